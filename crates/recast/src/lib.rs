@@ -1,0 +1,1 @@
+//! Bakes triangles into navigation meshes.
