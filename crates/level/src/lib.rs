@@ -3,6 +3,8 @@
 
 mod error;
 mod geometry;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod gset;
 mod level;
 mod marks;

@@ -5,6 +5,8 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
+#[cfg(feature = "gltf")]
+use crate::gltf::read as read_gltf;
 use crate::recognize::{HEAD_SIZE, recognize};
 use crate::text::{Encoding, Statements};
 use crate::{Format, Level, gset, obj};
@@ -98,6 +100,7 @@ fn read(
     Ok(Level { format: Some(format), ..level })
 }
 
+#[cfg(not(feature = "gltf"))]
 fn read_gltf(_: &mut dyn Read, _: Option<&Path>) -> Result<Level> {
     let remedy = "turn on the `gltf` feature of walkable-level, or export the level as OBJ";
     Err(Error::new(ErrorKind::Unsupported, "this is glTF, which this build does not read", remedy))

@@ -42,12 +42,14 @@ impl Foreign {
     }
 }
 
+const LFS_POINTER: Foreign = Foreign::other(
+    "a Git LFS pointer",
+    &[b"version https://git-lfs"],
+    "run `git lfs pull` to fetch the real file",
+);
+
 const FOREIGN: &[Foreign] = &[
-    Foreign::other(
-        "a Git LFS pointer",
-        &[b"version https://git-lfs"],
-        "run `git lfs pull` to fetch the real file",
-    ),
+    LFS_POINTER,
     Foreign::other(
         "a web page",
         &[b"<!doctype html", b"<html", b"<head", b"<body"],
@@ -129,6 +131,12 @@ pub(crate) fn recognize(head: &[u8], path: Option<&Path>) -> Result<Format> {
         _ if names_a_mesh(start) => Format::Gset,
         _ => Format::Obj,
     })
+}
+
+/// For a file that a level refers to, and which has no format of its own.
+#[cfg(feature = "gltf")]
+pub(crate) fn check_lfs_pointer(bytes: &[u8]) -> Result<()> {
+    if bytes.starts_with(LFS_POINTER.starts[0]) { Err(LFS_POINTER.error()) } else { Ok(()) }
 }
 
 /// Text can end in padding, and hold a stray control character, but not many.

@@ -5,6 +5,10 @@ use crate::geometry::{self, Vector};
 
 /// The evidence for Z, summed over the clues, that overrules the usual Y.
 const Z_UP_EVIDENCE: f64 = 1.0;
+/// What is added to that for a level made wholly of ground that faces +Y, since walls are often wound at random.
+const OPEN_GROUND_EVIDENCE: f64 = 10.0;
+/// The most that being tall along Y can count, since towers are.
+const TALLNESS_EVIDENCE: f64 = 1.0;
 /// A face is parallel to an axis when its unit normal has less than this along it.
 const PARALLEL: f64 = 0.02;
 
@@ -80,10 +84,11 @@ impl Surface {
         let lowness =
             |axis: usize| self.half_width(3 - axis) / (self.half_width(1) + self.half_width(2));
         let evidence = favors_z(across, 0.05)
-            + favors_z(lowness, 0.05)
+            + favors_z(lowness, 0.05).min(TALLNESS_EVIDENCE)
             + favors_z(one_sided, 0.1)
             + favors_z(|axis| share(self.turned_about[axis]), 0.1);
-        evidence > Z_UP_EVIDENCE
+        let open_ground = share(self.facing[2] - self.facing[3]).max(0.0);
+        evidence > Z_UP_EVIDENCE + OPEN_GROUND_EVIDENCE * open_ground
     }
 }
 
