@@ -1,0 +1,186 @@
+//! Shapes that give the ground inside them an area, or block it.
+
+use std::ops::RangeInclusive;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::lattice::{crosses_ray, edges, squared_distance_to_segment};
+use crate::{CompactHeightfield, Error, UNWALKABLE};
+
+#[derive(Clone, Debug, PartialEq)]
+enum Footprint {
+    Rectangle,
+    Circle { center: Vec2, radius: f32 },
+    Outline(Vec<Vec2>),
+}
+
+/// An upright shape with an area. Area 0, [`UNWALKABLE`], cuts a hole.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    footprint: Footprint,
+    low: Vec3,
+    high: Vec3,
+    area: u8,
+}
+
+impl Volume {
+    /// A box along the axes, from its lowest to its highest corner.
+    ///
+    /// # Errors
+    /// A number is not finite, the corners are the wrong way round, or the area is above 63.
+    #[doc(alias = "rcMarkBoxArea")]
+    pub fn aligned_box(
+        low: impl Into<[f32; 3]>,
+        high: impl Into<[f32; 3]>,
+        area: u8,
+    ) -> Result<Self, Error> {
+        Self::new(Footprint::Rectangle, low.into().into(), high.into().into(), area)
+    }
+
+    /// A cylinder standing on `base`.
+    ///
+    /// # Errors
+    /// A number is not finite, a size is negative, or the area is above 63.
+    #[doc(alias = "rcMarkCylinderArea")]
+    pub fn cylinder(
+        base: impl Into<[f32; 3]>,
+        radius: f32,
+        height: f32,
+        area: u8,
+    ) -> Result<Self, Error> {
+        let base = Vec3::from(base.into());
+        let (low, high) =
+            (base - Vec3::new(radius, 0.0, radius), base + Vec3::new(radius, height, radius));
+        Self::new(Footprint::Circle { center: base.xz(), radius }, low, high, area)
+    }
+
+    /// The space over a convex or concave outline between two heights. The points' own heights are ignored.
+    ///
+    /// # Errors
+    /// There are fewer than three points, a number is not finite, `top` is under `bottom`, or the
+    /// area is above 63.
+    #[doc(alias = "rcMarkConvexPolyArea")]
+    pub fn prism(
+        points: impl IntoIterator<Item = impl Into<[f32; 3]>>,
+        bottom: f32,
+        top: f32,
+        area: u8,
+    ) -> Result<Self, Error> {
+        let outline: Vec<Vec2> =
+            points.into_iter().map(|point| Vec3::from(point.into()).xz()).collect();
+        if outline.len() < 3 || !outline.iter().all(|point| point.is_finite()) {
+            return Err(Error::invalid_input(format!(
+                "a prism needs at least 3 points, all finite; it has {}",
+                outline.len()
+            )));
+        }
+        let (low, high) = outline
+            .iter()
+            .fold((Vec2::MAX, Vec2::MIN), |(low, high), &point| (low.min(point), high.max(point)));
+        Self::new(
+            Footprint::Outline(outline),
+            Vec3::new(low.x, bottom, low.y),
+            Vec3::new(high.x, top, high.y),
+            area,
+        )
+    }
+
+    fn new(footprint: Footprint, low: Vec3, high: Vec3, area: u8) -> Result<Self, Error> {
+        super::check(area)?;
+        if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) {
+            return Err(Error::invalid_input(format!(
+                "a volume from {low} to {high} is not valid: its sizes must be finite and not negative"
+            )));
+        }
+        Ok(Self { footprint, low, high, area })
+    }
+
+    /// The lowest and highest corner of the box around the shape.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        [self.low.into(), self.high.into()]
+    }
+
+    /// The area that the shape gives the ground.
+    pub fn area(&self) -> u8 {
+        self.area
+    }
+
+    fn holds(&self, point: Vec2) -> bool {
+        match &self.footprint {
+            Footprint::Rectangle => true,
+            Footprint::Circle { center, radius } => {
+                center.distance_squared(point) < radius * radius
+            }
+            Footprint::Outline(outline) => {
+                edges(outline).filter(|&(from, to)| crosses_ray(point, from, to)).count() % 2 == 1
+            }
+        }
+    }
+
+    fn comes_within(&self, reach: f32, point: Vec2) -> bool {
+        match &self.footprint {
+            Footprint::Rectangle => true,
+            Footprint::Circle { center, radius } => center.distance(point) < radius + reach,
+            Footprint::Outline(outline) => {
+                self.holds(point)
+                    || edges(outline).any(|(from, to)| {
+                        squared_distance_to_segment(point, from, to) < reach * reach
+                    })
+            }
+        }
+    }
+}
+
+impl CompactHeightfield {
+    /// Gives the walkable ground inside `volume` its area. A cell is inside if its middle is.
+    ///
+    /// After [`Self::erode`], as in RecastDemo, the area's boundary is the volume's own.
+    pub fn mark(&mut self, volume: &Volume) {
+        let floors = self.grid.cell_of(volume.low).y..=self.grid.cell_of(volume.high).y;
+        self.paint(volume, floors, volume.area, |middle| volume.holds(middle));
+    }
+
+    /// Removes the ground where the agent's body would meet `volume`, however thin that is and
+    /// whatever its area. Call it before [`Self::erode`], which then keeps the agent's radius clear.
+    pub fn block(&mut self, volume: &Volume) {
+        let settings = &self.grid.settings;
+        // The real ground is up to one cell under a span's floor.
+        let floor_at =
+            |height: f32| ((height - self.grid.low.y) / settings.cell_height()).ceil() as i32;
+        let floors = floor_at(volume.low.y - settings.agent_height()).saturating_add(2)
+            ..=floor_at(volume.high.y).max(floor_at(volume.low.y).saturating_add(1));
+        // Just over half a cell, so that a thin wall leaves no gap between two cells that share a side.
+        let reach = settings.cell_size() * 0.51;
+        self.paint(volume, floors, UNWALKABLE, |middle| volume.comes_within(reach, middle));
+    }
+
+    fn paint(
+        &mut self,
+        volume: &Volume,
+        floors: RangeInclusive<i32>,
+        area: u8,
+        covers: impl Fn(Vec2) -> bool,
+    ) {
+        let (low, high) = (self.grid.cell_of(volume.low), self.grid.cell_of(volume.high));
+        let within = |low: i32, high: i32, count: usize| {
+            low.max(0) as usize..(high.saturating_add(1).max(0) as usize).min(count)
+        };
+        let (columns, cell_size) =
+            (within(low.x, high.x, self.grid.width), self.grid.settings.cell_size());
+        if columns.is_empty() {
+            return;
+        }
+        for z in within(low.z, high.z, self.grid.depth) {
+            for span in self.seek(columns.start, z)..self.seek(columns.end, z) {
+                let middle = self.grid.low.xz()
+                    + (Vec2::new(self.xs[span].into(), z as f32) + 0.5) * cell_size;
+                if self.areas[span] != UNWALKABLE
+                    && floors.contains(&self.floors[span].into())
+                    && covers(middle)
+                {
+                    self.areas[span] = area;
+                }
+            }
+        }
+    }
+}

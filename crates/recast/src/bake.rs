@@ -1,0 +1,252 @@
+//! Runs every stage, for one tile or for all.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::parallel::Threads;
+use crate::repair::Report;
+use crate::tiling::Bins;
+use crate::{
+    DetailMesh, Error, ErrorKind, Heightfield, Layout, PolyMesh, Repair, Settings, Surface,
+    Triangles, Volume,
+};
+
+/// A step of a tile's bake.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Triangles to solid spans.
+    Rasterize,
+    /// Low obstacles, ledges and low ceilings.
+    Filter,
+    /// Solid spans to linked open spans.
+    Compact,
+    /// The agent's radius, and volumes.
+    Erode,
+    /// The partition, with its distance field.
+    Regions,
+    /// Outlines.
+    Contours,
+    /// Convex polygons.
+    PolyMesh,
+    /// Height detail: the last step.
+    DetailMesh,
+}
+
+/// A report that one tile has finished one stage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The tile's place along x and z.
+    pub tile: [u32; 2],
+    /// The stage that has just ended.
+    pub stage: Stage,
+    /// About how much of the whole bake is done, from 0 to 1.
+    pub fraction: f32,
+}
+
+/// The polygons and height detail of one tile.
+#[derive(Clone, Debug)]
+pub struct BakedTile {
+    pub(crate) poly_mesh: PolyMesh,
+    pub(crate) detail_mesh: DetailMesh,
+    pub(crate) repair: Option<Repair>,
+}
+
+impl BakedTile {
+    /// The polygons. Its grid tells which tile this is.
+    pub fn poly_mesh(&self) -> &PolyMesh {
+        &self.poly_mesh
+    }
+
+    /// The height detail.
+    pub fn detail_mesh(&self) -> &DetailMesh {
+        &self.detail_mesh
+    }
+
+    /// Why the tile was partitioned again, if it was. Show it as a warning.
+    pub fn repair(&self) -> Option<&Repair> {
+        self.repair.as_ref()
+    }
+}
+
+/// A level made ready for baking: slopes marked, and triangles sorted into tiles.
+///
+/// It is `Sync`, so any job system can call [`Baker::bake_tile`] from many threads.
+#[derive(Clone, Debug)]
+pub struct Baker<'a> {
+    surface: Surface<'a>,
+    layout: Layout,
+    /// `None` for a level that is one tile.
+    bins: Option<Bins>,
+    volumes: Vec<Volume>,
+}
+
+impl<'a> Baker<'a> {
+    /// Prepares to bake everything within the triangles' bounds.
+    ///
+    /// # Errors
+    /// As for [`Layout::new`].
+    pub fn new(triangles: Triangles<'a>, settings: &Settings) -> Result<Self, Error> {
+        Ok(Self::with_layout(triangles, Layout::new(triangles.bounds(), settings)?))
+    }
+
+    /// Prepares to bake what lies within a layout of your own.
+    pub fn with_layout(triangles: Triangles<'a>, layout: Layout) -> Self {
+        let (surface, reach) =
+            (triangles.mark_slopes(layout.settings().agent_slope()), layout.reach());
+        let bins = layout.tile_cells().map(|_| {
+            Bins::new(layout.tile_counts(), 0..surface.len() as u32, |triangle| {
+                let [a, b, c] = surface.corners(triangle as usize);
+                reach(a.min(b).min(c), a.max(b).max(c))
+            })
+        });
+        Self { surface, layout, bins, volumes: Vec::new() }
+    }
+
+    /// Adds volumes, which are marked in order after erosion.
+    #[must_use]
+    pub fn with_volumes(mut self, volumes: impl IntoIterator<Item = Volume>) -> Self {
+        self.volumes.extend(volumes);
+        self
+    }
+
+    /// The tiles.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The triangles with their slopes marked.
+    pub fn surface(&self) -> &Surface<'a> {
+        &self.surface
+    }
+
+    /// Bakes every tile, and returns those that have polygons, row by row.
+    ///
+    /// # Errors
+    /// A tile has more regions, vertices or polygons than a tile can hold.
+    pub fn bake(&self) -> Result<Vec<BakedTile>, Error> {
+        self.bake_with_progress(|_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`Self::bake`], calling `progress` from the baking threads as each stage of each tile ends.
+    ///
+    /// # Errors
+    /// Also [`ErrorKind::Cancelled`], soon after `progress` returns [`ControlFlow::Break`].
+    pub fn bake_with_progress(
+        &self,
+        progress: impl Fn(Progress) -> ControlFlow<()> + Sync,
+    ) -> Result<Vec<BakedTile>, Error> {
+        const STAGES: usize = Stage::DetailMesh as usize + 1;
+        let tiles: Vec<_> = self
+            .layout
+            .tiles()
+            .filter(|&tile| self.triangles_in(tile).is_none_or(|bin| !bin.is_empty()))
+            .collect();
+        let (total, done, failure) = (tiles.len() * STAGES, AtomicUsize::new(0), OnceLock::new());
+        let bake = |tile| {
+            let report = |stage| {
+                // A repair repeats stages, so the count can pass the total.
+                let fraction =
+                    (done.fetch_add(1, Ordering::Relaxed) + 1).min(total) as f32 / total as f32;
+                proceed(progress(Progress { tile, stage, fraction }))
+            };
+            failure
+                .get()
+                .is_none()
+                .then(|| self.bake_reporting(tile, &report))?
+                .map_err(|error| failure.set(error))
+                .ok()
+        };
+        let baked = Threads::all().enter(|| Threads::all().map(tiles, bake));
+        failure.into_inner().map_or_else(
+            || {
+                Ok(baked
+                    .into_iter()
+                    .flatten()
+                    .filter(|tile| !tile.poly_mesh.faces.is_empty())
+                    .collect())
+            },
+            Err,
+        )
+    }
+
+    /// Bakes one tile, which may turn out to have no polygons.
+    ///
+    /// # Errors
+    /// There is no such tile, or it has more regions, vertices or polygons than a tile can hold.
+    pub fn bake_tile(&self, tile: [u32; 2]) -> Result<BakedTile, Error> {
+        self.bake_reporting(tile, &|_| Ok(()))
+    }
+
+    /// Runs only the first stage of one tile.
+    ///
+    /// # Errors
+    /// There is no such tile.
+    pub fn rasterize(&self, tile: [u32; 2]) -> Result<Heightfield, Error> {
+        let grid = self.layout.grid(tile)?;
+        Ok(match self.triangles_in(tile) {
+            Some(bin) => Heightfield::rasterize_some(&self.surface, bin.iter().copied(), &grid),
+            None => Heightfield::rasterize(&self.surface, &grid),
+        })
+    }
+
+    fn triangles_in(&self, [x, z]: [u32; 2]) -> Option<&[u32]> {
+        Some(
+            self.bins
+                .as_ref()?
+                .get(z as usize * self.layout.tile_counts()[0] as usize + x as usize),
+        )
+    }
+
+    fn bake_reporting(&self, tile: [u32; 2], report: Report<'_>) -> Result<BakedTile, Error> {
+        let solid = self.rasterize(tile)?;
+        report(Stage::Rasterize)?;
+        solid.bake_reporting(&[], &self.volumes, report)
+    }
+}
+
+impl Heightfield {
+    /// Runs every later stage. `obstacles` block the ground, with the agent's radius kept clear,
+    /// and `volumes` give it their areas. `progress` is called as each stage ends.
+    ///
+    /// # Errors
+    /// The tile has more regions, vertices or polygons than a tile can hold, or `progress`
+    /// returned [`ControlFlow::Break`].
+    pub fn bake(
+        self,
+        obstacles: &[Volume],
+        volumes: &[Volume],
+        progress: impl Fn(Stage) -> ControlFlow<()> + Sync,
+    ) -> Result<BakedTile, Error> {
+        self.bake_reporting(obstacles, volumes, &|stage| proceed(progress(stage)))
+    }
+
+    fn bake_reporting(
+        mut self,
+        obstacles: &[Volume],
+        volumes: &[Volume],
+        report: Report<'_>,
+    ) -> Result<BakedTile, Error> {
+        self.filter();
+        report(Stage::Filter)?;
+        let mut field = self.compact()?;
+        drop(self);
+        report(Stage::Compact)?;
+        obstacles.iter().for_each(|obstacle| field.block(obstacle));
+        field.erode();
+        volumes.iter().for_each(|volume| field.mark(volume));
+        if field.grid.settings.median_filter() {
+            field.median_filter();
+        }
+        report(Stage::Erode)?;
+        let baked = field.mesh_reporting(report)?;
+        report(Stage::DetailMesh)?;
+        Ok(baked)
+    }
+}
+
+fn proceed(flow: ControlFlow<()>) -> Result<(), Error> {
+    flow.continue_value().ok_or_else(|| Error::new(ErrorKind::Cancelled, "the bake was cancelled"))
+}

@@ -1,0 +1,102 @@
+//! The outline of each region, simplified, with its holes joined in.
+
+mod holes;
+mod simplify;
+mod trace;
+
+use crate::lattice::Point;
+use crate::region::Label;
+use crate::{Error, Grid, Regions};
+
+/// A corner of a simplified outline, in cells from the corner of the tile without its border.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub(crate) point: Point,
+    pub(crate) height: u16,
+    /// Whether it is only there because two regions meet on the tile's straight edge.
+    pub(crate) splits_tile_edge: bool,
+}
+
+/// The outline of one region.
+#[derive(Clone, Debug)]
+#[doc(alias = "rcContour")]
+pub struct Contour {
+    pub(crate) label: Label,
+    pub(crate) area: u8,
+    pub(crate) corners: Vec<Corner>,
+}
+
+impl Contour {
+    /// The number of the region.
+    pub fn region(&self) -> u32 {
+        self.label.into()
+    }
+
+    /// The region's area.
+    pub fn area(&self) -> u8 {
+        self.area
+    }
+
+    /// The corners as x, y and z in cells, from the lowest corner of [`Contours::bounds`].
+    /// The outline runs out to each hole, round it and back.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = [u32; 3]> {
+        self.corners
+            .iter()
+            .map(|corner| [corner.point.x as u32, corner.height.into(), corner.point.z as u32])
+    }
+}
+
+/// The outlines of one tile's regions.
+#[derive(Clone, Debug)]
+#[doc(alias = "rcContourSet")]
+pub struct Contours {
+    pub(crate) grid: Grid,
+    pub(crate) contours: Vec<Contour>,
+}
+
+impl Contours {
+    /// Every outline.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Contour> {
+        self.contours.iter()
+    }
+
+    /// The lowest and highest corner of the tile, without its border.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        self.grid.mesh_bounds().map(Into::into)
+    }
+}
+
+impl Regions<'_> {
+    /// Traces and simplifies each region's outline.
+    ///
+    /// # Errors
+    /// [`ErrorKind::UnsoundRegions`](crate::ErrorKind::UnsoundRegions) if a region lies over itself
+    /// or its holes cannot be joined to one outline.
+    #[doc(alias = "rcBuildContours")]
+    pub fn contours(&self) -> Result<Contours, Error> {
+        self.contours_within(self.field.grid.settings.edge_max_error())
+    }
+
+    pub(crate) fn contours_within(&self, max_error: f32) -> Result<Contours, Error> {
+        if self.overlapping {
+            return Err(Error::unsound("a region lies over itself"));
+        }
+        let (grid, outlines) = (&self.field.grid, trace::outlines(self)?);
+        let limits =
+            simplify::Limits { max_error, max_length: grid.settings.edge_max_length_cells() };
+        let parts = grid.threads().map(grid.threads().split(outlines.len()), |part| {
+            let simplified = |index: usize| {
+                let steps = outlines.get(index);
+                let first = steps[0].span as usize;
+                let corners = simplify::kept_steps(steps, limits)
+                    .into_iter()
+                    .map(|step| steps[step].corner(self))
+                    .collect();
+                Contour { label: self.labels[first], area: self.field.areas[first], corners }
+            };
+            part.map(simplified).filter(|contour| contour.corners.len() >= 3).collect::<Vec<_>>()
+        });
+        let contours = holes::join(parts.into_iter().flatten().collect())?;
+        Ok(Contours { grid: grid.clone(), contours })
+    }
+}

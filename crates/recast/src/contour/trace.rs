@@ -1,0 +1,147 @@
+//! Follows the cell edges that bound each region.
+
+use super::Corner;
+use crate::compact::NOWHERE;
+use crate::lattice::Point;
+use crate::region::{Label, NO_REGION, is_border, is_region};
+use crate::{Error, Regions, Side};
+
+/// One cell edge of an outline, and the corner at which it ends.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    /// Counted from the corner of the border, which affects how simplifying rounds.
+    pub(super) point: Point,
+    pub(super) span: u32,
+    /// The label across the edge.
+    pub(super) beyond: Label,
+    pub(super) area_changes: bool,
+    side: Side,
+}
+
+/// The steps of every outline, one after another.
+pub(super) struct Outlines {
+    steps: Vec<Step>,
+    starts: Vec<usize>,
+}
+
+impl Outlines {
+    pub(super) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(super) fn get(&self, index: usize) -> &[Step] {
+        &self.steps[self.starts[index]..self.starts[index + 1]]
+    }
+}
+
+/// Traces every outline and hole, in the order of their first spans.
+pub(super) fn outlines(regions: &Regions<'_>) -> Result<Outlines, Error> {
+    let field = regions.field;
+    let mut untraced = boundary_sides(regions);
+    let mut outlines = Outlines { steps: Vec::new(), starts: vec![0] };
+    let (mut span, mut z) = (0, 0);
+    while let Some(next) = next_nonzero(&untraced, span + 1) {
+        span = next;
+        while field.row(z).end <= span {
+            z += 1;
+        }
+        // A region of one cell is too small for a polygon.
+        if untraced[span] != 0b1111 {
+            let cell = Point { x: field.xs[span].into(), z: z as i32 };
+            walk(regions, span, cell, &mut untraced, &mut outlines.steps)?;
+            outlines.starts.push(outlines.steps.len());
+        }
+    }
+    Ok(outlines)
+}
+
+/// For each span, a bit for each side on which its region ends.
+fn boundary_sides(regions: &Regions<'_>) -> Vec<u8> {
+    let (field, labels) = (regions.field, &regions.labels[..]);
+    let mut sides = vec![0; field.len()];
+    field.grid.threads().fill(&mut sides, |first, part| {
+        for ((sides, links), &label) in
+            part.iter_mut().zip(&field.links[first..]).zip(&labels[first..])
+        {
+            let differs = |side: usize| u8::from(labels[links[side] as usize] != label) << side;
+            *sides = if is_region(label) {
+                differs(0) | differs(1) | differs(2) | differs(3)
+            } else {
+                0
+            };
+        }
+    });
+    sides
+}
+
+fn next_nonzero(bytes: &[u8], from: usize) -> Option<usize> {
+    let skipped =
+        bytes[from..].as_chunks::<16>().0.iter().take_while(|&&chunk| chunk == [0; 16]).count()
+            * 16;
+    (from + skipped..bytes.len()).find(|&index| bytes[index] != 0)
+}
+
+fn walk(
+    regions: &Regions<'_>,
+    first: usize,
+    mut cell: Point,
+    untraced: &mut [u8],
+    steps: &mut Vec<Step>,
+) -> Result<(), Error> {
+    let (field, label, area) = (regions.field, regions.labels[first], regions.field.areas[first]);
+    let first_side = Side::ALL[untraced[first].trailing_zeros() as usize];
+    let (mut span, mut side) = (first, first_side);
+    for _ in 0..4 * field.len() {
+        let (neighbor, bit) = (field.neighbor(span, side), 1 << side as u8);
+        let beyond = regions.labels[neighbor];
+        if untraced[span] & bit != 0 {
+            untraced[span] &= !bit;
+            let (right, far) = [(0, 1), (1, 1), (1, 0), (0, 0)][side as usize];
+            let area_changes = (neighbor != NOWHERE) & (field.areas[neighbor] != area);
+            steps.push(Step {
+                point: Point { x: cell.x + right, z: cell.z + far },
+                span: span as u32,
+                beyond,
+                area_changes,
+                side,
+            });
+            side = side.next();
+        } else if beyond == label {
+            cell = Point { x: cell.x + side.step().0, z: cell.z + side.step().1 };
+            (span, side) = (neighbor, side.previous());
+        } else {
+            break;
+        }
+        if span == first && side == first_side {
+            return Ok(());
+        }
+    }
+    Err(Error::unsound("a region's outline does not close"))
+}
+
+impl Step {
+    /// Looks at the four spans around the corner. Few steps are kept, so this waits until they are.
+    pub(super) fn corner(self, regions: &Regions<'_>) -> Corner {
+        let (field, span, turned) = (regions.field, self.span as usize, self.side.next());
+        let (across, along) = (field.neighbor(span, self.side), field.neighbor(span, turned));
+        let diagonals = [field.neighbor(across, turned), field.neighbor(along, self.side)];
+        let height = [span, across, along, diagonals[0], diagonals[1]]
+            .into_iter()
+            .fold(0, |height, span| field.floors[span].max(height));
+
+        let diagonal = if diagonals[1] == NOWHERE { diagonals[0] } else { diagonals[1] };
+        let around =
+            [span, across, diagonal, along].map(|span| (regions.labels[span], field.areas[span]));
+        let splits_tile_edge = !around.contains(&(NO_REGION, 0))
+            && (0..4).any(|first| {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|offset| around[(first + offset) % 4]);
+                is_border(a.0) && a == b && !is_border(c.0) && !is_border(d.0) && c.1 == d.1
+            });
+        let border = field.grid.border as i32;
+        Corner {
+            point: Point { x: self.point.x - border, z: self.point.z - border },
+            height,
+            splits_tile_edge,
+        }
+    }
+}

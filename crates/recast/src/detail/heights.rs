@@ -1,0 +1,265 @@
+//! The height of the ground at any cell around one polygon.
+//!
+//! A cell in the polygon's region has that region's floor. Any other has the floor that a
+//! breadth-first flood from the region reaches first, which keeps stacked floors apart. A flood
+//! that reaches a cell in n steps depends only on the cells within n of it, so most questions are
+//! answered from a few cells, and the polygon's whole patch is rarely filled.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use crate::compact::NOWHERE;
+use crate::lattice::{Bounds, Point};
+use crate::polymesh::{MAX_CORNERS, Vertex};
+use crate::region::{Label, NO_REGION};
+use crate::{Regions, Side};
+
+/// No floor is at height 0.
+const UNSET: u16 = 0;
+
+/// Floors for a rectangle of cells, counted from the tile's corner.
+#[derive(Default)]
+struct Patch {
+    xs: Range<i32>,
+    zs: Range<i32>,
+    floors: Vec<u16>,
+    queue: Vec<(Point, usize)>,
+}
+
+impl Patch {
+    fn reset(&mut self, xs: Range<i32>, zs: Range<i32>) {
+        self.floors.clear();
+        self.floors.resize(xs.len() * zs.len(), UNSET);
+        self.queue.clear();
+        (self.xs, self.zs) = (xs, zs);
+    }
+
+    #[inline(always)]
+    fn place(&self, cell: Point) -> Option<usize> {
+        let (x, z, width) = (
+            (cell.x - self.xs.start) as u32,
+            (cell.z - self.zs.start) as u32,
+            (self.xs.end - self.xs.start) as u32,
+        );
+        (x < width && z < (self.zs.end - self.zs.start) as u32)
+            .then(|| z as usize * width as usize + x as usize)
+    }
+
+    #[inline(always)]
+    fn floor(&self, cell: Point) -> u16 {
+        self.place(cell).map_or(UNSET, |place| self.floors[place])
+    }
+
+    /// Gives `cell` the floor of `span` and queues it, unless it has a floor or is outside.
+    #[inline(always)]
+    fn reach(&mut self, regions: &Regions<'_>, cell: Point, span: usize) {
+        if let Some(place) =
+            self.place(cell).filter(|&place| self.floors[place] == UNSET && span != NOWHERE)
+        {
+            self.floors[place] = regions.field.floors[span];
+            self.queue.push((cell, span));
+        }
+    }
+
+    fn seed_with_region(&mut self, regions: &Regions<'_>, label: Label) {
+        let border = regions.field.grid.border as i32;
+        for z in self.zs.clone() {
+            for span in
+                spans_at(regions, self.xs.clone(), z).filter(|&span| regions.labels[span] == label)
+            {
+                self.reach(
+                    regions,
+                    Point { x: i32::from(regions.field.xs[span]) - border, z },
+                    span,
+                );
+            }
+        }
+    }
+
+    /// Floods for at most `steps` steps, or until `goal` has a floor.
+    fn flood(&mut self, regions: &Regions<'_>, steps: usize, goal: Option<Point>) {
+        let mut next = 0;
+        for _ in 0..steps {
+            let end = self.queue.len();
+            if next == end || goal.is_some_and(|goal| self.floor(goal) != UNSET) {
+                return;
+            }
+            for index in std::mem::replace(&mut next, end)..end {
+                let (cell, span) = self.queue[index];
+                for (side, neighbor) in Side::ALL.into_iter().zip(regions.field.neighbors(span)) {
+                    self.reach(regions, beside(cell, side), neighbor);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn beside(cell: Point, side: Side) -> Point {
+    Point { x: cell.x + side.step().0, z: cell.z + side.step().1 }
+}
+
+/// The spans of some columns of one row, counted from the tile's corner.
+#[inline]
+fn spans_at(regions: &Regions<'_>, xs: Range<i32>, z: i32) -> impl Iterator<Item = usize> {
+    let border = regions.field.grid.border;
+    regions
+        .field
+        .spans_between(xs.start as usize + border..xs.end as usize + border, z as usize + border)
+}
+
+pub(super) struct Heights<'a> {
+    regions: &'a Regions<'a>,
+    cells_per_unit: f32,
+    cell_height: f32,
+    corners: SmallVec<[Vertex; MAX_CORNERS]>,
+    label: Label,
+    /// The cells of the polygon's bounds, and one more on each side.
+    xs: Range<i32>,
+    zs: Range<i32>,
+    patch: Patch,
+    patch_is_whole: bool,
+}
+
+impl<'a> Heights<'a> {
+    pub(super) fn new(regions: &'a Regions<'a>) -> Self {
+        let settings = &regions.field.grid.settings;
+        let (cells_per_unit, cell_height) = (1.0 / settings.cell_size(), settings.cell_height());
+        Self {
+            regions,
+            cells_per_unit,
+            cell_height,
+            corners: SmallVec::new(),
+            label: NO_REGION,
+            xs: 0..0,
+            zs: 0..0,
+            patch: Patch::default(),
+            patch_is_whole: false,
+        }
+    }
+
+    pub(super) fn begin_polygon(&mut self, corners: impl Iterator<Item = Vertex>, label: Label) {
+        (self.corners, self.label, self.patch_is_whole) = (corners.collect(), label, false);
+        let (first, grid) = (self.corners[0].point, &self.regions.field.grid);
+        let Bounds { low, high } = self
+            .corners
+            .iter()
+            .fold(Bounds::of(first, first), |bounds, corner| bounds.including(corner.point));
+        self.xs = (low.x - 1).max(0)..(high.x + 1).min(grid.width as i32);
+        self.zs = (low.z - 1).max(0)..(high.z + 1).min(grid.depth as i32);
+    }
+
+    /// The height of the ground at `point`. Its own height picks between floors beside a gap.
+    pub(super) fn at(&mut self, point: Vec3) -> f32 {
+        // Truncation differs from floor only below 0, which is clamped away.
+        let cell_along = |at: f32, cells: &Range<i32>| {
+            ((at * self.cells_per_unit + 0.01) as i32).min(cells.end - 1).max(cells.start)
+        };
+        let cell = Point { x: cell_along(point.x, &self.xs), z: cell_along(point.z, &self.zs) };
+        let floor = self.look_nearby(cell).or_else(|| {
+            self.fill_whole_patch();
+            Some(self.patch.floor(cell))
+                .filter(|&floor| floor != UNSET)
+                .or_else(|| self.search_rings(cell, point.y))
+        });
+        floor.map_or(point.y, |floor| f32::from(floor) * self.cell_height)
+    }
+
+    fn look_nearby(&mut self, cell: Point) -> Option<u16> {
+        if self.patch_is_whole || self.label == NO_REGION {
+            return None;
+        }
+        let regions = self.regions;
+        if let Some(span) = spans_at(regions, cell.x..cell.x + 1, cell.z)
+            .find(|&span| regions.labels[span] == self.label)
+        {
+            return Some(regions.field.floors[span]);
+        }
+        [1, 3, 8].into_iter().find_map(|reach| {
+            let around = |at: i32, cells: &Range<i32>| {
+                (at - reach).max(cells.start)..(at + reach + 1).min(cells.end)
+            };
+            self.patch.reset(around(cell.x, &self.xs), around(cell.z, &self.zs));
+            self.patch.seed_with_region(regions, self.label);
+            self.patch.flood(regions, reach as usize, Some(cell));
+            Some(self.patch.floor(cell)).filter(|&floor| floor != UNSET)
+        })
+    }
+
+    fn fill_whole_patch(&mut self) {
+        if std::mem::replace(&mut self.patch_is_whole, true) {
+            return;
+        }
+        self.patch.reset(self.xs.clone(), self.zs.clone());
+        if self.label != NO_REGION {
+            self.patch.seed_with_region(self.regions, self.label);
+        }
+        if let Some((cell, span)) =
+            self.patch.queue.is_empty().then(|| self.walk_to_middle()).flatten()
+        {
+            self.patch.reset(self.xs.clone(), self.zs.clone());
+            self.patch.reach(self.regions, cell, span);
+        }
+        self.patch.flood(self.regions, usize::MAX, None);
+    }
+
+    /// For a polygon with no region of its own: the span at its middle, or as far as a depth-first
+    /// walk from the span that best matches a corner gets.
+    fn walk_to_middle(&mut self) -> Option<(Point, usize)> {
+        const AROUND: [(i32, i32); 9] =
+            [(0, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)];
+        let (regions, count) = (self.regions, self.corners.len() as i32);
+        let near_corners = self.corners.iter().flat_map(|corner| {
+            AROUND.map(|(x, z)| {
+                (Point { x: corner.point.x + x, z: corner.point.z + z }, corner.height)
+            })
+        });
+        let spans = near_corners.filter(|&(cell, _)| self.patch.place(cell).is_some()).flat_map(
+            |(cell, height)| {
+                spans_at(regions, cell.x..cell.x + 1, cell.z)
+                    .map(move |span| (cell, span, regions.field.floors[span].abs_diff(height)))
+            },
+        );
+        let (cell, span, _) = spans.min_by_key(|&(_, _, difference)| difference)?;
+        let sum = self
+            .corners
+            .iter()
+            .fold((0, 0), |(x, z), corner| (x + corner.point.x, z + corner.point.z));
+        let (middle, mut last) = (Point { x: sum.0 / count, z: sum.1 / count }, (cell, span));
+        self.patch.queue.push(last);
+        while let Some((cell, span)) = self.patch.queue.pop() {
+            last = (cell, span);
+            let towards = match (middle.x - cell.x, middle.z - cell.z) {
+                (0, 0) => break,
+                (0, 1..) => Side::PositiveZ,
+                (0, _) => Side::NegativeZ,
+                (1.., _) => Side::PositiveX,
+                _ => Side::NegativeX,
+            };
+            let mut sides = Side::ALL;
+            sides.swap(towards as usize, 3);
+            sides.into_iter().for_each(|side| {
+                self.patch.reach(regions, beside(cell, side), regions.field.neighbor(span, side))
+            });
+        }
+        Some(last)
+    }
+
+    /// The floor nearest to `height` in the first ring of cells around `cell` that has any.
+    fn search_rings(&self, cell: Point, height: f32) -> Option<u16> {
+        (1..=self.xs.len().max(self.zs.len()) as i32).find_map(|ring| {
+            let offsets = (0..4).flat_map(|side| {
+                (1 - ring..=ring).map(move |along| {
+                    [(ring, along), (-along, ring), (-ring, -along), (along, -ring)][side]
+                })
+            });
+            let floors = offsets
+                .map(|(x, z)| self.patch.floor(Point { x: cell.x + x, z: cell.z + z }))
+                .filter(|&floor| floor != UNSET);
+            floors
+                .min_by_key(|&floor| (f32::from(floor) * self.cell_height - height).abs().to_bits())
+        })
+    }
+}

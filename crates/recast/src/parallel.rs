@@ -1,0 +1,96 @@
+//! Spreads independent jobs over threads. Results keep the order of the jobs.
+
+use std::ops::Range;
+
+/// How many threads a piece of work may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Threads(usize);
+
+impl Threads {
+    pub(crate) const ONE: Self = Self(1);
+
+    pub(crate) fn all() -> Self {
+        #[cfg(feature = "parallel")]
+        return Self(rayon::current_num_threads());
+        #[cfg(not(feature = "parallel"))]
+        Self::ONE
+    }
+
+    /// Runs `work` on a pool thread, from where handing out jobs costs least.
+    pub(crate) fn enter<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
+        #[cfg(feature = "parallel")]
+        if self.0 > 1 {
+            return rayon::scope(|_| work());
+        }
+        work()
+    }
+
+    /// The number of parts to cut work into, so that uneven parts still balance.
+    pub(crate) fn parts(self) -> usize {
+        if self.0 > 1 { self.0 * 4 } else { 1 }
+    }
+
+    /// Cuts `0..count` into about [`Self::parts`] ranges.
+    pub(crate) fn split(self, count: usize) -> Vec<Range<usize>> {
+        ranges(count, count.div_ceil(self.parts()))
+    }
+
+    pub(crate) fn map<T: Send, R: Send>(
+        self,
+        jobs: Vec<T>,
+        work: impl Fn(T) -> R + Sync + Send,
+    ) -> Vec<R> {
+        self.map_with(jobs, || (), |(), job| work(job))
+    }
+
+    /// Like [`Self::map`], with scratch memory that later jobs reuse.
+    pub(crate) fn map_with<T: Send, S: Send, R: Send>(
+        self,
+        jobs: Vec<T>,
+        scratch: impl Fn() -> S + Sync + Send,
+        work: impl Fn(&mut S, T) -> R + Sync + Send,
+    ) -> Vec<R> {
+        #[cfg(feature = "parallel")]
+        if self.0 > 1 && jobs.len() > 1 {
+            use rayon::prelude::*;
+            // rayon's own `map_init` would make a scratch for each split, not for each thread.
+            let idle = std::sync::Mutex::new(Vec::new());
+            let lock = || idle.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            let run = |job| {
+                let reused = lock().pop();
+                let mut own = reused.unwrap_or_else(&scratch);
+                let result = work(&mut own, job);
+                lock().push(own);
+                result
+            };
+            return jobs.into_par_iter().with_max_len(1).map(run).collect();
+        }
+        let mut own = scratch();
+        jobs.into_iter().map(|job| work(&mut own, job)).collect()
+    }
+
+    /// Fills `output` in parts; `work` gets the index of a part's first element.
+    pub(crate) fn fill<T: Send>(
+        self,
+        output: &mut [T],
+        work: impl Fn(usize, &mut [T]) + Sync + Send,
+    ) {
+        let size = output.len().div_ceil(self.parts()).max(1);
+        self.map(output.chunks_mut(size).enumerate().collect(), |(part, slice)| {
+            work(part * size, slice)
+        });
+    }
+}
+
+/// Cuts `0..count` into ranges of `size`, the last of which may be shorter.
+pub(crate) fn ranges(count: usize, size: usize) -> Vec<Range<usize>> {
+    let size = size.max(1);
+    (0..count).step_by(size).map(|start| start..count.min(start + size)).collect()
+}
+
+/// Takes the first `count` elements off `rest`.
+pub(crate) fn take_front<'a, T>(rest: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    let (front, back) = std::mem::take(rest).split_at_mut(count);
+    *rest = back;
+    front
+}

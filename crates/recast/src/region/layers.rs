@@ -1,0 +1,70 @@
+//! Joins monotone regions into layers: the largest pieces that do not lie over themselves.
+
+use std::collections::VecDeque;
+
+use super::overlaps::stacked_regions;
+use super::{Label, NO_REGION, is_border, is_region};
+use crate::Regions;
+
+#[derive(Clone, Default)]
+struct Region {
+    spans: usize,
+    area: u8,
+    reaches_border: bool,
+    /// In the order first met, which decides what a layer takes in.
+    neighbors: Vec<Label>,
+}
+
+pub(super) fn join(mut regions: Regions<'_>) -> Regions<'_> {
+    let (found, stacked) = (survey(&regions), stacked_regions(&regions));
+    let least = regions.field.grid.settings.region_min_cells() as usize;
+    // A layer goes by the label of its first region.
+    let (mut layer_of, mut barred_from) =
+        (vec![NO_REGION; found.len()], vec![NO_REGION; found.len()]);
+    let (mut kept, mut queue) = (vec![false; found.len()], VecDeque::new());
+    for first in 1..found.len() {
+        let (layer, mut spans, mut reaches_border) = (first as Label, 0, false);
+        let mut take = |region: usize, queue: &mut VecDeque<usize>| {
+            if layer_of[region] == NO_REGION
+                && barred_from[region] != layer
+                && found[region].area == found[first].area
+            {
+                layer_of[region] = layer;
+                stacked[region].iter().for_each(|&other| barred_from[usize::from(other)] = layer);
+                queue.push_back(region);
+            }
+        };
+        take(first, &mut queue);
+        while let Some(region) = queue.pop_front() {
+            spans += found[region].spans;
+            reaches_border |= found[region].reaches_border;
+            found[region].neighbors.iter().for_each(|&neighbor| take(neighbor.into(), &mut queue));
+        }
+        // A piece at the border may be part of something large in the next tile.
+        kept[first] = spans >= least || reaches_border;
+    }
+    regions.regroup(|label| {
+        Some(layer_of[usize::from(label)])
+            .filter(|&layer| kept[usize::from(layer)])
+            .unwrap_or(NO_REGION)
+    });
+    regions
+}
+
+fn survey(regions: &Regions<'_>) -> Vec<Region> {
+    let mut found = vec![Region::default(); regions.count + 1];
+    for (span, &label) in regions.labels.iter().enumerate().filter(|&(_, &label)| is_region(label))
+    {
+        let region = &mut found[usize::from(label)];
+        (region.spans, region.area) = (region.spans + 1, regions.field.areas[span]);
+        for other in regions.field.neighbors(span).map(|neighbor| regions.labels[neighbor]) {
+            if other != label {
+                region.reaches_border |= is_border(other);
+                if is_region(other) && !region.neighbors.contains(&other) {
+                    region.neighbors.push(other);
+                }
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,248 @@
+//! Regions that grow outwards from the most open ground, one level of distance at a time.
+
+use super::{Label, NO_REGION, is_border, merge};
+use crate::{CompactHeightfield, DistanceField, Error, Regions, Side, UNWALKABLE};
+
+/// How far regions spread into a level before what is left of it starts new ones.
+const ROUNDS_PER_LEVEL: usize = 8;
+/// Spans left over from earlier levels wait behind the new ones, but go back into row order at
+/// every eighth level. The order decides where new regions start.
+const LEVELS_BETWEEN_SORTS: usize = 8;
+
+/// A span's label in the low half, and in the high half a strength that falls by one with each
+/// step from where its region began. Borders and unclaimed spans have no strength.
+type Claim = u32;
+
+const UNCLAIMED: Claim = 0;
+const STEP: Claim = 1 << 16;
+
+impl<'a> DistanceField<'a> {
+    /// Splits the walkable surface into regions that grow outwards from the most open ground.
+    ///
+    /// # Errors
+    /// The tile needs more than 65,531 regions.
+    #[doc(alias = "rcBuildRegions")]
+    pub fn watershed(&self) -> Result<Regions<'a>, Error> {
+        let mut basins = Basins::new(self);
+        let levels = Levels::new(self, &basins.claims);
+        let (mut waiting, mut left_over) = (Vec::new(), Vec::new());
+        for (turn, level) in (0..levels.count()).rev().enumerate() {
+            std::mem::swap(&mut waiting, &mut left_over);
+            waiting.clear();
+            waiting.extend_from_slice(levels.spans(level));
+            waiting.extend_from_slice(&left_over);
+            if turn % LEVELS_BETWEEN_SORTS == 0 {
+                waiting.sort();
+            }
+            basins.spread(&mut waiting, level);
+            basins.start_regions(&waiting, level)?;
+        }
+        basins.spread(&mut waiting, 0);
+        drop(levels);
+        let labels = basins.claims.iter().map(|&claim| claim as Label).collect();
+        let count = basins.count;
+        drop(basins);
+        Ok(merge::tidy(Regions { field: self.field, labels, count, overlapping: false }, true))
+    }
+}
+
+/// The spans to be claimed, by level (one whole cell of distance) and then in row order.
+struct Levels {
+    starts: Vec<u32>,
+    spans: Vec<u32>,
+}
+
+impl Levels {
+    fn new(distances: &DistanceField<'_>, claims: &[Claim]) -> Self {
+        let count = usize::from(distances.greatest).div_ceil(2);
+        // Spans that need no region go to one more level, which is never read.
+        let levels = || {
+            distances.distances.iter().zip(&distances.field.areas).zip(claims).map(
+                |((&distance, &area), &claim)| {
+                    let wanted = (area != UNWALKABLE) & (claim == UNCLAIMED);
+                    if wanted {
+                        usize::from(distance / 2).min(count.saturating_sub(1))
+                    } else {
+                        count
+                    }
+                },
+            )
+        };
+        let mut starts = vec![0u32; count + 3];
+        levels().for_each(|level| starts[level + 2] += 1);
+        for level in 2..starts.len() {
+            starts[level] += starts[level - 1];
+        }
+        let mut spans = vec![0; claims.len()];
+        for (span, level) in levels().enumerate() {
+            spans[starts[level + 1] as usize] = span as u32;
+            starts[level + 1] += 1;
+        }
+        starts.truncate(count + 1);
+        Self { starts, spans }
+    }
+
+    fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn spans(&self, level: usize) -> &[u32] {
+        &self.spans[self.starts[level] as usize..self.starts[level + 1] as usize]
+    }
+}
+
+struct Basins<'a> {
+    field: &'a CompactHeightfield,
+    distances: &'a [u16],
+    claims: Vec<Claim>,
+    count: usize,
+    offers: Vec<Claim>,
+    stack: Vec<u32>,
+}
+
+impl<'a> Basins<'a> {
+    fn new(distances: &'a DistanceField<'_>) -> Self {
+        let field = distances.field;
+        let mut claims = vec![UNCLAIMED; field.len()];
+        field.each_border_span(|span, label| claims[span] = label.into());
+        Self {
+            field,
+            distances: &distances.distances,
+            claims,
+            count: 0,
+            offers: Vec::new(),
+            stack: Vec::new(),
+        }
+    }
+
+    /// Lets the regions take over waiting spans, and leaves in `waiting` those that none reached.
+    fn spread(&mut self, waiting: &mut Vec<u32>, level: usize) {
+        for _ in 0..ROUNDS_PER_LEVEL {
+            // Above level 0 a span is away from its area's edge, so its neighbors share its area.
+            let grew =
+                if level == 0 { self.round::<true>(waiting) } else { self.round::<false>(waiting) };
+            if !grew {
+                return;
+            }
+        }
+        if level == 0 {
+            self.spread_along_narrows(waiting);
+        }
+    }
+
+    /// One step of growth, in which every span sees the claims from before the step.
+    fn round<const CHECK_AREAS: bool>(&mut self, waiting: &mut Vec<u32>) -> bool {
+        let mut offers = std::mem::take(&mut self.offers);
+        offers.clear();
+        offers.extend(waiting.iter().map(|&span| self.best_offer::<CHECK_AREAS>(span as usize)));
+        let (claims, spans, mut kept) = (&mut self.claims[..], &mut waiting[..], 0);
+        for (place, &offer) in (0..spans.len()).zip(&offers) {
+            let span = spans[place];
+            claims[span as usize] = offer;
+            spans[kept] = span;
+            kept += usize::from(offer == UNCLAIMED);
+        }
+        self.offers = offers;
+        let grew = kept < waiting.len();
+        waiting.truncate(kept);
+        grew
+    }
+
+    /// The span's own claim if it has one, else that of its strongest neighbor, one step weaker.
+    #[inline(always)]
+    fn best_offer<const CHECK_AREAS: bool>(&self, span: usize) -> Claim {
+        let mut best = UNCLAIMED;
+        for neighbor in self.field.neighbors(span) {
+            let claim = self.claims[neighbor];
+            let same_area = !CHECK_AREAS || self.field.areas[neighbor] == self.field.areas[span];
+            best = std::hint::select_unpredictable(
+                (claim > (best | (STEP - 1))) & same_area,
+                claim,
+                best,
+            );
+        }
+        let weaker = if best >= 2 * STEP { best - STEP } else { best };
+        std::hint::select_unpredictable(self.claims[span] == UNCLAIMED, weaker, self.claims[span])
+    }
+
+    /// Spreads to the end, looking only at spans beside new claims: rounds over everything that
+    /// waits would take quadratic time along a narrow path.
+    fn spread_along_narrows(&mut self, waiting: &mut Vec<u32>) {
+        let mut watchers: Vec<(u32, u32)> = waiting
+            .iter()
+            .flat_map(|&span| self.field.links[span as usize].map(|neighbor| (neighbor, span)))
+            .collect();
+        watchers.sort_unstable();
+        let mut frontier = waiting.clone();
+        while !frontier.is_empty() {
+            let mut claimed = frontier.clone();
+            self.round::<true>(&mut frontier);
+            claimed.retain(|&span| self.claims[span as usize] != UNCLAIMED);
+            frontier.clear();
+            for span in claimed {
+                let first = watchers.partition_point(|&(watched, _)| watched < span);
+                let beside = watchers[first..]
+                    .iter()
+                    .take_while(|&&(watched, _)| watched == span)
+                    .map(|&(_, watcher)| watcher);
+                frontier
+                    .extend(beside.filter(|&watcher| self.claims[watcher as usize] == UNCLAIMED));
+            }
+            frontier.sort_unstable();
+            frontier.dedup();
+        }
+        waiting.retain(|&span| self.claims[span as usize] == UNCLAIMED);
+    }
+
+    fn start_regions(&mut self, waiting: &[u32], level: usize) -> Result<(), Error> {
+        for &span in waiting {
+            if self.claims[span as usize] == UNCLAIMED
+                && !self.touches_another(span as usize, NO_REGION)
+            {
+                let label = self.field.next_label(self.count)?;
+                self.flood(span, label, 2 * level.saturating_sub(1) as u16);
+                self.count += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Claims the spans at `least` distance or more around `seed`, short of other regions.
+    fn flood(&mut self, seed: u32, label: Label, least: u16) {
+        let (claim, area) = (!(STEP - 1) | Claim::from(label), self.field.areas[seed as usize]);
+        self.claims[seed as usize] = claim;
+        self.stack.push(seed);
+        while let Some(span) = self.stack.pop() {
+            if self.touches_another(span as usize, label) {
+                self.claims[span as usize] = UNCLAIMED;
+                continue;
+            }
+            for neighbor in self.field.neighbors(span as usize) {
+                if (self.claims[neighbor] == UNCLAIMED)
+                    & (self.distances[neighbor] >= least)
+                    & (self.field.areas[neighbor] == area)
+                {
+                    self.claims[neighbor] = claim;
+                    self.stack.push(neighbor as u32);
+                }
+            }
+        }
+    }
+
+    /// Whether one of the eight spans around has the same area and another label. A border
+    /// counts only across a corner.
+    #[inline(always)]
+    fn touches_another(&self, span: usize, own: Label) -> bool {
+        let (field, mut touches) = (self.field, false);
+        let alike = |other: usize| field.areas[other] == field.areas[span];
+        let foreign = |label: Label| (label != NO_REGION) & (label != own);
+        for (side, neighbor) in Side::ALL.into_iter().zip(field.neighbors(span)) {
+            let (label, corner) =
+                (self.claims[neighbor] as Label, field.neighbor(neighbor, side.next()));
+            touches |= alike(neighbor)
+                & !is_border(label)
+                & (foreign(label) | (alike(corner) & foreign(self.claims[corner] as Label)));
+        }
+        touches
+    }
+}

@@ -1,0 +1,70 @@
+//! From open spans to a mesh, partitioning again where the first try is not sound.
+
+use std::fmt;
+
+use crate::{BakedTile, CompactHeightfield, Error, ErrorKind, Regions, Stage};
+
+/// A note that a tile was partitioned again, where RecastDemo would have left a broken mesh.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Repair {
+    tile: [u32; 2],
+    cause: Error,
+}
+
+impl fmt::Display for Repair {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([x, z], cause) = (self.tile, &self.cause);
+        write!(
+            formatter,
+            "in tile ({x}, {z}) {cause}, so it was partitioned again with monotone regions"
+        )
+    }
+}
+
+/// Called as each stage ends. An error stops the bake.
+pub(crate) type Report<'a> = &'a (dyn Fn(Stage) -> Result<(), Error> + Sync);
+
+impl CompactHeightfield {
+    /// Runs the stages from the partition on, and repairs the tile if its regions are not sound.
+    ///
+    /// # Errors
+    /// The tile has more regions, vertices or polygons than a tile can hold.
+    pub fn mesh(&self) -> Result<BakedTile, Error> {
+        self.mesh_reporting(&|_| Ok(()))
+    }
+
+    pub(crate) fn mesh_reporting(&self, report: Report<'_>) -> Result<BakedTile, Error> {
+        let max_error = self.grid.settings.edge_max_error();
+        let cause = match finish(&self.partition()?, max_error, report) {
+            Err(cause) if cause.kind() == ErrorKind::UnsoundRegions => cause,
+            done => return done,
+        };
+        // Monotone regions cannot overlap or, unmerged, have holes; outlines that follow the
+        // voxels exactly cannot cross. Each try gives up a little more for that.
+        let field = self.with_two_way_links();
+        let tries = [
+            (true, max_error),
+            (true, max_error.min(1.3)),
+            (true, max_error.min(0.9)),
+            (false, max_error.min(0.9)),
+            (false, 0.0),
+        ];
+        let mut result = Err(cause.clone());
+        for (merging, max_error) in tries {
+            if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::UnsoundRegions) {
+                result = finish(&field.monotone(merging)?, max_error, report);
+            }
+        }
+        Ok(BakedTile { repair: Some(Repair { tile: self.grid.tile, cause }), ..result? })
+    }
+}
+
+fn finish(regions: &Regions<'_>, max_error: f32, report: Report<'_>) -> Result<BakedTile, Error> {
+    report(Stage::Regions)?;
+    let contours = regions.contours_within(max_error)?;
+    report(Stage::Contours)?;
+    let poly_mesh = contours.poly_mesh()?;
+    report(Stage::PolyMesh)?;
+    let detail_mesh = poly_mesh.detail_mesh(regions)?;
+    Ok(BakedTile { poly_mesh, detail_mesh, repair: None })
+}

@@ -1,0 +1,82 @@
+//! A heightfield's spans as bytes, to keep and bake again later.
+//!
+//! Little-endian: a version byte, each row's span count (`u32`), then seven planes of one byte for
+//! each span: the step in x from the row's previous span, the change in top, the thickness (each a
+//! wrapping `u16`, low plane first) and the area. Planes of small differences compress well.
+
+use super::Span;
+use crate::{Error, ErrorKind, Grid, Heightfield, WALKABLE};
+
+const VERSION: u8 = 1;
+const PLANES: usize = 7;
+
+impl Heightfield {
+    /// The spans as bytes that every later version reads. They leave out the grid, and compress well.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = vec![VERSION];
+        bytes.extend(self.rows.iter().flat_map(|row| (row.len() as u32).to_le_bytes()));
+        let (start, count) = (bytes.len(), self.rows.iter().map(Vec::len).sum::<usize>());
+        bytes.resize(start + count * PLANES, 0);
+        let mut index = start;
+        for row in &self.rows {
+            let mut previous = Span::default();
+            for &span in row {
+                let [step, rise, thickness] = [
+                    span.x - previous.x,
+                    span.top.wrapping_sub(previous.top),
+                    span.top - span.bottom,
+                ]
+                .map(u16::to_le_bytes);
+                for (plane, byte) in
+                    [step[0], step[1], rise[0], rise[1], thickness[0], thickness[1], span.area]
+                        .into_iter()
+                        .enumerate()
+                {
+                    bytes[index + plane * count] = byte;
+                }
+                (previous, index) = (span, index + 1);
+            }
+        }
+        bytes
+    }
+
+    /// Reads the bytes of [`Self::to_bytes`] back into the grid that they came from.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Corrupt`] if they are cut short, damaged or do not fit the grid.
+    pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self, Error> {
+        let message =
+            "the stored voxels are damaged or belong to another tile; bake the level again";
+        let rows = read_rows(bytes, grid).ok_or_else(|| Error::new(ErrorKind::Corrupt, message))?;
+        Ok(Self { grid: grid.clone(), rows })
+    }
+}
+
+fn read_rows(bytes: &[u8], grid: &Grid) -> Option<Vec<Vec<Span>>> {
+    let (counts, planes) = bytes.strip_prefix(&[VERSION])?.split_at_checked(grid.depth * 4)?;
+    let counts = counts.as_chunks().0.iter().map(|&count| u32::from_le_bytes(count) as usize);
+    let total = counts.clone().try_fold(0, usize::checked_add)?;
+    if total.checked_mul(PLANES)? != planes.len() {
+        return None;
+    }
+    let mut first = 0;
+    let read_row = |count: usize| {
+        let plane: [&[u8]; PLANES] =
+            std::array::from_fn(|plane| &planes[plane * total + first..][..count]);
+        first += count;
+        let (mut previous, mut sound) = (Span::default(), true);
+        let read_span = |index: usize| {
+            let [step, rise, thickness] =
+                [0, 2, 4].map(|low| u16::from_le_bytes([plane[low][index], plane[low + 1][index]]));
+            let (x, top) = (previous.x.saturating_add(step), previous.top.wrapping_add(rise));
+            let span = Span { x, bottom: top.wrapping_sub(thickness), top, area: plane[6][index] };
+            sound &= (usize::from(x) < grid.width) & (span.bottom < top) & (span.area <= WALKABLE);
+            sound &= (index == 0) | (step > 0) | (span.bottom > previous.top);
+            previous = span;
+            span
+        };
+        let row: Vec<Span> = (0..count).map(read_span).collect();
+        sound.then_some(row)
+    };
+    counts.map(read_row).collect()
+}

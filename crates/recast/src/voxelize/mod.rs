@@ -1,0 +1,181 @@
+//! Turns triangles into columns of solid spans.
+//!
+//! A triangle is cut into rows ([`rows`]), the rows' strips into cells, many strips at once
+//! ([`strips`]), and each cell's heights are merged into its column ([`stacks`]).
+
+mod bytes;
+mod clip;
+mod rows;
+mod stacks;
+mod strips;
+
+use std::ops::Range;
+
+use crate::parallel::ranges;
+use crate::tiling::Bins;
+use crate::{Error, Grid, Surface};
+use clip::Lines;
+use strips::Strips;
+
+/// The columns in one band of rows: few enough that the band's stacks stay in the cache.
+const BAND_COLUMNS: usize = 40_000;
+
+/// A solid stretch of one column, in cell heights from the grid's lowest corner.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub(crate) struct Span {
+    pub(crate) x: u16,
+    pub(crate) bottom: u16,
+    /// Always above `bottom`, and so never 0.
+    pub(crate) top: u16,
+    pub(crate) area: u8,
+}
+
+/// A solid stretch of one column of a [`Heightfield`].
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "rcSpan")]
+pub struct SolidSpan {
+    /// The column along x.
+    pub x: u32,
+    /// The column along z.
+    pub z: u32,
+    /// The underside, in cell heights.
+    pub bottom: u32,
+    /// The top, in cell heights.
+    pub top: u32,
+    /// The area of the top.
+    pub area: u8,
+}
+
+/// The solid voxels of one tile.
+#[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "rcHeightfield")]
+pub struct Heightfield {
+    pub(crate) grid: Grid,
+    /// Each row's spans, by column and then upwards. Empty columns take no room and no time.
+    pub(crate) rows: Vec<Vec<Span>>,
+}
+
+impl Heightfield {
+    /// Voxelizes the triangles that reach into `grid`. For many tiles,
+    /// [`Baker::rasterize`](crate::Baker::rasterize) finds those triangles faster.
+    #[doc(alias = "rcRasterizeTriangles", alias = "rcCreateHeightfield")]
+    pub fn rasterize(surface: &Surface<'_>, grid: &Grid) -> Self {
+        Self::rasterize_some(surface, 0..surface.len() as u32, grid)
+    }
+
+    pub(crate) fn rasterize_some(
+        surface: &Surface<'_>,
+        triangles: impl Iterator<Item = u32> + Clone,
+        grid: &Grid,
+    ) -> Self {
+        let (lines, threads) = (Lines::new(grid), grid.threads());
+        let band_rows =
+            (BAND_COLUMNS / grid.width).max(16).min(grid.depth.div_ceil(threads.parts()));
+        let bands = ranges(grid.depth, band_rows);
+        let scratch = || Strips::new(grid, band_rows);
+        if let [band] = &bands[..] {
+            return Self {
+                grid: grid.clone(),
+                rows: rasterize_band(surface, triangles, band.clone(), &mut scratch()),
+            };
+        }
+        let band_of: Vec<u32> = (0..grid.depth).map(|row| (row / band_rows) as u32).collect();
+        let bins = Bins::new([1, bands.len() as u32], triangles, |triangle| {
+            let rows = lines.rows_reached(&surface.corners(triangle as usize));
+            [
+                0..1,
+                rows.map_or(0..0, |(first, last)| {
+                    band_of[first.max(0) as usize]..band_of[last as usize] + 1
+                }),
+            ]
+        });
+        let jobs = bands.into_iter().enumerate().collect();
+        let rows = threads.map_with(jobs, scratch, |strips, (bin, band)| {
+            rasterize_band(surface, bins.get(bin).iter().copied(), band, strips)
+        });
+        Self { grid: grid.clone(), rows: rows.into_iter().flatten().collect() }
+    }
+
+    /// The cells that this heightfield fills.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Every span, by row, then column, then upwards.
+    pub fn spans(&self) -> impl Iterator<Item = SolidSpan> {
+        (0..).zip(&self.rows).flat_map(|(z, row)| {
+            row.iter().map(move |span| SolidSpan {
+                x: span.x.into(),
+                z,
+                bottom: span.bottom.into(),
+                top: span.top.into(),
+                area: span.area,
+            })
+        })
+    }
+
+    /// A copy for another agent's `grid`, if rasterizing the same surface there would give the
+    /// same spans. That takes the same cells, slope and climb.
+    pub fn reuse(&self, grid: &Grid) -> Option<Self> {
+        let voxels = |grid: &Grid| {
+            let settings = &grid.settings;
+            (
+                grid.bounds(),
+                grid.cells(),
+                settings.cell_size(),
+                settings.cell_height(),
+                settings.agent_slope(),
+                settings.agent_climb_cells(),
+            )
+        };
+        (voxels(&self.grid) == voxels(grid))
+            .then(|| Self { grid: grid.clone(), rows: self.rows.clone() })
+    }
+
+    /// Replaces the columns that the box `bounds` touches, at every height, with those of `source`.
+    ///
+    /// # Errors
+    /// `source` has another grid.
+    pub fn replace_columns(&mut self, source: &Self, bounds: [[f32; 3]; 2]) -> Result<(), Error> {
+        if source.grid != self.grid {
+            return Err(Error::invalid_input(
+                "the two heightfields must be of the same tile and settings",
+            ));
+        }
+        let [low, high] = bounds.map(|corner| self.grid.cell_of(corner.into()));
+        let rows = (0..).zip(self.rows.iter_mut().zip(&source.rows));
+        for (_, (row, fresh)) in
+            rows.filter(|(z, _)| (low.z..=high.z).contains(z) && low.x <= high.x)
+        {
+            let within = |row: &[Span]| {
+                row.partition_point(|span| i32::from(span.x) < low.x)
+                    ..row.partition_point(|span| i32::from(span.x) <= high.x)
+            };
+            row.splice(within(row), fresh[within(fresh)].iter().copied());
+        }
+        Ok(())
+    }
+}
+
+fn rasterize_band(
+    surface: &Surface<'_>,
+    triangles: impl Iterator<Item = u32>,
+    band: Range<usize>,
+    strips: &mut Strips,
+) -> Vec<Vec<Span>> {
+    strips.begin_band(band.start);
+    for triangle in triangles {
+        let index = triangle as usize;
+        rows::cut(
+            surface.corners(index),
+            surface.area(index),
+            band.start as i32..band.end as i32,
+            strips,
+        );
+    }
+    strips.finish_band(band.len())
+}
+
+#[cfg(test)]
+mod tests;
