@@ -97,7 +97,7 @@ impl<'a> Baker<'a> {
         let (surface, reach) =
             (triangles.mark_slopes(layout.settings().agent_slope()), layout.reach());
         let bins = layout.tile_cells().map(|_| {
-            Bins::new(layout.tile_counts(), 0..surface.len() as u32, |triangle| {
+            Bins::new(layout.tile_counts(), &surface.numbers(), Threads::all(), |triangle| {
                 let [a, b, c] = surface.corners(triangle as usize);
                 reach(a.min(b).min(c), a.max(b).max(c))
             })
@@ -187,7 +187,7 @@ impl<'a> Baker<'a> {
     pub fn rasterize(&self, tile: [u32; 2]) -> Result<Heightfield, Error> {
         let grid = self.layout.grid(tile)?;
         Ok(match self.triangles_in(tile) {
-            Some(bin) => Heightfield::rasterize_some(&self.surface, bin.iter().copied(), &grid),
+            Some(bin) => Heightfield::rasterize_some(&self.surface, bin, &grid),
             None => Heightfield::rasterize(&self.surface, &grid),
         })
     }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, mask32x16, prelude::*};
 
 use crate::gaps::{LANES, Window, ceiling, lanes_of};
 use crate::voxelize::Span;
-use crate::{Heightfield, UNWALKABLE};
+use crate::{Heightfield, Side};
+
+const UNWALKABLE: u16 = crate::UNWALKABLE as u16;
 
 impl Heightfield {
     /// Runs the three filters that the settings switch on, in the order below.
@@ -51,8 +53,8 @@ impl Heightfield {
             threads.split(self.grid.depth),
             |band| dispatch!(level, simd => self.find_ledges(simd, band)),
         );
-        for (z, index) in ledges.into_iter().flatten() {
-            self.rows[z as usize][index as usize].area = UNWALKABLE;
+        for Ledges { z, first, lanes } in ledges.into_iter().flatten() {
+            lanes_of(lanes).for_each(|lane| self.rows[z][first + lane].area = UNWALKABLE);
         }
         self.clear_rim();
     }
@@ -63,7 +65,7 @@ impl Heightfield {
         let height = self.grid.settings.agent_height_cells() as i32;
         self.each_row(|row| {
             for index in 0..row.len().saturating_sub(1) {
-                if ceiling(row, index) - i32::from(row[index].top) < height {
+                if ceiling(&row[index], &row[index + 1]) - i32::from(row[index].top) < height {
                     row[index].area = UNWALKABLE;
                 }
             }
@@ -91,25 +93,22 @@ impl Heightfield {
         }
     }
 
-    /// The row and the place in it of each ledge in `band`.
     #[inline(always)]
-    fn find_ledges<S: Simd>(&self, simd: S, band: Range<usize>) -> Vec<(u32, u32)> {
+    fn find_ledges<S: Simd>(&self, simd: S, band: Range<usize>) -> Vec<Ledges> {
         let settings = &self.grid.settings;
         let (height, climb) =
             (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
-        let (mut window, mut ledges) = (Window::new(self.grid.width), Vec::new());
+        let (mut window, mut ledges) = (Window::new(), Vec::new());
         for next in band.start.saturating_sub(1)..=band.end {
-            let (spans, row) =
-                (self.rows.get(next).map_or(&[][..], Vec::as_slice), window.advance());
-            row.load(spans, height, 0, |_| true);
-            row.load_void(spans, height);
+            window.advance().load(self.rows.get(next).map_or(&[], Vec::as_slice), height);
             if next <= band.start {
                 continue;
             }
-            for place in window.groups() {
-                for layer in window.middle().layers(place) {
-                    let (found, ids) = ledges_in_layer(simd, &window, layer, place, climb);
-                    ledges.extend(lanes_of(found).map(|lane| (next as u32 - 1, ids[lane] as u32)));
+            let (count, mut cursors) = (window.middle().len(), [LANES; 4]);
+            for first in (0..count).step_by(LANES) {
+                let found = ledges_among(simd, &window, LANES + first, &mut cursors, height, climb);
+                if found != 0 {
+                    ledges.push(Ledges { z: next - 1, first, lanes: found });
                 }
             }
         }
@@ -117,27 +116,45 @@ impl Heightfield {
     }
 }
 
-/// Which of sixteen gaps are on a ledge, and their spans' numbers.
+/// Some of the sixteen spans of row `z` from `first` on.
+struct Ledges {
+    z: usize,
+    first: usize,
+    lanes: u64,
+}
+
+/// Which of the middle row's sixteen gaps from `place` on are on a ledge.
 #[inline(always)]
-fn ledges_in_layer<S: Simd>(
+fn ledges_among<S: Simd>(
     simd: S,
     window: &Window,
-    layer: usize,
     place: usize,
+    cursors: &mut [usize; 4],
+    height: i32,
     climb: i32,
-) -> (u64, [i32; LANES]) {
-    let own = window.middle().gaps(simd, layer, place);
-    let (mut lowest, mut highest, mut void) = (own.floor, own.floor, own.floor - 1);
-    for (row, place) in window.around(place) {
-        void = void.max(row.void(simd, place));
-        for layer in row.layers(place) {
-            let other = row.gaps(simd, layer, place);
-            let open = own.opens_into(other) & other.floor.simd_le(own.floor + climb);
-            lowest = open.select(lowest.min(other.floor), lowest);
-            highest = open.select(highest.max(other.floor), highest);
-        }
+) -> u64 {
+    let room @ (own, active) = window.middle().standing_room(simd, place);
+    let (head, step_up) = (own.floor + height, own.floor + climb);
+    let (mut lowest, mut highest, mut backed) =
+        (own.floor, own.floor, mask32x16::splat(simd, true));
+    for (side, cursor) in Side::ALL.into_iter().zip(cursors) {
+        // With nothing solid beside or below the agent's head, it could walk off into the void.
+        let (row, mut solid) = (window.towards(side), mask32x16::splat(simd, false));
+        row.visit_neighbors(
+            simd,
+            room,
+            side,
+            cursor,
+            #[inline(always)]
+            |_, other, beside| {
+                solid |= beside & other.bottom.simd_lt(head);
+                let open = beside & own.open_into(other) & other.floor.simd_le(step_up);
+                lowest = open.select(lowest.min(other.floor), lowest);
+                highest = open.select(highest.max(other.floor), highest);
+            },
+        );
+        backed &= solid;
     }
     // A drop of more than the climb also makes the spread more than the climb.
-    let ledge = (highest - lowest).simd_gt(climb) | own.floor.simd_le(void);
-    ((ledge & own.highest_feet.simd_gt(0)).to_bitmask(), own.id.to_array())
+    (((highest - lowest).simd_gt(climb) | !backed) & active).to_bitmask()
 }

@@ -1,177 +1,218 @@
-//! The gaps above three rows of solid spans, laid out so that SIMD lanes are columns.
+//! The gaps above rows of solid spans, laid out so that SIMD lanes are spans.
 //!
 //! Finding ledges and linking neighbors both ask which gaps in the next column an agent can step
-//! into. Here the k-th gap of every column is one dense layer, so each such question is a few
-//! vector compares for sixteen columns.
-
-use std::ops::Range;
+//! into. Neighboring rows have nearly the same spans in the same order, so sliding sixteen spans
+//! along the other row meets all their neighbors within a few places.
 
 use fearless_simd::{i32x16, mask32x16, prelude::*};
 
+use crate::Side;
 use crate::voxelize::Span;
 
 pub(crate) const LANES: usize = 16;
-/// Above every height, with room to add a climb.
-const SKY: i32 = 1 << 24;
+/// Above every height and beyond every column, with room to add to it.
+const FAR: i32 = 1 << 24;
 
-/// The height of the ceiling over each span of a row.
+/// The height of the ceiling over `span`, given the span that follows it in its row.
 #[inline(always)]
-pub(crate) fn ceiling(row: &[Span], index: usize) -> i32 {
-    match row.get(index + 1) {
-        Some(above) if above.x == row[index].x => above.bottom.into(),
-        _ => SKY,
-    }
+pub(crate) fn ceiling(span: &Span, next: &Span) -> i32 {
+    if next.x == span.x { next.bottom.into() } else { FAR }
 }
 
-/// One gap in each of sixteen columns.
+/// The gaps over sixteen spans.
 #[derive(Clone, Copy)]
 pub(crate) struct Gaps<S: Simd> {
+    x: i32x16<S>,
     pub(crate) floor: i32x16<S>,
-    /// The highest that an agent's feet can be under this gap's ceiling; 0 where there is no gap.
-    pub(crate) highest_feet: i32x16<S>,
-    /// The caller's number for the span under the gap.
-    pub(crate) id: i32x16<S>,
+    /// The highest that an agent's feet can be under the ceiling; 0 if the agent does not fit.
+    highest_feet: i32x16<S>,
+    /// The underside of the span below the gap.
+    pub(crate) bottom: i32x16<S>,
 }
 
 impl<S: Simd> Gaps<S> {
-    /// Where an agent fits through the opening between these gaps and `other`.
     #[inline(always)]
-    pub(crate) fn opens_into(self, other: Self) -> mask32x16<S> {
-        other.floor.simd_le(self.highest_feet)
-            & self.floor.simd_le(other.highest_feet)
-            & other.highest_feet.simd_gt(0)
+    fn load(simd: S, [xs, floors, highest_feet, bottoms]: [&[i32]; 4], place: usize) -> Self {
+        Self {
+            x: load(simd, xs, place),
+            floor: load(simd, floors, place),
+            highest_feet: load(simd, highest_feet, place),
+            bottom: load(simd, bottoms, place),
+        }
+    }
+
+    /// Where an agent fits through the opening between these gaps and `other`. No floor is at 0.
+    #[inline(always)]
+    pub(crate) fn open_into(self, other: Self) -> mask32x16<S> {
+        other.floor.simd_le(self.highest_feet) & self.floor.simd_le(other.highest_feet)
     }
 }
 
-/// The gaps of one row that are tall enough for the agent. Column x is at place x + 1.
+/// The gaps of one row. The first is at place [`LANES`], and there are spare places at both ends.
+#[derive(Default)]
 pub(crate) struct GapRow {
-    stride: usize,
+    len: usize,
+    xs: Vec<i32>,
     floors: Vec<i32>,
     highest_feet: Vec<i32>,
-    ids: Vec<i32>,
-    /// For each sixteen places, the number of layers in use.
-    depths: Vec<u32>,
-    /// The highest that feet can be in the void under a column's lowest span.
-    void: Vec<i32>,
+    bottoms: Vec<i32>,
+    areas: Vec<i32>,
 }
 
 impl GapRow {
-    fn new(width: usize) -> Self {
-        let stride = width.next_multiple_of(LANES) + LANES;
-        Self {
-            stride,
-            floors: Vec::new(),
-            highest_feet: Vec::new(),
-            ids: Vec::new(),
-            depths: vec![0; stride / LANES],
-            void: vec![SKY; stride],
+    #[inline(always)]
+    pub(crate) fn load(&mut self, row: &[Span], agent_height: i32) {
+        let own = LANES..LANES + row.len();
+        if self.xs.len() < own.end + LANES {
+            for plane in [
+                &mut self.xs,
+                &mut self.floors,
+                &mut self.highest_feet,
+                &mut self.bottoms,
+                &mut self.areas,
+            ] {
+                plane.resize(own.end + LANES, -FAR);
+            }
+        }
+        self.end_at(row.len());
+        let planes = self.xs[own.clone()]
+            .iter_mut()
+            .zip(&mut self.floors[own.clone()])
+            .zip(&mut self.bottoms[own.clone()]);
+        for ((((x, floor), bottom), area), span) in
+            planes.zip(&mut self.areas[own.clone()]).zip(row)
+        {
+            (*x, *floor, *bottom, *area) =
+                (span.x.into(), span.top.into(), span.bottom.into(), span.area.into());
+        }
+        let here = self.xs[own.clone()].iter().zip(&self.floors[own.clone()]);
+        let next = self.xs[own.start + 1..].iter().zip(&self.bottoms[own.start + 1..]);
+        for ((feet, (x, &floor)), (next_x, &next_bottom)) in
+            self.highest_feet[own].iter_mut().zip(here).zip(next)
+        {
+            let highest = if x == next_x { next_bottom - agent_height } else { FAR };
+            *feet = if floor <= highest { highest } else { 0 };
         }
     }
 
-    /// Loads the gaps over the spans that `counts` accepts, numbering those spans from `first_id`.
+    /// Drops the unwalkable spans, and with them the meaning of [`Gaps::bottom`].
     #[inline(always)]
-    pub(crate) fn load(
-        &mut self,
-        row: &[Span],
-        agent_height: i32,
-        first_id: u32,
-        counts: impl Fn(&Span) -> bool,
+    pub(crate) fn keep_walkable<S: Simd>(&mut self, simd: S) {
+        let mut kept = 0;
+        for place in (LANES..LANES + self.len).step_by(LANES) {
+            let walkable = load(simd, &self.areas, place).simd_gt(0);
+            for plane in [&mut self.xs, &mut self.floors, &mut self.highest_feet, &mut self.areas] {
+                load(simd, plane, place)
+                    .compress(walkable)
+                    .store_slice(&mut plane[LANES + kept..][..LANES]);
+            }
+            kept += walkable.to_bitmask().count_ones() as usize;
+        }
+        self.end_at(kept);
+    }
+
+    #[inline(always)]
+    fn end_at(&mut self, len: usize) {
+        self.len = len;
+        self.xs[LANES + len..][..LANES].fill(FAR);
+        self.areas[LANES + len..][..LANES].fill(0);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn xs(&self) -> &[i32] {
+        &self.xs[LANES..][..self.len]
+    }
+
+    pub(crate) fn floors(&self) -> &[i32] {
+        &self.floors[LANES..][..self.len]
+    }
+
+    pub(crate) fn areas(&self) -> &[i32] {
+        &self.areas[LANES..][..self.len]
+    }
+
+    /// The sixteen gaps from `place` on, and which of them the agent can stand in.
+    #[inline(always)]
+    pub(crate) fn standing_room<S: Simd>(&self, simd: S, place: usize) -> (Gaps<S>, mask32x16<S>) {
+        let gaps = Gaps::load(simd, self.planes(), place);
+        (gaps, gaps.highest_feet.simd_gt(0) & load(simd, &self.areas, place).simd_gt(0))
+    }
+
+    /// With one length for all, so that one bounds check serves them all.
+    #[inline(always)]
+    fn planes(&self) -> [&[i32]; 4] {
+        let end = self.len + 2 * LANES;
+        [&self.xs[..end], &self.floors[..end], &self.highest_feet[..end], &self.bottoms[..end]]
+    }
+
+    /// Slides the `active` lanes of `own` down this row, and calls `visit` with each place, the gaps
+    /// there, and the lanes in which they are in the column on `side`. `cursor` carries a guess at
+    /// the place to the next sixteen.
+    #[inline(always)]
+    pub(crate) fn visit_neighbors<S: Simd>(
+        &self,
+        simd: S,
+        (own, active): (Gaps<S>, mask32x16<S>),
+        side: Side,
+        cursor: &mut usize,
+        mut visit: impl FnMut(usize, Gaps<S>, mask32x16<S>),
     ) {
-        let layers = self.depths.iter().copied().max().unwrap_or(0) as usize;
-        self.highest_feet[..layers * self.stride].fill(0);
-        self.depths.fill(0);
-        let (mut id, mut layer, mut last_x) = (first_id, 0, u16::MAX);
-        for (index, span) in row.iter().enumerate() {
-            if !counts(span) {
-                continue;
+        let (wanted, planes) = (own.x + side.step().0, self.planes());
+        // Idle lanes must keep neither loop going.
+        let at_most = active.select(wanted, i32x16::splat(simd, -2 * FAR));
+        let at_least = active.select(wanted, i32x16::splat(simd, 2 * FAR));
+        let mut place = (*cursor).min(LANES + self.len);
+        while load(simd, planes[0], place).simd_le(at_most).any_true() {
+            place += 1;
+        }
+        *cursor = place;
+        loop {
+            let other = Gaps::load(simd, planes, place - 1);
+            if !other.x.simd_ge(at_least).any_true() {
+                break;
             }
-            let (floor, highest_feet) = (i32::from(span.top), ceiling(row, index) - agent_height);
-            if floor <= highest_feet {
-                layer = if span.x == last_x { layer + 1 } else { 0 };
-                last_x = span.x;
-                let place = usize::from(span.x) + 1;
-                let at = layer * self.stride + place;
-                if at >= self.floors.len() {
-                    self.add_layer();
-                }
-                (self.floors[at], self.highest_feet[at], self.ids[at]) =
-                    (floor, highest_feet, id as i32);
-                if layer as u32 >= self.depths[place / LANES] {
-                    self.depths[place / LANES] = layer as u32 + 1;
-                }
-            }
-            id += 1;
+            place -= 1;
+            visit(place, other, other.x.simd_eq(at_least));
         }
+        *cursor = (*cursor).min(place + 2) + LANES;
     }
+}
 
-    #[inline(always)]
-    pub(crate) fn load_void(&mut self, row: &[Span], agent_height: i32) {
-        self.void.fill(SKY);
-        for span in row.iter().rev() {
-            self.void[usize::from(span.x) + 1] = i32::from(span.bottom) - agent_height;
-        }
-    }
-
-    #[cold]
-    fn add_layer(&mut self) {
-        for plane in [&mut self.floors, &mut self.highest_feet, &mut self.ids] {
-            plane.resize(plane.len() + self.stride, 0);
-        }
-    }
-
-    /// The layers in use at the sixteen places from `place` on.
-    #[inline(always)]
-    pub(crate) fn layers(&self, place: usize) -> Range<usize> {
-        0..self.depths[place / LANES].max(self.depths[(place + LANES - 1) / LANES]) as usize
-    }
-
-    #[inline(always)]
-    pub(crate) fn gaps<S: Simd>(&self, simd: S, layer: usize, place: usize) -> Gaps<S> {
-        let at = layer * self.stride + place;
-        Gaps {
-            floor: i32x16::from_slice(simd, &self.floors[at..at + LANES]),
-            highest_feet: i32x16::from_slice(simd, &self.highest_feet[at..at + LANES]),
-            id: i32x16::from_slice(simd, &self.ids[at..at + LANES]),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn void<S: Simd>(&self, simd: S, place: usize) -> i32x16<S> {
-        i32x16::from_slice(simd, &self.void[place..place + LANES])
-    }
+#[inline(always)]
+fn load<S: Simd>(simd: S, plane: &[i32], place: usize) -> i32x16<S> {
+    i32x16::from_slice(simd, &plane[place..place + LANES])
 }
 
 /// A row with the rows before and after it.
-pub(crate) struct Window {
-    width: usize,
-    rows: [GapRow; 3],
-}
+pub(crate) struct Window([GapRow; 3]);
 
 impl Window {
-    pub(crate) fn new(width: usize) -> Self {
-        Self { width, rows: [(); 3].map(|()| GapRow::new(width)) }
+    pub(crate) fn new() -> Self {
+        let mut rows: [GapRow; 3] = Default::default();
+        rows.iter_mut().for_each(|row| row.load(&[], 0));
+        Self(rows)
     }
 
     /// Moves on by one row, and returns the new last row for loading.
-    pub(crate) fn advance(&mut self) -> &mut GapRow {
-        self.rows.rotate_left(1);
-        &mut self.rows[2]
-    }
-
-    pub(crate) fn middle(&self) -> &GapRow {
-        &self.rows[1]
-    }
-
-    /// The first place of each group of sixteen columns.
-    pub(crate) fn groups(&self) -> impl Iterator<Item = usize> + use<> {
-        (1..=self.width).step_by(LANES)
-    }
-
-    /// The row and place of the columns next to `place`, in the order of [`Side`](crate::Side).
     #[inline(always)]
-    pub(crate) fn around(&self, place: usize) -> [(&GapRow, usize); 4] {
-        let [before, middle, after] = &self.rows;
-        [(middle, place - 1), (after, place), (middle, place + 1), (before, place)]
+    pub(crate) fn advance(&mut self) -> &mut GapRow {
+        self.0.swap(0, 1);
+        self.0.swap(1, 2);
+        &mut self.0[2]
+    }
+
+    #[inline(always)]
+    pub(crate) fn middle(&self) -> &GapRow {
+        &self.0[1]
+    }
+
+    /// The row that holds the middle row's neighbors on `side`.
+    #[inline(always)]
+    pub(crate) fn towards(&self, side: Side) -> &GapRow {
+        &self.0[(1 + side.step().1) as usize]
     }
 }
 

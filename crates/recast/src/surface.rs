@@ -112,6 +112,10 @@ impl Surface<'_> {
         (0..self.len()).map(|index| (self.corners(index).map(Into::into), self.area(index)))
     }
 
+    pub(crate) fn numbers(&self) -> Vec<u32> {
+        (0..self.len() as u32).collect()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.areas.len()
     }

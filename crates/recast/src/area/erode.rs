@@ -11,14 +11,15 @@ impl CompactHeightfield {
             return;
         }
         let (threads, depth) = (self.grid.threads(), self.grid.depth);
+        let walkable: Vec<u8> =
+            self.areas.iter().map(|&area| u8::from(area != UNWALKABLE)).collect();
+        let boundary = self.differing_sides(&walkable, 0, |walkable| walkable != 0, 1);
         let bands = threads.map(threads.split(depth), |band| {
             // Every row crossed adds at least 2, so rows further off than the radius cannot matter.
-            let spans = self.rows(band.start.saturating_sub(radius)..depth.min(band.end + radius));
+            let rows = band.start.saturating_sub(radius)..depth.min(band.end + radius);
+            let spans = self.rows(rows.clone());
             let mut distances = vec![0; spans.len()];
-            let walkable = |span: usize| self.areas[span] != UNWALKABLE;
-            self.chamfer(spans.clone(), &mut distances, |span, [a, b, c, d]| {
-                walkable(span) & walkable(a) & walkable(b) & walkable(c) & walkable(d)
-            });
+            self.chamfer(rows, &boundary, &mut distances);
             let own = self.rows(band);
             (own.start - spans.start, own, distances)
         });

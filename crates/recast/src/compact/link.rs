@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, i32x16, prelude::*};
 
-use crate::gaps::{LANES, Window, lanes_of};
+use super::runs::Runs;
+use crate::gaps::{LANES, Window};
 use crate::parallel::take_front;
-use crate::voxelize::Span;
-use crate::{CompactHeightfield, Error, Heightfield, UNWALKABLE};
+use crate::{CompactHeightfield, Error, Heightfield, Side, UNWALKABLE};
 
 /// One band's share of the arrays being filled.
 struct Band<'a> {
@@ -18,10 +18,6 @@ struct Band<'a> {
     links: &'a mut [[u32; 4]],
 }
 
-fn is_walkable(span: &Span) -> bool {
-    span.area != UNWALKABLE
-}
-
 impl Heightfield {
     /// Keeps the space above walkable spans, and finds where the agent can step between columns.
     ///
@@ -29,22 +25,9 @@ impl Heightfield {
     /// The tile has more than 2^31 walkable spans.
     #[doc(alias = "rcBuildCompactHeightfield")]
     pub fn compact(&self) -> Result<CompactHeightfield, Error> {
-        let (threads, level) = (self.grid.threads(), Level::new());
-        let mut row_starts = vec![1; self.rows.len() + 1];
-        threads.fill(&mut row_starts[1..], |first, counts| {
-            for (count, row) in counts.iter_mut().zip(&self.rows[first..]) {
-                *count = row.iter().map(|span| u32::from(is_walkable(span))).sum();
-            }
-        });
-        let mut total = 0;
-        for start in &mut row_starts {
-            total += *start as usize;
-            *start = total as u32;
-        }
-        if i32::try_from(total).is_err() {
-            return Err(Error::too_complex("spans", i32::MAX as usize, self.grid.side()));
-        }
-
+        let (threads, level, row_starts) =
+            (self.grid.threads(), Level::new(), self.walkable_row_starts()?);
+        let total = row_starts[self.rows.len()] as usize;
         let (mut xs, mut floors, mut areas, mut links) =
             (vec![0; total], vec![0; total], vec![UNWALKABLE; total], vec![[0; 4]; total]);
         let mut rest = (&mut xs[1..], &mut floors[1..], &mut areas[1..], &mut links[1..]);
@@ -60,64 +43,114 @@ impl Heightfield {
             }
         };
         let bands = threads.split(self.rows.len()).into_iter().map(share).collect();
-        threads.map(bands, |mut band| {
-            self.copy_walkable(&mut band);
-            dispatch!(level, simd => self.link(simd, &row_starts, &mut band));
-        });
-        Ok(CompactHeightfield { grid: self.grid.clone(), row_starts, xs, floors, areas, links })
+        let runs = threads
+            .map(bands, |band| dispatch!(level, simd => self.fill_band(simd, &row_starts, band)));
+        let runs = runs.into_iter().reduce(Runs::append).unwrap_or_else(Runs::new);
+        Ok(CompactHeightfield {
+            grid: self.grid.clone(),
+            row_starts,
+            xs,
+            floors,
+            areas,
+            links,
+            runs,
+        })
     }
 
-    fn copy_walkable(&self, band: &mut Band<'_>) {
-        let mut places = band.xs.iter_mut().zip(band.floors.iter_mut()).zip(band.areas.iter_mut());
-        for row in &self.rows[band.rows.clone()] {
-            for (span, ((x, floor), area)) in
-                row.iter().filter(|span| is_walkable(span)).zip(&mut places)
-            {
-                (*x, *floor, *area) = (span.x, span.top, span.area);
+    fn walkable_row_starts(&self) -> Result<Vec<u32>, Error> {
+        let mut starts = vec![1; self.rows.len() + 1];
+        self.grid.threads().fill(&mut starts[1..], |first, counts| {
+            for (count, row) in counts.iter_mut().zip(&self.rows[first..]) {
+                *count = row.iter().map(|span| u32::from(span.is_walkable())).sum();
             }
+        });
+        let mut total = 0;
+        for start in &mut starts {
+            total += u64::from(*start);
+            *start = total as u32;
         }
+        i32::try_from(total)
+            .map(|_| starts)
+            .map_err(|_| Error::too_complex("spans", i32::MAX as usize, self.grid.side()))
     }
 
     #[inline(always)]
-    fn link<S: Simd>(&self, simd: S, row_starts: &[u32], band: &mut Band<'_>) {
+    fn fill_band<S: Simd>(&self, simd: S, row_starts: &[u32], mut band: Band<'_>) -> Runs {
         let settings = &self.grid.settings;
         let (height, climb) =
             (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
-        let (mut window, first) =
-            (Window::new(self.grid.width), row_starts[band.rows.start] as usize);
-        for next in band.rows.start.saturating_sub(1)..=band.rows.end {
-            let spans = self.rows.get(next).map_or(&[][..], Vec::as_slice);
-            window.advance().load(spans, height, row_starts[next], is_walkable);
+        let (mut window, mut runs) = (Window::new(), Runs::new());
+        let mut found: [Vec<i32>; 4] = Default::default();
+        for next in band.rows.start.saturating_sub(1)..band.rows.end + 1 {
+            let (spans, row) =
+                (self.rows.get(next).map_or(&[][..], Vec::as_slice), window.advance());
+            row.load(spans, height);
+            row.keep_walkable(simd);
+
+            if band.rows.contains(&next) {
+                narrow(take_front(&mut band.xs, row.len()), row.xs(), |x| x as u16);
+                narrow(take_front(&mut band.floors, row.len()), row.floors(), |floor| floor as u16);
+                narrow(take_front(&mut band.areas, row.len()), row.areas(), |area| area as u8);
+            }
             if next <= band.rows.start {
                 continue;
             }
-            for place in window.groups() {
-                for layer in window.middle().layers(place) {
-                    let own = window.middle().gaps(simd, layer, place);
-                    let mut found = [[0; LANES]; 4];
-                    for ((row, place), found) in window.around(place).into_iter().zip(&mut found) {
-                        let mut ids = i32x16::splat(simd, 0);
-                        // Downwards, so that the lowest reachable neighbor wins.
-                        for layer in row.layers(place).rev() {
-                            let other = row.gaps(simd, layer, place);
-                            let reachable = own.opens_into(other)
-                                & (other.floor - own.floor).abs().simd_le(climb);
-                            ids = reachable.select(other.id, ids);
-                        }
-                        ids.store_array(found);
-                    }
-                    let ids = own.id.to_array();
-                    for lane in lanes_of(own.highest_feet.simd_gt(0).to_bitmask()) {
-                        let lane = lane % LANES;
-                        band.links[ids[lane] as usize - first] = [
-                            found[0][lane] as u32,
-                            found[1][lane] as u32,
-                            found[2][lane] as u32,
-                            found[3][lane] as u32,
-                        ];
-                    }
-                }
+            let (z, count) = (next - 1, window.middle().len());
+            for (side, found) in Side::ALL.into_iter().zip(&mut found) {
+                let first_neighbor = row_starts[z.saturating_add_signed(side.step().1 as isize)];
+                find_neighbors(simd, &window, side, first_neighbor as i32, climb, found);
+            }
+            runs.add_row(simd, row_starts[z], count, &found);
+            let [a, b, c, d] = &found;
+            let sides = a[1..].iter().zip(&b[1..]).zip(c[1..].iter().zip(&d[1..]));
+            for (links, ((&a, &b), (&c, &d))) in
+                take_front(&mut band.links, count).iter_mut().zip(sides)
+            {
+                *links = [a as u32, b as u32, c as u32, d as u32];
             }
         }
+        runs
+    }
+}
+
+#[inline(always)]
+fn narrow<A: Copy, B>(output: &mut [B], input: &[A], convert: impl Fn(A) -> B) {
+    for (output, &input) in output.iter_mut().zip(input) {
+        *output = convert(input);
+    }
+}
+
+/// Fills `found`, from its second place on, with the middle row's neighbors on `side`.
+#[inline(always)]
+fn find_neighbors<S: Simd>(
+    simd: S,
+    window: &Window,
+    side: Side,
+    first_neighbor: i32,
+    climb: i32,
+    found: &mut Vec<i32>,
+) {
+    let (lane_numbers, mut cursor) = (i32x16::from_fn(simd, |lane| lane as i32), LANES);
+    found.resize(window.middle().len().next_multiple_of(LANES) + 1, 0);
+    for (group, output) in found[1..].chunks_exact_mut(LANES).enumerate() {
+        let (room @ (own, _), mut neighbors) =
+            (window.middle().standing_room(simd, (group + 1) * LANES), i32x16::splat(simd, 0));
+        // The visits go downwards, so the lowest neighbor within reach wins.
+        window.towards(side).visit_neighbors(
+            simd,
+            room,
+            side,
+            &mut cursor,
+            #[inline(always)]
+            |place, other, beside| {
+                let reachable =
+                    beside & own.open_into(other) & (other.floor - own.floor).abs().simd_le(climb);
+                neighbors = reachable.select(
+                    lane_numbers + (first_neighbor + place as i32 - LANES as i32),
+                    neighbors,
+                );
+            },
+        );
+        neighbors.store_slice(output);
     }
 }

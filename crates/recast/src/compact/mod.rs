@@ -2,10 +2,14 @@
 
 mod chamfer;
 mod link;
+mod runs;
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use crate::{Grid, UNWALKABLE};
+pub(crate) use runs::Values;
 
 /// One of a cell's or a tile's four sides.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -81,6 +85,8 @@ pub struct CompactHeightfield {
     pub(crate) floors: Vec<u16>,
     pub(crate) areas: Vec<u8>,
     pub(crate) links: Vec<[u32; 4]>,
+    /// The same links again.
+    runs: runs::Runs,
 }
 
 impl CompactHeightfield {
@@ -163,13 +169,22 @@ impl CompactHeightfield {
 
     /// A copy without the links that lead one way only, which a climb above the agent's height allows.
     pub(crate) fn with_two_way_links(&self) -> Self {
-        let mut copy = self.clone();
-        for (span, links) in copy.links.iter_mut().enumerate() {
-            for (side, link) in Side::ALL.into_iter().zip(links) {
-                if self.neighbor(*link as usize, side.next().next()) != span {
-                    *link = NOWHERE as u32;
-                }
+        let mut copy = Self { runs: runs::Runs::new(), ..self.clone() };
+        for z in 0..self.grid.depth {
+            let row = self.row(z);
+            let mut neighbors =
+                [(); 4].map(|()| vec![0; row.len().next_multiple_of(crate::gaps::LANES) + 1]);
+            for (span, side) in row.clone().flat_map(|span| Side::ALL.map(|side| (span, side))) {
+                let neighbor = self.neighbor(span, side);
+                let kept = if self.neighbor(neighbor, side.next().next()) == span {
+                    neighbor
+                } else {
+                    NOWHERE
+                };
+                copy.links[span][side as usize] = kept as u32;
+                neighbors[side as usize][span - row.start + 1] = kept as i32;
             }
+            dispatch!(Level::new(), simd => copy.runs.add_row(simd, row.start as u32, row.len(), &neighbors));
         }
         copy
     }

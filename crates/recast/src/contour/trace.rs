@@ -37,7 +37,7 @@ impl Outlines {
 /// Traces every outline and hole, in the order of their first spans.
 pub(super) fn outlines(regions: &Regions<'_>) -> Result<Outlines, Error> {
     let field = regions.field;
-    let mut untraced = boundary_sides(regions);
+    let mut untraced = field.differing_sides(&regions.labels, NO_REGION, is_region, 0);
     let mut outlines = Outlines { steps: Vec::new(), starts: vec![0] };
     let (mut span, mut z) = (0, 0);
     while let Some(next) = next_nonzero(&untraced, span + 1) {
@@ -53,25 +53,6 @@ pub(super) fn outlines(regions: &Regions<'_>) -> Result<Outlines, Error> {
         }
     }
     Ok(outlines)
-}
-
-/// For each span, a bit for each side on which its region ends.
-fn boundary_sides(regions: &Regions<'_>) -> Vec<u8> {
-    let (field, labels) = (regions.field, &regions.labels[..]);
-    let mut sides = vec![0; field.len()];
-    field.grid.threads().fill(&mut sides, |first, part| {
-        for ((sides, links), &label) in
-            part.iter_mut().zip(&field.links[first..]).zip(&labels[first..])
-        {
-            let differs = |side: usize| u8::from(labels[links[side] as usize] != label) << side;
-            *sides = if is_region(label) {
-                differs(0) | differs(1) | differs(2) | differs(3)
-            } else {
-                0
-            };
-        }
-    });
-    sides
 }
 
 fn next_nonzero(bytes: &[u8], from: usize) -> Option<usize> {

@@ -24,42 +24,64 @@ const UNSET: u16 = 0;
 struct Patch {
     xs: Range<i32>,
     zs: Range<i32>,
+    /// With a rim of cells that count as reached, so that a flood needs no test for the bounds.
     floors: Vec<u16>,
-    queue: Vec<(Point, usize)>,
+    /// Places in `floors`, with their spans.
+    queue: Vec<(u32, u32)>,
 }
 
 impl Patch {
     fn reset(&mut self, xs: Range<i32>, zs: Range<i32>) {
+        let stride = xs.len() + 2;
         self.floors.clear();
-        self.floors.resize(xs.len() * zs.len(), UNSET);
+        self.floors.resize(stride * (zs.len() + 2), !UNSET);
+        self.floors
+            .chunks_exact_mut(stride)
+            .skip(1)
+            .take(zs.len())
+            .for_each(|row| row[1..stride - 1].fill(UNSET));
         self.queue.clear();
         (self.xs, self.zs) = (xs, zs);
     }
 
+    fn holds(&self, cell: Point) -> bool {
+        self.xs.contains(&cell.x) && self.zs.contains(&cell.z)
+    }
+
     #[inline(always)]
-    fn place(&self, cell: Point) -> Option<usize> {
-        let (x, z, width) = (
-            (cell.x - self.xs.start) as u32,
-            (cell.z - self.zs.start) as u32,
-            (self.xs.end - self.xs.start) as u32,
-        );
-        (x < width && z < (self.zs.end - self.zs.start) as u32)
-            .then(|| z as usize * width as usize + x as usize)
+    fn stride(&self) -> i32 {
+        self.xs.end - self.xs.start + 2
+    }
+
+    #[inline(always)]
+    fn place(&self, cell: Point) -> u32 {
+        ((cell.z - self.zs.start + 1) * self.stride() + cell.x - self.xs.start + 1) as u32
+    }
+
+    fn cell(&self, place: u32) -> Point {
+        Point {
+            x: place as i32 % self.stride() + self.xs.start - 1,
+            z: place as i32 / self.stride() + self.zs.start - 1,
+        }
+    }
+
+    #[inline(always)]
+    fn beside(&self, place: u32, side: Side) -> u32 {
+        place.wrapping_add_signed(side.step().0 + side.step().1 * self.stride())
     }
 
     #[inline(always)]
     fn floor(&self, cell: Point) -> u16 {
-        self.place(cell).map_or(UNSET, |place| self.floors[place])
+        if self.holds(cell) { self.floors[self.place(cell) as usize] } else { UNSET }
     }
 
-    /// Gives `cell` the floor of `span` and queues it, unless it has a floor or is outside.
+    /// Gives a place the floor of `span` and queues it, unless it has been reached already.
     #[inline(always)]
-    fn reach(&mut self, regions: &Regions<'_>, cell: Point, span: usize) {
-        if let Some(place) =
-            self.place(cell).filter(|&place| self.floors[place] == UNSET && span != NOWHERE)
-        {
-            self.floors[place] = regions.field.floors[span];
-            self.queue.push((cell, span));
+    fn reach(&mut self, regions: &Regions<'_>, place: u32, span: usize) {
+        let floor = &mut self.floors[place as usize];
+        if *floor == UNSET && span != NOWHERE {
+            *floor = regions.field.floors[span];
+            self.queue.push((place, span as u32));
         }
     }
 
@@ -71,7 +93,7 @@ impl Patch {
             {
                 self.reach(
                     regions,
-                    Point { x: i32::from(regions.field.xs[span]) - border, z },
+                    self.place(Point { x: i32::from(regions.field.xs[span]) - border, z }),
                     span,
                 );
             }
@@ -87,18 +109,16 @@ impl Patch {
                 return;
             }
             for index in std::mem::replace(&mut next, end)..end {
-                let (cell, span) = self.queue[index];
-                for (side, neighbor) in Side::ALL.into_iter().zip(regions.field.neighbors(span)) {
-                    self.reach(regions, beside(cell, side), neighbor);
-                }
+                let (place, span) = self.queue[index];
+                let ([left, after, right, before], stride) =
+                    (regions.field.neighbors(span as usize), self.stride() as u32);
+                self.reach(regions, place - 1, left);
+                self.reach(regions, place + stride, after);
+                self.reach(regions, place + 1, right);
+                self.reach(regions, place - stride, before);
             }
         }
     }
-}
-
-#[inline(always)]
-fn beside(cell: Point, side: Side) -> Point {
-    Point { x: cell.x + side.step().0, z: cell.z + side.step().1 }
 }
 
 /// The spans of some columns of one row, counted from the tile's corner.
@@ -196,18 +216,18 @@ impl<'a> Heights<'a> {
         if self.label != NO_REGION {
             self.patch.seed_with_region(self.regions, self.label);
         }
-        if let Some((cell, span)) =
+        if let Some((place, span)) =
             self.patch.queue.is_empty().then(|| self.walk_to_middle()).flatten()
         {
             self.patch.reset(self.xs.clone(), self.zs.clone());
-            self.patch.reach(self.regions, cell, span);
+            self.patch.reach(self.regions, place, span as usize);
         }
         self.patch.flood(self.regions, usize::MAX, None);
     }
 
     /// For a polygon with no region of its own: the span at its middle, or as far as a depth-first
     /// walk from the span that best matches a corner gets.
-    fn walk_to_middle(&mut self) -> Option<(Point, usize)> {
+    fn walk_to_middle(&mut self) -> Option<(u32, u32)> {
         const AROUND: [(i32, i32); 9] =
             [(0, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)];
         let (regions, count) = (self.regions, self.corners.len() as i32);
@@ -216,21 +236,22 @@ impl<'a> Heights<'a> {
                 (Point { x: corner.point.x + x, z: corner.point.z + z }, corner.height)
             })
         });
-        let spans = near_corners.filter(|&(cell, _)| self.patch.place(cell).is_some()).flat_map(
-            |(cell, height)| {
+        let spans =
+            near_corners.filter(|&(cell, _)| self.patch.holds(cell)).flat_map(|(cell, height)| {
                 spans_at(regions, cell.x..cell.x + 1, cell.z)
                     .map(move |span| (cell, span, regions.field.floors[span].abs_diff(height)))
-            },
-        );
+            });
         let (cell, span, _) = spans.min_by_key(|&(_, _, difference)| difference)?;
         let sum = self
             .corners
             .iter()
             .fold((0, 0), |(x, z), corner| (x + corner.point.x, z + corner.point.z));
-        let (middle, mut last) = (Point { x: sum.0 / count, z: sum.1 / count }, (cell, span));
+        let (middle, mut last) =
+            (Point { x: sum.0 / count, z: sum.1 / count }, (self.patch.place(cell), span as u32));
         self.patch.queue.push(last);
-        while let Some((cell, span)) = self.patch.queue.pop() {
-            last = (cell, span);
+        while let Some((place, span)) = self.patch.queue.pop() {
+            last = (place, span);
+            let cell = self.patch.cell(place);
             let towards = match (middle.x - cell.x, middle.z - cell.z) {
                 (0, 0) => break,
                 (0, 1..) => Side::PositiveZ,
@@ -241,7 +262,11 @@ impl<'a> Heights<'a> {
             let mut sides = Side::ALL;
             sides.swap(towards as usize, 3);
             sides.into_iter().for_each(|side| {
-                self.patch.reach(regions, beside(cell, side), regions.field.neighbor(span, side))
+                self.patch.reach(
+                    regions,
+                    self.patch.beside(place, side),
+                    regions.field.neighbor(span as usize, side),
+                )
             });
         }
         Some(last)

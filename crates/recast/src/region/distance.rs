@@ -1,5 +1,10 @@
 //! How far each span is from the edge of its area.
 
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+
+use crate::compact::Values;
 use crate::{CompactHeightfield, OpenSpan, Side};
 
 /// Each span's smoothed distance to the edge of its area, in half cells.
@@ -22,29 +27,64 @@ impl CompactHeightfield {
     /// Measures the distances that the watershed partition follows.
     #[doc(alias = "rcBuildDistanceField")]
     pub fn distance_field(&self) -> DistanceField<'_> {
-        let mut sharp = vec![0; self.len()];
-        self.chamfer(1..self.len(), &mut sharp[1..], |span, [a, b, c, d]| {
-            let same = |other: usize| self.areas[other] == self.areas[span];
-            (a.min(b).min(c).min(d) != 0) & same(a) & same(b) & same(c) & same(d)
-        });
-        let mut distances = vec![0; self.len()];
-        self.grid.threads().fill(&mut distances, |first, part| {
-            for (span, distance) in (first..).zip(part) {
-                *distance =
-                    if sharp[span] <= 2 { sharp[span] } else { self.mean_of_nine(&sharp, span) };
-            }
-        });
-        DistanceField { field: self, distances, greatest: sharp.iter().copied().max().unwrap_or(0) }
+        let (mut sharp, level) = (vec![0; self.len()], Level::new());
+        self.chamfer(
+            0..self.grid.depth,
+            &self.differing_sides(&self.areas, u8::MAX, |_| true, 0),
+            &mut sharp[1..],
+        );
+        let distances = self.map_blocks(|scratch, rows, output| dispatch!(level, _simd => self.smooth(&sharp, rows, scratch, output)));
+        DistanceField {
+            field: self,
+            distances,
+            greatest: sharp.iter().fold(0, |greatest, &distance| distance.max(greatest)),
+        }
     }
 
-    /// A span more than one step from the edge has all eight spans around it.
+    /// Takes the mean of nine for spans more than one step from the edge, which have all eight around them.
     #[inline(always)]
-    fn mean_of_nine(&self, distances: &[u16], span: usize) -> u16 {
-        let mut sum = u32::from(distances[span]);
-        for (side, neighbor) in Side::ALL.into_iter().zip(self.neighbors(span)) {
-            sum += u32::from(distances[neighbor])
-                + u32::from(distances[self.neighbor(neighbor, side.next())]);
+    fn smooth(
+        &self,
+        sharp: &[u16],
+        rows: Range<usize>,
+        scratch: &mut Smoothing,
+        output: &mut [u16],
+    ) {
+        let (own, wider) = (
+            &sharp[self.rows(rows.clone())],
+            rows.start.saturating_sub(1)..self.grid.depth.min(rows.end + 1),
+        );
+        scratch.sums.clear();
+        scratch.sums.extend(own.iter().map(|&distance| u32::from(distance)));
+        for side in Side::ALL {
+            // Each neighbor brings the diagonal beside it along.
+            let first = self
+                .fetch(side.next(), wider.clone(), Values::of_all(sharp), 0, &mut scratch.pairs)
+                .first;
+            for (pair, &distance) in scratch.pairs.iter_mut().zip(&sharp[self.rows(wider.clone())])
+            {
+                *pair = pair.saturating_add(distance);
+            }
+            let pairs = self.fetch(
+                side,
+                rows.clone(),
+                Values { first, values: &scratch.pairs },
+                0,
+                &mut scratch.fetched,
+            );
+            for (sum, &pair) in scratch.sums.iter_mut().zip(pairs.values) {
+                *sum += u32::from(pair);
+            }
         }
-        ((sum + 5) / 9) as u16
+        for ((distance, &own), &sum) in output.iter_mut().zip(own).zip(&scratch.sums) {
+            *distance = if own <= 2 { own } else { ((sum + 5) / 9) as u16 };
+        }
     }
+}
+
+#[derive(Default)]
+struct Smoothing {
+    sums: Vec<u32>,
+    pairs: Vec<u16>,
+    fetched: Vec<u16>,
 }

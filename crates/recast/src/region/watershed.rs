@@ -9,6 +9,8 @@ const ROUNDS_PER_LEVEL: usize = 8;
 /// every eighth level. The order decides where new regions start.
 const LEVELS_BETWEEN_SORTS: usize = 8;
 
+const BATCH: usize = 64;
+
 /// A span's label in the low half, and in the high half a strength that falls by one with each
 /// step from where its region began. Borders and unclaimed spans have no strength.
 type Claim = u32;
@@ -56,27 +58,26 @@ impl Levels {
     fn new(distances: &DistanceField<'_>, claims: &[Claim]) -> Self {
         let count = usize::from(distances.greatest).div_ceil(2);
         // Spans that need no region go to one more level, which is never read.
-        let levels = || {
-            distances.distances.iter().zip(&distances.field.areas).zip(claims).map(
-                |((&distance, &area), &claim)| {
-                    let wanted = (area != UNWALKABLE) & (claim == UNCLAIMED);
-                    if wanted {
-                        usize::from(distance / 2).min(count.saturating_sub(1))
-                    } else {
-                        count
-                    }
-                },
-            )
+        let (spare, highest) = (count as u16, count.saturating_sub(1) as u16);
+        let spans = distances.distances.iter().zip(&distances.field.areas).zip(claims);
+        let level_of = |((&distance, &area), &claim): ((&u16, &u8), &Claim)| {
+            if (area != UNWALKABLE) & (claim == UNCLAIMED) {
+                (distance / 2).min(highest)
+            } else {
+                spare
+            }
         };
+        let levels: Vec<u16> = spans.map(level_of).collect();
         let mut starts = vec![0u32; count + 3];
-        levels().for_each(|level| starts[level + 2] += 1);
+        levels.iter().for_each(|&level| starts[usize::from(level) + 2] += 1);
         for level in 2..starts.len() {
             starts[level] += starts[level - 1];
         }
-        let mut spans = vec![0; claims.len()];
-        for (span, level) in levels().enumerate() {
-            spans[starts[level + 1] as usize] = span as u32;
-            starts[level + 1] += 1;
+        let (mut spans, next) = (vec![0; claims.len()], &mut starts[1..]);
+        for (span, &level) in (0..).zip(&levels) {
+            let place = &mut next[usize::from(level)];
+            spans[*place as usize] = span;
+            *place += 1;
         }
         starts.truncate(count + 1);
         Self { starts, spans }
@@ -134,7 +135,20 @@ impl<'a> Basins<'a> {
     fn round<const CHECK_AREAS: bool>(&mut self, waiting: &mut Vec<u32>) -> bool {
         let mut offers = std::mem::take(&mut self.offers);
         offers.clear();
-        offers.extend(waiting.iter().map(|&span| self.best_offer::<CHECK_AREAS>(span as usize)));
+        let mut links = [[0; 4]; BATCH];
+        for batch in waiting.chunks(BATCH) {
+            // A level's spans are scattered over the field. A tight loop overlaps their cache misses.
+            links
+                .iter_mut()
+                .zip(batch)
+                .for_each(|(links, &span)| *links = self.field.links[span as usize]);
+            offers.extend(
+                batch
+                    .iter()
+                    .zip(&links)
+                    .map(|(&span, links)| self.best_offer::<CHECK_AREAS>(span as usize, links)),
+            );
+        }
         let (claims, spans, mut kept) = (&mut self.claims[..], &mut waiting[..], 0);
         for (place, &offer) in (0..spans.len()).zip(&offers) {
             let span = spans[place];
@@ -150,9 +164,9 @@ impl<'a> Basins<'a> {
 
     /// The span's own claim if it has one, else that of its strongest neighbor, one step weaker.
     #[inline(always)]
-    fn best_offer<const CHECK_AREAS: bool>(&self, span: usize) -> Claim {
+    fn best_offer<const CHECK_AREAS: bool>(&self, span: usize, links: &[u32; 4]) -> Claim {
         let mut best = UNCLAIMED;
-        for neighbor in self.field.neighbors(span) {
+        for neighbor in links.iter().map(|&link| link as usize) {
             let claim = self.claims[neighbor];
             let same_area = !CHECK_AREAS || self.field.areas[neighbor] == self.field.areas[span];
             best = std::hint::select_unpredictable(

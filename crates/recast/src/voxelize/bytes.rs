@@ -27,10 +27,17 @@ impl Heightfield {
                     span.top - span.bottom,
                 ]
                 .map(u16::to_le_bytes);
-                for (plane, byte) in
-                    [step[0], step[1], rise[0], rise[1], thickness[0], thickness[1], span.area]
-                        .into_iter()
-                        .enumerate()
+                for (plane, byte) in [
+                    step[0],
+                    step[1],
+                    rise[0],
+                    rise[1],
+                    thickness[0],
+                    thickness[1],
+                    span.area as u8,
+                ]
+                .into_iter()
+                .enumerate()
                 {
                     bytes[index + plane * count] = byte;
                 }
@@ -69,8 +76,11 @@ fn read_rows(bytes: &[u8], grid: &Grid) -> Option<Vec<Vec<Span>>> {
             let [step, rise, thickness] =
                 [0, 2, 4].map(|low| u16::from_le_bytes([plane[low][index], plane[low + 1][index]]));
             let (x, top) = (previous.x.saturating_add(step), previous.top.wrapping_add(rise));
-            let span = Span { x, bottom: top.wrapping_sub(thickness), top, area: plane[6][index] };
-            sound &= (usize::from(x) < grid.width) & (span.bottom < top) & (span.area <= WALKABLE);
+            let span =
+                Span { x, bottom: top.wrapping_sub(thickness), top, area: plane[6][index].into() };
+            sound &= (usize::from(x) < grid.width)
+                & (span.bottom < top)
+                & (span.area <= WALKABLE.into());
             sound &= (index == 0) | (step > 0) | (span.bottom > previous.top);
             previous = span;
             span

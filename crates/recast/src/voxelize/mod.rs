@@ -1,9 +1,10 @@
 //! Turns triangles into columns of solid spans.
 //!
 //! A triangle is cut into rows ([`rows`]), the rows' strips into cells, many strips at once
-//! ([`strips`]), and each cell's heights are merged into its column ([`stacks`]).
+//! ([`cells`]), and each cell's heights are merged into its column ([`stacks`]).
 
 mod bytes;
+mod cells;
 mod clip;
 mod rows;
 mod stacks;
@@ -18,7 +19,7 @@ use clip::Lines;
 use strips::Strips;
 
 /// The columns in one band of rows: few enough that the band's stacks stay in the cache.
-const BAND_COLUMNS: usize = 40_000;
+const BAND_COLUMNS: usize = 20_000;
 
 /// A solid stretch of one column, in cell heights from the grid's lowest corner.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
@@ -27,7 +28,15 @@ pub(crate) struct Span {
     pub(crate) bottom: u16,
     /// Always above `bottom`, and so never 0.
     pub(crate) top: u16,
-    pub(crate) area: u8,
+    /// As wide as the rest, so that loops over spans vectorize.
+    pub(crate) area: u16,
+}
+
+impl Span {
+    #[inline(always)]
+    pub(crate) fn is_walkable(&self) -> bool {
+        self.area != crate::UNWALKABLE.into()
+    }
 }
 
 /// A solid stretch of one column of a [`Heightfield`].
@@ -61,14 +70,10 @@ impl Heightfield {
     /// [`Baker::rasterize`](crate::Baker::rasterize) finds those triangles faster.
     #[doc(alias = "rcRasterizeTriangles", alias = "rcCreateHeightfield")]
     pub fn rasterize(surface: &Surface<'_>, grid: &Grid) -> Self {
-        Self::rasterize_some(surface, 0..surface.len() as u32, grid)
+        Self::rasterize_some(surface, &surface.numbers(), grid)
     }
 
-    pub(crate) fn rasterize_some(
-        surface: &Surface<'_>,
-        triangles: impl Iterator<Item = u32> + Clone,
-        grid: &Grid,
-    ) -> Self {
+    pub(crate) fn rasterize_some(surface: &Surface<'_>, triangles: &[u32], grid: &Grid) -> Self {
         let (lines, threads) = (Lines::new(grid), grid.threads());
         let band_rows =
             (BAND_COLUMNS / grid.width).max(16).min(grid.depth.div_ceil(threads.parts()));
@@ -81,7 +86,7 @@ impl Heightfield {
             };
         }
         let band_of: Vec<u32> = (0..grid.depth).map(|row| (row / band_rows) as u32).collect();
-        let bins = Bins::new([1, bands.len() as u32], triangles, |triangle| {
+        let bins = Bins::new([1, bands.len() as u32], triangles, threads, |triangle| {
             let rows = lines.rows_reached(&surface.corners(triangle as usize));
             [
                 0..1,
@@ -92,7 +97,7 @@ impl Heightfield {
         });
         let jobs = bands.into_iter().enumerate().collect();
         let rows = threads.map_with(jobs, scratch, |strips, (bin, band)| {
-            rasterize_band(surface, bins.get(bin).iter().copied(), band, strips)
+            rasterize_band(surface, bins.get(bin), band, strips)
         });
         Self { grid: grid.clone(), rows: rows.into_iter().flatten().collect() }
     }
@@ -110,7 +115,7 @@ impl Heightfield {
                 z,
                 bottom: span.bottom.into(),
                 top: span.top.into(),
-                area: span.area,
+                area: span.area as u8,
             })
         })
     }
@@ -160,12 +165,12 @@ impl Heightfield {
 
 fn rasterize_band(
     surface: &Surface<'_>,
-    triangles: impl Iterator<Item = u32>,
+    triangles: &[u32],
     band: Range<usize>,
     strips: &mut Strips,
 ) -> Vec<Vec<Span>> {
     strips.begin_band(band.start);
-    for triangle in triangles {
+    for &triangle in triangles {
         let index = triangle as usize;
         rows::cut(
             surface.corners(index),

@@ -1,86 +1,125 @@
 //! The spans of a band's columns while triangles are still being added.
 
-use super::Span;
+use fearless_simd::{prelude::*, u32x8};
 
-/// A column's highest span, which most additions only widen. A `top` of 0 is an empty column.
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct Highest {
-    bottom: u16,
-    top: u16,
-    /// The lowest height that touches none of the spans below; 0 when there are none.
-    clear_from: u16,
-    area: u8,
+use super::Span;
+use crate::gaps::lanes_of;
+
+/// The columns that one vector of additions covers.
+pub(super) const RUN: usize = 8;
+
+/// A bottom in the low half and a top in the high half; 0 for no span.
+pub(super) type Extent = u32;
+
+pub(super) fn extent(bottom: u16, top: u16) -> Extent {
+    u32::from(top) << 16 | u32::from(bottom)
 }
 
-/// Where a column's lower spans are in the arena. There is always room for the highest too.
+/// Where the spans of a column that has had several are in the arena.
 #[derive(Clone, Copy, Default)]
-struct Lower {
+struct List {
     start: u32,
     len: u16,
+    /// The place of the current span, which is out of date in the arena.
+    current: u16,
     room: u16,
 }
 
+/// Most additions only widen the span that was last added to, so each column keeps that span in
+/// dense planes, where a whole run of columns is merged at once.
 pub(super) struct Stacks {
     width: usize,
     climb: u16,
-    highest: Vec<Highest>,
-    lower: Vec<Lower>,
+    current: Vec<Extent>,
+    areas: Vec<u32>,
+    /// How far the current span can grow before it touches another: the least bottom in the low
+    /// half, and the complement of the greatest top in the high half.
+    limits: Vec<u32>,
+    /// One more than the column's place in `lists`, or 0.
+    list_numbers: Vec<u32>,
+    lists: Vec<List>,
     arena: Vec<Span>,
-    /// Columns that have lower spans and have not been taken yet.
-    stacked: usize,
     row: Vec<Span>,
 }
 
 impl Stacks {
     pub(super) fn new(width: usize, rows: usize, climb: u16) -> Self {
-        let (highest, lower) =
-            (vec![Highest::default(); width * rows], vec![Lower::default(); width * rows]);
-        Self { width, climb, highest, lower, arena: Vec::new(), stacked: 0, row: Vec::new() }
+        let [current, areas, limits, list_numbers] = [(); 4].map(|()| vec![0; width * rows + RUN]);
+        Self {
+            width,
+            climb,
+            current,
+            areas,
+            limits,
+            list_numbers,
+            lists: Vec::new(),
+            arena: Vec::new(),
+            row: Vec::new(),
+        }
     }
 
-    /// Adds a span, given by its bottom and top, to each column from `x` on. A top of 0 adds none.
+    pub(super) fn column(&self, x: usize, row: usize) -> usize {
+        row * self.width + x
+    }
+
+    /// Adds a span, or none, to each of the columns from `first` on.
     #[inline(always)]
-    pub(super) fn add_run(
+    pub(super) fn add_run<S: Simd>(
         &mut self,
-        row: usize,
-        x: usize,
-        heights: impl Iterator<Item = (u16, u16)>,
+        simd: S,
+        first: usize,
+        extents: &[Extent; RUN],
         area: u8,
     ) {
-        for (column, (bottom, top)) in (row.wrapping_mul(self.width).wrapping_add(x)..).zip(heights)
-        {
-            let old = self.highest[column];
-            let empty = old.top == 0;
-            let only_widens =
-                (bottom <= old.top) & (top >= old.bottom) & (bottom >= old.clear_from);
-            if top == 0 {
-                continue;
-            }
-            if empty | only_widens {
-                let top = top.max(old.top);
-                let bottom = if empty { bottom } else { bottom.min(old.bottom) };
-                let area = area.max(if top - old.top <= self.climb { old.area } else { 0 });
-                self.highest[column] = Highest { bottom, top, area, clear_from: old.clear_from };
-            } else {
-                self.insert(column, Span { x: 0, bottom, top, area });
-            }
+        let (columns, new) = (first..first + RUN, u32x8::from_slice(simd, extents));
+        let (current, areas) =
+            (&mut self.current[columns.clone()], &mut self.areas[columns.clone()]);
+        let (old, old_area) = (u32x8::from_slice(simd, current), u32x8::from_slice(simd, areas));
+        let limits = u32x8::from_slice(simd, &self.limits[columns]);
+        let (bottom, top, old_bottom, old_top) = (new & 0xffff, new >> 16, old & 0xffff, old >> 16);
+
+        let (present, empty) = (new.simd_ne(0), old.simd_eq(0));
+        let touches = bottom.simd_le(old_top) & top.simd_ge(old_bottom);
+        let only_widens = present
+            & (empty | (touches & bottom.simd_ge(limits & 0xffff) & top.simd_le(!limits >> 16)));
+        let top = top.max(old_top);
+        only_widens
+            .select(empty.select(bottom, bottom.min(old_bottom)) | (top << 16), old)
+            .store_slice(current);
+        let kept_area =
+            (top - old_top).simd_le(u32::from(self.climb)).select(old_area, u32x8::splat(simd, 0));
+        only_widens.select(kept_area.max(u32::from(area)), old_area).store_slice(areas);
+        for lane in lanes_of((present & !only_widens).to_bitmask()) {
+            self.add(first + lane, extents[lane % RUN], area);
         }
     }
 
-    /// Merges `new` with every span that it touches, from the bottom up.
+    /// Merges a span with every span that it touches, from the bottom up.
     #[inline(never)]
-    fn insert(&mut self, column: usize, mut new: Span) {
-        let len = usize::from(self.lower[column].len) + 1;
-        if len >= usize::from(self.lower[column].room) {
-            self.grow(column);
+    pub(super) fn add(&mut self, column: usize, added: Extent, area: u8) {
+        let (mut new, current) =
+            (span(added, area.into()), span(self.current[column], self.areas[column]));
+        if self.list_numbers[column] == 0 {
+            self.lists.push(List {
+                start: self.arena.len() as u32,
+                len: u16::from(current.top > 0),
+                current: 0,
+                room: 4,
+            });
+            self.arena.extend([current; 4]);
+            self.list_numbers[column] = self.lists.len() as u32;
         }
-        let (lower, highest) = (&mut self.lower[column], &mut self.highest[column]);
-        let spans = &mut self.arena[lower.start as usize..][..=len];
-        spans[len - 1] =
-            Span { x: 0, bottom: highest.bottom, top: highest.top, area: highest.area };
+        let list = &mut self.lists[self.list_numbers[column] as usize - 1];
+        if list.len == list.room {
+            grow(list, &mut self.arena);
+        }
+        let len = usize::from(list.len);
+        let spans = &mut self.arena[list.start as usize..][..len + 1];
+        spans[usize::from(list.current)] = current;
 
-        let mut first = 0;
+        // Levels are mostly modeled from the ground up, so the search can usually start here.
+        let mut first =
+            if current.top < new.bottom { len.min(usize::from(list.current) + 1) } else { 0 };
         while first < len && spans[first].top < new.bottom {
             first += 1;
         }
@@ -91,59 +130,74 @@ impl Stacks {
             new.area = new.area.max(if new.top - old.top <= self.climb { old.area } else { 0 });
             end += 1;
         }
+        let least = if first > 0 { spans[first - 1].top + 1 } else { 0 };
+        let greatest = if end < len { spans[end].bottom - 1 } else { u16::MAX };
         if end != first + 1 && end < len {
             spans.copy_within(end..len, first + 1);
         }
-        spans[first] = new;
-
-        let last = first + len - end;
-        let Span { bottom, top, area, .. } = spans[last];
-        *highest = Highest {
-            bottom,
-            top,
-            area,
-            clear_from: last.checked_sub(1).map_or(0, |below| spans[below].top + 1),
-        };
-        lower.len = last as u16;
+        (list.len, list.current) = ((first + 1 + len - end) as u16, first as u16);
+        (self.current[column], self.areas[column]) = (extent(new.bottom, new.top), new.area.into());
+        self.limits[column] = extent(least, !greatest);
     }
 
-    fn grow(&mut self, column: usize) {
-        let (lower, start) = (&mut self.lower[column], self.arena.len());
-        self.stacked += usize::from(lower.room == 0);
-        // Spans do not touch, so a column holds at most half as many as there are heights.
-        lower.room = lower.room.saturating_mul(2).max(4);
-        self.arena.resize(start + usize::from(lower.room), Span::default());
-        if lower.len > 0 {
-            self.arena.copy_within(
-                lower.start as usize..lower.start as usize + usize::from(lower.len),
-                start,
-            );
-        }
-        lower.start = start as u32;
-    }
-
-    /// Empties a row into its flat form.
-    pub(super) fn take_row(&mut self, row: usize) -> Vec<Span> {
-        let columns = row * self.width..(row + 1) * self.width;
-        self.row.clear();
-        for (x, (highest, lower)) in
-            self.highest[columns.clone()].iter_mut().zip(&mut self.lower[columns]).enumerate()
+    /// Empties the first `rows` rows into their flat form.
+    pub(super) fn take_rows(&mut self, rows: usize) -> Vec<Vec<Span>> {
+        let flat = (0..rows).map(|row| self.flatten(row)).collect();
+        for plane in [&mut self.current, &mut self.areas, &mut self.limits, &mut self.list_numbers]
         {
-            let Highest { bottom, top, area, .. } = std::mem::take(highest);
-            if lower.room > 0 {
-                let Lower { start, len, .. } = std::mem::take(lower);
-                for &span in &self.arena[start as usize..][..len.into()] {
-                    self.row.push(Span { x: x as u16, ..span });
-                }
-                self.stacked -= 1;
-            }
-            if top > 0 {
-                self.row.push(Span { x: x as u16, bottom, top, area });
-            }
+            plane[..rows * self.width].fill(0);
         }
-        if self.stacked == 0 {
-            self.arena.clear();
+        self.lists.clear();
+        self.arena.clear();
+        flat
+    }
+
+    fn flatten(&mut self, row: usize) -> Vec<Span> {
+        let columns = row * self.width..(row + 1) * self.width;
+        let (current, areas, numbers) = (
+            &self.current[columns.clone()],
+            &self.areas[columns.clone()],
+            &self.list_numbers[columns],
+        );
+        self.row.clear();
+        for (first, ((current, areas), numbers)) in (0..)
+            .step_by(RUN)
+            .zip(current.chunks(RUN).zip(areas.chunks(RUN)).zip(numbers.chunks(RUN)))
+        {
+            let spans = (first..)
+                .zip(current.iter().zip(areas))
+                .map(|(x, (&extent, &area)): (u32, _)| Span { x: x as u16, ..span(extent, area) });
+            if current == [0; RUN] {
+                continue;
+            }
+            if numbers == [0; RUN] && !current.contains(&0) {
+                self.row.extend(spans);
+                continue;
+            }
+            for (span, &number) in spans.zip(numbers).filter(|(span, _)| span.top > 0) {
+                let Some(list) = self.lists.get((number as usize).wrapping_sub(1)) else {
+                    self.row.push(span);
+                    continue;
+                };
+                let all = &mut self.arena[list.start as usize..][..list.len.into()];
+                all[usize::from(list.current)] = span;
+                all.iter().for_each(|&other| self.row.push(Span { x: span.x, ..other }));
+            }
         }
         self.row.clone()
     }
+}
+
+#[inline(always)]
+fn span(extent: Extent, area: u32) -> Span {
+    Span { x: 0, bottom: extent as u16, top: (extent >> 16) as u16, area: area as u16 }
+}
+
+#[cold]
+fn grow(list: &mut List, arena: &mut Vec<Span>) {
+    let (old, start) = (list.start as usize, arena.len());
+    // Spans do not touch, so a column holds at most half as many as there are heights.
+    (list.start, list.room) = (start as u32, list.room.saturating_mul(2));
+    arena.extend_from_within(old..old + usize::from(list.len));
+    arena.resize(start + usize::from(list.room), Span::default());
 }

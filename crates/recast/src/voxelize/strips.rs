@@ -1,15 +1,16 @@
-//! Cuts strips into cells, one strip in each SIMD lane.
+//! Queues strips until there are enough to fill the SIMD lanes, and adds their cells to the columns.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec3;
 
 use super::Span;
+use super::cells::cut_into_cells;
 use super::clip::Lines;
-use super::stacks::Stacks;
+use super::stacks::{Extent, RUN, Stacks, extent};
 use crate::Grid;
 
 /// A strip of a triangle has at most five corners, unless one is repeated.
-const CORNERS: usize = 5;
+pub(super) const CORNERS: usize = 5;
 /// A multiple of every SIMD width.
 const QUEUE: usize = 64;
 
@@ -19,17 +20,17 @@ pub(super) struct Strips {
     level: Level,
     first_row: i32,
     queue: Queue,
-    /// Bottom and top of the cells of the strips being cut, by step and then lane; 0 for none.
-    cells: Vec<i32>,
+    /// The spans of the strips being cut: the first [`RUN`] cells of each, then the next, and so on.
+    cells: Vec<Extent>,
     stacks: Stacks,
 }
 
-struct Queue {
+pub(super) struct Queue {
     len: usize,
     /// Three spare corners take the writes that [`OpenStrip::push_if`] does not keep.
-    xs: [[f32; QUEUE]; 8],
-    ys: [[f32; QUEUE]; 8],
-    corner_counts: [i32; QUEUE],
+    pub(super) xs: [[f32; QUEUE]; 8],
+    pub(super) ys: [[f32; QUEUE]; 8],
+    pub(super) corner_counts: [i32; QUEUE],
     rows: [u32; QUEUE],
     areas: [u8; QUEUE],
 }
@@ -98,7 +99,7 @@ impl Strips {
 
     pub(super) fn finish_band(&mut self, rows: usize) -> Vec<Vec<Span>> {
         self.flush();
-        (0..rows).map(|row| self.stacks.take_row(row)).collect()
+        self.stacks.take_rows(rows)
     }
 
     #[inline(always)]
@@ -117,7 +118,7 @@ impl Strips {
         self.flush();
         let row = (row - self.first_row) as usize;
         self.lines.cut_cells(corners, |x, bottom, top| {
-            self.stacks.add_run(row, x, std::iter::once((bottom, top)), area);
+            self.stacks.add(self.stacks.column(x, row), extent(bottom, top), area);
         });
     }
 
@@ -134,162 +135,16 @@ impl Strips {
         for first in (0..queue.len).step_by(lanes) {
             let (columns, lengths) =
                 cut_into_cells(simd, &self.lines, queue, first, &mut self.cells);
+            let runs = self.cells.as_chunks().0;
             for (lane, (&column, &length)) in
                 columns.as_slice().iter().zip(lengths.as_slice()).enumerate()
             {
-                // Column -1 only trims the strip to the grid.
-                let steps = usize::from(column < 0)..length as usize;
-                let heights = steps
-                    .map(|step| self.cells[step * lanes + lane])
-                    .map(|cell| (cell as u16, (cell >> 16) as u16));
-                self.stacks.add_run(
-                    queue.rows[first + lane] as usize,
-                    column.max(0) as usize,
-                    heights,
-                    queue.areas[first + lane],
-                );
+                let (row, area) = (queue.rows[first + lane] as usize, queue.areas[first + lane]);
+                for run in 0..(length as usize).div_ceil(RUN) {
+                    let first_column = self.stacks.column(column as usize + run * RUN, row);
+                    self.stacks.add_run(simd, first_column, &runs[run * lanes + lane], area);
+                }
             }
         }
     }
-}
-
-/// One edge of each lane's strip. A cut moves the edge's near end to the crossing, and no edge
-/// affects another, so the remainder never has to be put together as a polygon.
-#[derive(Clone, Copy)]
-struct Edge<S: Simd> {
-    from_x: S::f32s,
-    from_y: S::f32s,
-    to_x: S::f32s,
-    to_y: S::f32s,
-    /// Whether the edge still ends at a corner of the strip that no cell has taken.
-    has_corner: S::mask32s,
-}
-
-/// The number and the range of heights of some of a cell's vertices.
-#[derive(Clone, Copy)]
-struct Heights<S: Simd> {
-    low: S::f32s,
-    high: S::f32s,
-    count: S::i32s,
-}
-
-impl<S: Simd> Heights<S> {
-    #[inline(always)]
-    fn none(simd: S) -> Self {
-        Self {
-            low: S::f32s::splat(simd, f32::MAX),
-            high: S::f32s::splat(simd, f32::MIN),
-            count: S::i32s::splat(simd, 0),
-        }
-    }
-
-    #[inline(always)]
-    fn include(&mut self, lanes: S::mask32s, height: S::f32s) {
-        self.low = lanes.select(self.low.min(height), self.low);
-        self.high = lanes.select(self.high.max(height), self.high);
-        self.count = lanes.select(self.count + 1, self.count);
-    }
-
-    /// The bottom in the low 16 bits and the top in the high ones, or 0 for no span.
-    #[inline(always)]
-    fn quantize(self, simd: S, lines: &Lines) -> S::i32s {
-        let (low, high, height) =
-            (self.low - lines.low.y, self.high - lines.low.y, lines.high.y - lines.low.y);
-        let solid = self.count.simd_ge(3) & high.simd_ge(0.0) & low.simd_le(height);
-        // Heights are not negative here, so truncation is floor.
-        let bottom = (low.max(0.0) * lines.heights_per_unit).min(65_534.0).to_int::<S::i32s>();
-        let top = (high.min(height) * lines.heights_per_unit).ceil().to_int::<S::i32s>();
-        solid.select(bottom | (top.max(bottom + 1) << 16), S::i32s::splat(simd, 0))
-    }
-}
-
-impl<S: Simd> Edge<S> {
-    /// Cuts at `line`, adding a corner before it to `cell` and a crossing to `crossings`.
-    #[inline(always)]
-    fn cut(&mut self, line: S::f32s, cell: &mut Heights<S>, crossings: &mut Heights<S>) {
-        let (before, after) = (line - self.from_x, line - self.to_x);
-        let (from_near, to_near) = (before.simd_ge(0.0), after.simd_ge(0.0));
-        let shared = after.simd_eq(0.0) & from_near;
-        cell.include(self.has_corner & (after.simd_gt(0.0) | shared), self.to_y);
-        self.has_corner &= !to_near | shared;
-
-        let share = before / (before - after);
-        let x = self.from_x + (self.to_x - self.from_x) * share;
-        let y = self.from_y + (self.to_y - self.from_y) * share;
-        let (leaves, returns) = (from_near & !to_near, to_near & !from_near);
-        crossings.include(leaves | returns, y);
-        (self.from_x, self.from_y) = (leaves.select(x, self.from_x), leaves.select(y, self.from_y));
-        (self.to_x, self.to_y) = (returns.select(x, self.to_x), returns.select(y, self.to_y));
-    }
-}
-
-/// The edges of the strips from `first` on. Missing corners repeat the last, as edges of no length.
-#[inline(always)]
-fn load_edges<S: Simd>(simd: S, queue: &Queue, first: usize) -> [Edge<S>; CORNERS] {
-    let lanes = first..first + S::f32s::LEN;
-    let counts = S::i32s::from_slice(simd, &queue.corner_counts[lanes.clone()]);
-    let zero = S::f32s::splat(simd, 0.0);
-    let mut edges = [Edge::<S> {
-        from_x: zero,
-        from_y: zero,
-        to_x: zero,
-        to_y: zero,
-        has_corner: counts.simd_gt(0),
-    }; CORNERS];
-    let (mut x, mut y) = (zero, zero);
-    for (corner, edge) in edges.iter_mut().enumerate() {
-        let has_corner = counts.simd_gt(corner as i32);
-        let to_x =
-            has_corner.select(S::f32s::from_slice(simd, &queue.xs[corner][lanes.clone()]), x);
-        let to_y =
-            has_corner.select(S::f32s::from_slice(simd, &queue.ys[corner][lanes.clone()]), y);
-        *edge = Edge { from_x: x, from_y: y, to_x, to_y, has_corner };
-        (x, y) = (to_x, to_y);
-    }
-    (edges[0].from_x, edges[0].from_y) = (x, y);
-    edges
-}
-
-/// Fills `cells`, and returns each strip's first column and its number of cells.
-#[inline(always)]
-fn cut_into_cells<S: Simd>(
-    simd: S,
-    lines: &Lines,
-    queue: &Queue,
-    first: usize,
-    cells: &mut Vec<i32>,
-) -> (S::i32s, S::i32s) {
-    let mut edges = load_edges(simd, queue, first);
-    let (mut left, mut right) = (edges[0].to_x, edges[0].to_x);
-    for edge in &edges[1..] {
-        (left, right) = (left.min(edge.to_x), right.max(edge.to_x));
-    }
-    let (axis, last_column) = (lines.x, (lines.x.count - 1) as f32);
-    let (left, right) =
-        ((left - axis.origin) * axis.cells_per_unit, (right - axis.origin) * axis.cells_per_unit);
-    let inside = edges[0].has_corner & right.simd_gt(-1.0) & left.simd_lt(axis.count as f32);
-    let columns = left.max(-1.0).min(last_column).to_int::<S::i32s>();
-    let lasts = right.max(0.0).min(last_column).to_int::<S::i32s>();
-    let lengths = inside.select(lasts - columns + 1, S::i32s::splat(simd, 0));
-
-    let needed = lengths.reduce_max() as usize * S::f32s::LEN;
-    if cells.len() < needed {
-        cells.resize(needed, 0);
-    }
-    let (mut column, mut last_crossings) = (columns.to_float::<S::f32s>(), Heights::none(simd));
-    for output in cells[..needed].chunks_exact_mut(S::f32s::LEN) {
-        let line = column * axis.cell + axis.origin + axis.cell;
-        let (mut cell, mut crossings) = (last_crossings, Heights::none(simd));
-        for edge in &mut edges {
-            edge.cut(line, &mut cell, &mut crossings);
-        }
-        let whole = Heights::<S> {
-            low: cell.low.min(crossings.low),
-            high: cell.high.max(crossings.high),
-            count: cell.count + crossings.count,
-        };
-        whole.quantize(simd, lines).store_slice(output);
-        (column, last_crossings) = (column + 1.0, crossings);
-    }
-    (columns, lengths)
 }

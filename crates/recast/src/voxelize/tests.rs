@@ -20,7 +20,7 @@ fn rasterize_plainly(surface: &Surface<'_>, grid: &Grid) -> Vec<Vec<Span>> {
             lines.cut_cells(&strip, |x, bottom, top| {
                 let (column, mut new) = (
                     &mut columns[row as usize][x],
-                    Span { x: x as u16, bottom, top, area: surface.area(index) },
+                    Span { x: x as u16, bottom, top, area: surface.area(index).into() },
                 );
                 column.retain(|old| {
                     let apart = old.top < new.bottom || old.bottom > new.top;
@@ -73,7 +73,7 @@ fn lanes_give_the_spans_of_the_plain_form() {
         assert_eq!(fast.rows, plain, "seed {seed}");
         let mut narrow = Strips::new(&grid, grid.depth).at_level(Level::baseline());
         assert_eq!(
-            rasterize_band(&surface, 0..120, 0..grid.depth, &mut narrow),
+            rasterize_band(&surface, &surface.numbers(), 0..grid.depth, &mut narrow),
             plain,
             "seed {seed}"
         );

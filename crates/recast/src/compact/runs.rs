@@ -1,0 +1,185 @@
+//! Links as runs, for the stages that look at every span's neighbors.
+//!
+//! Spans that follow each other mostly have neighbors that follow each other. Fetching a value
+//! from every span's neighbor is then a few block copies, and what is done with the values is a
+//! plain loop over slices.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+
+use super::NOWHERE;
+use crate::gaps::{LANES, lanes_of};
+use crate::parallel::{ranges, take_front};
+use crate::{CompactHeightfield, Side};
+
+/// The longest run. Every copy moves this many values, and the next one overwrites the excess.
+const BLOCK: usize = 2 * LANES;
+/// The spans that [`CompactHeightfield::map_blocks`] works on at a time, to stay in the cache.
+const SPANS_AT_A_TIME: usize = 8192;
+
+/// Consecutive spans whose neighbors are consecutive from `neighbor` on, or all [`NOWHERE`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    pub(super) span: u32,
+    pub(super) neighbor: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Runs {
+    by_side: [Vec<Run>; 4],
+    row_starts: Vec<[u32; 4]>,
+}
+
+impl Runs {
+    pub(super) fn new() -> Self {
+        Self { by_side: Default::default(), row_starts: vec![[0; 4]] }
+    }
+
+    /// Adds a row of `count` spans. Each side's neighbors are at places 1 on, in whole vectors.
+    #[inline(always)]
+    pub(super) fn add_row<S: Simd>(
+        &mut self,
+        simd: S,
+        first_span: u32,
+        count: usize,
+        neighbors: &[Vec<i32>; 4],
+    ) {
+        for (runs, neighbors) in self.by_side.iter_mut().zip(neighbors) {
+            for first in (0..count).step_by(LANES) {
+                let before = i32x16::from_slice(simd, &neighbors[first..first + LANES]);
+                let here = i32x16::from_slice(simd, &neighbors[first + 1..first + 1 + LANES]);
+                let breaks = here.simd_ne(before + before.min(1)).to_bitmask()
+                    | u64::from(first % BLOCK == 0);
+                for lane in lanes_of(breaks & ((1 << (count - first).min(LANES)) - 1)) {
+                    runs.push(Run {
+                        span: first_span + (first + lane) as u32,
+                        neighbor: neighbors[first + 1 + lane] as u32,
+                    });
+                }
+            }
+        }
+        self.row_starts.push(self.lengths());
+    }
+
+    pub(super) fn append(mut self, other: Self) -> Self {
+        let offsets = self.lengths();
+        self.row_starts.extend(
+            other.row_starts[1..]
+                .iter()
+                .map(|starts| std::array::from_fn(|side| starts[side] + offsets[side])),
+        );
+        self.by_side.iter_mut().zip(other.by_side).for_each(|(runs, more)| runs.extend(more));
+        self
+    }
+
+    #[inline(always)]
+    fn lengths(&self) -> [u32; 4] {
+        std::array::from_fn(|side| self.by_side[side].len() as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, side: Side, rows: Range<usize>) -> &[Run] {
+        let side = side as usize;
+        &self.by_side[side]
+            [self.row_starts[rows.start][side] as usize..self.row_starts[rows.end][side] as usize]
+    }
+}
+
+/// One value for each span from `first` on.
+#[derive(Clone, Copy)]
+pub(crate) struct Values<'a, T> {
+    pub(crate) first: usize,
+    pub(crate) values: &'a [T],
+}
+
+impl<'a, T> Values<'a, T> {
+    /// Values for every span of a field, [`NOWHERE`] included.
+    #[inline(always)]
+    pub(crate) fn of_all(values: &'a [T]) -> Self {
+        Self { first: NOWHERE + 1, values: &values[NOWHERE + 1..] }
+    }
+}
+
+impl CompactHeightfield {
+    /// For each span of `rows`, the value of its neighbor on `side`, or `missing` if it has none.
+    /// The result lives in `buffer`, and has spare values at its end.
+    #[inline(always)]
+    pub(crate) fn fetch<'a, T: Copy>(
+        &self,
+        side: Side,
+        rows: Range<usize>,
+        source: Values<'_, T>,
+        missing: T,
+        buffer: &'a mut Vec<T>,
+    ) -> Values<'a, T> {
+        let (spans, nothing) = (self.rows(rows.clone()), [missing; BLOCK]);
+        if buffer.len() < spans.len() + BLOCK {
+            buffer.resize(spans.len() + BLOCK, missing);
+        }
+        let output = &mut buffer[..];
+        for run in self.runs.get(side, rows) {
+            let output = &mut output[run.span as usize - spans.start..][..BLOCK];
+            let rest = source
+                .values
+                .get((run.neighbor as usize).wrapping_sub(source.first)..)
+                .unwrap_or(&nothing);
+            match rest.first_chunk::<BLOCK>() {
+                Some(block) => output.copy_from_slice(block),
+                None => copy_last_few(output, rest),
+            }
+        }
+        Values { first: spans.start, values: buffer }
+    }
+
+    /// Makes one value for each span, calling `fill` with a few rows at a time, on any thread.
+    pub(crate) fn map_blocks<T: Copy + Default + Send, W: Default + Send>(
+        &self,
+        fill: impl Fn(&mut W, Range<usize>, &mut [T]) + Sync + Send,
+    ) -> Vec<T> {
+        let mut output = vec![T::default(); self.len()];
+        let mut rest = &mut output[NOWHERE + 1..];
+        let blocks =
+            ranges(self.grid.depth, (SPANS_AT_A_TIME * self.grid.depth / self.len()).max(16));
+        let jobs = blocks
+            .into_iter()
+            .map(|rows| (rows.clone(), take_front(&mut rest, self.rows(rows).len())))
+            .collect();
+        self.grid
+            .threads()
+            .map_with(jobs, W::default, |scratch, (rows, output)| fill(scratch, rows, output));
+        output
+    }
+
+    /// For each span, a bit for each side on which the neighbor has another value. Spans whose
+    /// value is not `wanted` get `otherwise`.
+    pub(crate) fn differing_sides<T: Copy + PartialEq + Send + Sync>(
+        &self,
+        values: &[T],
+        missing: T,
+        wanted: impl Fn(T) -> bool + Sync,
+        otherwise: u8,
+    ) -> Vec<u8> {
+        let level = Level::new();
+        self.map_blocks(|buffer: &mut Vec<T>, rows, output: &mut [u8]| {
+            dispatch!(level, _simd => {
+                let own = &values[self.rows(rows.clone())];
+                for side in Side::ALL {
+                    let beside = self.fetch(side, rows.clone(), Values::of_all(values), missing, buffer);
+                    for ((sides, &own), &other) in output.iter_mut().zip(own).zip(beside.values) {
+                        *sides |= u8::from(own != other) << side as u8;
+                    }
+                }
+                for (sides, &own) in output.iter_mut().zip(own) {
+                    *sides = std::hint::select_unpredictable(wanted(own), *sides, otherwise);
+                }
+            })
+        })
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn copy_last_few<T: Copy>(output: &mut [T], rest: &[T]) {
+    output[..rest.len()].copy_from_slice(rest);
+}
