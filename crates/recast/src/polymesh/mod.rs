@@ -59,7 +59,13 @@ impl Face {
         self.corners[place.checked_sub(self.len.into()).unwrap_or(place)]
     }
 
-    /// Each edge's ends, beginning with the edge that leaves the first corner.
+    fn has_area(&self, vertices: &[Vertex]) -> bool {
+        self.corners()[1..]
+            .windows(2)
+            .any(|edge| is_convex(vertices, self.corners[0], edge[0], edge[1]))
+    }
+
+    /// Each edge's ends,, beginning with the edge that leaves the first corner.
     fn edges(&self) -> impl DoubleEndedIterator<Item = (u32, u32)> + ExactSizeIterator {
         (0..self.len.into()).map(|place| (self.corners[place], self.corner(place + 1)))
     }
@@ -162,6 +168,9 @@ impl Contours {
 
         let (mut vertices, mut faces) = (welded.vertices, faces.concat());
         straighten::remove_vertices(&welded.removable, &mut vertices, &mut faces, max_corners);
+        if !faces.iter().all(|face| face.has_area(&vertices)) {
+            return Err(Error::unsound("an outline has a part with no area"));
+        }
         if faces.len() > MAX_POLYGONS {
             return Err(Error::too_complex("polygons", MAX_POLYGONS, grid.side()));
         }
