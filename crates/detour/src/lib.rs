@@ -1,0 +1,28 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod disjoint;
+mod error;
+mod filter;
+mod format;
+mod geometry;
+mod link;
+mod location;
+mod mesh;
+mod path;
+mod polygon;
+mod query;
+mod search;
+mod tile;
+
+pub use error::{Error, ErrorKind, Result};
+pub use filter::{Filter, StandardFilter, Step};
+pub use format::{Export, ExportWarning, ExportWarningKind, RefWidth};
+pub use link::Link;
+pub use location::{Location, PolyRef};
+pub use mesh::{Defect, DefectKind, NavMesh, TileGrid};
+pub use path::{Crossings, Path, PathOptions, PathStatus, Progress, SlicedSearch, Waypoint};
+pub use polygon::{Edge, Polygon};
+pub use query::{Ray, RayHit, RayTrace, Reached, Surroundings, WallHit};
+pub use search::Search;
+pub use tile::{AgentSize, Neighbor, Side, Tile, TileBuilder, TileCoord};

@@ -1,0 +1,260 @@
+//! Builds the patch of a tile or a link from what lies around it.
+
+use glam::Vec3;
+
+use super::NavMesh;
+use super::grid::{Weld, compass};
+use super::patch::{Bridge, Corner, Exit, Patch, Portal, Record, Source, Target, WALL};
+use super::seam::Seam;
+use crate::geometry::lerp;
+use crate::tile::data::{Face, Surface};
+use crate::{Link, Location, Neighbor, PolyRef, Tile, TileCoord};
+
+/// The end of a link at which it can be entered from a polygon.
+#[derive(Clone, Copy)]
+pub(super) struct Entrance {
+    pub(super) at: Location,
+    pub(super) link: PolyRef,
+    /// The tile where the link starts, which is where Detour would keep it.
+    pub(super) owner: TileCoord,
+    pub(super) is_start: bool,
+}
+
+/// When Detour makes a connection, if tiles are added row by row. It lists the latest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    /// Which tile is being connected: the tile itself, those that came before it, then the rest.
+    phase: u8,
+    other: TileCoord,
+    subject: Subject,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    Edge { edge: u8, polygon: u16 },
+    LinkStart,
+    LinkEnd,
+}
+
+impl Turn {
+    fn new(own: TileCoord, other: TileCoord, subject: Subject) -> Self {
+        const PHASE_BY_DIRECTION: [u8; 8] = [6, 9, 8, 7, 2, 3, 4, 5];
+        let phase = match direction(own, other) {
+            Some(direction) => PHASE_BY_DIRECTION[usize::from(direction)],
+            None => u8::from(own != other),
+        };
+        Self { phase, other, subject }
+    }
+}
+
+fn direction(from: TileCoord, to: TileCoord) -> Option<u8> {
+    compass(i64::from(to.x()) - i64::from(from.x()), i64::from(to.z()) - i64::from(from.z()))
+}
+
+fn quarter(from: TileCoord, to: TileCoord) -> u8 {
+    direction(from, to).unwrap_or(0) / 2
+}
+
+impl NavMesh {
+    /// `entrances` are in the order of their polygons, then of their links.
+    pub(super) fn join_tile(&self, tile: &Tile, entrances: &[Entrance]) -> Patch {
+        let seams = self.seams(tile.coord());
+        let mut joiner = Joiner::new(tile, self.grid.weld(tile), seams.len(), entrances.len());
+        let (mut seams_left, mut entrances_left) = (&seams[..], entrances);
+        for polygon in 0..tile.polygon_count() {
+            let seams =
+                split_run(&mut seams_left, |seam| usize::from(seam.edge.polygon) == polygon);
+            let entrances =
+                split_run(&mut entrances_left, |entrance| entrance.at.polygon.index() == polygon);
+            joiner.add_polygon(polygon, seams, entrances);
+        }
+        Patch { bridges: self.bridges(tile, &seams), ..joiner.patch }
+    }
+
+    fn bridges(&self, tile: &Tile, seams: &[Seam]) -> Vec<Bridge> {
+        // Seams are mirrored, so the earlier of two tiles can speak for both.
+        let onward = seams.iter().filter(|seam| seam.other_coord > tile.coord());
+        let mut bridges: Vec<_> = onward
+            .filter_map(|seam| {
+                Some(Bridge {
+                    component: tile.shape.components[usize::from(seam.edge.polygon)],
+                    other_slot: seam.other.slot() as u32,
+                    other_component: self.tile_of(seam.other)?.shape.components[seam.other.index()],
+                })
+            })
+            .collect();
+        bridges.sort_unstable();
+        bridges.dedup();
+        bridges
+    }
+
+    /// A link is a polygon with two corners, and an exit at each end where it can be left.
+    pub(super) fn join_link(&self, link: Link, anchors: Option<[Location; 2]>) -> Patch {
+        let points = anchors.map_or(link.ends, |anchors| anchors.map(|anchor| anchor.point));
+        let mut patch = Patch::pending(Source::Link(link, anchors));
+        patch.corners = points.map(|point| Corner { point, across: WALL }).into();
+        if let Some([start, end]) = anchors.filter(|[start, end]| start.polygon != end.polygon) {
+            let coord = |anchor: Location| {
+                self.tile_of(anchor.polygon).map(Tile::coord).unwrap_or_default()
+            };
+            for anchor in [end, start].into_iter().take(1 + usize::from(link.both_ways())) {
+                let quarter = quarter(coord(start), coord(anchor));
+                patch.portals.push(Portal {
+                    polygon: anchor.polygon,
+                    ends: [anchor.point; 2],
+                    quarter,
+                });
+                patch
+                    .exits
+                    .push(Exit { midpoint: anchor.point, target: patch.portals.len() as Target });
+            }
+        }
+        let (surface, exits) =
+            (Surface { flags: link.flags(), area: link.area() }, 0..patch.exits.len() as u32);
+        patch.polygons.push(Record { corners: 0..2, exits, surface, is_level: false });
+        patch
+    }
+}
+
+/// Takes from the front of `items` those that belong.
+#[inline]
+fn split_run<'a, T>(items: &mut &'a [T], belongs: impl Fn(&T) -> bool) -> &'a [T] {
+    let (run, rest) = items.split_at(items.iter().take_while(|item| belongs(item)).count());
+    *items = rest;
+    run
+}
+
+struct Joiner<'a> {
+    tile: &'a Tile,
+    welded: Vec<Vec3>,
+    patch: Patch,
+    /// The exits into other patches of the polygon in hand.
+    outward: Vec<(Turn, Exit)>,
+}
+
+impl<'a> Joiner<'a> {
+    fn new(tile: &'a Tile, weld: Weld, seams: usize, entrances: usize) -> Self {
+        let mut patch = Patch { weld, ..Patch::pending(Source::Tile(tile.clone())) };
+        patch.polygons.reserve_exact(tile.polygon_count());
+        patch.corners.reserve_exact(tile.shape.edge_count + seams);
+        patch.exits.reserve_exact(tile.shape.inner_edge_count + seams + entrances);
+        patch.portals.reserve_exact(seams + entrances);
+        let welded = tile.data().vertices.iter().map(|&vertex| weld.apply(vertex)).collect();
+        Self { tile, welded, patch, outward: Vec::new() }
+    }
+
+    fn add_polygon(&mut self, index: usize, mut seams: &[Seam], entrances: &[Entrance]) {
+        let data = self.tile.data();
+        let face = &data.faces[index];
+        let (first_corner, first_exit) = (self.patch.corners.len(), self.patch.exits.len());
+        for edge in 0..face.len() {
+            let [start, end] = face.edge(edge);
+            let point = self.welded[start];
+            match face.neighbor(edge) {
+                Neighbor::Wall => self.patch.corners.push(Corner { point, across: WALL }),
+                Neighbor::Polygon(other) => {
+                    self.patch.corners.push(Corner { point, across: other.into() });
+                    let midpoint = (data.vertices[start] + data.vertices[end]) * 0.5;
+                    self.patch.exits.push(Exit { midpoint, target: other.into() });
+                }
+                Neighbor::Tile(side) => {
+                    let seams = split_run(&mut seams, |seam| usize::from(seam.edge.edge) == edge);
+                    self.add_border(face, edge, side.axes().1, seams);
+                }
+            }
+        }
+        entrances.iter().for_each(|entrance| self.add_entrance(entrance));
+        if !self.outward.is_empty() {
+            self.outward.sort_by_key(|&(turn, _)| turn);
+            self.patch
+                .exits
+                .splice(first_exit..first_exit, self.outward.drain(..).rev().map(|(_, exit)| exit));
+        }
+        let bounds = &self.tile.shape.polygon_bounds[index];
+        self.patch.polygons.push(Record {
+            corners: first_corner as u32..self.patch.corners.len() as u32,
+            exits: first_exit as u32..self.patch.exits.len() as u32,
+            surface: self.tile.surfaces[index],
+            is_level: bounds.min.y == bounds.max.y,
+        });
+    }
+
+    /// Cuts a border edge into a portal for each seam, and walls between them.
+    fn add_border(&mut self, face: &Face, edge: usize, along: usize, seams: &[Seam]) {
+        let [start, end] = face.edge(edge).map(|vertex| self.welded[vertex]);
+        let ascending = start[along] < end[along];
+        let tolerance = self.patch.weld.tolerance;
+        let beyond = |a: f32, b: f32| if ascending { a - b > tolerance } else { b - a > tolerance };
+        let point_at = |place: f32| {
+            let mut point = lerp(start, end, (place - start[along]) / (end[along] - start[along]));
+            point[along] = place;
+            point
+        };
+        let mut reached = Some(start);
+        for step in 0..seams.len() {
+            let seam = &seams[if ascending { step } else { seams.len() - 1 - step }];
+            let [from, to] = if ascending { seam.span } else { [seam.span[1], seam.span[0]] };
+            let Some(mut point) = reached else { break };
+            if beyond(from, point[along]) {
+                self.patch.corners.push(Corner { point, across: WALL });
+                point = point_at(from);
+            }
+            let across = self.add_seam(face, edge, seam);
+            self.patch.corners.push(Corner { point, across });
+            reached = beyond(end[along], to).then(|| point_at(to));
+        }
+        self.patch.corners.extend(reached.map(|point| Corner { point, across: WALL }));
+    }
+
+    fn add_seam(&mut self, face: &Face, edge: usize, seam: &Seam) -> Target {
+        let stored = face.edge(edge).map(|vertex| self.tile.data().vertices[vertex]);
+        let steps =
+            rounded_share(stored.map(|vertex| vertex[seam.side.axes().1]), seam.other_stored_span);
+        let ends = match steps {
+            [0, u8::MAX] => stored,
+            _ => steps.map(|step| lerp(stored[0], stored[1], f32::from(step) * (1.0 / 255.0))),
+        };
+
+        let subject = Subject::Edge { edge: edge as u8, polygon: seam.other.index() as u16 };
+        let turn = Turn::new(self.tile.coord(), seam.other_coord, subject);
+        self.add_portal(
+            turn,
+            (ends[0] + ends[1]) * 0.5,
+            Portal { polygon: seam.other, ends, quarter: seam.side as u8 },
+        )
+    }
+
+    fn add_entrance(&mut self, entrance: &Entrance) {
+        let (coord, point) = (self.tile.coord(), entrance.at.point);
+        let turn = Turn::new(
+            coord,
+            entrance.owner,
+            if entrance.is_start { Subject::LinkStart } else { Subject::LinkEnd },
+        );
+        self.add_portal(
+            turn,
+            point,
+            Portal {
+                polygon: entrance.link,
+                ends: [point; 2],
+                quarter: quarter(coord, entrance.owner),
+            },
+        );
+    }
+
+    fn add_portal(&mut self, turn: Turn, midpoint: Vec3, portal: Portal) -> Target {
+        let target = (self.tile.polygon_count() + self.patch.portals.len()) as Target;
+        self.patch.portals.push(portal);
+        self.outward.push((turn, Exit { midpoint, target }));
+        target
+    }
+}
+
+/// The part of the edge from `start` to `end` that `other` covers, in Detour's 255 steps.
+fn rounded_share([start, end]: [f32; 2], other: [f32; 2]) -> [u8; 2] {
+    let overlap = [other[0].max(start.min(end)), other[1].min(start.max(end))];
+    // Adding a half in `f64` is exact, so this is `round` without the library call.
+    let [a, b] =
+        overlap.map(|place| (f64::from((place - start) / (end - start) * 255.0) + 0.5) as u8);
+    [a.min(b), a.max(b)]
+}

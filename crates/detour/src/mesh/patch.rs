@@ -1,0 +1,105 @@
+//! A tile or a link as queries see it: welded, and joined to its neighbors.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::grid::Weld;
+use crate::tile::data::Surface;
+use crate::{Link, Location, PolyRef, Tile};
+
+/// Names what lies across an edge or an exit: one of the patch's own polygons or, counting on
+/// after those, one of its portals.
+pub(crate) type Target = u32;
+pub(crate) const WALL: Target = Target::MAX;
+
+#[derive(Clone, Default)]
+pub(crate) struct Patch {
+    pub(crate) source: Source,
+    pub(crate) weld: Weld,
+    pub(crate) polygons: Vec<Record>,
+    pub(crate) corners: Vec<Corner>,
+    pub(crate) exits: Vec<Exit>,
+    pub(crate) portals: Vec<Portal>,
+    pub(crate) bridges: Vec<Bridge>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) enum Source {
+    #[default]
+    Vacant,
+    Tile(Tile),
+    /// A link, and where its ends are attached if both are.
+    Link(Link, Option<[Location; 2]>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Record {
+    pub(crate) corners: Range<u32>,
+    pub(crate) exits: Range<u32>,
+    pub(crate) surface: Surface,
+    /// The polygon and its detail mesh are all at one height.
+    pub(crate) is_level: bool,
+}
+
+/// A vertex of an outline, and what lies across the edge from it to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Corner {
+    pub(crate) point: Vec3,
+    pub(crate) across: Target,
+}
+
+/// A way out of a polygon for graph searches. A polygon's exits are in the order of Detour's
+/// connections, with Detour's midpoints, so that searches break ties as it does.
+#[derive(Clone, Copy)]
+pub(crate) struct Exit {
+    pub(crate) midpoint: Vec3,
+    pub(crate) target: Target,
+}
+
+/// A way into another patch.
+#[derive(Clone, Copy)]
+pub(crate) struct Portal {
+    pub(crate) polygon: PolyRef,
+    /// Left and right end as Detour has them: not welded, and rounded to 1/255 of the edge. One point for a link.
+    pub(crate) ends: [Vec3; 2],
+    /// Which quarter of the compass it leads toward. Detour's search keeps a node for each.
+    pub(crate) quarter: u8,
+}
+
+/// Says that a connected part of this tile touches one of another tile.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Bridge {
+    pub(crate) component: u32,
+    pub(crate) other_slot: u32,
+    pub(crate) other_component: u32,
+}
+
+impl Patch {
+    /// A patch that holds its place until it is joined.
+    pub(super) fn pending(source: Source) -> Self {
+        Self { source, ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn tile(&self) -> Option<&Tile> {
+        match &self.source {
+            Source::Tile(tile) => Some(tile),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn link(&self) -> Option<(&Link, Option<[Location; 2]>)> {
+        match &self.source {
+            Source::Link(link, anchors) => Some((link, *anchors)),
+            _ => None,
+        }
+    }
+
+    /// The portal that `target` names, unless it names a wall or one of the patch's own polygons.
+    #[inline]
+    pub(crate) fn portal(&self, target: Target) -> Option<&Portal> {
+        self.portals.get((target as usize).wrapping_sub(self.polygons.len()))
+    }
+}

@@ -1,0 +1,87 @@
+//! Drops the ground that cannot be reached.
+
+use super::NavMesh;
+use crate::tile::data::TileData;
+use crate::{Error, Location, Neighbor, Polygon, Result, Tile};
+
+impl NavMesh {
+    /// Drops every polygon that no path from `starts` can reach, such as roofs and the insides of
+    /// solids, and the links attached to them. Flags play no part. Returns how many polygons went.
+    ///
+    /// Tiles that lose polygons are replaced, so references into them become stale.
+    ///
+    /// # Errors
+    /// If there is no start, or one is stale, not finite, or on a link. Nothing is changed then.
+    pub fn keep_reachable(&mut self, starts: impl IntoIterator<Item = Location>) -> Result<usize> {
+        let mut reached = vec![false; self.island_count()];
+        for start in starts {
+            let Some(island) = self.island_of(self.resolve(start)?.0.id) else { continue };
+            self.islands.any_from(island, |island| {
+                reached[island as usize] = true;
+                false
+            });
+        }
+        if !reached.contains(&true) {
+            return Err(Error::argument(
+                "no start was given, so nothing would be kept; give at least one",
+            ));
+        }
+        let stays = |polygon: Polygon<'_>| polygon.island().is_none_or(|island| reached[island]);
+        let links: Vec<_> =
+            self.link_polygons().filter(|&link| !stays(link)).map(|link| link.id.slot()).collect();
+        let (mut remove, mut insert) = (Vec::new(), Vec::new());
+        for tile in self.tiles() {
+            let kept: Vec<_> = self.tile_polygons(tile.coord()).map(stays).collect();
+            if !kept.contains(&true) {
+                remove.push(tile.coord());
+            } else if kept.contains(&false) {
+                insert.push(subset(tile, &kept)?);
+            }
+        }
+        let before = self.polygon_count();
+        self.remove_link_slots(&links);
+        self.apply(&remove, insert);
+        Ok(before - self.polygon_count())
+    }
+}
+
+/// The tile with only the `kept` polygons, which have no neighbors among the rest.
+fn subset(tile: &Tile, kept: &[bool]) -> Result<Tile> {
+    let old = tile.data();
+    let polygons = || (0..kept.len()).filter(|&polygon| kept[polygon]);
+    let mut used = vec![false; old.vertices.len()];
+    for face in polygons().map(|polygon| &old.faces[polygon]) {
+        face.vertices[..face.len()].iter().for_each(|&vertex| used[usize::from(vertex)] = true);
+    }
+    let (polygon_numbers, vertex_numbers) = (renumber(kept), renumber(&used));
+
+    let mut data = TileData::empty(old.header);
+    data.vertices = old
+        .vertices
+        .iter()
+        .zip(&used)
+        .filter_map(|(&vertex, &used)| used.then_some(vertex))
+        .collect();
+    for polygon in polygons() {
+        let (mut face, detail) = (old.faces[polygon], &old.details[polygon]);
+        for edge in 0..face.len() {
+            face.vertices[edge] = vertex_numbers[usize::from(face.vertices[edge])];
+            if let Neighbor::Polygon(other) = face.neighbor(edge) {
+                face.set_neighbor(edge, Neighbor::Polygon(polygon_numbers[usize::from(other)]));
+            }
+        }
+        data.faces.push(face);
+        data.push_detail(
+            &old.detail_vertices[detail.vertices()],
+            &old.detail_triangles[detail.triangles()],
+        );
+    }
+    Tile::new(data, polygons().map(|polygon| tile.surfaces[polygon]).collect())
+}
+
+/// For each item, how many are kept before it.
+fn renumber(kept: &[bool]) -> Vec<u16> {
+    kept.iter()
+        .scan(0, |next, &kept| Some(std::mem::replace(next, *next + u16::from(kept))))
+        .collect()
+}

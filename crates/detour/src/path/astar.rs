@@ -1,0 +1,288 @@
+//! Detour's A* over the midpoints of portals.
+
+use glam::Vec3;
+
+use super::gates::Portals;
+use super::{Path, PathOptions, PathStatus};
+use crate::geometry::flat;
+use crate::query::ray_walk::Line;
+use crate::search::{Node, Nodes};
+use crate::{Filter, Location, NavMesh, PolyRef, Polygon, Result, Search, Step};
+
+/// Keeps the estimate just under the true cost.
+const ESTIMATE_SCALE: f32 = 0.999;
+/// How far, in agent radii, the any-angle search looks for a shortcut.
+const SHORTCUT_RADII: f32 = 50.0;
+
+impl Search {
+    /// Finds a route from `from` to `to`, the same as Detour's, and writes it into `path`.
+    ///
+    /// The search measures between the midpoints of edges, so its route is not always the
+    /// shortest. If the goal cannot be reached, the path ends as near to it as the search got.
+    ///
+    /// # Errors
+    /// If a location is stale, not finite, or on a link. The path is then empty.
+    #[doc(alias = "findPath", alias = "findStraightPath")]
+    pub fn find_path(
+        &mut self,
+        mesh: &NavMesh,
+        from: Location,
+        to: Location,
+        filter: &(impl Filter + ?Sized),
+        options: PathOptions,
+        path: &mut Path,
+    ) -> Result<PathStatus> {
+        path.clear();
+        let mut search = AStar::start(&mut self.nodes, mesh, from, to, options)?;
+        search.advance(&mut self.nodes, mesh, filter, usize::MAX);
+        search.write_path(&self.nodes, mesh, filter, search.best, path)
+    }
+}
+
+/// A search under way. It borrows nothing, so it can be kept between ticks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AStar {
+    pub(super) from: Location,
+    pub(super) to: Location,
+    pub(super) options: PathOptions,
+    /// The node nearest to the goal so far.
+    pub(super) best: u32,
+    pub(super) expanded: usize,
+    pub(super) outcome: Option<PathStatus>,
+    shortcut_range: f32,
+}
+
+/// A way to a node.
+struct Offer {
+    cost: f32,
+    parent: u32,
+    is_shortcut: bool,
+}
+
+impl AStar {
+    pub(super) fn start(
+        nodes: &mut Nodes,
+        mesh: &NavMesh,
+        from: Location,
+        to: Location,
+        options: PathOptions,
+    ) -> Result<Self> {
+        let ((first, start), (last, goal)) = (mesh.resolve(from)?, mesh.resolve(to)?);
+        nodes.start(first, start);
+        nodes[0].estimate = start.distance(goal) * ESTIMATE_SCALE;
+        nodes.open(0, nodes[0].estimate);
+        let outcome = if first.id == last.id {
+            Some(PathStatus::Complete)
+        } else {
+            (options.give_up_early() && !mesh.connects(first.id, last.id))
+                .then_some(PathStatus::Partial)
+        };
+        let radius = first
+            .tile()
+            .filter(|_| options.any_angle())
+            .map_or(0.0, |tile| tile.agent().radius().max(tile.cell_size()));
+        let (from, to) = (Location { point: start, ..from }, Location { point: goal, ..to });
+        Ok(Self {
+            from,
+            to,
+            options,
+            best: 0,
+            expanded: 0,
+            outcome,
+            shortcut_range: radius * SHORTCUT_RADII,
+        })
+    }
+
+    /// Expands up to `budget` more nodes.
+    pub(super) fn advance(
+        &mut self,
+        nodes: &mut Nodes,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        budget: usize,
+    ) {
+        let pause = self.expanded.saturating_add(budget).min(self.options.budget());
+        while self.outcome.is_none() && self.expanded < pause {
+            let Some(current) = nodes.pop() else {
+                self.outcome = Some(PathStatus::Partial);
+                break;
+            };
+            self.expanded += 1;
+            if nodes[current].polygon == self.to.polygon {
+                (self.best, self.outcome) = (current, Some(PathStatus::Complete));
+            } else if let Some(polygon) = mesh.find(nodes[current].polygon) {
+                self.expand(nodes, current, polygon, filter);
+            }
+        }
+        if self.expanded >= self.options.budget() {
+            self.outcome.get_or_insert(PathStatus::OutOfBudget);
+        }
+    }
+
+    #[inline]
+    fn expand(
+        &mut self,
+        nodes: &mut Nodes,
+        current: u32,
+        polygon: Polygon<'_>,
+        filter: &(impl Filter + ?Sized),
+    ) {
+        let node = nodes[current];
+        let previous = nodes.parent_of(&node).map(|parent| parent.polygon);
+        for exit in polygon.exits() {
+            let Some(next) = polygon.follow(exit.target) else { continue };
+            if Some(next.id) == previous || !filter.passes(next) {
+                continue;
+            }
+            let quarter = polygon.patch.portal(exit.target).map_or(0, |portal| portal.quarter);
+            let (reached, is_new) = nodes.reach(next, quarter, exit.midpoint);
+            let (position, is_goal) = (nodes[reached].position, next.id == self.to.polygon);
+            if is_new && !is_goal {
+                nodes[reached].estimate = position.distance(self.to.point) * ESTIMATE_SCALE;
+            }
+            let step =
+                Step { from: node.position, to: position, polygon, previous, next: Some(next.id) };
+            let mut offer =
+                Offer { cost: node.cost + step.cost(filter), parent: current, is_shortcut: false };
+            if self.shortcut_range > 0.0 {
+                offer = self.shortcut(nodes, &node, next, position, filter).unwrap_or(offer);
+            }
+            if is_goal {
+                let last = Step {
+                    from: position,
+                    to: self.to.point,
+                    polygon: next,
+                    previous: Some(polygon.id),
+                    next: None,
+                };
+                offer.cost += last.cost(filter);
+            }
+            self.consider(nodes, reached, is_new, offer);
+        }
+    }
+
+    #[inline]
+    fn consider(&mut self, nodes: &mut Nodes, reached: u32, is_new: bool, offer: Offer) {
+        let node = &mut nodes[reached];
+        let (estimate, total) = (node.estimate, offer.cost + node.estimate);
+        if is_new || total < node.cost + estimate {
+            (node.cost, node.parent, node.is_shortcut) =
+                (offer.cost, offer.parent, offer.is_shortcut);
+            nodes.open(reached, total);
+            if estimate < nodes[self.best].estimate {
+                self.best = reached;
+            }
+        }
+    }
+
+    /// The straight way from the parent of `node` to `position` on `next`, if it is near and clear.
+    #[inline(never)]
+    fn shortcut(
+        &self,
+        nodes: &Nodes,
+        node: &Node,
+        next: Polygon<'_>,
+        position: Vec3,
+        filter: &(impl Filter + ?Sized),
+    ) -> Option<Offer> {
+        let parent = nodes
+            .parent_of(node)
+            .filter(|parent| parent.position.distance(node.position) < self.shortcut_range)?;
+        let first =
+            next.mesh.find(parent.polygon).filter(|first| !first.is_link() && !next.is_link())?;
+        let previous = nodes.parent_of(parent).map(|earlier| earlier.polygon);
+        let (end, cost) = Line::new(first, parent.position, position, filter)
+            .walk_with_cost(first, previous, drop);
+        // A ray can be clear and yet end on another floor.
+        let arrives = end.block.is_none()
+            && (end.polygon.id == next.id || end.polygon.edge_to(next.id, position).is_some());
+        arrives.then_some(Offer {
+            cost: parent.cost + cost,
+            parent: node.parent,
+            is_shortcut: true,
+        })
+    }
+
+    /// Writes the path that ends in the polygon of node `last`.
+    pub(super) fn write_path(
+        &self,
+        nodes: &Nodes,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        last: u32,
+        path: &mut Path,
+    ) -> Result<PathStatus> {
+        path.clear();
+        // A partial path must not stop halfway along a link.
+        for node in nodes
+            .trail(last)
+            .skip_while(|node| mesh.find(node.polygon).is_some_and(|polygon| polygon.is_link()))
+        {
+            path.polygons.push(node.polygon);
+            if let Some(parent) = nodes.parent_of(node).filter(|_| node.is_shortcut) {
+                add_shortcut(
+                    mesh.polygon(parent.polygon)?,
+                    parent.position,
+                    node,
+                    filter,
+                    &mut path.polygons,
+                );
+            }
+        }
+        path.polygons.reverse();
+        if self.options.any_angle() {
+            cut_returns(&mut path.polygons);
+        }
+        let end = mesh.polygon(path.polygons.last().copied().unwrap_or(self.from.polygon))?;
+        let (status, goal) = match self.outcome {
+            _ if end.id == self.to.polygon => (PathStatus::Complete, self.to.point),
+            Some(PathStatus::Partial) => (PathStatus::Partial, end_near(end, self.to.point)),
+            _ => (PathStatus::OutOfBudget, end_near(end, self.to.point)),
+        };
+        path.status = status;
+        path.pull_taut(mesh, [self.from.point, goal], Portals::Detours, self.options)
+    }
+}
+
+/// Where Detour ends a path that stops in `polygon`, short of `goal`: the nearest point. Its test
+/// for being inside takes in only half of the outline, and on the other half the point gets the
+/// height of the straight edge, like any other corner of the path, instead of the detail mesh's.
+fn end_near(polygon: Polygon<'_>, goal: Vec3) -> Vec3 {
+    let nearest = polygon.closest_point(goal).point;
+    if polygon.contains(goal) {
+        return nearest;
+    }
+    let edge = polygon.nearest_on_outline(flat(goal));
+    let crossed = polygon.sides().map(|(b, a)| (a.point, b.point)).filter(|(a, b)| {
+        (a.z > edge.z) != (b.z > edge.z)
+            && edge.x < (b.x - a.x) * (edge.z - a.z) / (b.z - a.z) + a.x
+    });
+    if crossed.count() % 2 == 1 { nearest } else { nearest.with_y(edge.y) }
+}
+
+/// Appends, last first, the polygons that lie between `first` and the node that it sees.
+fn add_shortcut(
+    first: Polygon<'_>,
+    start: Vec3,
+    node: &Node,
+    filter: &(impl Filter + ?Sized),
+    backward: &mut Vec<PolyRef>,
+) {
+    let known = backward.len();
+    Line::new(first, start, node.position, filter).walk(first, |_, next, _| backward.push(next.id));
+    backward[known..].reverse();
+}
+
+/// Shortcuts start and end on edges, so they can repeat a polygon, or step out of one and back.
+fn cut_returns(corridor: &mut Vec<PolyRef>) {
+    let mut kept = 0_usize;
+    for index in 0..corridor.len() {
+        let polygon = corridor[index];
+        kept = (kept.saturating_sub(8)..kept)
+            .find(|&earlier| corridor[earlier] == polygon)
+            .unwrap_or(kept);
+        corridor[kept] = polygon;
+        kept += 1;
+    }
+    corridor.truncate(kept);
+}

@@ -1,0 +1,250 @@
+//! Pulls a line taut through a corridor: Mikko Mononen's "simple stupid funnel algorithm" (2010).
+
+use glam::Vec3;
+
+use super::gates::{Gate, Portals, gate_between};
+use super::{Crossings, Path, PathOptions, PathStatus, Waypoint};
+use crate::error::check_point;
+use crate::geometry::{crossing, flat, lerp, project};
+use crate::{Error, Location, NavMesh, PolyRef, Polygon, Result};
+
+/// Points nearer to each other than this are one waypoint, as in Detour.
+const SAME_POINT: f32 = 1.0 / 16384.0;
+
+impl NavMesh {
+    /// Makes the waypoints from `from` to `to` through a corridor of polygons, each a neighbor of
+    /// the one before. The two points are first moved onto the first and the last polygon.
+    ///
+    /// If the corridor is broken, for example by a replaced tile, the path is partial and ends
+    /// before the break. Only the options about waypoints apply. With
+    /// [a limit](PathOptions::with_max_waypoints), only as much of the corridor is examined as it takes.
+    ///
+    /// # Errors
+    /// If the corridor is empty, its first polygon is stale, or a point is not finite.
+    #[doc(alias = "findStraightPath")]
+    pub fn straight_path(
+        &self,
+        from: impl Into<[f32; 3]>,
+        to: impl Into<[f32; 3]>,
+        corridor: &[PolyRef],
+        options: PathOptions,
+        path: &mut Path,
+    ) -> Result<PathStatus> {
+        path.clear();
+        let ends = [check_point("the start", from)?, check_point("the goal", to)?];
+        path.polygons.extend_from_slice(corridor);
+        path.status = PathStatus::Complete;
+        path.pull_taut(self, ends, Portals::Detours, options).inspect_err(|_| path.clear())
+    }
+}
+
+impl Path {
+    /// Makes the waypoints for the polygons, and lowers the status if they fall short.
+    pub(super) fn pull_taut(
+        &mut self,
+        mesh: &NavMesh,
+        [start, goal]: [Vec3; 2],
+        portals: Portals,
+        options: PathOptions,
+    ) -> Result<PathStatus> {
+        let first = self.polygons.first().ok_or_else(|| {
+            Error::argument("the corridor is empty; it needs the start's polygon")
+        })?;
+        let first = mesh.polygon(*first)?;
+        let limit = options.max_waypoints().max(1);
+        self.gates.clear();
+        let tolerance = f64::from(mesh.index.tolerance).powi(2);
+        let mut funnel = Funnel {
+            path: self,
+            frontier: first,
+            goal,
+            portals,
+            crossings: options.crossings(),
+            tolerance,
+        };
+        let ended = funnel.run(first.clamp(start), limit);
+
+        if options.follow_ground() {
+            self.follow_ground(mesh);
+        }
+        if !ended || self.waypoints.len() > limit {
+            self.waypoints.truncate(limit);
+            self.status = PathStatus::Truncated;
+        } else if self.gates.len() < self.polygons.len() {
+            self.polygons.truncate(self.gates.len());
+            self.status = PathStatus::Partial;
+        }
+        Ok(self.status)
+    }
+}
+
+/// An end of a gate.
+#[derive(Clone, Copy)]
+struct Post {
+    point: Vec3,
+    gate: usize,
+}
+
+struct Funnel<'a> {
+    path: &'a mut Path,
+    /// The polygon after the last gate that has been worked out.
+    frontier: Polygon<'a>,
+    goal: Vec3,
+    portals: Portals,
+    crossings: Crossings,
+    /// The squared distance within which a point is on a portal.
+    tolerance: f64,
+}
+
+impl Funnel<'_> {
+    /// Returns whether the path got to its end.
+    fn run(&mut self, start: Vec3, limit: usize) -> bool {
+        self.push(start, 0, 0);
+        let (mut apex, mut first_gate) = (start, 0);
+        loop {
+            let Post { point, gate } = self.next_turn(apex, first_gate);
+            if self.crossings != Crossings::None {
+                (first_gate..gate).for_each(|crossed| self.push_crossing(apex, point, crossed));
+            }
+            match self.path.gates[gate] {
+                Gate::End(_) => {
+                    self.push(point, gate, gate);
+                    return true;
+                }
+                Gate::Portal { is_rounded, .. } => {
+                    self.push(point, gate + usize::from(!is_rounded), gate + 1)
+                }
+                Gate::Link(_) => {
+                    self.push(point, gate + usize::from(self.link_at(gate).is_some()), gate + 1)
+                }
+            }
+            // The last waypoint can still turn out to be the start of a link, or the end.
+            let may_merge = self.gate(gate + 1).stop().is_some_and(|stop| is_same(stop, point));
+            if self.path.waypoints.len() >= limit && !may_merge {
+                return false;
+            }
+            (apex, first_gate) = (point, gate + 1);
+        }
+    }
+
+    /// Gates are worked out once each, and only when they are needed.
+    #[inline]
+    fn gate(&mut self, index: usize) -> Gate {
+        if index == self.path.gates.len() {
+            let next = self
+                .path
+                .polygons
+                .get(index + 1)
+                .and_then(|&next| gate_between(self.frontier, next, self.portals));
+            let gate;
+            (gate, self.frontier) =
+                next.unwrap_or_else(|| (Gate::End(self.frontier.clamp(self.goal)), self.frontier));
+            self.path.gates.push(gate);
+        }
+        self.path.gates[index]
+    }
+
+    /// Narrows the view from `apex` gate by gate, until one side crosses the other or the path must stop.
+    #[inline]
+    fn next_turn(&mut self, apex: Vec3, first_gate: usize) -> Post {
+        let mut sides: Option<[Post; 2]> = None;
+        for gate in first_gate.. {
+            let current = self.gate(gate);
+            let [new_left, new_right] = current.ends().map(|point| Post { point, gate });
+            if current.stop().is_none()
+                && self.is_no_obstacle(gate, sides.is_none().then_some(apex))
+            {
+                continue;
+            }
+            let [left, right] = sides.get_or_insert([new_left, new_right]);
+            if turn(apex, right.point, new_right.point) <= 0.0 {
+                if right.gate != gate && passes(apex, new_right.point, left.point, -1.0) {
+                    return *left;
+                }
+                *right = new_right;
+            }
+            if turn(apex, left.point, new_left.point) >= 0.0 {
+                if left.gate != gate && passes(apex, new_left.point, right.point, 1.0) {
+                    return *right;
+                }
+                *left = new_left;
+            }
+            if current.stop().is_some() {
+                return new_left;
+            }
+        }
+        unreachable!("every corridor ends with a gate at which the path stops")
+    }
+
+    /// A portal that the path starts on, or stops on, has no side that it must pass. Rounding can
+    /// even put the start just past it, where Detour sees its ends swapped and visits the far one.
+    #[inline]
+    fn is_no_obstacle(&mut self, gate: usize, start: Option<Vec3>) -> bool {
+        let ([left, right], stop) = (self.path.gates[gate].ends(), self.gate(gate + 1).stop());
+        let is_on = |point: Vec3| {
+            point == left
+                || point == right
+                || project(flat(point), left, right).distance_squared <= self.tolerance
+        };
+        start.is_some_and(|start| turn(start, left, right) <= 0.0 && is_on(start))
+            || stop.is_some_and(|stop| {
+                flat(stop) != flat(left) && flat(stop) != flat(right) && is_on(stop)
+            })
+    }
+
+    fn push_crossing(&mut self, from: Vec3, to: Vec3, gate: usize) {
+        let Gate::Portal { ends: [left, right], is_rounded } = self.path.gates[gate] else {
+            return;
+        };
+        let polygon = |index: usize| self.frontier.mesh.find(self.path.polygons[index]);
+        let area = |index| polygon(index).map(|polygon| polygon.area());
+        let is_wanted = self.crossings == Crossings::All || area(gate) != area(gate + 1);
+        let on = gate + usize::from(!is_rounded);
+        if let (true, Some(t), Some(polygon)) =
+            (is_wanted, crossing(flat(from), flat(to), flat(left), flat(right)), polygon(on))
+        {
+            self.push(polygon.settle(lerp(left, right, t.clamp(0.0, 1.0) as f32)), on, gate + 1);
+        }
+    }
+
+    #[inline]
+    fn link_at(&self, index: usize) -> Option<(u32, PolyRef)> {
+        let polygon = self.frontier.mesh.find(self.path.polygons[index])?;
+        Some((polygon.link()?.id(), polygon.id))
+    }
+
+    /// Adds a waypoint that is `on` one polygon of the corridor, and goes on in the one at `index`.
+    #[inline]
+    fn push(&mut self, point: Vec3, on: usize, index: usize) {
+        let location = Location { polygon: self.path.polygons[on], point };
+        let waypoint = Waypoint { location, link: self.link_at(index), index };
+        match self.path.waypoints.last_mut() {
+            Some(last) if last.link.is_none() && is_same(last.location.point, point) => {
+                (last.link, last.index) = (waypoint.link, index);
+            }
+            _ => self.path.waypoints.push(waypoint),
+        }
+    }
+}
+
+#[inline]
+fn is_same(a: Vec3, b: Vec3) -> bool {
+    a.distance_squared(b) < SAME_POINT * SAME_POINT
+}
+
+/// Positive when `b` is to the right of `a`, seen from `apex`. In `f32` and in Detour's order, so
+/// that corners in a straight line are kept or dropped as it does.
+#[inline]
+fn turn(apex: Vec3, a: Vec3, b: Vec3) -> f32 {
+    (b.x - apex.x) * (a.z - apex.z) - (a.x - apex.x) * (b.z - apex.z)
+}
+
+/// Whether `point` has gone past the funnel's side at `post`, to the right (1) or the left (-1).
+/// In line with the post it has, unless it comes before it.
+#[inline]
+fn passes(apex: Vec3, point: Vec3, post: Vec3, direction: f32) -> bool {
+    let beyond = turn(apex, post, point) * direction;
+    beyond > 0.0
+        || (beyond == 0.0
+            && flat(point).distance_squared(flat(apex)) >= flat(post).distance_squared(flat(apex)))
+}

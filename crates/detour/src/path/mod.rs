@@ -1,0 +1,141 @@
+//! Paths: a search finds a corridor of polygons, and a funnel pulls a line taut through it.
+
+mod astar;
+mod funnel;
+mod gates;
+mod ground;
+mod options;
+mod sliced;
+
+use std::fmt;
+
+use gates::Gate;
+pub use options::{Crossings, PathOptions};
+pub use sliced::{Progress, SlicedSearch};
+
+use crate::{Location, PolyRef};
+
+/// How far a path gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PathStatus {
+    /// It ends at the goal.
+    Complete,
+    /// The goal cannot be reached, and the path ends as near to it as the search got.
+    #[default]
+    Partial,
+    /// The search was stopped early, and the path ends as near to the goal as it had got.
+    OutOfBudget,
+    /// There are more waypoints than [`PathOptions::with_max_waypoints`] allows. The polygons are all there.
+    Truncated,
+}
+
+/// A point on a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waypoint {
+    location: Location,
+    link: Option<(u32, PolyRef)>,
+    /// The place in the corridor of the polygon that the path goes on in.
+    index: usize,
+}
+
+impl Waypoint {
+    /// The point.
+    #[inline]
+    pub fn point(&self) -> [f32; 3] {
+        self.location.point()
+    }
+
+    /// The point, with a polygon of the corridor that it is on.
+    #[inline]
+    pub fn location(&self) -> Location {
+        self.location
+    }
+
+    /// The id of the link that the path takes from here to the next waypoint, if it takes one.
+    #[doc(alias = "DT_STRAIGHTPATH_OFFMESH_CONNECTION")]
+    #[inline]
+    pub fn link_id(&self) -> Option<u32> {
+        self.link.map(|(id, _)| id)
+    }
+
+    /// That link's entry among the path's polygons.
+    #[inline]
+    pub fn link_polygon(&self) -> Option<PolyRef> {
+        self.link.map(|(_, polygon)| polygon)
+    }
+}
+
+/// A route: the polygons that it crosses, and the points to walk to in turn.
+///
+/// Queries fill one in. Reuse it, and they allocate nothing.
+#[derive(Clone, Default)]
+pub struct Path {
+    status: PathStatus,
+    polygons: Vec<PolyRef>,
+    waypoints: Vec<Waypoint>,
+    gates: Vec<Gate>,
+    /// The waypoints before they are laid on the ground.
+    corners: Vec<Waypoint>,
+}
+
+impl Path {
+    /// An empty path.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How far it gets.
+    pub fn status(&self) -> PathStatus {
+        self.status
+    }
+
+    /// The corridor: the polygons and links that it crosses, each a neighbor of the one before.
+    #[inline]
+    pub fn polygons(&self) -> &[PolyRef] {
+        &self.polygons
+    }
+
+    /// The start, each turn, both ends of each link, and the end.
+    #[inline]
+    pub fn waypoints(&self) -> &[Waypoint] {
+        &self.waypoints
+    }
+
+    /// The points of the waypoints.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + DoubleEndedIterator + Clone {
+        self.waypoints.iter().map(Waypoint::point)
+    }
+
+    /// The sum of the distances between its waypoints.
+    pub fn length(&self) -> f32 {
+        let legs = self
+            .waypoints
+            .windows(2)
+            .map(|pair| pair[0].location.point.distance(pair[1].location.point));
+        legs.fold(0.0, |sum, leg| sum + f64::from(leg)) as f32
+    }
+
+    fn clear(&mut self) {
+        self.status = PathStatus::Partial;
+        self.polygons.clear();
+        self.waypoints.clear();
+    }
+}
+
+impl PartialEq for Path {
+    fn eq(&self, other: &Self) -> bool {
+        (self.status, &self.polygons, &self.waypoints)
+            == (other.status, &other.polygons, &other.waypoints)
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Path")
+            .field("status", &self.status)
+            .field("polygons", &self.polygons.len())
+            .field("points", &self.points().collect::<Vec<_>>())
+            .finish()
+    }
+}

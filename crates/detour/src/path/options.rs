@@ -1,0 +1,124 @@
+//! How to search, and which waypoints to make.
+
+/// Where a path gets a waypoint though it does not turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Crossings {
+    /// Nowhere.
+    #[default]
+    None,
+    /// Where it enters another area type.
+    #[doc(alias = "DT_STRAIGHTPATH_AREA_CROSSINGS")]
+    Areas,
+    /// Where it enters another polygon.
+    #[doc(alias = "DT_STRAIGHTPATH_ALL_CROSSINGS")]
+    All,
+}
+
+/// How to search for a path, and which waypoints to give it. The defaults give Detour's path.
+///
+/// ```
+/// # use walkable_detour::PathOptions;
+/// let options = PathOptions::new().with_follow_ground(true).with_budget(2048);
+/// assert_eq!(options.budget(), 2048);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PathOptions {
+    budget: usize,
+    max_waypoints: usize,
+    crossings: Crossings,
+    any_angle: bool,
+    give_up_early: bool,
+    follow_ground: bool,
+}
+
+impl PathOptions {
+    /// No limits, and a waypoint at each turn.
+    pub const fn new() -> Self {
+        Self {
+            budget: usize::MAX,
+            max_waypoints: usize::MAX,
+            crossings: Crossings::None,
+            any_angle: false,
+            give_up_early: false,
+            follow_ground: false,
+        }
+    }
+
+    /// Stops the search after it has expanded this many nodes.
+    #[must_use]
+    pub const fn with_budget(self, budget: usize) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Sets whether the search tries straight shortcuts over up to 50 agent radii. It gives
+    /// straighter paths, honors costs, and is several times slower.
+    #[doc(alias = "DT_FINDPATH_ANY_ANGLE")]
+    #[must_use]
+    pub const fn with_any_angle(self, any_angle: bool) -> Self {
+        Self { any_angle, ..self }
+    }
+
+    /// Sets whether a goal that is not [reachable](crate::NavMesh::reachable) gives, at once, a
+    /// partial path of the start alone. Otherwise the search goes through all that it can reach
+    /// for the nearest place.
+    #[must_use]
+    pub const fn with_give_up_early(self, give_up_early: bool) -> Self {
+        Self { give_up_early, ..self }
+    }
+
+    /// Sets where the path gets a waypoint though it does not turn.
+    #[must_use]
+    pub const fn with_crossings(self, crossings: Crossings) -> Self {
+        Self { crossings, ..self }
+    }
+
+    /// Sets whether the path gets a waypoint wherever the slope changes, so that its straight
+    /// legs lie on the detail mesh instead of cutting through hills.
+    #[must_use]
+    pub const fn with_follow_ground(self, follow_ground: bool) -> Self {
+        Self { follow_ground, ..self }
+    }
+
+    /// Stops after this many waypoints. The start counts as one, and is always given.
+    #[must_use]
+    pub const fn with_max_waypoints(self, max_waypoints: usize) -> Self {
+        Self { max_waypoints, ..self }
+    }
+
+    /// How many nodes the search may expand.
+    pub const fn budget(&self) -> usize {
+        self.budget
+    }
+
+    /// Whether the search tries straight shortcuts.
+    pub const fn any_angle(&self) -> bool {
+        self.any_angle
+    }
+
+    /// Whether an unreachable goal ends the search at once.
+    pub const fn give_up_early(&self) -> bool {
+        self.give_up_early
+    }
+
+    /// Where the path gets a waypoint though it does not turn.
+    pub const fn crossings(&self) -> Crossings {
+        self.crossings
+    }
+
+    /// Whether the path lies on the detail mesh.
+    pub const fn follow_ground(&self) -> bool {
+        self.follow_ground
+    }
+
+    /// How many waypoints the path may have.
+    pub const fn max_waypoints(&self) -> usize {
+        self.max_waypoints
+    }
+}
+
+impl Default for PathOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,377 @@
+//! A borrowed view of one polygon.
+
+use std::fmt;
+
+use glam::{DVec2, Vec3};
+
+use crate::geometry::{flat, nearest_on_segments, raise, side};
+use crate::mesh::patch::{Corner, Exit, Patch, Record, Target};
+use crate::tile::Detail;
+use crate::{Filter, Link, Location, NavMesh, PolyRef, Tile};
+
+/// A polygon of a [`NavMesh`], or one of its links. Copying it costs next to nothing.
+///
+/// # The outline
+///
+/// Edge `i` runs from vertex `i` to vertex `i + 1`, and indices wrap round. An edge from `a` to
+/// `b` has the inside toward `(b.z - a.z, a.x - b.x)`.
+///
+/// The outline is welded. On a tile border it is cut wherever a portal ends, so it may have more
+/// than six vertices, some in a straight line. Each edge has one neighbor or none, and the
+/// neighbor has the same edge reversed, with the same `x` and `z` to the bit. Heights may differ
+/// across a tile border.
+///
+/// A link has two vertices, its ends, and no neighbor across either edge.
+#[derive(Clone, Copy)]
+#[doc(alias = "dtPoly")]
+pub struct Polygon<'a> {
+    pub(crate) mesh: &'a NavMesh,
+    pub(crate) patch: &'a Patch,
+    pub(crate) record: &'a Record,
+    pub(crate) id: PolyRef,
+}
+
+/// One edge of a polygon's outline.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Edge<'a> {
+    /// Where it starts.
+    pub start: [f32; 3],
+    /// Where it ends.
+    pub end: [f32; 3],
+    /// The polygon across it, if there is one.
+    pub neighbor: Option<Polygon<'a>>,
+}
+
+impl<'a> Polygon<'a> {
+    /// Its reference.
+    #[inline]
+    pub fn id(&self) -> PolyRef {
+        self.id
+    }
+
+    /// Its area type, 0 to 63.
+    #[doc(alias = "getPolyArea")]
+    #[inline]
+    pub fn area(&self) -> u8 {
+        self.record.surface.area
+    }
+
+    /// Its flags.
+    #[doc(alias = "getPolyFlags")]
+    #[inline]
+    pub fn flags(&self) -> u16 {
+        self.record.surface.flags
+    }
+
+    /// The tile that it is in, unless it is a link.
+    #[inline]
+    pub fn tile(&self) -> Option<&'a Tile> {
+        self.patch.tile()
+    }
+
+    /// Whether it stands for a link.
+    #[inline]
+    pub fn is_link(&self) -> bool {
+        self.tile().is_none()
+    }
+
+    /// The link that it stands for, if any.
+    #[doc(alias = "getOffMeshConnectionByRef")]
+    pub fn link(&self) -> Option<&'a Link> {
+        self.patch.link().map(|(link, _)| link)
+    }
+
+    /// Where a link's start and end are attached. `None` for ground, and for a link with an end
+    /// that finds no ground.
+    #[doc(alias = "getOffMeshConnectionPolyEndPoints")]
+    pub fn link_ends(&self) -> Option<[Location; 2]> {
+        self.patch.link()?.1
+    }
+
+    /// Its island, below [`NavMesh::island_count`]. A link has its start's, if it is attached.
+    /// Islands are numbered anew when tiles or links change.
+    pub fn island(&self) -> Option<usize> {
+        let ground = self.link_ends().map_or(self.id, |[start, _]| start.polygon);
+        self.mesh.island_of(ground).map(|island| island as usize)
+    }
+
+    /// How many edges, and so vertices, the outline has.
+    #[inline]
+    pub fn edge_count(&self) -> usize {
+        self.corners().len()
+    }
+
+    /// A vertex of the outline.
+    #[inline]
+    pub fn vertex(&self, index: usize) -> [f32; 3] {
+        self.corner(index).point.into()
+    }
+
+    /// The vertices of the outline.
+    #[inline]
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + Clone + use<'a> {
+        self.corners().iter().map(|corner| corner.point.into())
+    }
+
+    /// The polygon across an edge, if there is one.
+    #[inline]
+    pub fn neighbor(&self, edge: usize) -> Option<Self> {
+        self.follow(self.corner(edge).across)
+    }
+
+    /// The polygon across an edge, and the index that the same edge has there.
+    #[inline]
+    pub fn across(&self, edge: usize) -> Option<(Self, usize)> {
+        let neighbor = self.neighbor(edge)?;
+        Some((neighbor, neighbor.edge_to(self.id, self.corner(edge.wrapping_add(1)).point)?))
+    }
+
+    /// The edges of the outline.
+    #[doc(alias = "getPolyWallSegments")]
+    #[inline]
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge<'a>> + use<'a> {
+        let polygon = *self;
+        (0..self.edge_count()).map(move |edge| Edge {
+            start: polygon.vertex(edge),
+            end: polygon.vertex(edge + 1),
+            neighbor: polygon.neighbor(edge),
+        })
+    }
+
+    /// The edges that have no neighbor, or one that does not pass the filter. A link has none.
+    #[doc(alias = "getPolyWallSegments")]
+    pub fn walls<'f, F: Filter + ?Sized>(
+        &self,
+        filter: &'f F,
+    ) -> impl Iterator<Item = Edge<'a>> + use<'a, 'f, F> {
+        let is_ground = !self.is_link();
+        self.edges().filter(move |edge| {
+            is_ground && !edge.neighbor.is_some_and(|neighbor| filter.passes(neighbor))
+        })
+    }
+
+    /// Every polygon and link that a path can go to from here.
+    #[doc(alias = "dtLink")]
+    pub fn neighbors(&self) -> impl Iterator<Item = Self> + use<'a> {
+        let polygon = *self;
+        self.exits().iter().filter_map(move |exit| polygon.follow(exit.target))
+    }
+
+    /// The mean of its vertices.
+    #[doc(alias = "dtCalcPolyCenter")]
+    pub fn center(&self) -> [f32; 3] {
+        let sum: glam::DVec3 = self.corners().iter().map(|corner| corner.point.as_dvec3()).sum();
+        (sum / self.edge_count() as f64).as_vec3().into()
+    }
+
+    /// The triangles that give it its heights. A link has none.
+    pub fn detail_triangles(&self) -> impl Iterator<Item = [[f32; 3]; 3]> + use<'a> {
+        self.detail()
+            .into_iter()
+            .flat_map(Detail::triangles)
+            .map(|triangle| triangle.map(Into::into))
+    }
+
+    /// Whether a point is over, on or under it, outline included.
+    #[inline]
+    pub fn contains(&self, point: impl Into<[f32; 3]>) -> bool {
+        self.covers(flat(point.into().into()))
+    }
+
+    /// The height of the ground at a point's `x` and `z`.
+    ///
+    /// This cannot fail: beside the polygon, or in a gap in its detail mesh, it is the height of
+    /// the nearest edge.
+    #[doc(alias = "getPolyHeight")]
+    #[inline]
+    pub fn height(&self, point: impl Into<[f32; 3]>) -> f32 {
+        self.height_by(point.into().into(), Detail::height)
+    }
+
+    /// The place on its ground that is nearest to a point, seen from above.
+    #[doc(alias = "closestPointOnPoly")]
+    #[inline]
+    pub fn closest_point(&self, point: impl Into<[f32; 3]>) -> Location {
+        let point = Vec3::from(point.into());
+        if self.contains(point) {
+            return Location { polygon: self.id, point: point.with_y(self.height(point)) };
+        }
+        self.closest_boundary_point(point)
+    }
+
+    /// The place on its outline that is nearest to a point, seen from above, even from inside.
+    #[doc(alias = "closestPointOnPolyBoundary")]
+    pub fn closest_boundary_point(&self, point: impl Into<[f32; 3]>) -> Location {
+        self.on_outline(self.nearest_on_outline(flat(point.into().into())))
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self) -> &'a [Corner] {
+        &self.patch.corners[self.record.corners.start as usize..self.record.corners.end as usize]
+    }
+
+    #[inline]
+    pub(crate) fn corner(&self, index: usize) -> &'a Corner {
+        let corners = self.corners();
+        let once = if index >= corners.len() { index - corners.len() } else { index };
+        corners.get(once).unwrap_or_else(|| &corners[index % corners.len()])
+    }
+
+    /// Each edge's two corners, the closing edge first.
+    #[inline]
+    pub(crate) fn sides(&self) -> impl Iterator<Item = (&'a Corner, &'a Corner)> + use<'a> {
+        let corners = self.corners();
+        let mut previous = &corners[corners.len() - 1];
+        corners.iter().map(move |corner| (std::mem::replace(&mut previous, corner), corner))
+    }
+
+    #[inline]
+    pub(crate) fn exits(&self) -> &'a [Exit] {
+        &self.patch.exits[self.record.exits.start as usize..self.record.exits.end as usize]
+    }
+
+    #[inline]
+    pub(crate) fn follow(&self, target: Target) -> Option<Self> {
+        match self.patch.polygons.get(target as usize) {
+            Some(record) => Some(Self { record, id: self.id.with_index(target as usize), ..*self }),
+            None => self.mesh.find(self.patch.portal(target)?.polygon),
+        }
+    }
+
+    /// What lies across an edge, if the filter lets it be entered.
+    #[inline]
+    pub(crate) fn enter(&self, target: Target, filter: &(impl Filter + ?Sized)) -> Option<Self> {
+        self.follow(target).filter(|&neighbor| filter.passes(neighbor))
+    }
+
+    #[inline]
+    pub(crate) fn leads_to(&self, target: Target, other: PolyRef) -> bool {
+        match self.patch.portal(target) {
+            Some(portal) => portal.polygon == other,
+            None => target as usize == other.index() && other.slot() == self.id.slot(),
+        }
+    }
+
+    /// The edge that leads to `other`. Slivers can share several: then the one from `start`.
+    #[inline]
+    pub(crate) fn edge_to(&self, other: PolyRef, start: Vec3) -> Option<usize> {
+        let mut fallback = None;
+        for (edge, corner) in self
+            .corners()
+            .iter()
+            .enumerate()
+            .filter(|(_, corner)| self.leads_to(corner.across, other))
+        {
+            if corner.point.x == start.x && corner.point.z == start.z {
+                return Some(edge);
+            }
+            fallback = Some(edge);
+        }
+        fallback
+    }
+
+    #[inline]
+    pub(crate) fn detail(&self) -> Option<Detail<'a>> {
+        Some(Detail::new(self.tile()?.data(), self.id.index()))
+    }
+
+    #[inline]
+    pub(crate) fn covers(&self, place: DVec2) -> bool {
+        let (mut inside, mut has_area) = (true, false);
+        for (a, b) in self.sides() {
+            let side = side(flat(a.point), flat(b.point), place);
+            inside &= side >= 0.0;
+            has_area |= side > 0.0;
+        }
+        // A polygon with no area would otherwise cover the whole of its line.
+        inside && (has_area || self.distance_squared(place) == 0.0)
+    }
+
+    /// With the height of the straight edge, not of the detail mesh.
+    pub(crate) fn nearest_on_outline(&self, place: DVec2) -> Vec3 {
+        nearest_on_segments(place, self.sides().map(|(a, b)| [a.point, b.point]))
+            .unwrap_or(self.corner(0).point)
+    }
+
+    /// From the outline, on the ground plane.
+    pub(crate) fn distance_squared(&self, place: DVec2) -> f64 {
+        flat(self.nearest_on_outline(place)).distance_squared(place)
+    }
+
+    /// The point itself if it is over the polygon, and otherwise the nearest one on the outline.
+    #[inline]
+    pub(crate) fn clamp(&self, point: Vec3) -> Vec3 {
+        if self.covers(flat(point)) {
+            point
+        } else {
+            self.settle(self.nearest_on_outline(flat(point)))
+        }
+    }
+
+    /// The location, on the ground, of a point on the outline.
+    #[inline]
+    pub(crate) fn on_outline(&self, point: Vec3) -> Location {
+        Location {
+            polygon: self.id,
+            point: self.settle(point.with_y(self.height_by(point, Detail::outline_height))),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn height_by(
+        &self,
+        point: Vec3,
+        from_detail: impl FnOnce(Detail<'a>, Vec3) -> Option<f32>,
+    ) -> f32 {
+        if self.record.is_level {
+            return self.corner(0).point.y;
+        }
+        let height = self.detail().and_then(|detail| from_detail(detail, point));
+        height.unwrap_or_else(|| self.nearest_on_outline(flat(point)).y)
+    }
+
+    /// Moves a point that rounding has left just outside to the inside. Where no `f32` near it is
+    /// inside, as in a polygon with no area, it stays.
+    pub(crate) fn settle(&self, point: Vec3) -> Vec3 {
+        let place = flat(point);
+        let outside = |(a, b): &(&Corner, &Corner)| side(flat(a.point), flat(b.point), place) < 0.0;
+        let Some((a, b)) = self.sides().find(outside) else { return point };
+        let nudge = |value: f32, toward: f32| {
+            if toward > 0.0 {
+                value.next_up()
+            } else if toward < 0.0 {
+                value.next_down()
+            } else {
+                value
+            }
+        };
+        let stepped = Vec3::new(
+            nudge(point.x, b.point.z - a.point.z),
+            point.y,
+            nudge(point.z, a.point.x - b.point.x),
+        );
+        if self.covers(flat(stepped)) {
+            return stepped;
+        }
+        // In a sharp corner one step in from an edge is out over the other.
+        let step = place.abs().max_element().max(f64::from(self.mesh.index.tolerance))
+            * f64::from(f32::EPSILON);
+        let inward = (flat(self.center().into()) - place).normalize_or_zero() * step;
+        let mut tries = [1.0, 2.0, 4.0, 8.0, 16.0]
+            .into_iter()
+            .map(|steps| raise(place + inward * steps, point.y));
+        tries.find(|&moved| self.covers(flat(moved))).unwrap_or(point)
+    }
+}
+
+impl fmt::Debug for Polygon<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Polygon")
+            .field("id", &self.id)
+            .field("area", &self.area())
+            .field("flags", &self.flags())
+            .field("vertices", &self.vertices().collect::<Vec<_>>())
+            .finish()
+    }
+}

@@ -1,0 +1,254 @@
+//! Finds polygons by place.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::error::{check_point, check_size};
+use crate::geometry::{Bounds, flat, nearest_on_segments, ring_edges};
+use crate::tile::Detail;
+use crate::{Error, Filter, Location, NavMesh, Polygon, Result, Tile};
+
+impl NavMesh {
+    /// The place on the navmesh that is nearest to `point`, within `extents` of it along each axis.
+    ///
+    /// As in Detour, ground straight above or below counts as nearer by the agent's climb, so a
+    /// point on a stair stays on that stair. Of two floors within the climb, the nearer wins.
+    ///
+    /// # Errors
+    /// If no polygon in the box passes the filter, a number is not finite, or an extent is negative.
+    #[doc(alias = "findNearestPoly")]
+    pub fn nearest(
+        &self,
+        point: impl Into<[f32; 3]>,
+        extents: impl Into<[f32; 3]>,
+        filter: &(impl Filter + ?Sized),
+    ) -> Result<Location> {
+        let (point, extents) = (check_point("the point", point)?, check_extents(extents.into())?);
+        self.find_nearest(point, extents, Fit::Point, filter)
+            .ok_or_else(|| Error::off_mesh(point, extents))
+    }
+
+    /// Puts a point on the navmesh as Detour does. Use it when you have no particular box in mind.
+    ///
+    /// It is [`NavMesh::nearest`] with the [agent's extents](crate::AgentSize::extents), except
+    /// that ground straight above or below counts whenever its polygon's bounds overlap the box.
+    /// On a long slope the result can therefore be higher or lower than the box.
+    ///
+    /// # Errors
+    /// As [`NavMesh::nearest`].
+    #[doc(alias = "findNearestPoly")]
+    pub fn snap(
+        &self,
+        point: impl Into<[f32; 3]>,
+        filter: &(impl Filter + ?Sized),
+    ) -> Result<Location> {
+        let point = check_point("the point", point)?;
+        let extents = self.agent().map_or(Vec3::ZERO, |agent| agent.extents().into());
+        self.find_nearest(point, extents, Fit::Polygon, filter)
+            .ok_or_else(|| Error::off_mesh(point, extents))
+    }
+
+    /// Visits each polygon that passes the filter and whose bounds, detail mesh included, overlap
+    /// the box within `extents` of `center`. Links are not visited.
+    ///
+    /// # Errors
+    /// If a number is not finite, or an extent is negative.
+    #[doc(alias = "queryPolygons")]
+    pub fn polygons_in_box<'a>(
+        &'a self,
+        center: impl Into<[f32; 3]>,
+        extents: impl Into<[f32; 3]>,
+        filter: &(impl Filter + ?Sized),
+        mut visit: impl FnMut(Polygon<'a>),
+    ) -> Result<()> {
+        let area =
+            Bounds::around(check_point("the center", center)?, check_extents(extents.into())?);
+        self.for_each_overlapping(&area, |polygon, _, _| {
+            if filter.passes(polygon) {
+                visit(polygon);
+            }
+        });
+        Ok(())
+    }
+
+    pub(crate) fn find_nearest(
+        &self,
+        point: Vec3,
+        extents: Vec3,
+        fit: Fit,
+        filter: &(impl Filter + ?Sized),
+    ) -> Option<Location> {
+        // The slack lets a point that this crate returned find itself with extents of 0.
+        let slack = self.index.tolerance + point.y.abs() * (4.0 * f32::EPSILON);
+        let mut nearest = Nearest::new(point, extents + slack, slack, fit);
+        nearest.look_straight(self, filter);
+        if nearest.score > 0.0 {
+            nearest.look_around(self, filter);
+        }
+        if nearest.best_outside < nearest.score {
+            nearest.look_at_clipped(self, filter);
+        }
+        let (polygon, point) = nearest.best?;
+        Some(Location {
+            polygon: polygon.id,
+            point: if nearest.is_straight { point } else { polygon.settle(point) },
+        })
+    }
+
+    #[inline]
+    fn for_each_tile<'a>(&'a self, area: &Bounds, mut visit: impl FnMut(usize, &'a Tile)) {
+        self.index.for_each_in(self.grid(), area, |slot| {
+            if let Some(tile) = self.slots[slot].patch.tile() {
+                visit(slot, tile);
+            }
+        });
+    }
+
+    #[inline]
+    fn for_each_overlapping<'a>(
+        &'a self,
+        area: &Bounds,
+        mut visit: impl FnMut(Polygon<'a>, &Bounds, &Tile),
+    ) {
+        self.for_each_tile(area, |slot, tile| {
+            let shape = &*tile.shape;
+            if shape.bounds.overlaps(area) {
+                let bounds = &shape.polygon_bounds;
+                shape.cells.for_each_in(area, bounds, |index| {
+                    visit(self.slot_polygon(slot, index), &bounds[index], tile)
+                });
+            }
+        });
+    }
+}
+
+#[inline]
+fn check_extents(extents: [f32; 3]) -> Result<Vec3> {
+    extents.iter().try_for_each(|&extent| check_size("an extent", extent).map(drop))?;
+    Ok(extents.into())
+}
+
+/// What has to reach into the box, for ground straight above or below the point.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fit {
+    Point,
+    Polygon,
+}
+
+/// The best candidate so far.
+struct Nearest<'a> {
+    point: Vec3,
+    area: Bounds,
+    slack: f32,
+    fit: Fit,
+    best: Option<(Polygon<'a>, Vec3)>,
+    /// Its squared distance, less the climb if it is straight above or below.
+    score: f32,
+    /// Its true squared distance, which breaks ties.
+    distance_squared: f32,
+    is_straight: bool,
+    /// The best score among polygons whose nearest point is not in the box.
+    best_outside: f32,
+}
+
+impl<'a> Nearest<'a> {
+    #[inline]
+    fn new(point: Vec3, extents: Vec3, slack: f32, fit: Fit) -> Self {
+        let (area, far) = (Bounds::around(point, extents), f32::INFINITY);
+        Self {
+            point,
+            area,
+            slack,
+            fit,
+            best: None,
+            score: far,
+            distance_squared: far,
+            is_straight: false,
+            best_outside: far,
+        }
+    }
+
+    /// Most points are over the navmesh, and one cell of one tile settles them.
+    #[inline]
+    fn look_straight(&mut self, mesh: &'a NavMesh, filter: &(impl Filter + ?Sized)) {
+        let point = self.point;
+        let column =
+            Bounds { min: point.with_y(self.area.min.y), max: point.with_y(self.area.max.y) };
+        mesh.for_each_tile(&column, |slot, tile| {
+            for index in tile
+                .shape
+                .cells
+                .at(point)
+                .filter(|&index| tile.shape.polygon_bounds[index].overlaps(&column))
+            {
+                let polygon = mesh.slot_polygon(slot, index);
+                if polygon.covers(flat(point)) && filter.passes(polygon) {
+                    self.offer_straight(polygon, tile);
+                }
+            }
+        });
+    }
+
+    fn look_around(&mut self, mesh: &'a NavMesh, filter: &(impl Filter + ?Sized)) {
+        let place = flat(self.point);
+        mesh.for_each_overlapping(&self.area_left(), |polygon, bounds, tile| {
+            let gap = bounds.gap(self.point);
+            let may_cover = gap.xz().max_element() <= self.slack;
+            if (!may_cover && gap.length_squared() >= self.score) || !filter.passes(polygon) {
+                return;
+            }
+            if may_cover && polygon.covers(place) {
+                return self.offer_straight(polygon, tile);
+            }
+            let edge = polygon.nearest_on_outline(place);
+            if (edge - self.point).with_y(gap.y).length_squared() < self.score {
+                let found = edge.with_y(polygon.height_by(edge, Detail::outline_height));
+                self.offer(polygon, found, found.distance_squared(self.point), false);
+            }
+        });
+    }
+
+    /// A polygon can reach into a corner of the box though its nearest point is outside.
+    #[cold]
+    fn look_at_clipped(&mut self, mesh: &'a NavMesh, filter: &(impl Filter + ?Sized)) {
+        mesh.for_each_overlapping(&self.area_left(), |polygon, _, _| {
+            for triangle in polygon
+                .detail()
+                .filter(|_| filter.passes(polygon))
+                .into_iter()
+                .flat_map(Detail::triangles)
+            {
+                if let Some(found) =
+                    nearest_on_segments(flat(self.point), ring_edges(&self.area.clip(&triangle)))
+                {
+                    let found = found.max(self.area.min).min(self.area.max);
+                    self.offer(polygon, found, found.distance_squared(self.point), false);
+                }
+            }
+        });
+    }
+
+    /// The part of the box that can still hold something better.
+    fn area_left(&self) -> Bounds {
+        let radius = self.score.sqrt() + self.slack;
+        let near = Bounds::around(self.point, Vec3::new(radius, f32::INFINITY, radius));
+        Bounds { min: self.area.min.max(near.min), max: self.area.max.min(near.max) }
+    }
+
+    #[inline]
+    fn offer_straight(&mut self, polygon: Polygon<'a>, tile: &Tile) {
+        let height = polygon.height(self.point);
+        let beyond_climb = ((height - self.point.y).abs() - tile.agent().climb()).max(0.0);
+        self.offer(polygon, self.point.with_y(height), beyond_climb * beyond_climb, true);
+    }
+
+    #[inline]
+    fn offer(&mut self, polygon: Polygon<'a>, found: Vec3, score: f32, is_straight: bool) {
+        let distance_squared = found.distance_squared(self.point);
+        if !(self.area.contains(found) || (is_straight && self.fit == Fit::Polygon)) {
+            self.best_outside = self.best_outside.min(score);
+        } else if (score, distance_squared) < (self.score, self.distance_squared) {
+            (self.best, self.is_straight) = (Some((polygon, found)), is_straight);
+            (self.score, self.distance_squared) = (score, distance_squared);
+        }
+    }
+}

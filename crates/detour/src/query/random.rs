@@ -1,0 +1,130 @@
+//! Random points, spread evenly over the ground.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::{DVec2, Vec3};
+
+use super::around::in_circle;
+use crate::error::check_size;
+use crate::geometry::{Ring, clip, flat, lerp, ring_area};
+use crate::{Error, ErrorKind, Filter, Location, NavMesh, Polygon, Result, Search};
+
+/// How often a draw that misses is repeated before a slower or a safer way is taken.
+const ATTEMPTS: usize = 32;
+
+impl NavMesh {
+    /// A random place on the polygons that pass the filter. Equal areas, seen from above, are
+    /// equally likely. `random` gives numbers from 0 up to 1.
+    ///
+    /// # Errors
+    /// If no polygon passes.
+    #[doc(alias = "findRandomPoint")]
+    pub fn random_point(
+        &self,
+        filter: &(impl Filter + ?Sized),
+        mut random: impl FnMut() -> f32,
+    ) -> Result<Location> {
+        let tile_area =
+            |slot: usize| self.slots[slot].patch.tile().map_or(0.0, |tile| tile.shape.area);
+        let area = |polygon: Polygon<'_>| ring_area(&outline(polygon));
+        let tiles = self.index.entries.iter().map(|entry| entry.slot);
+        let mut draw = || {
+            let slot = choose(tiles.clone(), tile_area, random())?;
+            choose(self.slot_polygons(slot), area, random())
+                .filter(|&polygon| filter.passes(polygon))
+        };
+        let polygon = (0..ATTEMPTS).find_map(|_| draw()).or_else(|| {
+            let passing = tiles
+                .flat_map(|slot| self.slot_polygons(slot))
+                .filter(|&polygon| filter.passes(polygon));
+            choose(passing, area, random())
+        });
+        let polygon = polygon.ok_or_else(|| {
+            Error::new(ErrorKind::OffMesh, "no polygon passes the filter; check its flags")
+        })?;
+        Ok(polygon.closest_point(
+            point_in(&outline(polygon), &mut random).unwrap_or(polygon.corner(0).point),
+        ))
+    }
+}
+
+impl Search {
+    /// A random place within `radius` of `center` on the ground plane, which can be reached from it
+    /// through edges in that circle. Equal areas are equally likely. `random` gives numbers from 0 up to 1.
+    ///
+    /// # Errors
+    /// If `center` is stale or on a link, or a number is not finite, or the radius is negative.
+    #[doc(alias = "findRandomPointAroundCircle")]
+    pub fn random_point_around(
+        &mut self,
+        mesh: &NavMesh,
+        center: Location,
+        radius: f32,
+        filter: &(impl Filter + ?Sized),
+        mut random: impl FnMut() -> f32,
+    ) -> Result<Location> {
+        let (first, center) = mesh.resolve(center)?;
+        self.nodes.flood(
+            first,
+            center,
+            filter,
+            in_circle(center, check_size("the radius", radius)?),
+            drop,
+        );
+        let ground = self
+            .nodes
+            .all()
+            .iter()
+            .filter_map(|node| mesh.find(node.polygon))
+            .filter(|polygon| !polygon.is_link());
+        let piece = |polygon| clip_to_octagon(outline(polygon), flat(center), radius.into());
+        let mut draw = || {
+            let polygon = choose(ground.clone(), |polygon| ring_area(&piece(polygon)), random())?;
+            let found = polygon.closest_point(point_in(&piece(polygon), &mut random)?);
+            (flat(found.point).distance(flat(center)) <= radius.into()).then_some(found)
+        };
+        Ok((0..ATTEMPTS).find_map(|_| draw()).unwrap_or_else(|| first.closest_point(center)))
+    }
+}
+
+fn outline(polygon: Polygon<'_>) -> Ring {
+    polygon.corners().iter().map(|corner| corner.point).collect()
+}
+
+/// The octagon around a circle is only 5% larger, so few draws from it miss the circle.
+fn clip_to_octagon(ring: Ring, center: DVec2, radius: f64) -> Ring {
+    let half = [
+        DVec2::X,
+        DVec2::Y,
+        DVec2::splat(FRAC_1_SQRT_2),
+        DVec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
+    ];
+    let normals = half.into_iter().flat_map(|normal| [normal, -normal]);
+    normals
+        .fold(ring, |ring, normal| clip(&ring, |point| radius - normal.dot(flat(point) - center)))
+}
+
+/// Picks an item with a chance in proportion to its weight; `None` if nothing has any.
+fn choose<T: Copy>(
+    items: impl Iterator<Item = T> + Clone,
+    weight: impl Fn(T) -> f64,
+    random: f32,
+) -> Option<T> {
+    let weighted = items.map(|item| (item, weight(item))).filter(|&(_, weight)| weight > 0.0);
+    let mut left = weighted.clone().map(|(_, weight)| weight).sum::<f64>() * f64::from(random);
+    let mut chosen = None;
+    for (item, weight) in weighted {
+        (chosen, left) = (Some(item), left - weight);
+        if left < 0.0 {
+            break;
+        }
+    }
+    chosen
+}
+
+fn point_in(ring: &[Vec3], random: &mut impl FnMut() -> f32) -> Option<Vec3> {
+    let fan = ring.windows(2).skip(1).map(|pair| [ring[0], pair[0], pair[1]]);
+    let [a, b, c] = choose(fan, |triangle: [Vec3; 3]| ring_area(&triangle), random())?;
+    let mut share = || Some(random()).filter(|share| (0.0..=1.0).contains(share)).unwrap_or(0.5);
+    Some(lerp(a, lerp(b, c, share()), share().sqrt()))
+}

@@ -1,0 +1,85 @@
+//! What can be worked out about a tile before it meets its neighbors.
+
+use super::cells::CellGrid;
+use super::data::{Face, TileData};
+use super::{Detail, Neighbor};
+use crate::disjoint::DisjointSets;
+use crate::geometry::{Bounds, flat, side};
+
+/// An edge that may continue in another tile.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BorderEdge {
+    pub(crate) polygon: u16,
+    pub(crate) edge: u8,
+}
+
+pub(crate) struct Prepared {
+    pub(crate) data: TileData,
+    /// Around each polygon with its detail mesh.
+    pub(crate) polygon_bounds: Box<[Bounds]>,
+    /// Around all polygons.
+    pub(crate) bounds: Bounds,
+    pub(crate) cells: CellGrid,
+    /// For each polygon, which connected part of the tile it is in.
+    pub(crate) components: Box<[u32]>,
+    pub(crate) component_count: usize,
+    /// By side.
+    pub(crate) borders: [Vec<BorderEdge>; 4],
+    pub(crate) edge_count: usize,
+    /// Edges with another polygon of the tile across them.
+    pub(crate) inner_edge_count: usize,
+    /// Of all polygons, seen from above.
+    pub(crate) area: f64,
+}
+
+impl Prepared {
+    pub(super) fn new(data: TileData) -> Self {
+        let around =
+            |polygon| Detail::new(&data, polygon).points().fold(Bounds::EMPTY, Bounds::including);
+        let polygon_bounds: Box<[_]> = (0..data.faces.len()).map(around).collect();
+        let bounds = polygon_bounds.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let cells = CellGrid::new(&bounds, &polygon_bounds);
+
+        let mut connected = DisjointSets::new(data.faces.len());
+        let mut borders: [Vec<BorderEdge>; 4] = Default::default();
+        let (mut edge_count, mut inner_edge_count) = (0, 0);
+        for (polygon, face) in data.faces.iter().enumerate() {
+            edge_count += face.len();
+            for edge in 0..face.count {
+                match face.neighbor(edge.into()) {
+                    Neighbor::Wall => {}
+                    Neighbor::Polygon(other) => {
+                        inner_edge_count += 1;
+                        connected.join(polygon, other.into());
+                    }
+                    Neighbor::Tile(side) => {
+                        borders[side as usize].push(BorderEdge { polygon: polygon as u16, edge })
+                    }
+                }
+            }
+        }
+        let (components, component_count) = connected.into_labels();
+        let area = data.faces.iter().map(|face| area_of(&data, face)).sum();
+        Self {
+            data,
+            polygon_bounds,
+            bounds,
+            cells,
+            components,
+            component_count,
+            borders,
+            edge_count,
+            inner_edge_count,
+            area,
+        }
+    }
+}
+
+fn area_of(data: &TileData, face: &Face) -> f64 {
+    let place = |corner: usize| flat(data.vertices[usize::from(face.vertices[corner])]);
+    (2..face.len())
+        .map(|corner| side(place(0), place(corner - 1), place(corner)))
+        .sum::<f64>()
+        .max(0.0)
+        / 2.0
+}
