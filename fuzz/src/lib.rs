@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+use walkable_detour::{NavMesh, Path, PathOptions, RefWidth, Search, StandardFilter};
 use walkable_level::{Error, Level};
 
 /// Holds a level that was read to its promises, and uses it as a bake would.
@@ -30,4 +31,21 @@ fn check_soundness(level: &Level) {
     assert!(level.parts().flat_map(|part| part.triangles()).eq(0..level.triangles().len()));
     level.volumes().for_each(|volume| copy.add_volume(volume.clone()).unwrap());
     level.links().for_each(|link| copy.add_link(link.clone()).unwrap());
+}
+
+/// Queries a mesh that loaded. A query may fail, but it may not panic or hang.
+pub fn query_mesh(mesh: &NavMesh) {
+    let (filter, mut search) = (StandardFilter::new(), Search::new());
+    let mut places = mesh.polygons().map(|polygon| polygon.closest_point(polygon.center()));
+    let Some(from) = places.next() else { return };
+    for to in places.step_by(7).take(4) {
+        _ = mesh.snap(to.point(), &filter);
+        _ = mesh.raycast(from, to.point(), &filter);
+        _ = search.find_path(mesh, from, to, &filter, PathOptions::new(), &mut Path::new());
+        _ = search.move_along_surface(mesh, from, to.point(), &filter, &mut Vec::new());
+        _ = search.nearest_wall(mesh, to, 10.0, &filter);
+    }
+    mesh.validate();
+    mesh.island_count();
+    _ = mesh.to_bytes(RefWidth::Bits64);
 }
