@@ -1,0 +1,97 @@
+//! From triangles in memory to a navmesh that is ready for queries.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use anyhow::{Result, ensure};
+use walkable_recast::Stage;
+
+use super::{Row, shared};
+use crate::options::Options;
+use crate::scene::Scene;
+use crate::timing::{Clock, Laps, STEP_NAMES, Step, StepTimes, Work, in_turns, timed};
+use crate::{cpp, diff, peers};
+
+/// A name, and a bake that returns its number of polygons.
+type Peer = (&'static str, fn(&Scene) -> Result<usize>);
+
+const RUST_PEERS: &[Peer] =
+    &[(peers::navmesh_rs::NAME, peers::navmesh_rs::bake), ("rerecast", peers::rerecast::bake)];
+
+pub fn one_thread(scene: &Scene, options: &Options) -> Result<Row> {
+    let polygons = scene.navmesh()?.polygon_count();
+    let note = format!("{polygons} polygons, {}", diff::verdict(diff::same_stages(scene)?));
+    let [mut ours, mut theirs] = [[f64::INFINITY; STEP_NAMES.len()]; 2];
+    let mut sides = vec![
+        timed(Clock::Processor, || scene.bake()),
+        timed(Clock::Processor, || {
+            let mut laps = Laps::start();
+            let navmesh = cpp::Baker::new(scene).bake(&mut laps)?;
+            keep_best(&mut theirs, laps.times);
+            about_as_many(navmesh.polygon_count(), polygons, "the C++").map(|()| navmesh)
+        }),
+    ];
+    let rust_peers = if options.rust_peers { RUST_PEERS } else { &[] };
+    sides.extend(rust_peers.iter().map(|&(name, bake)| {
+        let work = timed(Clock::Processor, move || about_as_many(bake(scene)?, polygons, name));
+        may_fail(name, work)
+    }));
+    sides.push(timed(Clock::Processor, || our_stages(scene).map(|new| keep_best(&mut ours, new))));
+    let costs = in_turns(options.seconds, sides)?;
+    let names: Vec<_> = rust_peers.iter().map(|peer| peer.0).collect();
+    Ok(Row { stages: Some([ours, theirs]), ..Row::new(&costs, 1, &names, note) })
+}
+
+pub fn two_threads(scene: &Scene, options: &Options) -> Result<Row> {
+    let pool = shared::two_threads()?;
+    let same = pool.install(|| scene.bake())?.tiles().eq(scene.navmesh()?.tiles());
+    ensure!(same, "two threads bake another navmesh than one");
+    let sides = vec![
+        timed(Clock::Wall, || pool.install(|| scene.bake())),
+        timed(Clock::Processor, || cpp::Baker::new(scene).bake(&mut Laps::start())),
+    ];
+    let note = "the same tiles as on 1 thread".into();
+    Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
+}
+
+/// A bystander's failure is told once, and leaves it with an infinite cost.
+fn may_fail<'a>(name: &'a str, mut work: Work<'a>) -> Work<'a> {
+    let mut failed = false;
+    Box::new(move || {
+        let tell = |error: &_| eprintln!("note: {name} failed: {error:#}");
+        let cost = if failed { None } else { work().inspect_err(tell).ok() };
+        failed = cost.is_none();
+        Ok(cost.unwrap_or(f64::INFINITY))
+    })
+}
+
+fn our_stages(scene: &Scene) -> Result<StepTimes> {
+    let laps = Mutex::new(Laps::start());
+    let end = |step| laps.lock().expect("timing cannot panic").end(step);
+    let baked = scene.baker()?.bake_with_progress(|progress| {
+        end(match progress.stage {
+            Stage::Rasterize => Step::Rasterize,
+            Stage::Filter => Step::Filter,
+            Stage::Compact => Step::Compact,
+            Stage::Erode => Step::Erode,
+            Stage::Regions => Step::Regions,
+            Stage::Contours => Step::Contours,
+            Stage::PolyMesh => Step::Polygons,
+            _ => Step::Detail,
+        });
+        ControlFlow::Continue(())
+    })?;
+    let _navmesh = scene.join(&baked)?;
+    end(Step::NavMesh);
+    Ok(laps.into_inner()?.times)
+}
+
+fn keep_best(best: &mut StepTimes, new: StepTimes) {
+    *best = std::array::from_fn(|step| best[step].min(new[step]));
+}
+
+/// The peers filter ledges in slightly different ways, so their meshes are alike but not equal.
+fn about_as_many(theirs: usize, ours: usize, peer: &str) -> Result<()> {
+    ensure!(theirs.abs_diff(ours) <= 5 + ours / 10, "{peer} made {theirs} polygons, and we {ours}");
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! What only a new process can show: the first bake, and peak memory.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use walkable_benches::Soup;
+
+use super::Row;
+use crate::cpp;
+use crate::options::Options;
+use crate::scene::{Scene, Source};
+use crate::timing::{Clock, Laps, Work, in_turns};
+
+pub fn peak_memory(scene: &Scene, options: &Options) -> Result<Row> {
+    let folder = TempDir::new()?;
+    let level = level_file(scene, folder.path())?;
+    let commands = [child("ours", &level, scene, options)?, child("cpp", &level, scene, options)?];
+    let note = "resident, on 1 thread, with the level".into();
+    Ok(Row::new(&in_turns(0.0, reading("/peak", commands))?, 1, &[], note))
+}
+
+/// The work of `--child`: bakes once, and prints the time and the peak memory.
+pub fn bake_once(side: &str, scene: &Scene) -> Result<()> {
+    let start = Clock::Wall.seconds();
+    let polygons = match side {
+        "cpp" => cpp::Baker::new(scene).bake(&mut Laps::start())?.polygon_count(),
+        _ => scene.bake()?.polygon_count(),
+    };
+    let milliseconds = 1000.0 * (Clock::Wall.seconds() - start);
+    println!("{}", json!({"polygons": polygons, "ms": {"build": milliseconds}, "peak": peak()}));
+    Ok(())
+}
+
+/// The most bytes that this process has had resident, where Linux's `/proc` tells.
+fn peak() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
+}
+
+fn child(side: &str, level: &Path, scene: &Scene, options: &Options) -> Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["--child", side, "--scale", &options.scale.to_string(), "--tile-size"]);
+    command.arg(scene.layout.tile_cells().unwrap_or(0).to_string()).arg(level);
+    Ok(command)
+}
+
+fn level_file(scene: &Scene, folder: &Path) -> Result<PathBuf> {
+    let path = match &scene.source {
+        Source::File(path) if path.extension().is_some_and(|it| it == "obj") => path.clone(),
+        _ => {
+            let (vertices, triangles) = (scene.level.vertices(), scene.level.triangles());
+            let soup = Soup { vertices: vertices.into(), triangles: triangles.into() };
+            let path = folder.join("level.obj");
+            soup.write_obj(std::fs::File::create(&path)?)?;
+            path
+        }
+    };
+    Ok(path)
+}
+
+/// For each command, work that costs the number at `pointer` in its reply.
+fn reading(pointer: &'static str, commands: [Command; 2]) -> Vec<Work<'static>> {
+    let work = |mut command| -> Work<'static> {
+        Box::new(move || {
+            let number = reply(&mut command)?.pointer(pointer).and_then(Value::as_f64);
+            number.with_context(|| format!("{command:?} reported no {pointer}"))
+        })
+    };
+    commands.map(work).into()
+}
+
+fn reply(command: &mut Command) -> Result<Value> {
+    let output = command.output()?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed: {complaint}");
+    Ok(serde_json::from_slice(&output.stdout)?)
+}

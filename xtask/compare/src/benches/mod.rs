@@ -1,0 +1,140 @@
+//! What is measured, on which levels, and against which target.
+
+mod bake;
+mod fresh;
+mod path;
+mod query;
+mod shared;
+
+use anyhow::Result;
+use walkable_recast::TileSize;
+
+use crate::options::Options;
+use crate::scene::Scene;
+use crate::timing::StepTimes;
+pub use fresh::bake_once;
+pub use shared::locating_extents;
+
+pub struct Bench {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// What the ratio compares us with.
+    pub peer: &'static str,
+    /// The geometric mean to reach.
+    pub target: f64,
+    /// The ratio that no level may fall below.
+    pub floor: Option<f64>,
+    pub unit: Unit,
+    /// Whether a plain `--json` runs it.
+    pub headline: bool,
+    /// Each level's name, and its tile size in cells or 0 for one tile.
+    pub levels: &'static [(&'static str, u32)],
+    /// The tile size for any other level.
+    pub other_tiles: TileSize,
+    pub run: fn(&Scene, &Options) -> Result<Row>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Unit {
+    Seconds,
+    Bytes,
+}
+
+/// The costs of one bench on one level.
+pub struct Row {
+    pub ours: f64,
+    pub peer: f64,
+    pub others: Vec<(&'static str, f64)>,
+    /// Ours, then the C++'s.
+    pub stages: Option<[StepTimes; 2]>,
+    pub note: String,
+}
+
+impl Row {
+    /// From the costs of `count` operations: ours, the peer's, then those of any `others` that ran.
+    fn new(costs: &[f64], count: usize, others: &[&'static str], note: String) -> Self {
+        let each: Vec<_> = costs.iter().map(|cost| cost / count as f64).collect();
+        let others = others.iter().copied().zip(each[2..].iter().copied()).collect();
+        Self { ours: each[0], peer: each[1], others, stages: None, note }
+    }
+
+    pub fn ratio(&self) -> f64 {
+        self.peer / self.ours
+    }
+}
+
+const BAKE_LEVELS: &[(&str, u32)] = &[
+    ("dungeon", 0),
+    ("nav_test", 0),
+    ("undulating", 0),
+    ("city", 0),
+    ("castle-tiled", 128),
+    ("city-tiled", 128),
+    ("terrain-tiled", 128),
+];
+const QUERY_LEVELS: &[(&str, u32)] =
+    &[("dungeon", 0), ("nav_test", 0), ("city", 128), ("terrain", 128), ("world", 256)];
+
+const BAKE: Bench = Bench {
+    name: "bake-1",
+    title: "Bake, 1 thread",
+    peer: "C++",
+    target: 3.0,
+    floor: Some(2.0),
+    unit: Unit::Seconds,
+    headline: true,
+    levels: BAKE_LEVELS,
+    other_tiles: TileSize::Auto,
+    run: bake::one_thread,
+};
+const HEADLINE: Bench = Bench { floor: None, levels: QUERY_LEVELS, ..BAKE };
+const EXTRA: Bench = Bench { headline: false, ..HEADLINE };
+
+/// The bake on one thread comes first: the chart and `--diff` use its levels.
+pub static BENCHES: &[Bench] = &[
+    BAKE,
+    Bench {
+        name: "bake-2",
+        title: "Bake, 2 threads",
+        target: 5.0,
+        levels: BAKE_LEVELS,
+        run: bake::two_threads,
+        ..HEADLINE
+    },
+    Bench {
+        name: "nearest",
+        title: "Nearest point",
+        target: 3.0,
+        levels: QUERY_LEVELS.split_at(4).0,
+        run: query::nearest,
+        ..HEADLINE
+    },
+    Bench { name: "path", title: "Path", target: 2.0, run: path::plain, ..HEADLINE },
+    Bench { name: "raycast", title: "Raycast", target: 1.3, run: query::raycast, ..HEADLINE },
+    Bench {
+        name: "memory",
+        title: "Peak memory of a bake",
+        target: 1.0,
+        unit: Unit::Bytes,
+        levels: &[("city", 0)],
+        run: fresh::peak_memory,
+        ..EXTRA
+    },
+    Bench {
+        name: "links",
+        title: "Path with links",
+        target: 2.0,
+        levels: &[("dungeon", 32), ("city", 128)],
+        run: path::with_links,
+        ..EXTRA
+    },
+    Bench {
+        name: "path-2",
+        title: "Paths on 2 threads",
+        peer: "1 thread",
+        target: 1.8,
+        levels: &[("city", 128), ("terrain", 128)],
+        run: path::two_threads,
+        ..EXTRA
+    },
+];

@@ -1,0 +1,61 @@
+//! The queries that need no search, on our navmesh and on the peers' copies of it.
+
+use anyhow::Result;
+
+use super::Row;
+use super::shared::{FILTER, Sampler, agreement, distance, each, export_to_cpp, in_cpp};
+use crate::cpp;
+use crate::options::Options;
+use crate::peers::navmesh_rs;
+use crate::scene::Scene;
+use crate::timing::in_turns;
+
+const QUERIES: usize = 20_000;
+
+/// Points within a meter of the mesh, in RecastDemo's search box.
+pub fn nearest(scene: &Scene, options: &Options) -> Result<Row> {
+    let (mesh, meter) = (scene.navmesh()?, scene.meter());
+    let extents = [2.0 * meter, 4.0 * meter, 2.0 * meter];
+    let points = Sampler::new(mesh).many(QUERIES, |sampler| {
+        sampler.location().map(|location| sampler.near(location.point(), [meter; 3]))
+    })?;
+    let (exported, ported) = (export_to_cpp(mesh)?, navmesh_rs::load(mesh)?);
+    let (theirs, port) = (cpp::Query::new(&exported)?, navmesh_rs::Query::new(&ported, mesh)?);
+    let note = agreement(points.iter().map(|&point| {
+        let (ours, theirs) =
+            (mesh.nearest(point, extents, &FILTER)?, theirs.nearest(point, extents));
+        Ok(theirs.is_some_and(|theirs| distance(ours.point(), theirs.point) < 1e-3 * meter))
+    }))?;
+    let mut sides = vec![
+        each(&points, |&point| mesh.nearest(point, extents, &FILTER)),
+        each(&points, |&point| theirs.nearest(point, extents)),
+    ];
+    if options.rust_peers {
+        sides.push(each(&points, |&point| port.nearest(point, extents)));
+    }
+    Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[navmesh_rs::NAME], note))
+}
+
+/// Rays of up to 20 meters along each axis.
+pub fn raycast(scene: &Scene, options: &Options) -> Result<Row> {
+    let (mesh, reach) = (scene.navmesh()?, 20.0 * scene.meter());
+    let (exported, ported) = (export_to_cpp(mesh)?, navmesh_rs::load(mesh)?);
+    let (theirs, port) = (cpp::Query::new(&exported)?, navmesh_rs::Query::new(&ported, mesh)?);
+    let rays = Sampler::new(mesh).many(QUERIES, |sampler| {
+        let from = sampler.location()?;
+        let to = sampler.near(from.point(), [reach, 0.0, reach]);
+        Ok((from, in_cpp(&theirs, mesh, from)?, port.locate(from)?, to))
+    })?;
+    let note = agreement(rays.iter().map(|&(from, their_from, _, to)| {
+        let ours = mesh.raycast(from, to, &FILTER)?.hit().map_or(1.0, |hit| hit.t());
+        Ok((ours - theirs.raycast(their_from, to).unwrap_or(1.0)).abs() < 1e-3)
+    }))?;
+    let mut sides = vec![
+        each(&rays, |&(from, _, _, to)| mesh.raycast(from, to, &FILTER)),
+        each(&rays, |&(_, from, _, to)| theirs.raycast(from, to)),
+    ];
+    if options.rust_peers {
+        sides.push(each(&rays, |&(_, _, from, to)| port.raycast(from, to)));
+    }
+    Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[navmesh_rs::NAME], note))
+}

@@ -1,0 +1,4 @@
+//! The Rust peers, each driven through its documented API.
+
+pub mod navmesh_rs;
+pub mod rerecast;
