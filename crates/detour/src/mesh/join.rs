@@ -111,7 +111,13 @@ impl NavMesh {
         }
         let (surface, exits) =
             (Surface { flags: link.flags(), area: link.area() }, 0..patch.exits.len() as u32);
-        patch.polygons.push(Record { corners: 0..2, exits, surface, is_level: false });
+        patch.polygons.push(Record {
+            corners: 0..2,
+            exits,
+            surface,
+            is_level: false,
+            has_links: false,
+        });
         patch
     }
 }
@@ -176,6 +182,7 @@ impl<'a> Joiner<'a> {
             exits: first_exit as u32..self.patch.exits.len() as u32,
             surface: self.tile.surfaces[index],
             is_level: bounds.min.y == bounds.max.y,
+            has_links: !entrances.is_empty(),
         });
     }
 

@@ -40,6 +40,8 @@ pub(crate) struct Record {
     pub(crate) surface: Surface,
     /// The polygon and its detail mesh are all at one height.
     pub(crate) is_level: bool,
+    /// One of its exits is the entrance of a link.
+    pub(crate) has_links: bool,
 }
 
 /// A vertex of an outline, and what lies across the edge from it to the next.

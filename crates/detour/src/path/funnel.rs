@@ -186,7 +186,16 @@ impl Funnel<'_> {
                 || point == right
                 || project(flat(point), left, right).distance_squared <= self.tolerance
         };
-        start.is_some_and(|start| turn(start, left, right) <= 0.0 && is_on(start))
+        // Two tiles can each have a corner in a place of their own, and Detour may then visit both.
+        let is_twin = |start: Vec3, end: Vec3| {
+            !is_same(start, end) && flat(start).distance_squared(flat(end)) <= self.tolerance
+        };
+        let is_reached = |start: Vec3| match turn(start, left, right) {
+            0.0 if gate > 0 && (is_twin(start, left) || is_twin(start, right)) => false,
+            0.0 => (flat(left) - flat(start)).dot(flat(right) - flat(start)) <= 0.0,
+            facing => facing < 0.0,
+        };
+        start.is_some_and(|start| is_reached(start) && is_on(start))
             || stop.is_some_and(|stop| {
                 flat(stop) != flat(left) && flat(stop) != flat(right) && is_on(stop)
             })

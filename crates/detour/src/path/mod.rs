@@ -5,6 +5,7 @@ mod funnel;
 mod gates;
 mod ground;
 mod options;
+pub(crate) mod shortest;
 mod sliced;
 
 use std::fmt;

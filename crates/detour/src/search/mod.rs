@@ -7,6 +7,8 @@ use std::fmt;
 
 pub(crate) use nodes::{Node, Nodes};
 
+use crate::path::shortest;
+
 /// Memory for the queries that explore a navmesh.
 ///
 /// Keep one for each thread. It grows to fit the largest query that it has run, after which
@@ -15,6 +17,7 @@ pub(crate) use nodes::{Node, Nodes};
 #[doc(alias = "dtNavMeshQuery", alias = "dtNodePool")]
 pub struct Search {
     pub(crate) nodes: Nodes,
+    pub(crate) sight: shortest::Memory,
 }
 
 impl Search {

@@ -8,7 +8,7 @@ use walkable_detour::{NavMesh, Path, PathOptions, PathStatus, Result, Search, St
 use crate::support::{ALL, flat_length, golden_files, load};
 
 /// On this path Detour's third point is the far end of a portal that it has already passed: two
-/// tiles round their border differently there. It must be the only difference.
+/// tiles round their border differently there. Nothing else may differ.
 const DETOUR_STRAYS_FROM: [f64; 3] = [5015.607, -0.408, 5055.153];
 
 fn number(value: &Value) -> f32 {
@@ -48,6 +48,17 @@ fn answer(mesh: &NavMesh, search: &mut Search, request: &Value) -> Result<Value>
                 &mut path,
             )?;
             json!({ "status": name(status), "points": path.points().collect::<Vec<_>>(), "length": flat_length(&path) })
+        }
+        "shortest" => {
+            let status = search.shortest_path(
+                mesh,
+                locate("from")?,
+                locate("to")?,
+                &filter,
+                PathOptions::new(),
+                &mut path,
+            )?;
+            json!({ "status": name(status), "length": flat_length(&path) })
         }
         "raycast" => match mesh.raycast(locate("from")?, point(&request["to"]), &filter)?.hit() {
             Some(hit) => json!({ "hit": true, "t": hit.t(), "normal": hit.normal() }),
@@ -96,7 +107,7 @@ fn check(kind: &str) {
         let mesh = load(&file.with_extension("bin"));
         let unit = if mesh.agent().unwrap().height() > 100.0 { 100.0 } else { 1.0 };
         for line in fs::read_to_string(&file).unwrap().lines() {
-            let row: Value = serde_json::from_str(line).unwrap();
+            let mut row: Value = serde_json::from_str(line).unwrap();
             if kind_of(&row["request"]) != kind {
                 continue;
             }
@@ -108,11 +119,10 @@ fn check(kind: &str) {
             let got = answer(&mesh, &mut search, &row["request"])
                 .unwrap_or_else(|_| json!({ "error": "off_mesh" }));
             asked += 1;
-            if row["request"]["from"] == json!(DETOUR_STRAYS_FROM) {
-                let points = row["reply"]["points"].as_array().unwrap();
-                let without_stray = [&points[..2], &points[3..]].concat();
-                assert!(is_close(&got["points"], &without_stray.into(), tolerance), "{got}");
-            } else if !is_close(&got, &row["reply"], tolerance) {
+            if kind == "path" && row["request"]["from"] == json!(DETOUR_STRAYS_FROM) {
+                row["reply"]["points"].as_array_mut().unwrap().remove(2);
+            }
+            if !is_close(&got, &row["reply"], tolerance) {
                 wrong.push(format!("{}: {row}\n  got {got}", file.display()));
             }
         }
@@ -148,4 +158,9 @@ fn moves_are_detours() {
 #[test]
 fn wall_distances_are_detours() {
     check("wall");
+}
+
+#[test]
+fn shortest_paths_have_the_exact_length() {
+    check("shortest");
 }

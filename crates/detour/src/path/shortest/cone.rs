@@ -1,0 +1,181 @@
+//! Follows a cone of sight from polygon to polygon.
+
+use glam::DVec2;
+
+use super::memory::Task;
+use super::root::Hand;
+use super::{Root, Sight};
+use crate::geometry::{cross, flat};
+use crate::{Filter, Polygon};
+
+/// The directions between two limits, which are included. A limit of zero is no limit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct View {
+    pub(super) left: DVec2,
+    pub(super) right: DVec2,
+}
+
+impl View {
+    #[inline]
+    fn includes(&self, direction: DVec2) -> bool {
+        cross(self.left, direction) >= 0.0 && cross(self.right, direction) <= 0.0
+    }
+
+    /// The part that looks through an edge with these ends, unless that has no width.
+    #[inline]
+    fn through(&self, left: DVec2, right: DVec2) -> Option<Self> {
+        let open_left = self.left == DVec2::ZERO;
+        let open_right = self.right == DVec2::ZERO;
+        let overlaps = (open_left || cross(self.left, right) > 0.0)
+            && (open_right || cross(self.right, left) < 0.0);
+        overlaps.then(|| Self {
+            left: if cross(self.left, left) >= 0.0 { left } else { self.left },
+            right: if cross(self.right, right) <= 0.0 { right } else { self.right },
+        })
+    }
+
+    /// Where the limits meet the edge between these ends, relative to the root.
+    #[inline]
+    fn window(&self, left: DVec2, right: DVec2) -> [DVec2; 2] {
+        let meet = |limit: DVec2, end: DVec2| {
+            if limit == end {
+                end
+            } else {
+                limit * (cross(left, right) / cross(limit, right - left))
+            }
+        };
+        [meet(self.left, left), meet(self.right, right)]
+    }
+}
+
+/// What a root sees of a polygon through one of its edges.
+#[derive(Clone, Copy)]
+pub(super) struct Cone {
+    root: Root,
+    view: View,
+    /// Ends in the polygon.
+    trail: u32,
+    edge: u32,
+}
+
+impl<'a, F: Filter + ?Sized> Sight<'a, F> {
+    /// A cone that has just one way on is followed at once, which spares the queue.
+    pub(super) fn follow(&mut self, mut cone: Cone) {
+        while let Some(polygon) = self.mesh.find(self.memory.polygon_at(cone.trail)) {
+            // Sight moves ever away from its root, so only a damaged navmesh makes a trail this long.
+            if self.memory.depth(cone.trail) > 4 * self.mesh.node_count {
+                return;
+            }
+            let Cone { root, view, trail, .. } = cone;
+            let edge = cone.edge as usize;
+            let offset = |corner: usize| flat(polygon.corner(corner).point) - root.place;
+            let (left, right) = (offset(edge + 1), offset(edge));
+            self.offer_targets(polygon, trail, |place| {
+                // Out of sight a corner will offer something better, unless rounding has bent the polygon.
+                let way = detour_through(view.window(left, right), place - root.place);
+                way.map_or(root, |via| root.step_to(root.place + via)).step_to(place)
+            });
+            if view.left == left && cross(left, offset(edge + 2)) < 0.0 {
+                self.offer_turn(root, polygon, edge + 1, Hand::Left, trail);
+            }
+            if view.right == right && cross(right, offset(edge + polygon.edge_count() - 1)) > 0.0 {
+                self.offer_turn(root, polygon, edge, Hand::Right, trail);
+            }
+            match self.look_through(root, view, polygon, trail, true) {
+                Some(only) => cone = only,
+                None => return,
+            }
+        }
+    }
+
+    /// Queues a cone through each portal that `root` sees from inside `polygon`. With `keep_only`,
+    /// a cone that is the only one is returned instead.
+    #[inline]
+    pub(super) fn look_through(
+        &mut self,
+        root: Root,
+        view: View,
+        polygon: Polygon<'a>,
+        trail: u32,
+        keep_only: bool,
+    ) -> Option<Cone> {
+        let (mut held, mut is_only) = (None, keep_only);
+        let corners = polygon.corners();
+        let mut edge = corners.len() - 1;
+        let mut left = flat(corners[edge].point) - root.place;
+        for (next_edge, corner) in corners.iter().enumerate() {
+            let right = flat(corner.point) - root.place;
+            if let Some(cone) = self.look_at_edge(root, view, polygon, edge, [left, right], trail)
+                && let Some(earlier) = held.replace((cone, [left, right]))
+            {
+                self.queue(earlier);
+                is_only = false;
+            }
+            (edge, left) = (next_edge, right);
+        }
+        if !is_only {
+            held.take().into_iter().for_each(|last| self.queue(last));
+        }
+        held.map(|(cone, _)| cone)
+    }
+
+    #[inline]
+    fn look_at_edge(
+        &mut self,
+        root: Root,
+        view: View,
+        polygon: Polygon<'a>,
+        edge: usize,
+        [left, right]: [DVec2; 2],
+        trail: u32,
+    ) -> Option<Cone> {
+        let (facing, across) = (cross(left, right), polygon.corners()[edge].across);
+        if facing <= 0.0 {
+            // A portal in line with the root is entered by turning at its nearer end.
+            if facing == 0.0
+                && left.dot(right) > 0.0
+                && view.includes(left)
+                && polygon.enter(across, self.filter).is_some()
+            {
+                let is_outward = left.length_squared() < right.length_squared();
+                let (corner, hand) =
+                    if is_outward { (edge, Hand::Left) } else { (edge + 1, Hand::Right) };
+                self.offer_turn(root, polygon, corner, hand, trail);
+            }
+            return None;
+        }
+        let view = view.through(left, right)?;
+        let next = polygon.enter(across, self.filter)?;
+        let is_dead_end = next.exits().len() == 1 && next.id != self.goal_polygon;
+        let edge = if is_dead_end {
+            None
+        } else {
+            next.edge_to(polygon.id, polygon.corner(edge + 1).point)
+        }?;
+        Some(Cone { root, view, trail: self.memory.extend(trail, next.id), edge: edge as u32 })
+    }
+
+    #[inline]
+    fn queue(&mut self, (cone, [left, right]): (Cone, [DVec2; 2])) {
+        let mut goal = self.goal - cone.root.place;
+        // A path through the edge to a goal on this side of it is as long as one to its mirror image.
+        let along = right - left;
+        let inside = cross(along, goal - left);
+        if inside > 0.0 {
+            goal -= DVec2::new(along.y, -along.x) * (2.0 * inside / along.length_squared());
+        }
+        let via = detour_through(cone.view.window(left, right), goal);
+        let rest = via.map_or_else(|| goal.length(), |via| via.length() + via.distance(goal));
+        self.memory.push(cone.root.distance + rest, Task::Cone(cone));
+    }
+}
+
+/// The end of a window that the way from the root to `target` must go by, unless it can go straight.
+#[inline]
+fn detour_through([left, right]: [DVec2; 2], target: DVec2) -> Option<DVec2> {
+    if cross(left, target) < 0.0 {
+        Some(left)
+    } else {
+        (cross(right, target) > 0.0).then_some(right)
+    }
+}
