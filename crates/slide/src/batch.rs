@@ -1,0 +1,43 @@
+//! Many movers in one call.
+
+use walkable_detour::{Filter, NavMesh};
+
+use crate::error::Cause;
+use crate::{Error, Mode, Mover, Result, Slide};
+
+/// Moves each mover by its displacement, on this thread, and puts one result for each in `slides`.
+///
+/// A mover that fails is left unchanged, and the others still move. `slides` is cleared first; reuse
+/// it, and the call allocates nothing. Movers do not see each other, so any split of them over
+/// threads gives the same bits.
+///
+/// ```
+/// use walkable_detour::{NavMesh, StandardFilter};
+/// use walkable_slide::{Mode, Mover, Result, Slide, slide_all};
+///
+/// fn blow(mesh: &NavMesh, leaves: &mut [Mover], slides: &mut Vec<Result<Slide>>) -> Result<()> {
+///     let wind = std::iter::repeat_n([0.1, 0.0, 0.0], leaves.len());
+///     slide_all(mesh, leaves, wind, &StandardFilter::new(), Mode::Slide, slides)
+/// }
+/// ```
+///
+/// # Errors
+/// If there is not one displacement for each mover. Nothing has moved then.
+pub fn slide_all(
+    mesh: &NavMesh,
+    movers: &mut [Mover],
+    displacements: impl IntoIterator<Item: Into<[f32; 3]>, IntoIter: ExactSizeIterator>,
+    filter: &(impl Filter + ?Sized),
+    mode: Mode,
+    slides: &mut Vec<Result<Slide>>,
+) -> Result<()> {
+    slides.clear();
+    let displacements = displacements.into_iter();
+    if displacements.len() != movers.len() {
+        let (movers, displacements) = (movers.len(), displacements.len());
+        return Err(Error(Cause::BatchLengths { movers, displacements }));
+    }
+    let moves = movers.iter_mut().zip(displacements);
+    slides.extend(moves.map(|(mover, by)| mover.slide_with(mesh, by, filter, mode)));
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Where a place stands in its polygon, and the `f32` point that stands for it.
+
+use glam::DVec2;
+use walkable_detour::Polygon;
+
+use crate::geometry::{Segment, flat, grain, leeway, nearest_of, raise, rough_length};
+
+/// What one pass over a polygon's outline tells about a move.
+pub(crate) struct Survey {
+    /// The start is inside, or on the outline of a polygon that has an area.
+    pub(crate) holds_start: bool,
+    /// The end is so far inside that rounding it to `f32` leaves it inside.
+    pub(crate) holds_end: bool,
+}
+
+impl Survey {
+    #[inline]
+    pub(crate) fn new(polygon: Polygon<'_>, start: DVec2, end: DVec2, tolerance: f64) -> Self {
+        // Stricter than a ray's tolerance, so that a ray from the start cannot miss the polygon.
+        let (slack, margin) = (tolerance / 4.0, grain(end));
+        let (mut within, mut has_area, mut holds_end) = (true, false, true);
+        for edge in Segment::outline(polygon) {
+            let (length, depth) = (rough_length(edge.along()), edge.depth(start));
+            within &= depth >= -slack * length;
+            has_area |= depth > tolerance * length;
+            holds_end &= edge.depth(end) >= margin * length;
+        }
+        Self { holds_start: within & has_area, holds_end: holds_end & has_area }
+    }
+}
+
+/// The place to start from, for one that a [`Survey`] did not find inside: itself if it is on the
+/// polygon after all, the outline if `f32` rounding explains the gap, and otherwise `None`.
+#[cold]
+pub(crate) fn regain(polygon: Polygon<'_>, place: DVec2, tolerance: f64) -> Option<DVec2> {
+    let (_, nearest) =
+        nearest_of(place, Segment::outline(polygon).map(|edge| edge.nearest(place)))?;
+    let gap = nearest.distance(place);
+    if gap <= tolerance / 4.0 || encloses(polygon, place) {
+        return Some(place);
+    }
+    (gap <= leeway(place) + tolerance).then_some(nearest)
+}
+
+/// Counts crossings, which is right even where rounding has left a polygon a little concave.
+fn encloses(polygon: Polygon<'_>, place: DVec2) -> bool {
+    let crossed = Segment::outline(polygon).filter(|edge| {
+        let rises = edge.end.y > place.y;
+        (edge.start.y > place.y) != rises && (edge.depth(place) > 0.0) == rises
+    });
+    crossed.count() % 2 == 1
+}
+
+/// The point on the ground at `place`, which must be clear of the outline.
+#[inline]
+pub(crate) fn on_ground(polygon: Polygon<'_>, place: DVec2) -> [f32; 3] {
+    raise(place, polygon.height(raise(place, 0.0)))
+}
+
+/// The point on the ground that stands for `place`, rounded toward the inside of the polygon.
+#[inline]
+pub(crate) fn settle(polygon: Polygon<'_>, place: DVec2) -> [f32; 3] {
+    let rounded = round(place);
+    let inside = match overstepped(polygon, rounded) {
+        None => rounded,
+        Some(edge) => {
+            let inward = edge.inward();
+            let stepped = DVec2::new(step(rounded.x, inward.x), step(rounded.y, inward.y));
+            match overstepped(polygon, stepped) {
+                None => stepped,
+                Some(_) => search_corner(polygon, place).unwrap_or(rounded),
+            }
+        }
+    };
+    on_ground(polygon, inside)
+}
+
+#[inline]
+fn round(place: DVec2) -> DVec2 {
+    flat(raise(place, 0.0))
+}
+
+#[inline]
+fn overstepped(polygon: Polygon<'_>, place: DVec2) -> Option<Segment> {
+    Segment::outline(polygon).find(|edge| edge.depth(place) < 0.0)
+}
+
+/// The next `f32` in a direction.
+#[inline]
+fn step(value: f64, toward: f64) -> f64 {
+    let value = value as f32;
+    f64::from(match toward {
+        0.0 => value,
+        ..0.0 => value.next_down(),
+        _ => value.next_up(),
+    })
+}
+
+/// In a sharp corner, a step in from one edge is a step out over the other. This looks along the
+/// ways to the vertices and the center. A polygon thinner than rounding may hold no `f32` nearby.
+#[cold]
+fn search_corner(polygon: Polygon<'_>, place: DVec2) -> Option<DVec2> {
+    let stride = grain(place) / 2.0;
+    let candidates = polygon.vertices().chain([polygon.center()]).flat_map(|goal| {
+        let way = flat(goal) - place;
+        (1..=28)
+            .map(move |strides| round(place + way.clamp_length_max(stride * f64::from(strides))))
+    });
+    let inside = candidates.filter(|&candidate| overstepped(polygon, candidate).is_none());
+    nearest_of(place, inside).map(|(_, nearest)| nearest)
+}

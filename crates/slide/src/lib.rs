@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod batch;
+mod bytes;
+mod contact;
+mod error;
+mod fan;
+mod footing;
+mod geometry;
+mod mover;
+mod placement;
+mod ray;
+mod slide;
+mod trace;
+mod walk;
+
+pub use batch::slide_all;
+pub use contact::project_on_plane;
+pub use error::{Error, ErrorKind, Result};
+pub use mover::Mover;
+pub use slide::{Mode, Outcome, Slide};
+pub use trace::{SlideTrace, Wall};

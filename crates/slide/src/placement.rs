@@ -1,0 +1,82 @@
+//! Checks a mover against the navmesh, and finds a new floor for one that has lost its own.
+
+use glam::DVec2;
+use walkable_detour::{AgentSize, Filter, Location, NavMesh, Polygon};
+
+use crate::error::Cause;
+use crate::footing::{regain, settle};
+use crate::geometry::{flat, is_coordinate, tolerance};
+use crate::{Error, Mover, Result};
+
+/// How many agent heights the search reaches at least, however small the tiles are.
+const MIN_REACH: f32 = 16.0;
+
+/// How many times the search may double, however small the agent is.
+const MAX_DOUBLINGS: u8 = 12;
+
+impl Mover {
+    /// Checks that the mover stands in the polygon that it names, and if not, places it again on
+    /// the nearest floor that passes the filter. Returns whether it had to. Moves do this themselves.
+    ///
+    /// A mover loses its polygon when its tile is replaced or removed, or when it comes from another
+    /// navmesh. If there is still floor under it, it keeps its exact place. Otherwise floor within
+    /// a step of its height and two agent heights sideways comes first, so that it ends beside a new
+    /// obstacle and not on top. Then the search widens, up to a tile's size or 16 agent heights,
+    /// whichever is more.
+    ///
+    /// # Errors
+    /// If there is no floor within that reach, or the mover's position is not finite. The mover is
+    /// then unchanged, and can carry on when its tile is back.
+    pub fn place(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Result<bool> {
+        let own = mesh.polygon(self.polygon()).ok().filter(|&own| self.is_on_storey_of(own));
+        let kept = own.and_then(|own| Some((own, self.place_in(mesh, own)?)));
+        let (polygon, place) = kept.map_or_else(|| self.find_floor(mesh, filter), Ok)?;
+        *self = Self { place, location: Location::new(polygon.id(), settle(polygon, place)) };
+        Ok(kept.is_none())
+    }
+
+    pub(crate) fn is_on_storey_of(&self, polygon: Polygon<'_>) -> bool {
+        let point = self.position();
+        storey_gap(polygon).is_some_and(|gap| (polygon.height(point) - point[1]).abs() <= gap)
+    }
+
+    /// The nearest floor, and the place on it.
+    pub(crate) fn find_floor<'a>(
+        &self,
+        mesh: &'a NavMesh,
+        filter: &(impl Filter + ?Sized),
+    ) -> Result<(Polygon<'a>, DVec2)> {
+        let point = self.position();
+        if !is_coordinate(point) {
+            return Err(Error(Cause::Position(point)));
+        }
+        let agent = mesh.agent().unwrap_or(AgentSize::new(0.0, 0.0, 0.0));
+        let [width, depth] = mesh.grid().tile_size();
+        let reach = width.max(depth).max(MIN_REACH * agent.height());
+        let found = search_boxes(agent, reach).find_map(|extents| {
+            let location = mesh.nearest(point, extents, filter).ok()?;
+            let polygon = mesh.polygon(location.polygon()).ok()?;
+            Some((polygon, self.place_in(mesh, polygon).unwrap_or(flat(location.point()))))
+        });
+        found.ok_or(Error(Cause::NoFloor { point, reach }))
+    }
+
+    fn place_in(&self, mesh: &NavMesh, polygon: Polygon<'_>) -> Option<DVec2> {
+        regain(polygon, self.place, tolerance(mesh, self.place))
+    }
+}
+
+/// How far from a polygon's ground a mover may be and still belong to it: floors lie at least an
+/// agent's height apart. `None` for a link, on which nobody stands.
+#[inline]
+pub(crate) fn storey_gap(polygon: Polygon<'_>) -> Option<f32> {
+    Some(polygon.tile()?.agent().height() / 2.0)
+}
+
+/// The extents to search in turn: the mover's own storey, then ever larger cubes.
+fn search_boxes(agent: AgentSize, reach: f32) -> impl Iterator<Item = [f32; 3]> {
+    let near = 2.0 * agent.height();
+    let cubes = (0..=MAX_DOUBLINGS).rev().map(move |halvings| reach / f32::from(1_u16 << halvings));
+    let cubes = cubes.filter(move |&size| size >= near).map(|size| [size; 3]);
+    std::iter::once([near, agent.climb(), near]).chain(cubes)
+}
