@@ -65,7 +65,7 @@ impl BakedTile {
         &self.detail_mesh
     }
 
-    /// Why the tile was partitioned again, if it was. Show it as a warning.
+    /// How the tile was repaired, if it was. Show it as a warning.
     pub fn repair(&self) -> Option<&Repair> {
         self.repair.as_ref()
     }

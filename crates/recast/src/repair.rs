@@ -4,20 +4,18 @@ use std::fmt;
 
 use crate::{BakedTile, CompactHeightfield, Error, ErrorKind, Regions, Stage};
 
-/// A note that a tile was partitioned again, where RecastDemo would have left a broken mesh.
+/// A note that a tile was repaired, where RecastDemo would have left a broken mesh.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Repair {
     tile: [u32; 2],
     cause: Error,
+    remedy: &'static str,
 }
 
 impl fmt::Display for Repair {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([x, z], cause) = (self.tile, &self.cause);
-        write!(
-            formatter,
-            "in tile ({x}, {z}) {cause}, so it was partitioned again with monotone regions"
-        )
+        let Self { tile: [x, z], cause, remedy } = self;
+        write!(formatter, "in tile ({x}, {z}) {cause}, so it was {remedy}")
     }
 }
 
@@ -35,10 +33,20 @@ impl CompactHeightfield {
 
     pub(crate) fn mesh_reporting(&self, report: Report<'_>) -> Result<BakedTile, Error> {
         let max_error = self.grid.settings.edge_max_error();
-        let cause = match finish(&self.partition()?, max_error, report) {
+        let regions = self.partition()?;
+        let cause = match finish(&regions, max_error, report) {
             Err(cause) if cause.kind() == ErrorKind::UnsoundRegions => cause,
             done => return done,
         };
+        let repaired = |baked, remedy| BakedTile {
+            repair: Some(Repair { tile: self.grid.tile, cause: cause.clone(), remedy }),
+            ..baked
+        };
+        // Often only the simplifying has bent one outline, and the better-shaped regions can stay.
+        match finish(&regions, max_error * 0.75, report) {
+            Err(error) if error.kind() == ErrorKind::UnsoundRegions => drop(regions),
+            done => return Ok(repaired(done?, "outlined again, closer to the voxels")),
+        }
         // Monotone regions cannot overlap or, unmerged, have holes; outlines that follow the
         // voxels exactly cannot cross. Each try gives up a little more for that.
         let field = self.with_two_way_links();
@@ -55,7 +63,7 @@ impl CompactHeightfield {
                 result = finish(&field.monotone(merging)?, max_error, report);
             }
         }
-        Ok(BakedTile { repair: Some(Repair { tile: self.grid.tile, cause }), ..result? })
+        Ok(repaired(result?, "partitioned again with monotone regions"))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::lattice::{Bounds, Point, Strictness, faces, obstructs, turn};
+use crate::lattice::{Bounds, Point, Strictness, faces, obstructs};
 
 /// Edges that follow each other lie close together, so one box round this many lets a diagonal
 /// skip most of a long outline.
@@ -43,10 +43,7 @@ impl Clipper {
         }
         let first = self.nodes.iter().position(|node| !node.clipped)?;
         self.triangles.push(self.ear(first));
-        let inside_out = |&[a, b, c]: &[usize; 3]| {
-            turn(self.nodes[a].point, self.nodes[b].point, self.nodes[c].point) < 0
-        };
-        (!self.triangles.iter().any(inside_out)).then_some(&self.triangles)
+        Some(&self.triangles)
     }
 
     fn load(&mut self, outline: impl ExactSizeIterator<Item = Point>) {

@@ -59,10 +59,12 @@ impl Face {
         self.corners[place.checked_sub(self.len.into()).unwrap_or(place)]
     }
 
-    fn has_area(&self, vertices: &[Vertex]) -> bool {
-        self.corners()[1..]
-            .windows(2)
-            .any(|edge| is_convex(vertices, self.corners[0], edge[0], edge[1]))
+    /// Whether it is convex, the right way round, and has an area.
+    fn is_sound(&self, vertices: &[Vertex]) -> bool {
+        let point = |place: usize| vertices[self.corner(place) as usize].point;
+        let mut turns = (0..self.len.into())
+            .map(|place| turn(point(place), point(place + 1), point(place + 2)));
+        turns.clone().all(|turn| turn >= 0) && turns.any(|turn| turn > 0)
     }
 
     /// Each edge's ends,, beginning with the edge that leaves the first corner.
@@ -168,8 +170,8 @@ impl Contours {
 
         let (mut vertices, mut faces) = (welded.vertices, faces.concat());
         straighten::remove_vertices(&welded.removable, &mut vertices, &mut faces, max_corners);
-        if !faces.iter().all(|face| face.has_area(&vertices)) {
-            return Err(Error::unsound("an outline has a part with no area"));
+        if !faces.iter().all(|face| face.is_sound(&vertices)) {
+            return Err(Error::unsound("an outline folds over itself"));
         }
         if faces.len() > MAX_POLYGONS {
             return Err(Error::too_complex("polygons", MAX_POLYGONS, grid.side()));

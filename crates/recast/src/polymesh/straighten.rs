@@ -43,11 +43,9 @@ pub(super) fn remove_vertices(
             let label = if a.label == b.label && b.label == c.label { a.label } else { NO_REGION };
             Face::triangle([a.vertex, b.vertex, c.vertex], label, a.area)
         });
-        let first_new = others.len();
+
         merger.merge(fill, vertices, max_corners, &mut others);
-        if !others[first_new..].iter().all(|face| face.has_area(vertices)) {
-            continue;
-        }
+
         *faces = others;
         removed.push(vertex);
     }

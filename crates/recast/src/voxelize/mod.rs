@@ -66,6 +66,11 @@ pub struct Heightfield {
 }
 
 impl Heightfield {
+    /// A heightfield with nothing in it.
+    pub fn empty(grid: &Grid) -> Self {
+        Self { grid: grid.clone(), rows: vec![Vec::new(); grid.depth] }
+    }
+
     /// Voxelizes the triangles that reach into `grid`. For many tiles,
     /// [`Baker::rasterize`](crate::Baker::rasterize) finds those triangles faster.
     #[doc(alias = "rcRasterizeTriangles", alias = "rcCreateHeightfield")]
