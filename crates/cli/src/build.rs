@@ -1,0 +1,82 @@
+//! `walkable build`.
+
+use std::io::IsTerminal;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+use walkable::{Bake, Nav};
+
+use crate::convert::Destination;
+use crate::settings::SettingFlags;
+use crate::{Report, Result, info, output};
+
+/// A bake shorter than this shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+const BAR_STEPS: u64 = 1000;
+
+#[derive(clap::Args)]
+pub(crate) struct Build {
+    /// The level; several are baked as one
+    #[arg(value_name = "LEVEL", required = true)]
+    levels: Vec<PathBuf>,
+    /// The navmesh to write: .nav, or RecastDemo's .bin
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    settings: SettingFlags,
+}
+
+impl Build {
+    pub(crate) fn run(self) -> Result<Report> {
+        Destination::check(&self.output, &self.levels)?;
+        let started = Instant::now();
+        let (level, settings) = self.settings.open_levels(&self.levels)?;
+        let read = started.elapsed();
+        let bake = Bake::new(&level, &settings)?;
+        let mut warnings = output::warn(bake.warnings());
+        let nav = run_with_bar(&bake)?;
+        let build = started.elapsed() - read;
+        warnings.extend(output::warn(nav.warnings().skip(warnings.len())));
+        warnings.extend(self.destination.write(&nav, &self.output)?);
+
+        let (triangles, [read, build]) =
+            (bake.level().triangles().len(), [read, build].map(|time| time.as_secs_f64() * 1e3));
+        let mut report = info::summarize(&nav)?;
+        report.text = format!(
+            "Baked {} into {} in {build:.0} ms\n{}",
+            output::count(triangles, "triangle"),
+            self.output.display(),
+            report.text
+        );
+        report.json["triangles"] = triangles.into();
+        report.json["warnings"] = warnings.into();
+        report.json["ms"] = json!({ "read": read, "build": build });
+        Ok(report)
+    }
+}
+
+fn run_with_bar(bake: &Bake<'_>) -> walkable::Result<Nav> {
+    if !std::io::stderr().is_terminal() {
+        return bake.run();
+    }
+    let (started, bar) = (Instant::now(), OnceLock::new());
+    let baked = bake.run_with_progress(|progress| {
+        if started.elapsed() > PATIENCE {
+            let style = || {
+                ProgressStyle::with_template("Baking {wide_bar} {percent:>3}%  {eta} left")
+                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+            };
+            bar.get_or_init(|| ProgressBar::new(BAR_STEPS).with_style(style()))
+                .set_position((progress.fraction * BAR_STEPS as f32) as u64);
+        }
+        ControlFlow::Continue(())
+    });
+    bar.get().inspect(|bar| bar.finish_and_clear());
+    baked
+}

@@ -1,0 +1,65 @@
+//! Arguments that several commands take: points, and a navmesh file with its agent.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use walkable::Nav;
+
+use crate::{Result, output};
+
+pub(crate) fn parse_point(text: &str) -> std::result::Result<[f32; 3], &'static str> {
+    let numbers: Option<Vec<f32>> = text
+        .split(',')
+        .map(|number| number.trim().parse().ok().filter(|number: &f32| number.is_finite()))
+        .collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or("give three finite numbers as X,Y,Z, such as -4,0,2.5")
+}
+
+/// Whether the file's name ends in one of these extensions, in any case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// Whether a file is a navmesh and not a level: by its first bytes, or else by its name.
+pub(crate) fn is_navmesh(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = path.is_file()
+        && std::fs::File::open(path).and_then(|file| file.take(16).read_to_end(&mut start)).is_ok();
+    (read && Nav::recognizes(&start)) || has_extension(path, &["nav", "bin"])
+}
+
+/// Opens a navmesh for the named agent, or else for its first.
+pub(crate) fn open_nav(path: &Path, agent: Option<&str>) -> Result<Nav> {
+    let nav = Nav::open(path)?;
+    Ok(agent.map_or_else(|| Ok(nav.clone()), |agent| nav.for_agent(agent))?)
+}
+
+#[derive(clap::Args)]
+pub(crate) struct NavFile {
+    /// A navmesh: .nav, or RecastDemo's .bin
+    #[arg(value_name = "NAV")]
+    path: PathBuf,
+    /// The agent whose navmesh to use, where the file holds several [default: the first]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+}
+
+impl NavFile {
+    pub(crate) fn open(&self) -> Result<Nav> {
+        let nav = open_nav(&self.path, self.agent.as_deref())?;
+        if self.agent.is_none() && nav.agents().len() > 1 {
+            let names = nav.agents().collect::<Vec<_>>().join(", ");
+            output::tell(
+                "warning",
+                &format!(
+                    "the file holds several agents ({names}), and {} is used; choose with --agent",
+                    nav.agent()
+                ),
+            );
+        }
+        Ok(nav)
+    }
+}

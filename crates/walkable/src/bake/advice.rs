@@ -1,0 +1,200 @@
+//! Finds the likely mistake behind a bake that fails, or that will give something odd.
+
+use crate::level::{Direction, Exporter, Survey, Units, UpAxis};
+use crate::{Error, ErrorKind, Frame, Level, Settings, Warning, WarningKind, recast};
+
+/// An agent this tall is in centimeters, and one shorter in meters.
+const TALLEST_IN_METERS: f32 = 25.0;
+/// Rounding that changes a size by more than this share is worth a word.
+const NOTABLE_ROUNDING: f32 = 0.25;
+/// Enough tiles to tell at which stage a level's ground disappears.
+const TILES_TO_PROBE: usize = 64;
+
+/// A prepared level, and what it seems to be.
+pub(super) struct Advisor<'a> {
+    level: &'a Level,
+    settings: &'a Settings,
+    survey: Survey,
+}
+
+impl<'a> Advisor<'a> {
+    pub(super) fn new(level: &'a Level, settings: &'a Settings) -> Self {
+        Self { level, settings, survey: level.survey() }
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Warning> {
+        let about_level = [
+            (WarningKind::Frame, self.exporter()),
+            (WarningKind::Frame, self.up_axis()),
+            (WarningKind::Winding, self.winding()),
+            (WarningKind::Units, self.units()),
+        ];
+        let about_level = about_level.into_iter().filter_map(|(kind, finding)| {
+            Some(kind.because(format_args!("{}: {}", self.level.name(), finding?)))
+        });
+        about_level
+            .chain(self.settings.agents().flat_map(|(name, agent)| rounding(name, &agent)))
+            .collect()
+    }
+
+    /// Adds the likeliest cause to the error for a grid that is too large or too tall.
+    pub(super) fn explain_layout(&self, error: recast::Error) -> Error {
+        let oversized =
+            matches!(error.kind(), recast::ErrorKind::GridTooLarge | recast::ErrorKind::TooTall);
+        let error = Error::from(error).within(self.level.name());
+        if oversized && self.tallest_agent() < TALLEST_IN_METERS {
+            return error.kind().because(format_args!(
+                "{error}. If the level is in centimeters, use --preset unreal or --scale 0.01"
+            ));
+        }
+        error
+    }
+
+    /// Why `baker` made no polygons.
+    pub(super) fn nothing_walkable(&self, baker: &recast::Baker<'_>) -> Error {
+        let agent = baker.layout().settings();
+        let cause = self
+            .up_axis()
+            .or_else(|| self.winding())
+            .or_else(|| self.too_small(agent))
+            .unwrap_or_else(|| probe(baker));
+        ErrorKind::NothingWalkable
+            .because(format_args!("no walkable surface in {}: {cause}", self.level.name()))
+    }
+
+    fn tallest_agent(&self) -> f32 {
+        self.settings.agents().map(|(_, agent)| agent.agent_height()).fold(0.0, f32::max)
+    }
+
+    fn exporter(&self) -> Option<String> {
+        let (source, frame, flag) = match self.level.exporter()? {
+            Exporter::UnrealEditor => ("the Unreal editor", Frame::Unreal, "unreal"),
+            Exporter::UnrealNavigation => {
+                ("Unreal's ExportNavigation", Frame::UnrealNav, "unreal-nav")
+            }
+            _ => return None,
+        };
+        (self.settings.frame() != frame).then(|| format!("it was exported by {source}, so points will not be in Unreal's coordinates; use --frame {flag}"))
+    }
+
+    fn up_axis(&self) -> Option<String> {
+        (self.survey.up_axis() != UpAxis::Y).then(|| match self.settings.frame() {
+            Frame::ZUp => "it seems to have Y up, not Z; try --frame y-up".into(),
+            _ => "it seems to have Z up; try --frame z-up".into(),
+        })
+    }
+
+    fn winding(&self) -> Option<String> {
+        let (up, down) =
+            (self.survey.facing(Direction::PositiveY), self.survey.facing(Direction::NegativeY));
+        let remedy = if self.settings.flip_winding() {
+            "leave out --flip-winding"
+        } else {
+            "try --flip-winding"
+        };
+        let share = 100.0 * down / (up + down).max(f32::MIN_POSITIVE);
+        (self.survey.floors_flipped() && self.survey.up_axis() == UpAxis::Y)
+            .then(|| format!("its floors seem to face down, as {share:.0}% of its flat area does; the faces are probably wound the other way: {remedy}"))
+    }
+
+    fn units(&self) -> Option<String> {
+        let (height, [width, _, depth]) = (self.tallest_agent(), self.survey.size());
+        let (units, remedy) = match self.survey.units() {
+            Units::Centimeters if height < TALLEST_IN_METERS => {
+                ("centimeters", "use --preset unreal, or --scale 0.01")
+            }
+            Units::Millimeters if height < TALLEST_IN_METERS => {
+                ("millimeters", "use --scale 0.001")
+            }
+            Units::Meters if height >= TALLEST_IN_METERS => {
+                ("meters", "use --scale 100, or sizes in meters")
+            }
+            _ => return None,
+        };
+        Some(format!(
+            "it is {width} by {depth} and seems to be in {units}, but the agent's height is {height}; {remedy}"
+        ))
+    }
+
+    /// A level only a few agents across was probably made in larger units.
+    fn too_small(&self, agent: &recast::Settings) -> Option<String> {
+        let [width, _, depth] = self.survey.size();
+        let (height, cell) = (agent.agent_height(), agent.cell_size());
+        let remedy = if height >= TALLEST_IN_METERS {
+            "if the level is in meters and the settings in centimeters, use --scale 100"
+        } else {
+            "enlarge the level with --scale, or lower --cell-size and the agent's sizes"
+        };
+        (width.max(depth) < cell * 10.0).then(|| format!("it is only {width} by {depth}, for cells of {cell} and an agent of height {height} and radius {}; {remedy}", agent.agent_radius()))
+    }
+}
+
+/// Runs the early stages again on some tiles, to see at which the last ground goes.
+fn probe(baker: &recast::Baker<'_>) -> String {
+    let (layout, agent) = (baker.layout(), baker.layout().settings());
+    if baker.surface().triangles().all(|(_, area)| area == recast::UNWALKABLE) {
+        return format!(
+            "no face is flatter than {} degrees and facing up; raise --agent-slope, or try --flip-winding or --frame z-up",
+            agent.agent_slope()
+        );
+    }
+    let stages_survived = |mut solid: recast::Heightfield| {
+        let has_ground =
+            |solid: &recast::Heightfield| solid.spans().any(|span| span.area != recast::UNWALKABLE);
+        let rasterized = has_ground(&solid);
+        let mut roomy = solid.clone();
+        roomy.filter_low_ceilings();
+        solid.filter();
+        let eroded = solid.compact().is_ok_and(|mut open| {
+            open.erode();
+            open.spans().any(|span| span.area != recast::UNWALKABLE)
+        });
+        [rasterized, has_ground(&roomy), has_ground(&solid), eroded]
+            .iter()
+            .rposition(|&left| left)
+            .map_or(0, |stage| stage + 1)
+    };
+    let tiles = layout.tiles().step_by(layout.tiles().count().div_ceil(TILES_TO_PROBE).max(1));
+    match tiles.filter_map(|tile| baker.rasterize(tile).ok()).map(stages_survived).max().unwrap_or(0) {
+        0 => "its floors are too thin for a cell, or outside the bounds being baked; lower --cell-size".into(),
+        1 => format!("every floor has less headroom than the agent's height of {}; lower --agent-height", agent.agent_height()),
+        2 => format!("every floor is a ledge at a cell size of {}; lower --cell-size, or raise --agent-climb", agent.cell_size()),
+        3 => format!("no floor is wide enough for the agent's radius of {}; lower --agent-radius", agent.agent_radius()),
+        _ => format!("what is left clear of the agent's radius is smaller than {0} by {0} cells, or inside a volume of area 0; lower --region-min, --cell-size or --agent-radius", agent.region_min()),
+    }
+}
+
+fn rounding(name: &str, agent: &recast::Settings) -> Vec<Warning> {
+    let sizes = [
+        (
+            "radius",
+            agent.agent_radius(),
+            agent.agent_radius_cells(),
+            agent.cell_size(),
+            "--cell-size",
+        ),
+        (
+            "height",
+            agent.agent_height(),
+            agent.agent_height_cells(),
+            agent.cell_height(),
+            "--cell-height",
+        ),
+        (
+            "climb",
+            agent.agent_climb(),
+            agent.agent_climb_cells(),
+            agent.cell_height(),
+            "--cell-height",
+        ),
+    ];
+    let whose = if name == crate::settings::DEFAULT_AGENT { "the agent" } else { name };
+    let notable = sizes.into_iter().filter(|&(_, size, cells, cell, _)| {
+        (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING
+    });
+    let warn = |(what, size, cells, cell, flag): (&str, f32, u32, f32, &str)| {
+        let rounded = (cells as f32 * cell * 1e4).round() / 1e4;
+        WarningKind::Rounding.because(format_args!("in whole cells, {whose}'s {what} of {size} becomes {rounded}; use a {flag} that divides it, such as {}", size / (size / cell).ceil()))
+    };
+    notable.map(warn).collect()
+}

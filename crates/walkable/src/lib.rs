@@ -1,0 +1,31 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod bake;
+mod edit;
+mod error;
+mod file;
+mod frame;
+mod ground;
+mod nav;
+mod parallel;
+mod query;
+mod settings;
+mod warning;
+
+pub use walkable_detour as detour;
+pub use walkable_level as level;
+pub use walkable_recast as recast;
+
+pub use bake::{Bake, Progress, bake, merge};
+pub use detour::{AgentSize, Filter, Link, PathOptions, PathStatus, RefWidth, StandardFilter};
+pub use edit::{Editor, Obstacle, Reader};
+pub use error::{Error, ErrorKind, Result};
+pub use file::write_whole;
+pub use frame::Frame;
+pub use level::Level;
+pub use nav::Nav;
+pub use query::{Hit, Query, Route, Wall};
+pub use recast::{Partition, TileSize};
+pub use settings::Settings;
+pub use warning::{Warning, WarningKind};

@@ -1,0 +1,36 @@
+//! Runs independent jobs on rayon's threads, or in turn without the `parallel` feature.
+
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+use crate::Result;
+
+/// The jobs' results in their order, or the first error in that order.
+pub(crate) fn try_map<T: Sync, R: Send>(
+    jobs: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync + Send,
+) -> Result<Vec<R>> {
+    #[cfg(feature = "parallel")]
+    if rayon::current_num_threads() > 1 {
+        use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+        // Jobs after a failed one are skipped and earlier ones are not, so the error is always the same.
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let run = |(index, job)| {
+            (index < first_failure.load(Relaxed))
+                .then(|| work(job).inspect_err(|_| _ = first_failure.fetch_min(index, Relaxed)))
+        };
+        // Even a single job starts on a pool thread, from where it can share out its stages cheaply.
+        let results: Vec<_> =
+            rayon::scope(|_| jobs.par_iter().enumerate().with_max_len(1).map(run).collect());
+        return results.into_iter().flatten().collect();
+    }
+    jobs.iter().map(work).collect()
+}
+
+/// Runs two jobs, at once if there is a thread to spare.
+pub(crate) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    #[cfg(feature = "parallel")]
+    rayon::join(first, second);
+    #[cfg(not(feature = "parallel"))]
+    (first(), second());
+}

@@ -1,0 +1,111 @@
+//! What is around a point: rays, walls and random places.
+
+use super::with_scratch;
+use crate::{Filter, Query, Result};
+
+/// Where a ray stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How much of the way it got, from 0 to 1.
+    pub t: f32,
+    /// The place.
+    pub point: [f32; 3],
+    /// The way straight out from what it hit, of length 1.
+    pub normal: [f32; 3],
+}
+
+/// The edge of the navmesh nearest to a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// How far away it is, seen from above.
+    pub distance: f32,
+    /// The nearest place on it.
+    pub point: [f32; 3],
+    /// The way straight out from it: level, and of length 1.
+    pub normal: [f32; 3],
+}
+
+impl<F: Filter + ?Sized> Query<'_, F> {
+    /// Walks straight over the navmesh from one point towards another, and gives the wall in the
+    /// way, if there is one. The height of `to` plays no part.
+    ///
+    /// # Errors
+    /// `from` is not near the navmesh, or a point is not finite.
+    pub fn raycast(
+        &self,
+        from: impl Into<[f32; 3]>,
+        to: impl Into<[f32; 3]>,
+    ) -> Result<Option<Hit>> {
+        let ray =
+            self.nav.mesh().raycast(self.locate(from)?, self.nav.to_mesh(to)?, self.filter)?;
+        Ok(ray.hit().map(|hit| Hit {
+            t: hit.t(),
+            point: self.point_of(hit.location()),
+            normal: self.nav.frame().to_user(hit.normal()),
+        }))
+    }
+
+    /// Detour's small move: to `to`, or else to the nearest place on a wall in the way. To move a
+    /// character, [`Self::slide`] is better.
+    ///
+    /// # Errors
+    /// `from` is not near the navmesh, or a point is not finite.
+    pub fn move_along_surface(
+        &self,
+        from: impl Into<[f32; 3]>,
+        to: impl Into<[f32; 3]>,
+    ) -> Result<[f32; 3]> {
+        let (from, to) = (self.locate(from)?, self.nav.to_mesh(to)?);
+        Ok(self.point_of(with_scratch(|scratch| {
+            scratch.search.move_along_surface(
+                self.nav.mesh(),
+                from,
+                to,
+                self.filter,
+                &mut scratch.visited,
+            )
+        })?))
+    }
+
+    /// The nearest wall within `radius` of a point, if there is one.
+    ///
+    /// # Errors
+    /// The point is not near the navmesh, or the radius is negative or not finite.
+    pub fn nearest_wall(&self, point: impl Into<[f32; 3]>, radius: f32) -> Result<Option<Wall>> {
+        let center = self.locate(point)?;
+        let wall = with_scratch(|scratch| {
+            scratch.search.nearest_wall(self.nav.mesh(), center, radius, self.filter)
+        })?;
+        Ok(wall.map(|wall| Wall {
+            distance: wall.distance(),
+            point: self.point_of(wall.location()),
+            normal: self.nav.frame().to_user(wall.normal()),
+        }))
+    }
+
+    /// A point anywhere on the navmesh, evenly spread. `random` gives numbers from 0 up to 1.
+    ///
+    /// # Errors
+    /// No polygon passes the filter.
+    pub fn random_point(&self, random: impl FnMut() -> f32) -> Result<[f32; 3]> {
+        Ok(self.point_of(self.nav.mesh().random_point(self.filter, random)?))
+    }
+
+    /// A point within `radius` of `center` that can be reached from it, evenly spread.
+    ///
+    /// # Errors
+    /// `center` is not near the navmesh, or the radius is negative or not finite.
+    pub fn random_point_around(
+        &self,
+        center: impl Into<[f32; 3]>,
+        radius: f32,
+        random: impl FnMut() -> f32,
+    ) -> Result<[f32; 3]> {
+        let center = self.locate(center)?;
+        Ok(self.point_of(with_scratch(|scratch| {
+            scratch.search.random_point_around(self.nav.mesh(), center, radius, self.filter, random)
+        })?))
+    }
+}

@@ -1,0 +1,350 @@
+//! Everything that steers a bake.
+
+mod named;
+#[cfg(feature = "toml")]
+mod toml;
+mod value;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::level::{ReadOptions, RecordedPartition};
+use crate::{ErrorKind, Frame, Level, Partition, Result, TileSize, recast};
+
+/// The name of the only agent of a bake that names none.
+pub(crate) const DEFAULT_AGENT: &str = "default";
+
+#[derive(Clone, Debug, PartialEq)]
+struct NamedAgent {
+    name: String,
+    radius: f32,
+    height: f32,
+    climb: f32,
+}
+
+/// The settings of a bake. The default is RecastDemo's: a person, in meters, with Y up.
+///
+/// Lengths are in the level's units unless they are said to be in cells. Setters accept any value,
+/// and the bake refuses the ones that make no sense. To give sizes in whole cells, as an `rcConfig`
+/// does, convert a [`recast::Settings`].
+///
+/// ```
+/// let settings = walkable::Settings::unreal().with_agent("rat", 15.0, 40.0, 25.0).with_keep_ground(true);
+/// assert_eq!(settings.cell_size(), 30.0);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    mesh: recast::Settings,
+    frame: Frame,
+    scale: f32,
+    flip_winding: bool,
+    fan_faces: bool,
+    keep_ground: bool,
+    dynamic: bool,
+    agents: Vec<NamedAgent>,
+    areas: Vec<(String, u8)>,
+    excluded: Vec<String>,
+    pub(crate) area_flags: BTreeMap<u8, u16>,
+    pub(crate) tiles: Option<[[u32; 2]; 2]>,
+    pub(crate) keep_reachable: Vec<[f32; 3]>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        recast::Settings::default().into()
+    }
+}
+
+impl From<recast::Settings> for Settings {
+    fn from(mesh: recast::Settings) -> Self {
+        Self {
+            mesh,
+            frame: Frame::YUp,
+            scale: 1.0,
+            flip_winding: false,
+            fan_faces: false,
+            keep_ground: false,
+            dynamic: false,
+            agents: Vec::new(),
+            areas: Vec::new(),
+            excluded: Vec::new(),
+            area_flags: BTreeMap::new(),
+            tiles: None,
+            keep_reachable: Vec::new(),
+        }
+    }
+}
+
+/// A getter and a setter for each setting that the mesh's stages use.
+macro_rules! mesh_settings {
+    ($($name:ident, $setter:ident: $type:ty, $what:literal;)*) => {$(
+        #[doc = concat!("Gets ", $what, ".")]
+        pub fn $name(&self) -> $type {
+            self.mesh.$name()
+        }
+
+        #[doc = concat!("Sets ", $what, ".")]
+        #[must_use]
+        pub fn $setter(self, $name: $type) -> Self {
+            Self { mesh: self.mesh.$setter($name), ..self }
+        }
+    )*};
+}
+
+/// A getter and a setter for each plain field.
+macro_rules! own_settings {
+    ($($name:ident, $setter:ident: $type:ty, $what:literal;)*) => {$(
+        #[doc = concat!("Gets ", $what, ".")]
+        pub fn $name(&self) -> $type {
+            self.$name
+        }
+
+        #[doc = concat!("Sets ", $what, ".")]
+        #[must_use]
+        pub fn $setter(self, $name: $type) -> Self {
+            Self { $name, ..self }
+        }
+    )*};
+}
+
+impl Settings {
+    /// For a person in a level exported from the Unreal editor: centimeters, in Unreal's axes.
+    pub fn unreal() -> Self {
+        Self::default().for_unreal()
+    }
+
+    fn for_unreal(self) -> Self {
+        let cells = self.with_cell_size(30.0).with_cell_height(20.0).with_edge_max_length(1200.0);
+        cells
+            .with_agent_height(180.0)
+            .with_agent_radius(30.0)
+            .with_agent_climb(90.0)
+            .with_frame(Frame::Unreal)
+    }
+
+    /// The settings that RecastDemo saved in a `.gset` level, or else the default.
+    pub fn recorded_in(level: &Level) -> Self {
+        let Some(recorded) = level.recorded_settings() else { return Self::default() };
+        Self::default()
+            .with_cell_size(recorded.cell_size())
+            .with_cell_height(recorded.cell_height())
+            .with_agent_height(recorded.agent_height())
+            .with_agent_radius(recorded.agent_radius())
+            .with_agent_climb(recorded.agent_climb())
+            .with_agent_slope(recorded.agent_slope())
+            .with_region_min(recorded.region_min())
+            .with_region_merge(recorded.region_merge())
+            .with_edge_max_length(recorded.edge_max_length())
+            .with_edge_max_error(recorded.edge_max_error())
+            .with_verts_per_poly(recorded.verts_per_poly())
+            .with_detail_distance(recorded.detail_distance())
+            .with_detail_error(recorded.detail_error())
+            .with_partition(match recorded.partition() {
+                RecordedPartition::Monotone => Partition::Monotone,
+                RecordedPartition::Layers => Partition::Layers,
+                _ => Partition::Watershed,
+            })
+            .with_tile_size(if recorded.tile_size() == 0 {
+                TileSize::Single
+            } else {
+                TileSize::Cells(recorded.tile_size())
+            })
+    }
+
+    mesh_settings! {
+        cell_size, with_cell_size: f32, "the side of a cell on the ground plane";
+        cell_height, with_cell_height: f32, "the height of a cell";
+        agent_height, with_agent_height: f32, "the headroom that the agent needs";
+        agent_radius, with_agent_radius: f32, "the distance that the agent keeps from walls";
+        agent_climb, with_agent_climb: f32, "the highest step that the agent takes";
+        agent_slope, with_agent_slope: f32, "the steepest slope that agents walk, in degrees";
+        region_min, with_region_min: f32, "the side, in cells, of the smallest square island that is kept";
+        region_merge, with_region_merge: f32, "the side, in cells, of the largest square region that joins a neighbor";
+        edge_max_length, with_edge_max_length: f32, "the length above which a wall is split, or 0 for no limit";
+        edge_max_error, with_edge_max_error: f32, "how far, in cells, a simplified wall may stray from the voxels";
+        verts_per_poly, with_verts_per_poly: u32, "the most vertices in a polygon, from 3 to 6";
+        detail_distance, with_detail_distance: f32, "the spacing of height samples, in cells; under 0.9 there are none";
+        detail_error, with_detail_error: f32, "how far, in cell heights, the detail mesh may stray from the voxels";
+        partition, with_partition: Partition, "how the surface is split into regions";
+        tile_size, with_tile_size: TileSize, "how the level is cut into tiles";
+        low_obstacle_filter, with_low_obstacle_filter: bool, "whether agents walk over low obstacles, such as curbs";
+        ledge_filter, with_ledge_filter: bool, "whether the ground beside a drop is removed";
+        low_ceiling_filter, with_low_ceiling_filter: bool, "whether the ground under a low ceiling is removed";
+        median_filter, with_median_filter: bool, "whether specks of one area inside another are smoothed away";
+        max_cells, with_max_cells: u64, "the most cells that a level may cover";
+    }
+
+    own_settings! {
+        frame, with_frame: Frame, "the axes of the level and of every point given or returned";
+        scale, with_scale: f32, "the factor by which the level is enlarged first; sizes and points are in the new units";
+        flip_winding, with_flip_winding: bool, "whether every triangle is turned over first";
+        fan_faces, with_fan_faces: bool, "whether [`Self::open_level`] splits every OBJ face as a fan, as RecastDemo does";
+        keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, for exact ground heights and rays against the level";
+        dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
+    }
+
+    /// Adds an agent that gets a navmesh of its own, or resizes the one of that name. Once there
+    /// are named agents, [`Self::agent_radius`], height and climb are not used.
+    #[must_use]
+    pub fn with_agent(
+        mut self,
+        name: impl Into<String>,
+        radius: f32,
+        height: f32,
+        climb: f32,
+    ) -> Self {
+        let agent = NamedAgent { name: name.into(), radius, height, climb };
+        match self.agents.iter_mut().find(|other| other.name == agent.name) {
+            Some(same) => *same = agent,
+            None => self.agents.push(agent),
+        }
+        self
+    }
+
+    /// Gives the triangles of a material an area from 1 to 62, or with 0 makes them unwalkable.
+    #[must_use]
+    pub fn with_area(mut self, material: impl Into<String>, area: u8) -> Self {
+        self.areas.push((material.into(), area));
+        self
+    }
+
+    /// Leaves out the objects, groups and materials of this name, in which `*` matches anything.
+    #[must_use]
+    pub fn with_exclude(mut self, name: impl Into<String>) -> Self {
+        self.excluded.push(name.into());
+        self
+    }
+
+    /// The flags that polygons of an area get. As in RecastDemo, water (1) has flag 2, doors (3)
+    /// have flags 1 and 4, and other ground has flag 1. Plain ground is area 0.
+    pub fn area_flags(&self, area: u8) -> u16 {
+        self.area_flags.get(&area).copied().unwrap_or(match area {
+            1 => 2,
+            3 => 1 | 4,
+            _ => 1,
+        })
+    }
+
+    /// Sets the flags that polygons of an area get.
+    #[must_use]
+    pub fn with_area_flags(mut self, area: u8, flags: u16) -> Self {
+        self.area_flags.insert(area, flags);
+        self
+    }
+
+    /// Bakes only the tiles from `first` to `last`, both included, as a part for [`merge`](crate::merge).
+    #[must_use]
+    pub fn with_tiles(self, first: [u32; 2], last: [u32; 2]) -> Self {
+        Self { tiles: Some([first, last]), ..self }
+    }
+
+    /// Adds a point to start from. Ground that no such point leads to, such as roofs, is dropped.
+    #[must_use]
+    pub fn with_keep_reachable(mut self, point: impl Into<[f32; 3]>) -> Self {
+        self.keep_reachable.push(point.into());
+        self
+    }
+
+    /// Reads a level file with these settings' [`Self::fan_faces`].
+    ///
+    /// # Errors
+    /// As for [`Level::open`].
+    pub fn open_level(&self, path: impl AsRef<Path>) -> Result<Level> {
+        Ok(Level::open_with(path, &ReadOptions::default().with_fan_faces(self.fan_faces))?)
+    }
+
+    /// The level as it is baked: with areas set and parts left out, scaled, flipped, and in the
+    /// navmesh's axes.
+    ///
+    /// # Errors
+    /// A name is not in the level, or the scale or an area is out of range.
+    pub fn prepare<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
+        let mut level = Cow::Borrowed(level);
+        for (material, area) in &self.areas {
+            level.to_mut().set_area(material, *area)?;
+        }
+        for name in &self.excluded {
+            level.to_mut().exclude(name)?;
+        }
+        if self.scale != 1.0 {
+            level.to_mut().scale(self.scale)?;
+        }
+        if self.flip_winding {
+            level.to_mut().flip_winding();
+        }
+        if self.frame == Frame::ZUp {
+            level.to_mut().map_points(|point| Frame::ZUp.to_mesh(point))?;
+        }
+        Ok(level)
+    }
+
+    /// Like [`Self::prepare`], for a piece of a level, which need not have every name.
+    pub(crate) fn prepare_patch<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
+        let mut own = self.clone();
+        own.areas.retain(|(material, area)| level.clone().set_area(material, *area).is_ok());
+        own.excluded.retain(|name| level.clone().exclude(name).is_ok());
+        own.prepare(level)
+    }
+
+    /// Each agent's name and the settings that its navmesh is baked with.
+    pub fn agents(&self) -> impl Iterator<Item = (&str, recast::Settings)> {
+        let named = self.agents.iter().map(|agent| {
+            (
+                agent.name.as_str(),
+                self.mesh
+                    .clone()
+                    .with_agent_radius(agent.radius)
+                    .with_agent_height(agent.height)
+                    .with_agent_climb(agent.climb),
+            )
+        });
+        named.chain(self.agents.is_empty().then(|| (DEFAULT_AGENT, self.mesh.clone())))
+    }
+
+    /// Checks that every setting is in its range, and that they go together.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidSetting`], naming the first that is not.
+    pub fn validate(&self) -> Result<()> {
+        let refuse = |message: &str| Err(ErrorKind::InvalidSetting.because(message));
+        for (name, settings) in self.agents() {
+            settings.validate().map_err(|error| self.about_agent(name, error.into()))?;
+            if name.is_empty() {
+                return refuse(
+                    "an agent has no name; give each a name, as in --agent rat=0.3,0.5,0.4",
+                );
+            }
+        }
+        if let Some(area) = self.area_flags.keys().find(|&&area| area > recast::WALKABLE) {
+            return refuse(&format!("flags are set for area {area}; areas go from 0 to 63"));
+        }
+        if self.tiles.is_some_and(|[first, last]| first[0] > last[0] || first[1] > last[1]) {
+            return refuse(
+                "the range of tiles ends before it starts; give --tiles as X0,Z0,X1,Z1 with the lowest first",
+            );
+        }
+        if !self.keep_reachable.is_empty() && self.tiles.is_some() {
+            return refuse(
+                "--keep-reachable needs the whole level, and --tiles bakes a part; leave out one of them",
+            );
+        }
+        if !self.keep_reachable.is_empty() && self.dynamic {
+            return refuse(
+                "--keep-reachable drops ground that a --dynamic navmesh would bake again; leave out one of them, and ask `reachable` at run time",
+            );
+        }
+        Ok(())
+    }
+
+    /// Names the agent in an error, if the user named any.
+    pub(crate) fn about_agent(&self, name: &str, error: crate::Error) -> crate::Error {
+        if self.agents.is_empty() { error } else { error.within(format_args!("agent {name}")) }
+    }
+
+    /// The area and flags of a polygon whose ground was baked with `area`.
+    pub(crate) fn surface_of(&self, area: u8) -> (u8, u16) {
+        let area = if area == recast::WALKABLE { 0 } else { area };
+        (area, self.area_flags(area))
+    }
+}

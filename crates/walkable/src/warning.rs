@@ -1,0 +1,55 @@
+//! Things that do not stop a job, but that its user should hear of.
+
+use std::fmt;
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The level seems to have other axes than the frame says.
+    Frame,
+    /// The level's floors seem to face down.
+    Winding,
+    /// The level and the settings seem to be in different units.
+    Units,
+    /// Rounding to whole cells changes an agent's size by much.
+    Rounding,
+    /// An area has no flags, so the default filter keeps out of it.
+    AreaFlags,
+    /// A tile was partitioned again to make it sound.
+    Repair,
+    /// One of several agents has nowhere to stand.
+    NothingWalkable,
+    /// A link has an end that finds no ground.
+    LooseLink,
+    /// Merged parts leave some tiles out.
+    MissingTiles,
+    /// Something does not carry over into Detour's format.
+    Export,
+}
+
+/// A sign that the result may not be what was meant. It displays as the finding and the remedy.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+impl WarningKind {
+    pub(crate) fn because(self, message: impl fmt::Display) -> Warning {
+        Warning { kind: self, message: message.to_string() }
+    }
+}
+
+impl Warning {
+    /// What the warning is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
