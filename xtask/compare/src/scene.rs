@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
-use walkable_detour::{NavMesh, Tile, TileGrid};
+use walkable::Nav;
+use walkable_detour::NavMesh;
 use walkable_level::{Level, ReadOptions};
-use walkable_recast::{BakedTile, Baker, Layout, Settings, TileSize, Triangles};
+use walkable_recast::{Baker, Layout, Settings, TileSize, Triangles};
 
 /// A level to measure, and its tiles.
 #[derive(Clone, PartialEq)]
@@ -60,14 +61,14 @@ pub struct Scene {
     pub source: Source,
     pub level: Level,
     pub layout: Layout,
-    navmesh: OnceLock<NavMesh>,
+    nav: OnceLock<Nav>,
 }
 
 impl Scene {
     pub fn load(source: &Source, settings: &Settings) -> Result<Self> {
         let level = source.read()?;
         let layout = Layout::new(level.bounds(), settings)?;
-        Ok(Self { source: source.clone(), level, layout, navmesh: OnceLock::new() })
+        Ok(Self { source: source.clone(), level, layout, nav: OnceLock::new() })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -84,26 +85,22 @@ impl Scene {
         Ok(Baker::new(triangles, self.settings())?)
     }
 
-    /// Our whole bake.
-    pub fn bake(&self) -> Result<NavMesh> {
-        self.join(&self.baker()?.bake()?)
+    /// Our whole bake, as users call it.
+    pub fn bake(&self) -> Result<Nav> {
+        Ok(walkable::bake(&self.level, &self.settings().clone().into())?)
     }
 
-    /// The last step of our bake.
-    pub fn join(&self, baked: &[BakedTile]) -> Result<NavMesh> {
-        use rayon::prelude::*;
-        let tiles = baked.par_iter().map(|tile| Tile::from_baked(tile, |_| (0, 1)));
-        let tiles = tiles.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
-        Ok(NavMesh::from_tiles(TileGrid::from_layout(&self.layout)?, tiles)?)
-    }
-
-    /// Our navmesh, baked once.
-    pub fn navmesh(&self) -> Result<&NavMesh> {
-        if let Some(navmesh) = self.navmesh.get() {
-            return Ok(navmesh);
+    /// The result of [`Self::bake`], made once.
+    pub fn nav(&self) -> Result<&Nav> {
+        if let Some(nav) = self.nav.get() {
+            return Ok(nav);
         }
-        let navmesh = self.bake()?;
-        Ok(self.navmesh.get_or_init(|| navmesh))
+        let nav = self.bake()?;
+        Ok(self.nav.get_or_init(|| nav))
+    }
+
+    pub fn navmesh(&self) -> Result<&NavMesh> {
+        self.nav().map(Nav::mesh)
     }
 }
 

@@ -4,10 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
+use walkable::Nav;
+use walkable_detour::{NavMesh, Tile, TileGrid};
 use walkable_recast::Stage;
 
-use super::{Row, shared};
+use super::{Row, Unit, shared};
 use crate::options::Options;
+use crate::report::amount;
 use crate::scene::Scene;
 use crate::timing::{Clock, Laps, STEP_NAMES, Step, StepTimes, Work, in_turns, timed};
 use crate::{cpp, diff, peers};
@@ -44,13 +47,28 @@ pub fn one_thread(scene: &Scene, options: &Options) -> Result<Row> {
 
 pub fn two_threads(scene: &Scene, options: &Options) -> Result<Row> {
     let pool = shared::two_threads()?;
-    let same = pool.install(|| scene.bake())?.tiles().eq(scene.navmesh()?.tiles());
+    let same = pool.install(|| scene.bake())?.mesh().tiles().eq(scene.navmesh()?.tiles());
     ensure!(same, "two threads bake another navmesh than one");
     let sides = vec![
         timed(Clock::Wall, || pool.install(|| scene.bake())),
         timed(Clock::Processor, || cpp::Baker::new(scene).bake(&mut Laps::start())),
     ];
     let note = "the same tiles as on 1 thread".into();
+    Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
+}
+
+/// Opening a saved navmesh, against baking it again.
+pub fn load(scene: &Scene, options: &Options) -> Result<Row> {
+    let folder = tempfile::TempDir::new()?;
+    let path = folder.path().join("level.nav");
+    scene.nav()?.save(&path)?;
+    let same = Nav::open(&path)?.mesh().tiles().eq(scene.navmesh()?.tiles());
+    ensure!(same, "the navmesh that was loaded is not the one that was saved");
+    let note = format!("{}, on 1 thread", amount(path.metadata()?.len() as f64, Unit::Bytes));
+    let sides = vec![
+        timed(Clock::Processor, || Ok(Nav::open(&path)?)),
+        timed(Clock::Processor, || scene.bake()),
+    ];
     Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
 }
 
@@ -81,7 +99,9 @@ fn our_stages(scene: &Scene) -> Result<StepTimes> {
         });
         ControlFlow::Continue(())
     })?;
-    let _navmesh = scene.join(&baked)?;
+    let tiles = baked.iter().filter_map(|tile| Tile::from_baked(tile, |_| (0, 1)).transpose());
+    let tiles = tiles.collect::<Result<Vec<_>, _>>()?;
+    let _navmesh = NavMesh::from_tiles(TileGrid::from_layout(&scene.layout)?, tiles)?;
     end(Step::NavMesh);
     Ok(laps.into_inner()?.times)
 }

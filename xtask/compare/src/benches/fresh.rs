@@ -1,7 +1,7 @@
 //! What only a new process can show: the first bake, and peak memory.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -11,8 +11,33 @@ use walkable_benches::Soup;
 use super::Row;
 use crate::cpp;
 use crate::options::Options;
-use crate::scene::{Scene, Source};
+use crate::scene::{Scene, Source, workspace};
 use crate::timing::{Clock, Laps, Work, in_turns};
+
+pub fn first_bake<const THREADS: usize>(scene: &Scene, options: &Options) -> Result<Row> {
+    let folder = TempDir::new()?;
+    let level = level_file(scene, folder.path())?;
+    let mut ours = Command::new(command_line()?);
+    ours.arg("build").arg(&level).arg("-o").arg(folder.path().join("out.nav"));
+    ours.args(["--json", "--fan-faces", "--threads", &THREADS.to_string()]);
+    let settings = scene.settings();
+    for (flag, value) in [
+        ("--tile-size", scene.layout.tile_cells().unwrap_or(0) as f32),
+        ("--cell-size", settings.cell_size()),
+        ("--cell-height", settings.cell_height()),
+        ("--agent-height", settings.agent_height()),
+        ("--agent-radius", settings.agent_radius()),
+        ("--agent-climb", settings.agent_climb()),
+        ("--edge-max-length", settings.edge_max_length()),
+    ] {
+        ours.args([flag, &value.to_string()]);
+    }
+    let polygons = scene.navmesh()?.polygon_count();
+    ensure!(reply(&mut ours)?["polygons"] == polygons, "`walkable build` baked another navmesh");
+    let commands = [ours, child("cpp", &level, scene, options)?];
+    let milliseconds = in_turns(options.seconds, reading("/ms/build", commands))?;
+    Ok(Row::new(&milliseconds, 1000, &[], "`ms.build` of `walkable build --json`".into()))
+}
 
 pub fn peak_memory(scene: &Scene, options: &Options) -> Result<Row> {
     let folder = TempDir::new()?;
@@ -27,7 +52,7 @@ pub fn bake_once(side: &str, scene: &Scene) -> Result<()> {
     let start = Clock::Wall.seconds();
     let polygons = match side {
         "cpp" => cpp::Baker::new(scene).bake(&mut Laps::start())?.polygon_count(),
-        _ => scene.bake()?.polygon_count(),
+        _ => scene.bake()?.mesh().polygon_count(),
     };
     let milliseconds = 1000.0 * (Clock::Wall.seconds() - start);
     println!("{}", json!({"polygons": polygons, "ms": {"build": milliseconds}, "peak": peak()}));
@@ -60,6 +85,19 @@ fn level_file(scene: &Scene, folder: &Path) -> Result<PathBuf> {
         }
     };
     Ok(path)
+}
+
+/// Builds `walkable` as a user would, and returns where it is.
+fn command_line() -> Result<PathBuf> {
+    let mut build = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    build.args(["build", "--quiet", "--release", "--package", "walkable-cli"]);
+    build.arg("--message-format=json-render-diagnostics").current_dir(workspace());
+    let output = build.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "the command line does not build");
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let mut built =
+        messages.filter_map(|message| Some(message.ok()?["executable"].as_str()?.into()));
+    built.next().context("cargo built no executable")
 }
 
 /// For each command, work that costs the number at `pointer` in its reply.

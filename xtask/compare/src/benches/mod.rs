@@ -2,9 +2,11 @@
 
 mod bake;
 mod fresh;
+mod obstacle;
 mod path;
 mod query;
 mod shared;
+mod shortest;
 
 use anyhow::Result;
 use walkable_recast::TileSize;
@@ -111,6 +113,51 @@ pub static BENCHES: &[Bench] = &[
     },
     Bench { name: "path", title: "Path", target: 2.0, run: path::plain, ..HEADLINE },
     Bench { name: "raycast", title: "Raycast", target: 1.3, run: query::raycast, ..HEADLINE },
+    Bench { name: "slide", title: "Slide", target: 1.3, run: query::slide, ..HEADLINE },
+    Bench {
+        name: "shortest",
+        title: "Shortest path",
+        peer: "polyanya",
+        target: 3.0,
+        levels: &[("undulating", 0), ("terrain", 0)],
+        other_tiles: TileSize::Single,
+        run: shortest::shortest,
+        ..HEADLINE
+    },
+    Bench {
+        name: "first-1",
+        title: "First bake, 1 thread",
+        headline: false,
+        run: fresh::first_bake::<1>,
+        ..BAKE
+    },
+    Bench {
+        name: "first-2",
+        title: "First bake, 2 threads",
+        target: 5.0,
+        levels: BAKE_LEVELS,
+        run: fresh::first_bake::<2>,
+        ..EXTRA
+    },
+    Bench {
+        name: "load",
+        title: "Loading a .nav",
+        peer: "Our bake",
+        target: 100.0,
+        levels: &[("world", 256)],
+        run: bake::load,
+        ..EXTRA
+    },
+    Bench {
+        name: "obstacle",
+        title: "Obstacle update",
+        peer: "C++ rebake",
+        target: 5.0,
+        levels: &[("city", 48)],
+        other_tiles: TileSize::Cells(48),
+        run: obstacle::update,
+        ..EXTRA
+    },
     Bench {
         name: "memory",
         title: "Peak memory of a bake",

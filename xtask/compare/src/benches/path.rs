@@ -4,7 +4,9 @@ use anyhow::{Result, ensure};
 use walkable_detour::{Link, Location, NavMesh, Path, PathOptions, Search};
 
 use super::Row;
-use super::shared::{self, FILTER, Sampler, agreement, distance, each, export_to_cpp, in_cpp};
+use super::shared::{
+    self, FILTER, Sampler, agreement, distance, each, export_to_cpp, ground_length, in_cpp,
+};
 use crate::cpp;
 use crate::options::Options;
 use crate::peers::navmesh_rs;
@@ -113,9 +115,6 @@ enum Verdict {
 fn judge(path: &Path, theirs: &cpp::Route<'_>, meter: f32) -> Verdict {
     let ours: Vec<_> = path.points().collect();
     let close = |(a, b): (&[f32; 3], &[f32; 3])| distance(*a, *b) < 1e-2 * meter;
-    let ground_length = |points: &[[f32; 3]]| -> f32 {
-        points.windows(2).map(|leg| (leg[1][0] - leg[0][0]).hypot(leg[1][2] - leg[0][2])).sum()
-    };
     if ours.len() == theirs.corners.len() && ours.iter().zip(theirs.corners).all(close) {
         Verdict::Same
     } else if path.polygons().len() == theirs.polygons

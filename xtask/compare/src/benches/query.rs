@@ -1,6 +1,7 @@
 //! The queries that need no search, on our navmesh and on the peers' copies of it.
 
 use anyhow::Result;
+use walkable_slide::{Mover, Outcome};
 
 use super::Row;
 use super::shared::{FILTER, Sampler, agreement, distance, each, export_to_cpp, in_cpp};
@@ -58,4 +59,33 @@ pub fn raycast(scene: &Scene, options: &Options) -> Result<Row> {
         sides.push(each(&rays, |&(_, _, from, to)| port.raycast(from, to)));
     }
     Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[navmesh_rs::NAME], note))
+}
+
+/// Moves of 5 cm to 5 m, as many short as long, each with the height at its end.
+pub fn slide(scene: &Scene, options: &Options) -> Result<Row> {
+    let (mesh, meter) = (scene.navmesh()?, scene.meter());
+    let exported = export_to_cpp(mesh)?;
+    let mut theirs = cpp::Query::new(&exported)?;
+    let moves = Sampler::new(mesh).many(QUERIES, |sampler| {
+        let (from, length) = (sampler.location()?, 0.05 * meter * 100f32.powf(sampler.rng.f32()));
+        let (sin, cos) = (std::f32::consts::TAU * sampler.rng.f32()).sin_cos();
+        let by = [length * cos, 0.0, length * sin];
+        let to = std::array::from_fn(|axis| from.point()[axis] + by[axis]);
+        Ok((Mover::new(from), by, in_cpp(&theirs, mesh, from)?, to))
+    })?;
+    // The two follow different rules along a wall, so only free moves have the same answer.
+    let mut verdicts = Vec::new();
+    for &(mut mover, by, from, to) in &moves {
+        if mover.slide(mesh, by, &FILTER)?.outcome() == Outcome::Free {
+            let near = |end| distance(end, mover.position()) < 1e-2 * meter;
+            verdicts.push(Ok(theirs.slide(from, to).is_some_and(near)));
+        }
+    }
+    let walls = QUERIES - verdicts.len();
+    let note = format!("{}; {walls} more meet a wall", agreement(verdicts.into_iter())?);
+    let sides = vec![
+        each(&moves, |&(mut mover, by, ..)| mover.slide(mesh, by, &FILTER)),
+        each(&moves, |&(.., from, to)| theirs.slide(from, to)),
+    ];
+    Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[], note))
 }

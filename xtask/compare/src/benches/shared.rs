@@ -99,3 +99,8 @@ pub fn agreement(verdicts: impl Iterator<Item = Result<bool>>) -> Result<String>
 pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
+
+/// The length of a path seen from above.
+pub fn ground_length(points: &[[f32; 3]]) -> f32 {
+    points.windows(2).map(|leg| (leg[1][0] - leg[0][0]).hypot(leg[1][2] - leg[0][2])).sum()
+}

@@ -158,6 +158,26 @@ impl<'a> Query<'a> {
         (status & sys::DT_OUT_OF_NODES == 0).then_some(route)
     }
 
+    /// `moveAlongSurface`, then `getPolyHeight`. Gives `None` where the height query fails.
+    pub fn slide(&mut self, from: Place, to: [f32; 3]) -> Option<[f32; 3]> {
+        let (mut end, mut height, mut visited) = ([0.0; 3], 0.0, 0);
+        let status = unsafe {
+            self.query.moveAlongSurface(
+                from.polygon,
+                from.point.as_ptr(),
+                to.as_ptr(),
+                &self.filter,
+                end.as_mut_ptr(),
+                self.corridor.as_mut_ptr(),
+                &mut visited,
+                self.corridor.len() as i32,
+            );
+            let last = *self.corridor[..visited as usize].last()?;
+            self.query.getPolyHeight(last, end.as_ptr(), &mut height)
+        };
+        (status & sys::DT_SUCCESS != 0).then_some([end[0], height, end[2]])
+    }
+
     /// The fraction of the way at which a wall is hit.
     pub fn raycast(&self, from: Place, to: [f32; 3]) -> Option<f32> {
         unsafe {

@@ -6,6 +6,7 @@ mod bake;
 mod detour;
 mod recast;
 mod records;
+mod tile_cache;
 
 use std::ops::Deref;
 use std::ptr::NonNull;
@@ -13,9 +14,10 @@ use std::ptr::NonNull;
 use anyhow::{Result, ensure};
 use recastnavigation_sys as sys;
 
-pub use bake::Baker;
+pub use bake::{Baker, Cylinder};
 pub use detour::{NavMesh, Place, Query, Route, nodes_for};
 pub use recast::{Open, Recast};
+pub use tile_cache::TileCache;
 
 /// A C++ object, and the function that frees it.
 pub struct Owned<T> {
