@@ -62,12 +62,12 @@ impl Path {
             crossings: options.crossings(),
             tolerance,
         };
-        let ended = funnel.run(first.clamp(start), limit);
+        funnel.run(first.clamp(start), limit);
 
         if options.follow_ground() {
             self.follow_ground(mesh);
         }
-        if !ended || self.waypoints.len() > limit {
+        if self.waypoints.len() > limit {
             self.waypoints.truncate(limit);
             self.status = PathStatus::Truncated;
         } else if self.gates.len() < self.polygons.len() {
@@ -97,8 +97,8 @@ struct Funnel<'a> {
 }
 
 impl Funnel<'_> {
-    /// Returns whether the path got to its end.
-    fn run(&mut self, start: Vec3, limit: usize) -> bool {
+    /// Adds waypoints up to the end, or until they are more than `limit`.
+    fn run(&mut self, start: Vec3, limit: usize) {
         self.push(start, 0, 0);
         let (mut apex, mut first_gate) = (start, 0);
         loop {
@@ -107,10 +107,7 @@ impl Funnel<'_> {
                 (first_gate..gate).for_each(|crossed| self.push_crossing(apex, point, crossed));
             }
             match self.path.gates[gate] {
-                Gate::End(_) => {
-                    self.push(point, gate, gate);
-                    return true;
-                }
+                Gate::End(_) => return self.push(point, gate, gate),
                 Gate::Portal { is_rounded, .. } => {
                     self.push(point, gate + usize::from(!is_rounded), gate + 1)
                 }
@@ -118,10 +115,9 @@ impl Funnel<'_> {
                     self.push(point, gate + usize::from(self.link_at(gate).is_some()), gate + 1)
                 }
             }
-            // The last waypoint can still turn out to be the start of a link, or the end.
-            let may_merge = self.gate(gate + 1).stop().is_some_and(|stop| is_same(stop, point));
-            if self.path.waypoints.len() >= limit && !may_merge {
-                return false;
+            // Until there is one more, the last waypoint can still turn out to be a link's start, or the end.
+            if self.path.waypoints.len() > limit {
+                return;
             }
             (apex, first_gate) = (point, gate + 1);
         }

@@ -1,4 +1,13 @@
 //! The crate's tests, in one binary so that they link once.
 
+mod allocation;
+mod changes;
+mod damage;
+mod files;
 mod golden;
+mod levels;
+mod paths;
+mod properties;
+mod queries;
+mod shortest;
 mod support;

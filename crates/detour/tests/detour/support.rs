@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkable_detour::{NavMesh, StandardFilter};
+use fastrand::Rng;
+use walkable_detour::{ErrorKind, Location, NavMesh, PathOptions, PolyRef, Search, StandardFilter};
 
 pub(crate) const ALL: StandardFilter = StandardFilter::new();
 
@@ -38,4 +39,55 @@ pub(crate) fn flat_distance(a: [f32; 3], b: [f32; 3]) -> f64 {
 
 pub(crate) fn flat_length(path: &walkable_detour::Path) -> f64 {
     path.points().zip(path.points().skip(1)).map(|(a, b)| flat_distance(a, b)).sum()
+}
+
+pub(crate) fn fixture(name: &str) -> NavMesh {
+    load(&root().join(format!("fixtures/golden/{name}.bin")))
+}
+
+pub(crate) fn at(mesh: &NavMesh, point: [f32; 3]) -> Location {
+    mesh.snap(point, &ALL).unwrap()
+}
+
+pub(crate) fn route(
+    mesh: &NavMesh,
+    from: Location,
+    to: Location,
+    options: PathOptions,
+) -> walkable_detour::Path {
+    let mut path = walkable_detour::Path::new();
+    Search::new().find_path(mesh, from, to, &ALL, options, &mut path).unwrap();
+    path
+}
+
+pub(crate) fn assert_near(got: [f32; 3], want: [f32; 3], tolerance: f32) {
+    assert!(
+        got.iter().zip(want).all(|(got, want)| (got - want).abs() <= tolerance),
+        "{got:?} is not {want:?}"
+    );
+}
+
+pub(crate) fn kind_of<T: std::fmt::Debug>(result: walkable_detour::Result<T>) -> ErrorKind {
+    result.unwrap_err().kind()
+}
+
+/// Inside a polygon, on one of its edges, or on one of its vertices.
+pub(crate) fn anywhere(mesh: &NavMesh, rng: &mut Rng) -> Location {
+    let inside = mesh.random_point(&ALL, || rng.f32()).unwrap();
+    let polygon = mesh.polygon(inside.polygon()).unwrap();
+    match rng.u8(..4) {
+        0 => polygon.closest_boundary_point(inside.point()),
+        1 => polygon.closest_point(polygon.vertex(rng.usize(..polygon.edge_count()))),
+        _ => inside,
+    }
+}
+
+/// Each polygon must be a neighbor of the one before.
+pub(crate) fn assert_connected(mesh: &NavMesh, corridor: &[PolyRef]) {
+    for pair in corridor.windows(2) {
+        assert!(
+            mesh.polygon(pair[0]).unwrap().neighbors().any(|next| next.id() == pair[1]),
+            "{corridor:?}"
+        );
+    }
 }

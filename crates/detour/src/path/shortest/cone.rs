@@ -24,14 +24,9 @@ impl View {
     /// The part that looks through an edge with these ends, unless that has no width.
     #[inline]
     fn through(&self, left: DVec2, right: DVec2) -> Option<Self> {
-        let open_left = self.left == DVec2::ZERO;
-        let open_right = self.right == DVec2::ZERO;
-        let overlaps = (open_left || cross(self.left, right) > 0.0)
-            && (open_right || cross(self.right, left) < 0.0);
-        overlaps.then(|| Self {
-            left: if cross(self.left, left) >= 0.0 { left } else { self.left },
-            right: if cross(self.right, right) <= 0.0 { right } else { self.right },
-        })
+        let left = if cross(self.left, left) >= 0.0 { left } else { self.left };
+        let right = if cross(self.right, right) <= 0.0 { right } else { self.right };
+        (cross(left, right) > 0.0).then_some(Self { left, right })
     }
 
     /// Where the limits meet the edge between these ends, relative to the root.
@@ -81,42 +76,56 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
             if view.right == right && cross(right, offset(edge + polygon.edge_count() - 1)) > 0.0 {
                 self.offer_turn(root, polygon, edge, Hand::Right, trail);
             }
-            match self.look_through(root, view, polygon, trail, true) {
+            match self.look_across(root, view, polygon, edge, trail) {
                 Some(only) => cone = only,
                 None => return,
             }
         }
     }
 
-    /// Queues a cone through each portal that `root` sees from inside `polygon`. With `keep_only`,
-    /// a cone that is the only one is returned instead.
+    /// Queues a cone through each portal that is seen through `entry`, but returns one that is the only one.
     #[inline]
-    pub(super) fn look_through(
+    fn look_across(
         &mut self,
         root: Root,
-        view: View,
+        mut view: View,
         polygon: Polygon<'a>,
+        entry: usize,
         trail: u32,
-        keep_only: bool,
     ) -> Option<Cone> {
-        let (mut held, mut is_only) = (None, keep_only);
+        let (mut held, mut is_only) = (None, true);
         let corners = polygon.corners();
-        let mut edge = corners.len() - 1;
+        let after = |corner: usize| if corner + 1 == corners.len() { 0 } else { corner + 1 };
+        let mut edge = after(entry);
         let mut left = flat(corners[edge].point) - root.place;
-        for (next_edge, corner) in corners.iter().enumerate() {
-            let right = flat(corner.point) - root.place;
-            if let Some(cone) = self.look_at_edge(root, view, polygon, edge, [left, right], trail)
-                && let Some(earlier) = held.replace((cone, [left, right]))
-            {
-                self.queue(earlier);
-                is_only = false;
+        while edge != entry {
+            let right = flat(corners[after(edge)].point) - root.place;
+            if let Some(cone) = self.look_at_edge(root, view, polygon, edge, [left, right], trail) {
+                // Cones that overlapped, as they could in a damaged polygon, would multiply without end.
+                view.left = cone.view.right;
+                if let Some(earlier) = held.replace((cone, [left, right])) {
+                    self.queue(earlier);
+                    is_only = false;
+                }
             }
-            (edge, left) = (next_edge, right);
+            (edge, left) = (after(edge), right);
         }
         if !is_only {
             held.take().into_iter().for_each(|last| self.queue(last));
         }
         held.map(|(cone, _)| cone)
+    }
+
+    /// Queues a cone through each portal of a polygon that `root` is in or on, and so sees all of.
+    pub(super) fn look_from(&mut self, root: Root, view: View, polygon: Polygon<'a>, trail: u32) {
+        self.offer_targets(polygon, trail, |place| root.step_to(place));
+        for edge in 0..polygon.edge_count() {
+            let ends =
+                [edge, edge + 1].map(|corner| flat(polygon.corner(corner).point) - root.place);
+            if let Some(cone) = self.look_at_edge(root, view, polygon, edge, ends, trail) {
+                self.queue((cone, ends));
+            }
+        }
     }
 
     #[inline]

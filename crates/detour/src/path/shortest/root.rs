@@ -147,10 +147,4 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
             next += 1;
         }
     }
-
-    /// From a root that is in or on the polygon, and so sees all of it.
-    fn look_from(&mut self, root: Root, view: View, polygon: Polygon<'a>, trail: u32) {
-        self.offer_targets(polygon, trail, |place| root.step_to(place));
-        self.look_through(root, view, polygon, trail, false);
-    }
 }
