@@ -43,12 +43,42 @@ pub(super) fn join(mut regions: Regions<'_>) -> Regions<'_> {
         // A piece at the border may be part of something large in the next tile.
         kept[first] = spans >= least || reaches_border;
     }
-    regions.regroup(|label| {
-        Some(layer_of[usize::from(label)])
-            .filter(|&layer| kept[usize::from(layer)])
-            .unwrap_or(NO_REGION)
-    });
+    let mut kept: Vec<bool> = layer_of.iter().map(|&layer| kept[usize::from(layer)]).collect();
+    keep_small_layers_that_matter(&found, least, &mut kept);
+    regions.regroup(|label| if kept[usize::from(label)] { layer_of[usize::from(label)] } else { NO_REGION });
     regions
+}
+
+/// RecastDemo drops every small layer, and with them narrow spiral stairs, whose turns are each
+/// small. Small layers stay here if together they are large, or if they are the only way across.
+fn keep_small_layers_that_matter(found: &[Region], least: usize, kept: &mut [bool]) {
+    // Connected regions that are all kept, or all small, go by their first label.
+    let (mut piece_of, mut small_pieces) = (vec![0; found.len()], Vec::new());
+    for first in 1..found.len() {
+        if piece_of[first] != 0 {
+            continue;
+        }
+        piece_of[first] = first;
+        let (mut piece, mut next) = (vec![first], 0);
+        while let Some(&region) = piece.get(next) {
+            for neighbor in found[region].neighbors.iter().map(|&label| usize::from(label)) {
+                if piece_of[neighbor] == 0 && kept[neighbor] == kept[first] {
+                    piece_of[neighbor] = first;
+                    piece.push(neighbor);
+                }
+            }
+            next += 1;
+        }
+        small_pieces.extend((!kept[first]).then_some(piece));
+    }
+    for piece in small_pieces {
+        let neighbors = piece.iter().flat_map(|&region| &found[region].neighbors);
+        let mut touched = neighbors.map(|&label| piece_of[usize::from(label)]).filter(|&other| other != piece[0]);
+        let bridges = touched.next().is_some_and(|one| touched.any(|other| other != one));
+        if bridges || piece.iter().map(|&region| found[region].spans).sum::<usize>() >= least {
+            piece.iter().for_each(|&region| kept[region] = true);
+        }
+    }
 }
 
 fn survey(regions: &Regions<'_>) -> Vec<Region> {
