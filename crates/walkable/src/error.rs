@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{detour, level, recast};
+use crate::{detour, level, recast, slide};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
@@ -141,6 +141,17 @@ impl From<detour::Error> for Error {
             detour::ErrorKind::Occupied => ErrorKind::Occupied,
             detour::ErrorKind::NotFound => ErrorKind::NotFound,
             detour::ErrorKind::TooLarge => ErrorKind::TooLarge,
+            _ => ErrorKind::InvalidArgument,
+        };
+        kind.because(error)
+    }
+}
+
+impl From<slide::Error> for Error {
+    fn from(error: slide::Error) -> Self {
+        let kind = match error.kind() {
+            slide::ErrorKind::InvalidData => ErrorKind::InvalidData,
+            slide::ErrorKind::OffMesh => ErrorKind::OffMesh,
             _ => ErrorKind::InvalidArgument,
         };
         kind.because(error)

@@ -16,6 +16,7 @@ mod warning;
 pub use walkable_detour as detour;
 pub use walkable_level as level;
 pub use walkable_recast as recast;
+pub use walkable_slide as slide;
 
 pub use bake::{Bake, Progress, bake, merge};
 pub use detour::{AgentSize, Filter, Link, PathOptions, PathStatus, RefWidth, StandardFilter};
@@ -25,7 +26,7 @@ pub use file::write_whole;
 pub use frame::Frame;
 pub use level::Level;
 pub use nav::Nav;
-pub use query::{Hit, Query, Route, Wall};
+pub use query::{Hit, Mover, Query, Route, Slide, Wall};
 pub use recast::{Partition, TileSize};
 pub use settings::Settings;
 pub use warning::{Warning, WarningKind};

@@ -34,3 +34,24 @@ pub(crate) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(not(feature = "parallel"))]
     (first(), second());
 }
+
+/// Replaces `results` with the result of `work` on each item and its input. The jobs are tiny, so
+/// a thread takes hundreds at a time.
+pub(crate) fn zip_into<T: Send, I: Sync, R: Send>(
+    items: &mut [T],
+    inputs: &[I],
+    results: &mut Vec<R>,
+    work: impl Fn(&mut T, &I) -> R + Sync + Send,
+) {
+    #[cfg(feature = "parallel")]
+    if items.len() >= 512 && rayon::current_num_threads() > 1 {
+        return items
+            .par_iter_mut()
+            .zip(inputs)
+            .with_min_len(256)
+            .map(|(item, input)| work(item, input))
+            .collect_into_vec(results);
+    }
+    results.clear();
+    results.extend(items.iter_mut().zip(inputs).map(|(item, input)| work(item, input)));
+}

@@ -7,6 +7,9 @@ use super::fields::Fields;
 use crate::output::{number, point, points};
 use crate::{Failure, Result};
 
+/// Keeps the answer to one request within memory.
+const MAX_STEPS: u32 = 1_000_000;
+
 pub(super) fn nearest(query: Query<'_>, request: Fields<'_>) -> Result<Value> {
     Ok(json!({ "point": point(query.nearest(request.point("at")?)?) }))
 }
@@ -50,6 +53,20 @@ pub(super) fn move_along_surface(query: Query<'_>, request: Fields<'_>) -> Resul
     Ok(
         json!({ "point": point(query.move_along_surface(request.point("from")?, request.point("to")?)?) }),
     )
+}
+
+pub(super) fn slide(query: Query<'_>, request: Fields<'_>) -> Result<Value> {
+    let (by, steps) = (request.point("by")?, request.optional("steps")?.unwrap_or(1));
+    if steps > MAX_STEPS {
+        return Err(Failure::bad_request(format!(
+            "{steps} steps are too many for one request; ask for at most {MAX_STEPS}"
+        )));
+    }
+    let mut mover = query.mover(request.point("from")?)?;
+    let track = (0..steps)
+        .map(|_| query.slide(&mut mover, by).map(|_| mover.position()))
+        .collect::<walkable::Result<Vec<_>>>()?;
+    Ok(json!({ "points": points(track) }))
 }
 
 pub(super) fn wall(query: Query<'_>, request: Fields<'_>) -> Result<Value> {

@@ -30,6 +30,7 @@ const OPERATIONS: &[(&str, &[&str], Handler)] = &[
     ("raycast", &["from", "to"], Handler::Ask(ask::raycast)),
     ("raycast_level", &["from", "to"], Handler::Ask(ask::raycast_level)),
     ("move", &["from", "to"], Handler::Ask(ask::move_along_surface)),
+    ("slide", &["from", "by", "steps"], Handler::Ask(ask::slide)),
     ("wall", &["at", "radius"], Handler::Ask(ask::wall)),
     ("random", &["seed", "at", "radius"], Handler::Ask(ask::random)),
     ("add_obstacle", change::OBSTACLE_FIELDS, Handler::Change(change::add_obstacle)),

@@ -1,11 +1,13 @@
 //! Queries in the user's coordinates.
 
 mod floor;
+mod mover;
 mod route;
 mod surroundings;
 
 use std::cell::Cell;
 
+pub use mover::{Mover, Slide};
 pub use route::Route;
 pub use surroundings::{Hit, Wall};
 
@@ -52,6 +54,7 @@ struct Options {
     path: PathOptions,
     shortest: bool,
     exact_ground: bool,
+    mode: crate::slide::Mode,
 }
 
 impl<F: ?Sized> Clone for Query<'_, F> {
@@ -75,6 +78,7 @@ impl Nav {
                 path: PathOptions::new(),
                 shortest: false,
                 exact_ground: true,
+                mode: crate::slide::Mode::Slide,
             },
         }
     }

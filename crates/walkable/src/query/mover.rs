@@ -1,0 +1,183 @@
+//! Characters that slide along the navmesh's edges, in the user's coordinates.
+
+use crate::slide::{self, Mode, Outcome};
+use crate::{ErrorKind, Filter, Frame, Nav, Query, Result, parallel};
+
+/// Something that moves over the navmesh.
+///
+/// Keep the mover from tick to tick, not its position: it knows its polygon, and its place more
+/// exactly than `f32` can say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mover {
+    on_mesh: slide::Mover,
+    position: [f32; 3],
+}
+
+impl Mover {
+    /// The length of [`Self::to_bytes`].
+    pub const BYTES: usize = slide::Mover::BYTES + 12;
+
+    /// Where it stands, on the ground.
+    #[inline]
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+
+    /// The same mover in the navmesh's axes, for what [`slide`](crate::slide) offers beyond this
+    /// crate, such as the list of polygons that a move crosses.
+    pub fn on_mesh(&self) -> slide::Mover {
+        self.on_mesh
+    }
+
+    /// The whole mover, to store or send: [`slide::Mover::to_bytes`], then the position as three
+    /// little-endian `f32`.
+    pub fn to_bytes(&self) -> [u8; Self::BYTES] {
+        let mut bytes = [0; Self::BYTES];
+        let (on_mesh, position) = bytes.split_at_mut(slide::Mover::BYTES);
+        on_mesh.copy_from_slice(&self.on_mesh.to_bytes());
+        position.copy_from_slice(self.position.map(f32::to_le_bytes).as_flattened());
+        bytes
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote. Its next move checks it against the navmesh, and sets
+    /// its position anew; slide it by zero before you trust that.
+    ///
+    /// # Errors
+    /// The bytes are not those of a mover.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let refuse = || {
+            ErrorKind::InvalidData.because(format_args!(
+                "these {} bytes are not a mover; give the {} of `to_bytes`",
+                bytes.len(),
+                Self::BYTES
+            ))
+        };
+        let (on_mesh, position) = bytes
+            .split_last_chunk::<12>()
+            .filter(|_| bytes.len() == Self::BYTES)
+            .ok_or_else(refuse)?;
+        let position: [f32; 3] =
+            std::array::from_fn(|axis| f32::from_le_bytes(position.as_chunks().0[axis]));
+        let finite = position.iter().all(|number| number.is_finite());
+        if finite {
+            Ok(Self { on_mesh: slide::Mover::from_bytes(on_mesh)?, position })
+        } else {
+            Err(refuse())
+        }
+    }
+}
+
+/// How a move went.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slide {
+    on_mesh: slide::Slide,
+    frame: Frame,
+}
+
+impl Slide {
+    /// Whether walls changed the move.
+    pub fn outcome(&self) -> Outcome {
+        self.on_mesh.outcome()
+    }
+
+    /// Whether the mover's tile had changed, so that it was first placed on the nearest floor.
+    pub fn placed_again(&self) -> bool {
+        self.on_mesh.placed_again()
+    }
+
+    /// The normals of the walls that the mover still pushes against: none, one, or two in a corner.
+    pub fn normals(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + use<> {
+        let frame = self.frame;
+        self.on_mesh.normals().map(move |normal| frame.to_user(normal))
+    }
+
+    /// The nearest velocity to this one that goes into none of those walls.
+    pub fn clip(&self, velocity: impl Into<[f32; 3]>) -> [f32; 3] {
+        self.frame.to_user(self.on_mesh.clip(self.frame.to_mesh(velocity)))
+    }
+}
+
+impl Nav {
+    /// Puts a mover on the navmesh near a point.
+    ///
+    /// # Errors
+    /// The point is not near the navmesh.
+    pub fn mover(&self, point: impl Into<[f32; 3]>) -> Result<Mover> {
+        self.query().mover(point)
+    }
+
+    /// Moves a mover, gliding along any walls in the way. See [`Query::slide`].
+    ///
+    /// # Errors
+    /// `by` is not finite, or the mover's floor is gone and there is none near.
+    #[inline]
+    pub fn slide(&self, mover: &mut Mover, by: impl Into<[f32; 3]>) -> Result<Slide> {
+        self.query().slide(mover, by)
+    }
+}
+
+impl<F: Filter + ?Sized> Query<'_, F> {
+    /// Puts a mover on the navmesh near a point.
+    ///
+    /// # Errors
+    /// The point is not near the navmesh.
+    pub fn mover(&self, point: impl Into<[f32; 3]>) -> Result<Mover> {
+        Ok(self.wrap(self.locate(point)?.into()))
+    }
+
+    /// Moves a mover by the level part of `by`, gliding along any walls in the way. Polygons that
+    /// the filter rejects are walls. One long step ends where ten short ones do.
+    ///
+    /// # Errors
+    /// `by` is not finite, or the mover's floor is gone and there is none near. The mover is then as it was.
+    #[inline]
+    pub fn slide(&self, mover: &mut Mover, by: impl Into<[f32; 3]>) -> Result<Slide> {
+        let (mesh, by) = (self.nav.mesh(), self.nav.to_mesh(by)?);
+        let on_mesh = mover.on_mesh.slide_with(mesh, by, self.filter, self.options.mode).map_err(
+            |error| match error.kind() {
+                slide::ErrorKind::OffMesh => self.off_mesh("no floor is left near", mover.position),
+                _ => error.into(),
+            },
+        )?;
+        *mover = self.wrap(mover.on_mesh);
+        Ok(Slide { on_mesh, frame: self.nav.frame() })
+    }
+
+    /// Sets what a mover does at a wall: by default it slides.
+    #[must_use]
+    pub fn with_slide_mode(mut self, mode: Mode) -> Self {
+        self.options.mode = mode;
+        self
+    }
+
+    /// Moves each mover by its own displacement, in parallel, and puts one result for each in
+    /// `slides`. Reuse that vector, and nothing is allocated. A mover that fails stays as it was.
+    ///
+    /// # Errors
+    /// There is not one displacement for each mover. Nothing has moved then.
+    pub fn slide_all<V: Copy + Into<[f32; 3]> + Sync>(
+        &self,
+        movers: &mut [Mover],
+        by: &[V],
+        slides: &mut Vec<Result<Slide>>,
+    ) -> Result<()>
+    where
+        F: Sync,
+    {
+        if movers.len() != by.len() {
+            return Err(ErrorKind::InvalidArgument.because(format_args!(
+                "there are {} displacements for {} movers; give one for each",
+                by.len(),
+                movers.len()
+            )));
+        }
+        parallel::zip_into(movers, by, slides, |mover, &by| self.slide(mover, by));
+        Ok(())
+    }
+
+    #[inline]
+    fn wrap(&self, on_mesh: slide::Mover) -> Mover {
+        let point @ [x, _, z] = on_mesh.position();
+        Mover { on_mesh, position: self.nav.frame().to_user([x, self.floor_under(point), z]) }
+    }
+}
