@@ -63,13 +63,12 @@ impl<'a> Wedge<'a> {
         if runs_along(before, incoming.start) || runs_along(after, outgoing.end) {
             return true;
         }
-        // Rounding can bend a straight angle outward. A needle that it turns inside out is still a needle.
         let (first, second) = (incoming.along(), outgoing.along());
-        if cross(first, second) < 0.0 && first.dot(second) > 0.0 {
-            before == Side::Right || after == Side::Left
-        } else {
-            before == Side::Right && after == Side::Left
+        if cross(first, second) >= 0.0 {
+            return before == Side::Right && after == Side::Left;
         }
+        // Rounding has bent a straight angle outward, or else turned a needle inside out.
+        first.dot(second) > 0.0 && (before == Side::Right || after == Side::Left)
     }
 
     fn is(&self, other: &Self) -> bool {
@@ -97,12 +96,13 @@ impl Reached<'_> {
         Segment::of(self.wedge.polygon, self.edge())
     }
 
-    /// How fast `by` would carry a mover away from the vertex along that edge.
+    /// Whether `by` pushes against that edge, and how fast it carries a mover along it, if it does.
     #[inline]
-    fn progress(&self, by: DVec2) -> f64 {
-        let along = self.segment().along();
-        let away = if self.turn == Turn::Outgoing { along } else { -along };
-        by.dot(away) / away.length()
+    fn progress(&self, by: DVec2) -> Option<(bool, f64)> {
+        let wall = self.segment();
+        let away = if self.turn == Turn::Outgoing { wall.along() } else { -wall.along() };
+        let progress = by.dot(away);
+        (progress > 0.0).then(|| (by.dot(wall.inward()) <= 0.0, progress / away.length()))
     }
 }
 
@@ -140,9 +140,10 @@ pub(crate) fn look_round<'a>(
             }
         }
     }
-    // A tie goes to the outgoing wall, whichever polygon the mover came from.
+    // The two walls of a needle give the same progress, and the one pushed against must win. Any
+    // other tie goes to the outgoing wall, whichever polygon the mover came from.
     let [outgoing, incoming] = ends.each_ref().map(|end| end.progress(by));
-    Some(if outgoing.max(incoming) > 0.0 {
+    Some(if outgoing.or(incoming).is_some() {
         Way::Wall(ends[usize::from(incoming > outgoing)])
     } else {
         Way::Corner(ends)

@@ -5,6 +5,9 @@ use walkable_detour::Polygon;
 
 use crate::geometry::{Segment, flat, grain, leeway, nearest_of, raise, rough_length};
 
+/// How many half [`grain`]s a position may be moved to get it inside. It stays within the [`leeway`].
+const MAX_STRIDES: u8 = 28;
+
 /// What one pass over a polygon's outline tells about a move.
 pub(crate) struct Survey {
     /// The start is inside, or on the outline of a polygon that has an area.
@@ -36,6 +39,9 @@ pub(crate) fn regain(polygon: Polygon<'_>, place: DVec2, tolerance: f64) -> Opti
     let (_, nearest) =
         nearest_of(place, Segment::outline(polygon).map(|edge| edge.nearest(place)))?;
     let gap = nearest.distance(place);
+    if !gap.is_finite() {
+        return None;
+    }
     if gap <= tolerance / 4.0 || encloses(polygon, place) {
         return Some(place);
     }
@@ -96,16 +102,20 @@ fn step(value: f64, toward: f64) -> f64 {
     })
 }
 
-/// In a sharp corner, a step in from one edge is a step out over the other. This looks along the
-/// ways to the vertices and the center. A polygon thinner than rounding may hold no `f32` nearby.
+/// In a sharp corner, a step in from one edge is a step out over the other. This looks all round,
+/// then along the ways to the vertices and the center. A sliver may hold no `f32` nearby.
 #[cold]
 fn search_corner(polygon: Polygon<'_>, place: DVec2) -> Option<DVec2> {
-    let stride = grain(place) / 2.0;
-    let candidates = polygon.vertices().chain([polygon.center()]).flat_map(|goal| {
+    let (signs, stride) = ([-1.0, 0.0, 1.0], grain(place) / 2.0);
+    let around = signs
+        .into_iter()
+        .flat_map(|x| signs.map(|z| DVec2::new(step(place.x, x), step(place.y, z))));
+    let further = polygon.vertices().chain([polygon.center()]).flat_map(|goal| {
         let way = flat(goal) - place;
-        (1..=28)
-            .map(move |strides| round(place + way.clamp_length_max(stride * f64::from(strides))))
+        (1..=MAX_STRIDES).map(move |n| round(place + way.clamp_length_max(stride * f64::from(n))))
     });
-    let inside = candidates.filter(|&candidate| overstepped(polygon, candidate).is_none());
-    nearest_of(place, inside).map(|(_, nearest)| nearest)
+    let is_inside = |&candidate: &DVec2| overstepped(polygon, candidate).is_none();
+    let nearest = nearest_of(place, around.filter(is_inside))
+        .or_else(|| nearest_of(place, further.filter(is_inside)));
+    nearest.map(|(_, nearest)| nearest)
 }

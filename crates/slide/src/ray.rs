@@ -38,7 +38,7 @@ pub(crate) struct Ray {
     tolerance: f64,
     /// The tolerance, scaled as a cross or dot product with `by` is.
     band: f64,
-    /// The origin is a vertex that has been dealt with already.
+    /// The origin is a vertex of the present polygon, and has been dealt with already.
     leaves_vertex: bool,
 }
 
@@ -51,6 +51,12 @@ impl Ray {
     #[inline]
     pub(crate) fn leaving_vertex(self) -> Self {
         Self { leaves_vertex: true, ..self }
+    }
+
+    /// Beyond a sliver there may be another vertex in the same place.
+    #[inline]
+    pub(crate) fn cross_portal(&mut self) {
+        self.leaves_vertex = false;
     }
 
     #[inline]
@@ -102,11 +108,7 @@ impl Ray {
             }
             (edge, before) = (vertex, after);
         }
-        match first {
-            Some(exit) if exit.time == f64::INFINITY => Some(Exit { time: now, ..exit }),
-            Some(exit) => Some(exit),
-            None => self.missed_tip(polygon, now),
-        }
+        first.or_else(|| Some(Exit { boundary: self.overrun(polygon, self.at(now))?, time: now }))
     }
 
     /// `None` if the vertex has been passed.
@@ -118,30 +120,20 @@ impl Ray {
     }
 
     /// For an edge that the ray's line crosses outward, perhaps at its end `touched`.
-    ///
-    /// An edge that lies a rounding behind, as in a sliver turned inside out, gets an infinite time:
-    /// it is the exit only if there is no other.
     #[inline]
     fn time_at_edge(&self, edge: Segment, touched: Option<DVec2>, now: f64) -> Option<f64> {
-        match touched {
-            Some(end) if self.has_left(end) || self.time_at_vertex(end, now).is_some() => {
-                return None;
-            }
-            Some(_) => {}
-            None => {
-                let time = edge.depth(self.origin) / cross(self.by, edge.along());
-                // A mover that rests on a wall must not creep by a rounding on each move.
-                if (time - now) * rough_length(self.by) > self.tolerance {
-                    return Some(time);
-                }
-            }
+        if touched.is_some_and(|end| self.has_left(end) || self.time_at_vertex(end, now).is_some())
+        {
+            return None;
         }
-        let here = self.at(now);
-        let gap = rough_length(edge.nearest(here) - here);
-        if gap <= 4.0 * self.tolerance {
+        let (here, along) = (self.at(now), edge.along());
+        // A mover on the edge crosses it at once. If it grazes, the division would put that anywhere.
+        let is_near = edge.depth(here) <= self.tolerance / 4.0 * rough_length(along);
+        if is_near && rough_length(edge.nearest(here) - here) <= 4.0 * self.tolerance {
             return Some(now);
         }
-        (gap <= leeway(here) + leeway(edge.along())).then_some(f64::INFINITY)
+        let time = edge.depth(self.origin) / cross(self.by, along);
+        (touched.is_none() && time > now).then_some(time)
     }
 
     #[inline]
@@ -149,12 +141,26 @@ impl Ray {
         self.leaves_vertex && vertex == self.origin
     }
 
-    /// Just beyond a sharp tip, a place is within rounding of both edges, yet a ray from it can miss.
+    /// The part of the outline that a place with no exit ahead has overrun by a rounding: the far
+    /// side of a sliver that is turned inside out, or a sharp tip.
     #[cold]
-    fn missed_tip(&self, polygon: Polygon<'_>, now: f64) -> Option<Exit> {
-        let here = self.at(now);
-        let (vertex, tip) = nearest_of(here, polygon.vertices().map(flat))?;
-        (!self.has_left(tip) && tip.distance(here) <= leeway(here) + self.tolerance)
-            .then_some(Exit { boundary: Boundary::Vertex(vertex), time: now })
+    fn overrun(&self, polygon: Polygon<'_>, here: DVec2) -> Option<Boundary> {
+        let is_overrun = |edge: Segment| {
+            let share = edge.share(here);
+            let is_beside = share > 0.0 && share < 1.0;
+            let is_close = edge.at(share).distance(here) <= leeway(here) + leeway(edge.along());
+            is_beside
+                && is_close
+                && edge.depth(here) < -self.tolerance / 4.0 * edge.along().length()
+        };
+        let edges = (0..polygon.edge_count()).map(|edge| (edge, Segment::of(polygon, edge)));
+        let most_outward = edges
+            .filter(|&(_, edge)| is_overrun(edge))
+            .min_by(|(_, a), (_, b)| self.by.dot(a.normal()).total_cmp(&self.by.dot(b.normal())));
+        most_outward.map(|(edge, _)| Boundary::Edge(edge)).or_else(|| {
+            let (vertex, tip) = nearest_of(here, polygon.vertices().map(flat))?;
+            let is_close = tip.distance(here) <= leeway(here) + self.tolerance;
+            (is_close && !self.has_left(tip)).then_some(Boundary::Vertex(vertex))
+        })
     }
 }

@@ -64,7 +64,7 @@ pub(crate) fn walk<'a, F: Filter + ?Sized>(
     let mut phase = Phase::Straight(walk.ray());
     loop {
         phase = match phase {
-            Phase::Straight(ray) => walk.go_straight(&ray),
+            Phase::Straight(ray) => walk.go_straight(ray),
             Phase::OnWall(edge) => walk.follow_wall(edge),
             Phase::OnVertex(vertex) => walk.leave_vertex(vertex),
             Phase::Done => return walk.state,
@@ -75,7 +75,7 @@ pub(crate) fn walk<'a, F: Filter + ?Sized>(
 impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
     /// Goes from polygon to polygon, up to the end of the move, a wall or a vertex.
     #[inline]
-    fn go_straight(&mut self, ray: &Ray) -> Phase {
+    fn go_straight(&mut self, mut ray: Ray) -> Phase {
         self.state.contact = Contact::None;
         let mut now = 0.0;
         let next = loop {
@@ -94,6 +94,7 @@ impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
                 Some(neighbor) if self.request.filter.passes(neighbor) => self.enter(neighbor),
                 _ => break Phase::OnWall(edge),
             }
+            ray.cross_portal();
             if self.is_circling() {
                 return self.stop();
             }
@@ -109,7 +110,10 @@ impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
         self.touch(self.state.polygon, edge);
         self.state.contact = Contact::Wall(wall.normal().as_vec2());
         let rate = self.request.by.dot(wall.along()) / wall.along().length_squared();
-        if rate == 0.0 || self.request.mode == Mode::StopAtWall {
+        // A sliver can bring a mover onto a wall that it does not push against.
+        let pushes = self.request.by.dot(wall.inward()) < 0.0;
+        if rate == 0.0 || (pushes && self.request.mode == Mode::StopAtWall) {
+            self.rest_on(wall);
             return self.stop();
         }
         self.state.outcome = Outcome::Slid;
@@ -123,6 +127,14 @@ impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
         }
         self.time_left -= time_to_end;
         Phase::OnVertex(vertex)
+    }
+
+    /// Keeps every bit of a place that is on the wall. Only a sliver can leave one beside it.
+    fn rest_on(&mut self, wall: Segment) {
+        let (place, nearest) = (self.state.place, wall.nearest(self.state.place));
+        if nearest.distance(place) > tolerance(self.request.mesh, place) / 4.0 {
+            self.state.place = nearest;
+        }
     }
 
     fn leave_vertex(&mut self, vertex: usize) -> Phase {
