@@ -9,33 +9,48 @@ use crate::geometry::{Segment, flat, grain, leeway, nearest_of, raise, rough_len
 const MAX_STRIDES: u8 = 28;
 
 /// What one pass over a polygon's outline tells about a move.
-pub(crate) struct Survey {
-    /// The start is inside, or on the outline of a polygon that has an area.
-    pub(crate) holds_start: bool,
-    /// The end is so far inside that rounding it to `f32` leaves it inside.
-    pub(crate) holds_end: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Survey {
+    /// It starts inside, and ends so far inside that rounding to `f32` leaves it there.
+    StaysInside,
+    StartsInside,
+    /// It starts on the outline or outside, or the polygon is degenerate.
+    Doubtful,
 }
 
 impl Survey {
     #[inline]
-    pub(crate) fn new(polygon: Polygon<'_>, start: DVec2, end: DVec2, tolerance: f64) -> Self {
-        // Stricter than a ray's tolerance, so that a ray from the start cannot miss the polygon.
-        let (slack, margin) = (tolerance / 4.0, grain(end));
-        let (mut within, mut has_area, mut holds_end) = (true, false, true);
-        for edge in Segment::outline(polygon) {
-            let (length, depth) = (rough_length(edge.along()), edge.depth(start));
-            within &= depth >= -slack * length;
-            has_area |= depth > tolerance * length;
-            holds_end &= edge.depth(end) >= margin * length;
+    pub(crate) fn new(polygon: Polygon<'_>, start: DVec2, end: DVec2) -> Self {
+        let (margin, mut holds_end) = (grain(end), true);
+        let holds_start = Segment::outline(polygon).all(|edge| {
+            holds_end &= edge.depth(end) > margin * rough_length(edge.along());
+            edge.depth(start) > 0.0
+        });
+        match (holds_start, holds_end) {
+            (true, true) => Self::StaysInside,
+            (true, false) => Self::StartsInside,
+            (false, _) => Self::Doubtful,
         }
-        Self { holds_start: within & has_area, holds_end: holds_end & has_area }
     }
 }
 
-/// The place to start from, for one that a [`Survey`] did not find inside: itself if it is on the
-/// polygon after all, the outline if `f32` rounding explains the gap, and otherwise `None`.
+/// The place to start from: `place` itself if it is on the polygon, the outline if `f32` rounding
+/// explains the gap, and otherwise `None`.
+#[inline]
+pub(crate) fn find_footing(polygon: Polygon<'_>, place: DVec2, tolerance: f64) -> Option<DVec2> {
+    let mut has_area = false;
+    let is_within = Segment::outline(polygon).all(|edge| {
+        let (depth, slack) = (edge.depth(place), tolerance * rough_length(edge.along()));
+        has_area |= depth > slack;
+        // Stricter than a ray's tolerance, so that a ray from here cannot miss the polygon.
+        depth >= -slack / 4.0
+    });
+    if is_within && has_area { Some(place) } else { regain(polygon, place, tolerance) }
+}
+
+/// For a place that is outside the line of some edge, or a polygon with no area.
 #[cold]
-pub(crate) fn regain(polygon: Polygon<'_>, place: DVec2, tolerance: f64) -> Option<DVec2> {
+fn regain(polygon: Polygon<'_>, place: DVec2, tolerance: f64) -> Option<DVec2> {
     let (_, nearest) =
         nearest_of(place, Segment::outline(polygon).map(|edge| edge.nearest(place)))?;
     let gap = nearest.distance(place);

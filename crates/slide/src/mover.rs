@@ -5,9 +5,8 @@ use walkable_detour::{Filter, Location, NavMesh, PolyRef, Polygon};
 
 use crate::contact::Contact;
 use crate::error::Cause;
-use crate::footing::{Survey, on_ground, regain, settle};
-use crate::geometry::{flat, tolerance};
-use crate::placement::storey_gap;
+use crate::footing::{Survey, on_ground, settle};
+use crate::geometry::flat;
 use crate::walk::{Request, walk};
 use crate::{Error, Mode, Outcome, Result, Slide, SlideTrace};
 
@@ -95,7 +94,7 @@ impl Mover {
         filter: &(impl Filter + ?Sized),
         mode: Mode,
     ) -> Result<Slide> {
-        self.run(&Request { mesh, filter, by: check_displacement(by.into())?, mode }, None)
+        self.run(Request { mesh, filter, by: check_displacement(by.into())?, mode }, None)
     }
 
     /// As [`Mover::slide_with`], and records the polygons visited and the walls touched.
@@ -112,52 +111,55 @@ impl Mover {
         trace: &mut SlideTrace,
     ) -> Result<Slide> {
         trace.clear();
-        self.run(&Request { mesh, filter, by: check_displacement(by.into())?, mode }, Some(trace))
+        self.run(Request { mesh, filter, by: check_displacement(by.into())?, mode }, Some(trace))
     }
 
+    /// Most moves start and end in one convex polygon, where the walk would go straight to the same end.
     #[inline]
     fn run<F: Filter + ?Sized>(
         &mut self,
-        request: &Request<'_, F>,
-        mut trace: Option<&mut SlideTrace>,
+        request: Request<'_, F>,
+        trace: Option<&mut SlideTrace>,
     ) -> Result<Slide> {
-        match self.run_in_own_polygon(request, trace.as_deref_mut()) {
-            Some(slide) => Ok(slide),
-            None => self.run_placed_again(request, trace),
+        let Ok(polygon) = request.mesh.polygon(self.polygon()) else {
+            return self.run_placed_again(&request, trace);
+        };
+        let end = self.place + request.by;
+        let survey = Survey::new(polygon, self.place, end);
+        if survey != Survey::StaysInside {
+            return self.run_walk(&request, polygon, survey, trace);
         }
+        let location = Location::new(polygon.id(), on_ground(polygon, end));
+        if !self.started_on(polygon, request.by, location.point()[1]) {
+            return self.run_placed_again(&request, trace);
+        }
+        if let Some(trace) = trace {
+            trace.visit(polygon);
+        }
+        *self = Self { place: end, location };
+        Ok(Slide { location, contact: Contact::None, outcome: Outcome::Free, placed_again: false })
     }
 
-    /// `None`, with the mover unchanged, if it does not stand in the polygon that it names.
-    #[inline]
-    fn run_in_own_polygon<F: Filter + ?Sized>(
+    #[inline(never)]
+    fn run_walk<'a, F: Filter + ?Sized>(
         &mut self,
-        request: &Request<'_, F>,
-        trace: Option<&mut SlideTrace>,
-    ) -> Option<Slide> {
-        let polygon = request.mesh.polygon(self.polygon()).ok()?;
-        let gap = storey_gap(polygon)?;
-        let (tolerance, end) = (tolerance(request.mesh, self.place), self.place + request.by);
-        let survey = Survey::new(polygon, self.place, end, tolerance);
-        let (moved, slide) = if survey.holds_start & survey.holds_end {
-            // Both ends are in one convex polygon, so the walk would go straight to this same end.
-            if let Some(trace) = trace {
-                trace.visit(polygon);
-            }
-            let location = Location::new(polygon.id(), on_ground(polygon, end));
-            let (contact, outcome) = (Contact::None, Outcome::Free);
-            (end, Slide { location, contact, outcome, placed_again: false })
-        } else if survey.holds_start {
-            travel(request, polygon, self.place, trace)
-        } else {
-            travel(request, polygon, regain(polygon, self.place, tolerance)?, trace)
+        request: &Request<'a, F>,
+        polygon: Polygon<'a>,
+        survey: Survey,
+        mut trace: Option<&mut SlideTrace>,
+    ) -> Result<Slide> {
+        let start = match survey {
+            Survey::Doubtful => self.place_in(request.mesh, polygon),
+            _ => Some(self.place),
         };
-        // A short move that ends at the mover's height began there too, which saves a height query.
-        let kept_height = (slide.position()[1] - self.position()[1]).abs() <= gap
-            && request.by.abs().max_element() <= f64::from(2.0 * gap);
-        (kept_height || self.is_on_storey_of(polygon)).then(|| {
-            *self = Self { place: moved, location: slide.location };
-            slide
-        })
+        if let Some(start) = start {
+            let (place, slide) = travel(request, polygon, start, trace.as_deref_mut());
+            if self.started_on(polygon, request.by, slide.position()[1]) {
+                *self = Self { place, location: slide.location };
+                return Ok(slide);
+            }
+        }
+        self.run_placed_again(request, trace)
     }
 
     #[cold]
@@ -177,6 +179,7 @@ impl Mover {
 }
 
 /// Walks from a place that is known to be in its polygon. Gives the exact end, and how it went.
+#[inline]
 fn travel<'a, F: Filter + ?Sized>(
     request: &Request<'a, F>,
     polygon: Polygon<'a>,

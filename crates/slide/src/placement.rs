@@ -4,7 +4,7 @@ use glam::DVec2;
 use walkable_detour::{AgentSize, Filter, Location, NavMesh, Polygon};
 
 use crate::error::Cause;
-use crate::footing::{regain, settle};
+use crate::footing::{find_footing, settle};
 use crate::geometry::{flat, is_coordinate, tolerance};
 use crate::{Error, Mover, Result};
 
@@ -35,7 +35,18 @@ impl Mover {
         Ok(kept.is_none())
     }
 
-    pub(crate) fn is_on_storey_of(&self, polygon: Polygon<'_>) -> bool {
+    /// Whether the mover's height is that of `polygon`, from which a move `by` has led to the height
+    /// `end`. Where the move explains the rise, that spares a second height query.
+    #[inline]
+    pub(crate) fn started_on(&self, polygon: Polygon<'_>, by: DVec2, end: f32) -> bool {
+        let Some(gap) = storey_gap(polygon) else { return false };
+        let (y, run) = (self.position()[1], by.abs().max_element() as f32);
+        let rise = (end - y).abs();
+        let is_short = (rise <= gap) & (run <= 2.0 * gap);
+        is_short || (rise <= gap + run && reaches(polygon, y, gap)) || self.is_on_storey_of(polygon)
+    }
+
+    fn is_on_storey_of(&self, polygon: Polygon<'_>) -> bool {
         let point = self.position();
         storey_gap(polygon).is_some_and(|gap| (polygon.height(point) - point[1]).abs() <= gap)
     }
@@ -61,16 +72,24 @@ impl Mover {
         found.ok_or(Error(Cause::NoFloor { point, reach }))
     }
 
-    fn place_in(&self, mesh: &NavMesh, polygon: Polygon<'_>) -> Option<DVec2> {
-        regain(polygon, self.place, tolerance(mesh, self.place))
+    #[inline]
+    pub(crate) fn place_in(&self, mesh: &NavMesh, polygon: Polygon<'_>) -> Option<DVec2> {
+        find_footing(polygon, self.place, tolerance(mesh, self.place))
     }
 }
 
 /// How far from a polygon's ground a mover may be and still belong to it: floors lie at least an
 /// agent's height apart. `None` for a link, on which nobody stands.
 #[inline]
-pub(crate) fn storey_gap(polygon: Polygon<'_>) -> Option<f32> {
+fn storey_gap(polygon: Polygon<'_>) -> Option<f32> {
     Some(polygon.tile()?.agent().height() / 2.0)
+}
+
+/// Whether the heights of a polygon's vertices come within `gap` of `y`, or lie on both sides of it.
+#[inline]
+fn reaches(polygon: Polygon<'_>, y: f32, gap: f32) -> bool {
+    polygon.vertices().any(|[_, height, _]| height <= y + gap)
+        && polygon.vertices().any(|[_, height, _]| height >= y - gap)
 }
 
 /// The extents to search in turn: the mover's own storey, then ever larger cubes.

@@ -64,9 +64,15 @@ impl Ray {
         self.origin + self.by * time
     }
 
+    /// How far to the right a place is, times the length of `by`.
+    #[inline]
+    fn offset(&self, place: DVec2) -> f64 {
+        cross(self.by, place - self.origin)
+    }
+
     #[inline]
     pub(crate) fn side(&self, vertex: DVec2) -> Side {
-        let offset = cross(self.by, vertex - self.origin);
+        let offset = self.offset(vertex);
         match (offset < -self.band, offset > self.band) {
             (true, _) => Side::Left,
             (_, true) => Side::Right,
@@ -85,6 +91,30 @@ impl Ray {
     /// Sides choose the edge, not times: where a ray grazes an edge, its time is ill-conditioned.
     #[inline]
     pub(crate) fn exit(&self, polygon: Polygon<'_>, now: f64) -> Option<Exit> {
+        let plain = self.only_edge_out(polygon).and_then(|edge| {
+            let time = self.time_at_edge(Segment::of(polygon, edge), None, now)?;
+            Some(Exit { boundary: Boundary::Edge(edge), time })
+        });
+        plain.or_else(|| self.search_exit(polygon, now))
+    }
+
+    /// Nearly always the ray's line touches no vertex and crosses one edge outward, which is then
+    /// all that [`Self::search_exit`] would consider. This finds it with no branch to mispredict.
+    #[inline]
+    fn only_edge_out(&self, polygon: Polygon<'_>) -> Option<usize> {
+        let (mut left, mut is_clear) = (0_u64, true);
+        for vertex in polygon.vertices() {
+            let offset = self.offset(flat(vertex));
+            left = left << 1 | u64::from(offset < 0.0);
+            is_clear &= offset.abs() > self.band;
+        }
+        // The last vertex is the lowest bit. An edge out starts on the left and ends on the right.
+        let last = polygon.edge_count().checked_sub(1).filter(|&last| last < 64)?;
+        let out = left & !(left << 1 | left >> last);
+        (is_clear && out.is_power_of_two()).then(|| last - out.trailing_zeros() as usize)
+    }
+
+    fn search_exit(&self, polygon: Polygon<'_>, now: f64) -> Option<Exit> {
         let mut first: Option<Exit> = None;
         let mut offer = |boundary, time: Option<f64>| {
             if let Some(time) = time.filter(|&time| first.is_none_or(|first| time < first.time)) {

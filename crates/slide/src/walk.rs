@@ -49,6 +49,7 @@ struct Walk<'a, 'b, F: ?Sized> {
 }
 
 /// Follows the rule from a place in a polygon, for the whole move.
+#[inline]
 pub(crate) fn walk<'a, F: Filter + ?Sized>(
     request: &Request<'a, F>,
     polygon: Polygon<'a>,
@@ -137,6 +138,7 @@ impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
         }
     }
 
+    #[inline(never)]
     fn leave_vertex(&mut self, vertex: usize) -> Phase {
         self.state.place = flat(self.state.polygon.vertex(vertex));
         let ray = self.ray().leaving_vertex();

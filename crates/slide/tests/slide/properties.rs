@@ -7,7 +7,7 @@ use walkable_recast::TileSize;
 use walkable_slide::{ErrorKind, Mode, Mover, Outcome, SlideTrace};
 
 use crate::checker::{Checker, Move, flat, place};
-use crate::meshes::{DOOR, Frame, OPEN, bake, golden_files, load, slivers};
+use crate::meshes::{DOOR, Frame, OPEN, bake, golden_files, load, slivers, tile};
 
 struct Case {
     name: String,
@@ -184,6 +184,23 @@ fn extreme_displacements_end_on_the_mesh_or_in_an_error() {
             by[rng.usize(..3)] = rng.choice([f32::NAN, f32::INFINITY, f32::NEG_INFINITY]).unwrap();
             let error = mover.slide(&mesh, by, &OPEN).unwrap_err();
             assert_eq!((mover, error.kind()), (before, ErrorKind::InvalidArgument));
+        }
+    }
+}
+
+/// Polygons that overlap, cross themselves and wind either way, as in a damaged file.
+#[test]
+fn a_walk_on_a_broken_navmesh_still_ends() {
+    let mut rng = Rng::with_seed(10);
+    for _ in 0..200 {
+        let mut ring = || (0..rng.u8(3..=6)).map(|_| [rng.u16(..4), 0, rng.u16(..3)]).collect();
+        let mesh = NavMesh::from(tile(&[(); 40].map(|()| ring())));
+        for polygon in mesh.polygons() {
+            let mut mover = random_mover(polygon, &mut rng);
+            let by = random_tenth(&mesh, &mover, &mut rng).map(|value| value * 10.0);
+            let [x, y, z] = mover.slide(&mesh, by, &OPEN).unwrap().position();
+            assert!(x.is_finite() && y == 0.0 && z.is_finite(), "{mover:?}");
+            assert_eq!(Mover::from_bytes(&mover.to_bytes()), Ok(mover));
         }
     }
 }
