@@ -102,7 +102,8 @@ impl Reached<'_> {
         let wall = self.segment();
         let away = if self.turn == Turn::Outgoing { wall.along() } else { -wall.along() };
         let progress = by.dot(away);
-        (progress > 0.0).then(|| (by.dot(wall.inward()) <= 0.0, progress / away.length()))
+        (progress > 0.0 && !wall.is_square_to(by))
+            .then(|| (by.dot(wall.inward()) <= 0.0, progress / away.length()))
     }
 }
 

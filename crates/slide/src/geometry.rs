@@ -103,6 +103,13 @@ impl Segment {
         self.inward() / self.along().length()
     }
 
+    /// Whether a push is square on, apart from the rounding of an `f32` direction. A mover that crept
+    /// along by that would reach a vertex at a time that the tick rate decides.
+    #[inline]
+    pub(crate) fn is_square_to(self, push: DVec2) -> bool {
+        push.dot(self.along()).abs() <= 1e-6 * push.dot(self.inward()).abs()
+    }
+
     /// How far along, from 0 to 1, the place nearest to `place` is.
     #[inline]
     pub(crate) fn share(self, place: DVec2) -> f64 {

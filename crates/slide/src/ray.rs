@@ -158,12 +158,19 @@ impl Ray {
         }
         let (here, along) = (self.at(now), edge.along());
         // A mover on the edge crosses it at once. If it grazes, the division would put that anywhere.
-        let is_near = edge.depth(here) <= self.tolerance / 4.0 * rough_length(along);
-        if is_near && rough_length(edge.nearest(here) - here) <= 4.0 * self.tolerance {
+        let is_near =
+            touched.is_some() || edge.depth(here) <= self.tolerance / 4.0 * rough_length(along);
+        if is_near && rough_length(edge.nearest(here) - here) <= self.contact_gap() {
             return Some(now);
         }
         let time = edge.depth(self.origin) / cross(self.by, along);
         (touched.is_none() && time > now).then_some(time)
+    }
+
+    /// How far from an edge a place on the ray can be when one of the edge's ends is on the ray.
+    #[inline]
+    fn contact_gap(&self) -> f64 {
+        4.0 * self.tolerance
     }
 
     #[inline]
@@ -179,9 +186,9 @@ impl Ray {
             let share = edge.share(here);
             let is_beside = share > 0.0 && share < 1.0;
             let is_close = edge.at(share).distance(here) <= leeway(here) + leeway(edge.along());
-            is_beside
-                && is_close
-                && edge.depth(here) < -self.tolerance / 4.0 * edge.along().length()
+            // The edge just crossed may be a little behind too, but the ray heads away from it.
+            let slack = if self.by.dot(edge.inward()) < 0.0 { 0.0 } else { self.contact_gap() };
+            is_beside && is_close && edge.depth(here) < -slack * edge.along().length()
         };
         let edges = (0..polygon.edge_count()).map(|edge| (edge, Segment::of(polygon, edge)));
         let most_outward = edges

@@ -110,14 +110,22 @@ impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
         let wall = Segment::of(self.state.polygon, edge);
         self.touch(self.state.polygon, edge);
         self.state.contact = Contact::Wall(wall.normal().as_vec2());
-        let rate = self.request.by.dot(wall.along()) / wall.along().length_squared();
+        let by = self.request.by;
+        if wall.is_square_to(by) {
+            self.rest_on(wall);
+            // The next push would find a mover this near an end to be on it, so look round now.
+            let (place, near) =
+                (self.state.place, 2.0 * tolerance(self.request.mesh, self.state.place));
+            let end = [wall.start, wall.end].iter().position(|end| end.distance(place) <= near);
+            return end.map_or_else(|| self.stop(), |end| Phase::OnVertex(edge + end));
+        }
         // A sliver can bring a mover onto a wall that it does not push against.
-        let pushes = self.request.by.dot(wall.inward()) < 0.0;
-        if rate == 0.0 || (pushes && self.request.mode == Mode::StopAtWall) {
+        if self.request.mode == Mode::StopAtWall && by.dot(wall.inward()) < 0.0 {
             self.rest_on(wall);
             return self.stop();
         }
         self.state.outcome = Outcome::Slid;
+        let rate = by.dot(wall.along()) / wall.along().length_squared();
         // Only the end ahead is tested, since the mover may be standing on the other.
         let (end, vertex) = if rate > 0.0 { (1.0, edge + 1) } else { (0.0, edge) };
         let share = wall.share(self.state.place);

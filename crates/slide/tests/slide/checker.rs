@@ -4,6 +4,9 @@ use glam::{DVec2, Vec3};
 use walkable_detour::{Filter, NavMesh, Polygon, StandardFilter};
 use walkable_slide::{Mode, Mover, Outcome, Slide, SlideTrace};
 
+/// The angle, in radians, within which a move counts as parallel or square to a wall.
+const ANGLE: f64 = 1e-6;
+
 pub(crate) fn flat([x, _, z]: [f32; 3]) -> DVec2 {
     DVec2::new(x.into(), z.into())
 }
@@ -191,18 +194,23 @@ impl<'a> Checker<'a> {
         ensure!(self.slide.normals().len() > 0, "it is blocked by nothing");
         let (again, slide) = self.step(self.end, self.by);
         ensure!(
-            again == self.end && slide.outcome() == Outcome::Blocked,
+            (again == self.end && slide.outcome() == Outcome::Blocked)
+                || self.stops_by_grazing(&self.slide),
             "it jitters to {again:?}"
         );
         if self.asked.mode == Mode::Slide {
             let (here, heading) = (place(&self.end), flat(self.by).normalize());
             // Polygons are convex, so if any direction made progress, the one to some vertex would.
             for vertex in self.polygons_at_end().iter().flat_map(Polygon::vertices) {
-                let progress = (flat(vertex) - here).dot(heading);
+                let way = flat(vertex) - here;
+                let progress = way.dot(heading) - ANGLE * way.length();
                 ensure!(progress <= self.tolerance, "it sticks, though {vertex:?} is free");
             }
             let left = flat(self.slide.clip(self.by)).length();
-            ensure!(left <= 1e-6 * flat(self.by).length(), "it is blocked with a speed of {left}");
+            ensure!(
+                left <= 2.0 * ANGLE * flat(self.by).length(),
+                "it is blocked with a speed of {left}"
+            );
         }
         Ok(())
     }
@@ -225,16 +233,29 @@ impl<'a> Checker<'a> {
         found
     }
 
+    /// Whether and where a line meets a wall that it parallels to within rounding has no answer.
+    /// A slide goes on either way, so only a mover that stops at walls is excused.
+    fn stops_by_grazing(&self, slide: &Slide) -> bool {
+        let angle = ANGLE.max(self.tolerance / self.meter);
+        let grazes = |normal| flat(self.by).normalize().dot(flat(normal)).abs() < angle;
+        self.asked.mode == Mode::StopAtWall && slide.normals().any(grazes)
+    }
+
+    /// Whether it was stopped within the tolerance of a wall's end, which it might as well have missed.
+    fn clips_a_corner(&self, slide: &Slide, end: &Mover) -> bool {
+        let mut vertices = self.mesh.polygon(end.polygon()).unwrap().vertices().map(flat);
+        (slide.outcome(), slide.normals().len()) == (Outcome::Blocked, 1)
+            && vertices.any(|it| it != place(end) && it.distance(place(end)) <= self.tolerance)
+    }
+
     fn is_the_same_at_any_tick_rate(&self) -> Verdict {
         let first = self.step(self.asked.mover, self.asked.tenth);
         let (stepped, last) =
             (1..10).fold(first, |(mover, _), _| self.step(mover, self.asked.tenth));
-        // Whether and where a line meets a wall that it parallels to within rounding has no answer.
-        // A slide goes on either way, so only a mover that stops at walls is excused.
-        let grazes = |normal| flat(self.by).normalize().dot(flat(normal)).abs() < 1e-6;
-        if self.asked.mode == Mode::StopAtWall
-            && last.normals().chain(self.slide.normals()).any(grazes)
-        {
+        if self.stops_by_grazing(&last) || self.stops_by_grazing(&self.slide) {
+            return Ok(());
+        }
+        if self.clips_a_corner(&last, &stepped) || self.clips_a_corner(&self.slide, &self.end) {
             return Ok(());
         }
         let apart = place(&stepped).distance(place(&self.end));

@@ -27,7 +27,7 @@ fn check_file(file: &Path) -> usize {
             stepped.slide(&mesh, by, &OPEN).unwrap();
         }
         whole.slide(&mesh, by.map(|value| value * steps as f32), &OPEN).unwrap();
-        // The model's mesh is rounded in its own way, which shows kilometers out: 2 cm at 5 km.
+        // Far out, a wall met nearly head-on magnifies the rounding of its ends: allow 2 cm at 5 km.
         let tolerance = tolerance + 30.0 * f32::EPSILON * want[0].abs().max(want[2].abs());
         for got in [stepped.position(), whole.position()] {
             let agrees = got.iter().zip(want).all(|(got, want)| (got - want).abs() <= tolerance);

@@ -100,9 +100,9 @@ fn tile_in(rings: &[Ring], frame: Frame, cell: f32) -> Tile {
     let mut builder = TileBuilder::new(bounds, cell * frame.unit, cell * frame.unit, agent)
         .with_vertices(rings.concat());
     let mut vertices = 0..;
-    for ring in rings {
+    for (own, ring) in (0..).zip(rings) {
         let neighbors = (0..ring.len()).map(|index| edge(ring, index)).map(|(start, end)| {
-            let owner = owners.get(&(end, start)).filter(|_| start != end);
+            let owner = owners.get(&(end, start)).filter(|&&owner| start != end && owner != own);
             owner.map_or(Neighbor::Wall, |&polygon| Neighbor::Polygon(polygon))
         });
         let edges = neighbors.map(|neighbor| (vertices.next().unwrap(), neighbor));

@@ -54,6 +54,15 @@ fn the_second_wall_gets_the_original_displacement() {
 }
 
 #[test]
+fn a_push_against_the_normal_of_a_slanted_wall_does_not_creep() {
+    let mesh = tile(&[vec![[0, 0, 0], [0, 0, 17], [10, 0, 0]]]).into();
+    let mut mover = mover_at(&mesh, [4.0, 0.0, 9.0]);
+    let normal = mover.slide(&mesh, [2.0, 0.0, 0.0], &OPEN).unwrap().normals().next().unwrap();
+    let slide = mover.clone().slide(&mesh, normal.map(|value| -value), &OPEN).unwrap();
+    assert_eq!((slide.location(), slide.outcome()), (mover.location(), Outcome::Blocked));
+}
+
+#[test]
 fn it_goes_straight_again_past_the_end_of_a_wall() {
     let (mesh, mut trace) = (bend(), SlideTrace::new());
     let mut mover = mover_at(&mesh, [14.0, 0.0, 9.0]);
