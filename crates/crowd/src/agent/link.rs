@@ -1,0 +1,120 @@
+//! Crossing links.
+
+use glam::{Vec2, Vec3};
+use walkable_detour::{Location, NavMesh, PolyRef, Polygon};
+use walkable_slide::Mover;
+
+use super::Agent;
+use crate::LinkMode;
+use crate::avoid::{Avoidance, Body, Rank, Scene, Seniority};
+use crate::plane::{at_most, flat};
+
+/// How many beats an agent hangs on a link for want of room before it goes on regardless.
+const MOST_WAIT: f32 = 20.0;
+
+/// A link, in the direction in which it is being taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "dtCrowdAgentAnimation")]
+pub struct LinkCrossing {
+    id: u32,
+    polygon: PolyRef,
+    ends: [Location; 2],
+}
+
+impl LinkCrossing {
+    /// The crossing of `link` from one polygon to another, if it joins them.
+    pub(crate) fn between(from: PolyRef, link: Polygon<'_>, to: PolyRef) -> Option<Self> {
+        let (id, [start, end]) = (link.link()?.id(), link.link_ends()?);
+        let ends = [[start, end], [end, start]]
+            .into_iter()
+            .find(|ends| ends.map(|end| end.polygon()) == [from, to])?;
+        Some(Self { id, polygon: link.id(), ends })
+    }
+
+    /// The link's [id](walkable_detour::Link::id).
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// The link's polygon, which has its area and flags.
+    pub fn polygon(&self) -> PolyRef {
+        self.polygon
+    }
+
+    /// Where the walker leaves the ground.
+    pub fn start(&self) -> Location {
+        self.ends[0]
+    }
+
+    /// Where it lands.
+    pub fn end(&self) -> Location {
+        self.ends[1]
+    }
+}
+
+/// An agent's way across a link.
+#[derive(Clone, Debug)]
+pub(super) struct Transit {
+    pub(super) crossing: LinkCrossing,
+    pub(super) position: Vec3,
+    pub(super) is_manual: bool,
+    waited: f32,
+}
+
+impl Agent {
+    pub(crate) fn enter_link(&mut self, crossing: LinkCrossing) {
+        let is_manual = self.settings.link_mode() == LinkMode::Manual;
+        let position = self.mover.position().into();
+        self.transit = Some(Box::new(Transit { crossing, position, is_manual, waited: 0.0 }));
+        self.corridor.pass(crossing);
+        self.forget_aim();
+        if is_manual {
+            self.velocity = Vec2::ZERO;
+        }
+    }
+
+    /// Puts it down at the end of its link.
+    pub(crate) fn land(&mut self, mesh: &NavMesh) {
+        let Some(transit) = self.transit.take() else { return };
+        self.mover = Mover::new(transit.crossing.end());
+        self.catch_up(mesh);
+    }
+
+    /// Moves it along its link, as far as those in the way allow.
+    pub(super) fn cross(&mut self, scene: Scene<'_>, index: u32, avoidance: &mut Avoidance) {
+        let Some(transit) = self.transit.as_mut().filter(|transit| !transit.is_manual) else {
+            return;
+        };
+        let (own, settings) = (&scene.bodies[index as usize], &self.settings);
+        let end = Vec3::from(transit.crossing.end().point());
+        let (way, stride) = (end - transit.position, settings.speed() * scene.dt);
+        let next = if way.length() <= stride {
+            end
+        } else {
+            transit.position + way.clamp_length_max(stride)
+        };
+
+        // Those just above or below are in the way too, on a ladder.
+        let swept = Body { feet: own.feet - stride, head: own.head + stride, ..*own };
+        avoidance.look(scene, (&swept, index), 2.0 * stride);
+        let is_blocked = avoidance.bodies(scene).any(|other| {
+            let center = Vec3::new(other.place.x, other.feet, other.place.y);
+            let room = own.radius + other.radius;
+            flat(next.into()).distance_squared(other.place) < room * room
+                && next.distance_squared(center) < transit.position.distance_squared(center)
+        });
+        self.temper.rank = Rank::new(settings.priority(), Seniority::DRIVEN);
+        self.temper.push = at_most(flat(way.into()) / scene.dt, settings.speed());
+        (self.temper.is_walking, self.temper.is_yielding) = (false, false);
+        if is_blocked && transit.waited < MOST_WAIT {
+            transit.waited += scene.dt / settings.beat();
+            self.velocity = Vec2::ZERO;
+            return;
+        }
+        self.velocity = flat((next - transit.position).into()) / scene.dt;
+        transit.position = next;
+        if next == end {
+            self.land(scene.mesh);
+        }
+    }
+}

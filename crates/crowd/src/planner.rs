@@ -1,0 +1,186 @@
+//! Shares a tick's search budget among the agents that need a path.
+//!
+//! Each request first gets a few nodes, which is enough for most. The rest then take turns at a
+//! search that may span ticks, so that one long search does not hold up every short one. Nodes that
+//! are left over go to shortcuts.
+
+use std::collections::VecDeque;
+
+use walkable_detour::{NavMesh, Path, PathOptions, PathStatus, Progress, SlicedSearch};
+
+use crate::agent::Target;
+use crate::roster::Roster;
+use crate::{Agent, AgentId, Corridor, Result, Shortcuts};
+
+/// The nodes that a new request gets at once.
+const FIRST_TRY: usize = 64;
+/// The nodes that a search for a shortcut gets.
+const SHORTCUT: usize = 32;
+/// The most shortcuts searched for in a tick. They are a nicety, and must stay cheap.
+const MOST_SHORTCUTS: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Queue {
+    FirstTry,
+    Long,
+    Shortcut,
+}
+
+/// The long search that is under way.
+#[derive(Clone)]
+struct Job {
+    agent: AgentId,
+    target: Target,
+    /// From where the agent has walked to since, back to where the search began.
+    trail: Corridor,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Planner {
+    queues: [VecDeque<AgentId>; 3],
+    job: Option<Job>,
+    long_search: SlicedSearch,
+    short_search: SlicedSearch,
+    shortcuts: Shortcuts,
+    path: Path,
+}
+
+impl Planner {
+    /// Takes note of what an agent has come to need.
+    pub(crate) fn hear(&mut self, agent: &mut Agent) {
+        if std::mem::take(&mut agent.request.is_new) {
+            self.enqueue(Queue::FirstTry, agent);
+        }
+        if std::mem::take(&mut agent.request.wants_shortcut) {
+            self.enqueue(Queue::Shortcut, agent);
+        }
+    }
+
+    /// Drops the search for an agent whose filter has changed.
+    pub(crate) fn forget(&mut self, id: AgentId) {
+        self.job.take_if(|job| job.agent == id);
+    }
+
+    /// Spends up to `budget` nodes, and returns how many that was.
+    pub(crate) fn run(&mut self, mesh: &NavMesh, roster: &mut Roster, budget: usize) -> usize {
+        // Neither kind of request can starve the other.
+        let mut spent = self.run_long(mesh, roster, budget.div_ceil(2));
+        while spent < budget
+            && let Some(agent) = self.next(Queue::FirstTry, roster)
+        {
+            spent += self.try_first(mesh, agent, FIRST_TRY.min(budget - spent)).max(1);
+        }
+        spent += self.run_long(mesh, roster, budget - spent);
+        for _ in 0..MOST_SHORTCUTS {
+            if budget - spent >= SHORTCUT
+                && let Some(agent) = self.next(Queue::Shortcut, roster)
+            {
+                agent.search_for_shortcut(mesh, SHORTCUT, &mut self.shortcuts);
+                spent += self.shortcuts.expanded();
+            }
+        }
+        spent
+    }
+
+    fn enqueue(&mut self, queue: Queue, agent: &mut Agent) {
+        if !std::mem::replace(&mut agent.request.is_queued[queue as usize], true) {
+            self.queues[queue as usize].push_back(agent.id());
+        }
+    }
+
+    /// The next agent in a queue that is still there and still wants what it queued for.
+    fn next<'a>(&mut self, queue: Queue, roster: &'a mut Roster) -> Option<&'a mut Agent> {
+        let place =
+            std::iter::from_fn(|| self.queues[queue as usize].pop_front()).find_map(|id| {
+                let place = roster.find(id)?;
+                let request = &mut roster.agents[place].request;
+                request.is_queued[queue as usize] = false;
+                (request.is_open != matches!(queue, Queue::Shortcut)).then_some(place)
+            })?;
+        Some(&mut roster.agents[place])
+    }
+
+    fn try_first(&mut self, mesh: &NavMesh, agent: &mut Agent, budget: usize) -> usize {
+        let Some(mut job) = begin(&mut self.short_search, mesh, agent) else { return 0 };
+        let search = &mut self.short_search;
+        let progress = search.advance(mesh, agent.settings().filter(), budget);
+        let status = job.extend(search, mesh, agent, &mut self.path);
+        match (progress, status) {
+            (Ok(Progress::Done), Ok(status)) => {
+                agent.adopt(&mut job.trail, job.target, status == PathStatus::Complete);
+            }
+            (Ok(Progress::Searching), Ok(_)) => {
+                agent.adopt_for_now(&mut job.trail);
+                self.enqueue(Queue::Long, agent);
+            }
+            _ => agent.give_up(),
+        }
+        self.short_search.expanded()
+    }
+
+    fn run_long(&mut self, mesh: &NavMesh, roster: &mut Roster, budget: usize) -> usize {
+        let mut spent = 0;
+        while spent < budget {
+            let Some(job) = self.job.take() else {
+                let Some(agent) = self.next(Queue::Long, roster) else { break };
+                self.job = begin(&mut self.long_search, mesh, agent);
+                continue;
+            };
+            let before = self.long_search.expanded();
+            if let Some(agent) = roster.find_mut(job.agent).filter(|agent| agent.request.is_open) {
+                self.carry_on(mesh, agent, job, budget - spent);
+            }
+            spent += self.long_search.expanded().saturating_sub(before);
+        }
+        spent
+    }
+
+    /// Advances a long search, and keeps it unless it has ended or is of no more use.
+    fn carry_on(&mut self, mesh: &NavMesh, agent: &mut Agent, mut job: Job, budget: usize) {
+        let filter = agent.settings().filter();
+        // A target on the run does not restart the search, or a long one would never end.
+        let is_of_use = agent.seeking().is_some_and(|target| agent.is_same_way(job.target, target))
+            && job.trail.follow(mesh, agent.corridor().start(), filter)
+            && job.trail.is_valid(mesh, filter);
+        match is_of_use.then(|| self.long_search.advance(mesh, filter, budget)) {
+            Some(Ok(Progress::Searching)) => return self.job = Some(job),
+            Some(Ok(Progress::Done)) => {
+                match job.extend(&mut self.long_search, mesh, agent, &mut self.path) {
+                    Ok(status) => {
+                        agent.adopt(&mut job.trail, job.target, status == PathStatus::Complete)
+                    }
+                    Err(_) => agent.give_up(),
+                }
+            }
+            Some(Err(_)) | None => {}
+        }
+        if agent.request.is_open {
+            self.enqueue(Queue::Long, agent);
+        }
+    }
+}
+
+/// Starts a search for an agent, which gives up if either end has no ground.
+fn begin(search: &mut SlicedSearch, mesh: &NavMesh, agent: &mut Agent) -> Option<Job> {
+    let (start, target) = (agent.corridor().start(), agent.seeking()?);
+    if search.start(mesh, start, target.location, PathOptions::new()).is_err() {
+        agent.give_up();
+        return None;
+    }
+    Some(Job { agent: agent.id(), target, trail: Corridor::new(start) })
+}
+
+impl Job {
+    /// Adds the best path so far to the trail.
+    fn extend(
+        &mut self,
+        search: &mut SlicedSearch,
+        mesh: &NavMesh,
+        agent: &Agent,
+        path: &mut Path,
+    ) -> Result<PathStatus> {
+        let status = search.finish(mesh, agent.settings().filter(), path)?;
+        self.trail.append(path)?;
+        Ok(status)
+    }
+}

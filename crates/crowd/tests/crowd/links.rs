@@ -1,0 +1,79 @@
+//! Links, crossed by the crowd or by the game.
+
+use walkable_crowd::{AgentState, Crowd, LinkMode};
+use walkable_detour::{Link, NavMesh};
+
+use crate::support::*;
+
+const OVER: Trip = ([-10.0, 0.0, 5.0], [10.0, 0.0, 5.0]);
+
+/// Two banks, and the link with id 7 between them.
+fn chasm(far_height: f32) -> NavMesh {
+    let near = Level::default().floor([-30.0, -15.0], [-3.0, 15.0], 0.0);
+    let mut mesh = near.floor([3.0, -15.0], [30.0, 15.0], far_height).bake();
+    mesh.add_link(Link::new(7, [-4.5, 0.0, 0.0], [4.5, far_height, 0.0], 1.0)).unwrap();
+    mesh
+}
+
+fn tick_until_on_link(crowd: &mut Crowd, mesh: &NavMesh) {
+    let is_on_link = (0..100).any(|_| {
+        crowd.tick(mesh, DT).unwrap();
+        crowd.agents().all(|agent| agent.state() == AgentState::OnLink)
+    });
+    assert!(is_on_link);
+}
+
+#[test]
+fn groups_take_turns_on_a_link() {
+    let mesh = chasm(0.0);
+    assert_arrive(&mut crowd_of(&mesh, &swap(2, 4), &person()), &mesh, DT, 45.0);
+}
+
+#[test]
+fn a_file_climbs_a_ladder() {
+    let level = Level::plain().floor([-30.0, -30.0], [30.0, 30.0], 8.0);
+    let mut mesh = level.bake();
+    mesh.add_link(Link::new(1, [0.0; 3], [0.0, 8.0, 0.0], 1.0)).unwrap();
+    let trips: Vec<_> =
+        ring(6, 9.0).into_iter().map(|(from, [x, _, z])| (from, [x, 8.0, z])).collect();
+    assert_arrive(&mut crowd_of(&mesh, &trips, &person()), &mesh, DT, 30.0);
+}
+
+#[test]
+fn the_game_takes_an_agent_across() {
+    let (mesh, mut crowd) = (chasm(2.0), Crowd::new());
+    let id = send(&mut crowd, &mesh, OVER, &person().with_link_mode(LinkMode::Manual));
+    tick_until_on_link(&mut crowd, &mesh);
+    let (link, waiting) = (crowd.agent(id).unwrap().link().unwrap(), positions(&crowd));
+    assert_eq!((link.id(), link.start().point()[0], link.end().point()[0]), (7, -4.5, 4.5));
+    (0..100).for_each(|_| crowd.tick(&mesh, DT).unwrap());
+    assert_eq!(positions(&crowd), waiting);
+    crowd.finish_link(&mesh, id).unwrap();
+    assert_eq!(positions(&crowd), [link.end().point()]);
+    assert_arrive(&mut crowd, &mesh, DT, 3.0);
+}
+
+#[test]
+fn links_come_and_go() {
+    let mut mesh = chasm(0.0);
+    let (link, mut crowd) = (*mesh.link(7).unwrap(), crowd_of(&mesh, &[OVER], &person()));
+    crowd.tick(&mesh, DT).unwrap();
+    mesh.remove_link(7).unwrap();
+    crowd.tick(&mesh, DT).unwrap();
+    assert!(crowd.agents().all(|agent| agent.state() == AgentState::Unreachable));
+    mesh.add_link(link).unwrap();
+    tick_until_on_link(&mut crowd, &mesh);
+    // One who has set out finishes the crossing.
+    mesh.remove_link(7).unwrap();
+    assert_arrive(&mut crowd, &mesh, DT, 6.0);
+}
+
+#[test]
+fn an_agent_that_is_called_back_on_a_link_lands_first() {
+    let (mesh, mut crowd) = (chasm(0.0), Crowd::new());
+    let id = send(&mut crowd, &mesh, OVER, &person());
+    tick_until_on_link(&mut crowd, &mesh);
+    crowd.set_target(&mesh, id, at(&mesh, OVER.0)).unwrap();
+    let track = assert_arrive(&mut crowd, &mesh, DT, 10.0).moments.concat();
+    assert!(track.iter().any(|point| point[0] >= 4.5));
+}
