@@ -45,26 +45,44 @@ pub(crate) fn lerp(a: Vec3, b: Vec3, t: f32) -> Vec3 {
 /// The place on a segment that is nearest to a given one.
 #[derive(Clone, Copy)]
 pub(crate) struct Projection {
-    pub(crate) place: DVec2,
-    pub(crate) t: f64,
+    pub(crate) on: OnEdge,
     pub(crate) distance_squared: f64,
 }
 
-impl Projection {
-    /// The place, at the height that the segment from `a` to `b` has there.
+/// A point on an edge.
+#[derive(Clone, Copy)]
+pub(crate) struct OnEdge {
+    pub(crate) start: Vec3,
+    pub(crate) end: Vec3,
+    pub(crate) t: f64,
+}
+
+impl OnEdge {
+    /// An edge of no length.
+    pub(crate) fn at(point: Vec3) -> Self {
+        Self { start: point, end: point, t: 0.0 }
+    }
+
     #[inline]
-    pub(crate) fn on(self, a: Vec3, b: Vec3) -> Vec3 {
-        raise(self.place, lerp(a, b, self.t as f32).y)
+    pub(crate) fn place(&self) -> DVec2 {
+        flat(self.start) + (flat(self.end) - flat(self.start)) * self.t
+    }
+
+    /// At the height that the straight edge has there.
+    #[inline]
+    pub(crate) fn point(&self) -> Vec3 {
+        raise(self.place(), lerp(self.start, self.end, self.t as f32).y)
     }
 }
 
 #[inline]
-pub(crate) fn project(place: DVec2, a: Vec3, b: Vec3) -> Projection {
-    let (start, along) = (flat(a), flat(b) - flat(a));
-    let t =
-        (along.dot(place - start) / (along.length_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    let nearest = start + along * t;
-    Projection { place: nearest, t, distance_squared: nearest.distance_squared(place) }
+pub(crate) fn project(place: DVec2, start: Vec3, end: Vec3) -> Projection {
+    let (offset, along) = (place - flat(start), flat(end) - flat(start));
+    let t = (along.dot(offset) / (along.length_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    Projection {
+        on: OnEdge { start, end, t },
+        distance_squared: (along * t).distance_squared(offset),
+    }
 }
 
 /// The point nearest to `place` on any of the segments, with the segment's height there.
@@ -73,14 +91,10 @@ pub(crate) fn nearest_on_segments(
     place: DVec2,
     segments: impl Iterator<Item = [Vec3; 2]>,
 ) -> Option<Vec3> {
-    let mut best = (f64::INFINITY, None);
-    segments.for_each(|[a, b]| {
-        let found = project(place, a, b);
-        if found.distance_squared < best.0 {
-            best = (found.distance_squared, Some(found.on(a, b)));
-        }
-    });
-    best.1
+    let found = segments.map(|[a, b]| project(place, a, b));
+    found
+        .min_by(|a, b| a.distance_squared.total_cmp(&b.distance_squared))
+        .map(|nearest| nearest.on.point())
 }
 
 /// How far along `a` to `b` the line through `from` and `to` crosses it, unless they are parallel.
@@ -147,12 +161,13 @@ impl Bounds {
 
     #[inline]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        // One comparison, where six would be six branches.
+        (self.min - other.max).max(other.min - self.max).max_element() <= 0.0
     }
 
     #[inline]
     pub(crate) fn contains(&self, point: Vec3) -> bool {
-        (self.min.cmple(point) & point.cmple(self.max)).all()
+        self.overlaps(&Self { min: point, max: point })
     }
 
     /// How far `point` lies outside, along each axis.

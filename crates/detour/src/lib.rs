@@ -9,6 +9,7 @@ mod geometry;
 mod link;
 mod location;
 mod mesh;
+mod outline;
 mod path;
 mod polygon;
 mod query;

@@ -1,10 +1,11 @@
 //! A borrowed view of one polygon.
 
 use std::fmt;
+use std::hint::{black_box, select_unpredictable};
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
-use crate::geometry::{flat, nearest_on_segments, raise, side};
+use crate::geometry::flat;
 use crate::mesh::patch::{Corner, Exit, Patch, Record, Target};
 use crate::tile::Detail;
 use crate::{Filter, Link, Location, NavMesh, PolyRef, Tile};
@@ -154,8 +155,8 @@ impl<'a> Polygon<'a> {
     /// Every polygon and link that a path can go to from here.
     #[doc(alias = "dtLink")]
     pub fn neighbors(&self) -> impl Iterator<Item = Self> + use<'a> {
-        let polygon = *self;
-        self.exits().iter().filter_map(move |exit| polygon.follow(exit.target))
+        let mesh = self.mesh;
+        self.exits().iter().filter_map(move |exit| mesh.find(exit.polygon))
     }
 
     /// The mean of its vertices.
@@ -186,7 +187,12 @@ impl<'a> Polygon<'a> {
     #[doc(alias = "getPolyHeight")]
     #[inline]
     pub fn height(&self, point: impl Into<[f32; 3]>) -> f32 {
-        self.height_by(point.into().into(), Detail::height)
+        if self.record.is_level {
+            return self.corner(0).point.y;
+        }
+        let point = Vec3::from(point.into());
+        let height = self.detail().and_then(|detail| detail.height(point));
+        height.unwrap_or_else(|| self.nearest_on_outline(flat(point)).point().y)
     }
 
     /// The place on its ground that is nearest to a point, seen from above.
@@ -203,7 +209,7 @@ impl<'a> Polygon<'a> {
     /// The place on its outline that is nearest to a point, seen from above, even from inside.
     #[doc(alias = "closestPointOnPolyBoundary")]
     pub fn closest_boundary_point(&self, point: impl Into<[f32; 3]>) -> Location {
-        self.on_outline(self.nearest_on_outline(flat(point.into().into())))
+        self.on_outline(&self.nearest_on_outline(flat(point.into().into())))
     }
 
     #[inline]
@@ -214,7 +220,8 @@ impl<'a> Polygon<'a> {
     #[inline]
     pub(crate) fn corner(&self, index: usize) -> &'a Corner {
         let corners = self.corners();
-        let once = if index >= corners.len() { index - corners.len() } else { index };
+        let once =
+            select_unpredictable(index >= corners.len(), index.wrapping_sub(corners.len()), index);
         corners.get(once).unwrap_or_else(|| &corners[index % corners.len()])
     }
 
@@ -229,6 +236,14 @@ impl<'a> Polygon<'a> {
     #[inline]
     pub(crate) fn exits(&self) -> &'a [Exit] {
         &self.patch.exits[self.record.exits.start as usize..self.record.exits.end as usize]
+    }
+
+    /// Starts fetching the exits into the cache, so that they are there when a search gets to them.
+    #[inline]
+    pub(crate) fn preload_exits(&self) {
+        if let [first, .., last] = self.exits() {
+            black_box(first.quarter ^ last.quarter);
+        }
     }
 
     #[inline]
@@ -274,94 +289,6 @@ impl<'a> Polygon<'a> {
     #[inline]
     pub(crate) fn detail(&self) -> Option<Detail<'a>> {
         Some(Detail::new(self.tile()?.data(), self.id.index()))
-    }
-
-    #[inline]
-    pub(crate) fn covers(&self, place: DVec2) -> bool {
-        let (mut inside, mut has_area) = (true, false);
-        for (a, b) in self.sides() {
-            let side = side(flat(a.point), flat(b.point), place);
-            inside &= side >= 0.0;
-            has_area |= side > 0.0;
-        }
-        // A polygon with no area would otherwise cover the whole of its line.
-        inside && (has_area || self.distance_squared(place) == 0.0)
-    }
-
-    /// With the height of the straight edge, not of the detail mesh.
-    pub(crate) fn nearest_on_outline(&self, place: DVec2) -> Vec3 {
-        nearest_on_segments(place, self.sides().map(|(a, b)| [a.point, b.point]))
-            .unwrap_or(self.corner(0).point)
-    }
-
-    /// From the outline, on the ground plane.
-    pub(crate) fn distance_squared(&self, place: DVec2) -> f64 {
-        flat(self.nearest_on_outline(place)).distance_squared(place)
-    }
-
-    /// The point itself if it is over the polygon, and otherwise the nearest one on the outline.
-    #[inline]
-    pub(crate) fn clamp(&self, point: Vec3) -> Vec3 {
-        if self.covers(flat(point)) {
-            point
-        } else {
-            self.settle(self.nearest_on_outline(flat(point)))
-        }
-    }
-
-    /// The location, on the ground, of a point on the outline.
-    #[inline]
-    pub(crate) fn on_outline(&self, point: Vec3) -> Location {
-        Location {
-            polygon: self.id,
-            point: self.settle(point.with_y(self.height_by(point, Detail::outline_height))),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn height_by(
-        &self,
-        point: Vec3,
-        from_detail: impl FnOnce(Detail<'a>, Vec3) -> Option<f32>,
-    ) -> f32 {
-        if self.record.is_level {
-            return self.corner(0).point.y;
-        }
-        let height = self.detail().and_then(|detail| from_detail(detail, point));
-        height.unwrap_or_else(|| self.nearest_on_outline(flat(point)).y)
-    }
-
-    /// Moves a point that rounding has left just outside to the inside. Where no `f32` near it is
-    /// inside, as in a polygon with no area, it stays.
-    pub(crate) fn settle(&self, point: Vec3) -> Vec3 {
-        let place = flat(point);
-        let outside = |(a, b): &(&Corner, &Corner)| side(flat(a.point), flat(b.point), place) < 0.0;
-        let Some((a, b)) = self.sides().find(outside) else { return point };
-        let nudge = |value: f32, toward: f32| {
-            if toward > 0.0 {
-                value.next_up()
-            } else if toward < 0.0 {
-                value.next_down()
-            } else {
-                value
-            }
-        };
-        let stepped = Vec3::new(
-            nudge(point.x, b.point.z - a.point.z),
-            point.y,
-            nudge(point.z, a.point.x - b.point.x),
-        );
-        if self.covers(flat(stepped)) {
-            return stepped;
-        }
-        // In a sharp corner one step in from an edge is out over the other.
-        let step = place.abs().max_element().max(f64::from(self.mesh.index.tolerance))
-            * f64::from(f32::EPSILON);
-        let inward = (flat(self.center().into()) - place).normalize_or_zero() * step;
-        let mut tries = [1.0, 2.0, 4.0, 8.0, 16.0]
-            .into_iter()
-            .map(|steps| raise(place + inward * steps, point.y));
-        tries.find(|&moved| self.covers(flat(moved))).unwrap_or(point)
     }
 }
 

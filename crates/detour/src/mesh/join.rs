@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::NavMesh;
 use super::grid::{Weld, compass};
-use super::patch::{Bridge, Corner, Exit, Patch, Portal, Record, Source, Target, WALL};
+use super::patch::{Bridge, Corner, Exit, Patch, Portal, Record, Source, Target, WALL, WINDOW};
 use super::seam::Seam;
 use crate::geometry::lerp;
 use crate::tile::data::{Face, Surface};
@@ -57,9 +57,15 @@ fn quarter(from: TileCoord, to: TileCoord) -> u8 {
 
 impl NavMesh {
     /// `entrances` are in the order of their polygons, then of their links.
-    pub(super) fn join_tile(&self, tile: &Tile, entrances: &[Entrance]) -> Patch {
+    pub(super) fn join_tile(&self, slot: usize, tile: &Tile, entrances: &[Entrance]) -> Patch {
         let seams = self.seams(tile.coord());
-        let mut joiner = Joiner::new(tile, self.grid.weld(tile), seams.len(), entrances.len());
+        let mut joiner = Joiner::new(
+            tile,
+            self.first_polygon(slot),
+            self.grid.weld(tile),
+            seams.len(),
+            entrances.len(),
+        );
         let (mut seams_left, mut entrances_left) = (&seams[..], entrances);
         for polygon in 0..tile.polygon_count() {
             let seams =
@@ -68,6 +74,7 @@ impl NavMesh {
                 split_run(&mut entrances_left, |entrance| entrance.at.polygon.index() == polygon);
             joiner.add_polygon(polygon, seams, entrances);
         }
+        joiner.patch.corners.extend([Corner { point: Vec3::ZERO, across: WALL }; WINDOW]);
         Patch { bridges: self.bridges(tile, &seams), ..joiner.patch }
     }
 
@@ -99,14 +106,8 @@ impl NavMesh {
             };
             for anchor in [end, start].into_iter().take(1 + usize::from(link.both_ways())) {
                 let quarter = quarter(coord(start), coord(anchor));
-                patch.portals.push(Portal {
-                    polygon: anchor.polygon,
-                    ends: [anchor.point; 2],
-                    quarter,
-                });
-                patch
-                    .exits
-                    .push(Exit { midpoint: anchor.point, target: patch.portals.len() as Target });
+
+                patch.exits.push(Exit { polygon: anchor.polygon, midpoint: anchor.point, quarter });
             }
         }
         let (surface, exits) =
@@ -116,6 +117,7 @@ impl NavMesh {
             exits,
             surface,
             is_level: false,
+            is_plain: true,
             has_links: false,
         });
         patch
@@ -132,6 +134,7 @@ fn split_run<'a, T>(items: &mut &'a [T], belongs: impl Fn(&T) -> bool) -> &'a [T
 
 struct Joiner<'a> {
     tile: &'a Tile,
+    first: PolyRef,
     welded: Vec<Vec3>,
     patch: Patch,
     /// The exits into other patches of the polygon in hand.
@@ -139,14 +142,14 @@ struct Joiner<'a> {
 }
 
 impl<'a> Joiner<'a> {
-    fn new(tile: &'a Tile, weld: Weld, seams: usize, entrances: usize) -> Self {
+    fn new(tile: &'a Tile, first: PolyRef, weld: Weld, seams: usize, entrances: usize) -> Self {
         let mut patch = Patch { weld, ..Patch::pending(Source::Tile(tile.clone())) };
         patch.polygons.reserve_exact(tile.polygon_count());
-        patch.corners.reserve_exact(tile.shape.edge_count + seams);
+        patch.corners.reserve_exact(tile.shape.edge_count + seams + WINDOW);
         patch.exits.reserve_exact(tile.shape.inner_edge_count + seams + entrances);
-        patch.portals.reserve_exact(seams + entrances);
+        patch.portals.reserve_exact(seams);
         let welded = tile.data().vertices.iter().map(|&vertex| weld.apply(vertex)).collect();
-        Self { tile, welded, patch, outward: Vec::new() }
+        Self { tile, first, welded, patch, outward: Vec::new() }
     }
 
     fn add_polygon(&mut self, index: usize, mut seams: &[Seam], entrances: &[Entrance]) {
@@ -161,7 +164,11 @@ impl<'a> Joiner<'a> {
                 Neighbor::Polygon(other) => {
                     self.patch.corners.push(Corner { point, across: other.into() });
                     let midpoint = (data.vertices[start] + data.vertices[end]) * 0.5;
-                    self.patch.exits.push(Exit { midpoint, target: other.into() });
+                    self.patch.exits.push(Exit {
+                        polygon: self.first.with_index(other.into()),
+                        midpoint,
+                        quarter: 0,
+                    });
                 }
                 Neighbor::Tile(side) => {
                     let seams = split_run(&mut seams, |seam| usize::from(seam.edge.edge) == edge);
@@ -182,6 +189,7 @@ impl<'a> Joiner<'a> {
             exits: first_exit as u32..self.patch.exits.len() as u32,
             surface: self.tile.surfaces[index],
             is_level: bounds.min.y == bounds.max.y,
+            is_plain: data.details[index].vertex_count == 0,
             has_links: !entrances.is_empty(),
         });
     }
@@ -224,36 +232,24 @@ impl<'a> Joiner<'a> {
 
         let subject = Subject::Edge { edge: edge as u8, polygon: seam.other.index() as u16 };
         let turn = Turn::new(self.tile.coord(), seam.other_coord, subject);
-        self.add_portal(
-            turn,
-            (ends[0] + ends[1]) * 0.5,
-            Portal { polygon: seam.other, ends, quarter: seam.side as u8 },
-        )
+        let midpoint = (ends[0] + ends[1]) * 0.5;
+        self.outward.push((turn, Exit { polygon: seam.other, midpoint, quarter: seam.side as u8 }));
+        let [start, end] = face.edge(edge).map(|vertex| self.welded[vertex][seam.side.axes().1]);
+        let is_rounded = seam.span != [start.min(end), start.max(end)];
+        self.patch.portals.push(Portal { polygon: seam.other, ends, is_rounded });
+        (self.tile.polygon_count() + self.patch.portals.len() - 1) as Target
     }
 
     fn add_entrance(&mut self, entrance: &Entrance) {
-        let (coord, point) = (self.tile.coord(), entrance.at.point);
+        let coord = self.tile.coord();
         let turn = Turn::new(
             coord,
             entrance.owner,
             if entrance.is_start { Subject::LinkStart } else { Subject::LinkEnd },
         );
-        self.add_portal(
-            turn,
-            point,
-            Portal {
-                polygon: entrance.link,
-                ends: [point; 2],
-                quarter: quarter(coord, entrance.owner),
-            },
-        );
-    }
-
-    fn add_portal(&mut self, turn: Turn, midpoint: Vec3, portal: Portal) -> Target {
-        let target = (self.tile.polygon_count() + self.patch.portals.len()) as Target;
-        self.patch.portals.push(portal);
-        self.outward.push((turn, Exit { midpoint, target }));
-        target
+        let quarter = quarter(coord, entrance.owner);
+        self.outward
+            .push((turn, Exit { polygon: entrance.link, midpoint: entrance.at.point, quarter }));
     }
 }
 

@@ -134,7 +134,7 @@ impl NavMesh {
 
     pub(super) fn rejoin_tile(&mut self, slot: usize, entrances: &[Entrance]) {
         if let Some(tile) = self.slots[slot].patch.tile() {
-            self.set_patch(slot, self.join_tile(tile, entrances));
+            self.set_patch(slot, self.join_tile(slot, tile, entrances));
         }
     }
 

@@ -8,16 +8,21 @@ use super::grid::Weld;
 use crate::tile::data::Surface;
 use crate::{Link, Location, PolyRef, Tile};
 
-/// Names what lies across an edge or an exit: one of the patch's own polygons or, counting on
+/// Names what lies across an edge: one of the patch's own polygons or, counting on
 /// after those, one of its portals.
 pub(crate) type Target = u32;
 pub(crate) const WALL: Target = Target::MAX;
+
+/// How many corners the hottest loops look at, whatever the polygon's size. Few have more, and
+/// wasted arithmetic costs less than mispredicting where a loop ends.
+pub(crate) const WINDOW: usize = 6;
 
 #[derive(Clone, Default)]
 pub(crate) struct Patch {
     pub(crate) source: Source,
     pub(crate) weld: Weld,
     pub(crate) polygons: Vec<Record>,
+    /// Ends with enough spare corners for any polygon to have a whole [`WINDOW`].
     pub(crate) corners: Vec<Corner>,
     pub(crate) exits: Vec<Exit>,
     pub(crate) portals: Vec<Portal>,
@@ -40,6 +45,8 @@ pub(crate) struct Record {
     pub(crate) surface: Surface,
     /// The polygon and its detail mesh are all at one height.
     pub(crate) is_level: bool,
+    /// The detail mesh adds no vertices, so the edges are straight.
+    pub(crate) is_plain: bool,
     /// One of its exits is the entrance of a link.
     pub(crate) has_links: bool,
 }
@@ -55,18 +62,20 @@ pub(crate) struct Corner {
 /// connections, with Detour's midpoints, so that searches break ties as it does.
 #[derive(Clone, Copy)]
 pub(crate) struct Exit {
+    pub(crate) polygon: PolyRef,
     pub(crate) midpoint: Vec3,
-    pub(crate) target: Target,
+    /// Which quarter of the compass it leaves the tile toward. Detour's search keeps a node for each.
+    pub(crate) quarter: u8,
 }
 
-/// A way into another patch.
+/// An edge into another tile.
 #[derive(Clone, Copy)]
 pub(crate) struct Portal {
     pub(crate) polygon: PolyRef,
-    /// Left and right end as Detour has them: not welded, and rounded to 1/255 of the edge. One point for a link.
+    /// Left and right end as Detour has them: not welded, and rounded to 1/255 of the edge.
     pub(crate) ends: [Vec3; 2],
-    /// Which quarter of the compass it leads toward. Detour's search keeps a node for each.
-    pub(crate) quarter: u8,
+    /// The neighbor has only part of the stored edge.
+    pub(crate) is_rounded: bool,
 }
 
 /// Says that a connected part of this tile touches one of another tile.

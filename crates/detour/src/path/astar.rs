@@ -1,5 +1,7 @@
 //! Detour's A* over the midpoints of portals.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec3;
 
 use super::gates::Portals;
@@ -47,16 +49,11 @@ pub(super) struct AStar {
     pub(super) options: PathOptions,
     /// The node nearest to the goal so far.
     pub(super) best: u32,
+    /// Its estimate.
+    least: f32,
     pub(super) expanded: usize,
     pub(super) outcome: Option<PathStatus>,
     shortcut_range: f32,
-}
-
-/// A way to a node.
-struct Offer {
-    cost: f32,
-    parent: u32,
-    is_shortcut: bool,
 }
 
 impl AStar {
@@ -77,16 +74,14 @@ impl AStar {
             (options.give_up_early() && !mesh.connects(first.id, last.id))
                 .then_some(PathStatus::Partial)
         };
-        let radius = first
-            .tile()
-            .filter(|_| options.any_angle())
-            .map_or(0.0, |tile| tile.agent().radius().max(tile.cell_size()));
+        let radius = first.tile().map_or(0.0, |tile| tile.agent().radius().max(tile.cell_size()));
         let (from, to) = (Location { point: start, ..from }, Location { point: goal, ..to });
         Ok(Self {
             from,
             to,
             options,
             best: 0,
+            least: nodes[0].estimate,
             expanded: 0,
             outcome,
             shortcut_range: radius * SHORTCUT_RADII,
@@ -101,106 +96,137 @@ impl AStar {
         filter: &(impl Filter + ?Sized),
         budget: usize,
     ) {
-        let pause = self.expanded.saturating_add(budget).min(self.options.budget());
-        while self.outcome.is_none() && self.expanded < pause {
-            let Some(current) = nodes.pop() else {
-                self.outcome = Some(PathStatus::Partial);
-                break;
+        if self.outcome.is_none() {
+            let pause = self.expanded.saturating_add(budget).min(self.options.budget());
+            let outcome = if self.options.any_angle() {
+                self.run::<true>(nodes, mesh, filter, pause)
+            } else {
+                self.run::<false>(nodes, mesh, filter, pause)
             };
-            self.expanded += 1;
-            if nodes[current].polygon == self.to.polygon {
-                (self.best, self.outcome) = (current, Some(PathStatus::Complete));
-            } else if let Some(polygon) = mesh.find(nodes[current].polygon) {
-                self.expand(nodes, current, polygon, filter);
-            }
-        }
-        if self.expanded >= self.options.budget() {
-            self.outcome.get_or_insert(PathStatus::OutOfBudget);
+            self.outcome = outcome
+                .or((self.expanded >= self.options.budget()).then_some(PathStatus::OutOfBudget));
         }
     }
 
-    #[inline]
-    fn expand(
+    fn run<const ANY_ANGLE: bool>(
+        &mut self,
+        nodes: &mut Nodes,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        pause: usize,
+    ) -> Option<PathStatus> {
+        while self.expanded < pause {
+            let Some(current) = nodes.pop() else { return Some(PathStatus::Partial) };
+            self.expanded += 1;
+            if nodes[current].polygon == self.to.polygon {
+                self.best = current;
+                return Some(PathStatus::Complete);
+            }
+            if let Some(polygon) = mesh.find(nodes[current].polygon) {
+                self.expand::<ANY_ANGLE>(nodes, current, polygon, filter);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn expand<const ANY_ANGLE: bool>(
         &mut self,
         nodes: &mut Nodes,
         current: u32,
         polygon: Polygon<'_>,
         filter: &(impl Filter + ?Sized),
     ) {
-        let node = nodes[current];
-        let previous = nodes.parent_of(&node).map(|parent| parent.polygon);
-        for exit in polygon.exits() {
-            let Some(next) = polygon.follow(exit.target) else { continue };
-            if Some(next.id) == previous || !filter.passes(next) {
-                continue;
+        let (mesh, node) = (polygon.mesh, &nodes[current]);
+        let (from, spent, parent) = (node.position, node.cost, node.parent);
+        let previous = nodes.parent_of(node).map(|parent| parent.polygon);
+        let behind = previous.unwrap_or(polygon.id);
+        for exit in polygon.exits().iter().filter(|exit| exit.polygon != behind) {
+            // A polygon that has a node has passed the filter, and need not be fetched again.
+            let (reached, is_new) = match nodes.find(mesh, exit.polygon, exit.quarter) {
+                Ok(known) => (known, false),
+                Err(key) => {
+                    let Some(next) = mesh.find(exit.polygon).filter(|&next| filter.passes(next))
+                    else {
+                        continue;
+                    };
+                    next.preload_exits();
+                    let mut fresh = Node::new(exit.polygon, exit.midpoint);
+                    fresh.estimate = exit.midpoint.distance(self.to.point) * ESTIMATE_SCALE;
+                    (nodes.add(key, fresh), true)
+                }
+            };
+            let step = Step {
+                from,
+                to: nodes[reached].position,
+                polygon,
+                previous,
+                next: Some(exit.polygon),
+            };
+            let shortcut =
+                if ANY_ANGLE { self.shortcut(nodes, current, reached, mesh, filter) } else { None };
+            let mut cost = shortcut.unwrap_or_else(|| spent + step.cost(filter));
+            let next = &mut nodes[reached];
+            if exit.polygon == self.to.polygon {
+                (cost, next.estimate) =
+                    (cost + self.last_step_cost(polygon, next.position, filter), 0.0);
             }
-            let quarter = polygon.patch.portal(exit.target).map_or(0, |portal| portal.quarter);
-            let (reached, is_new) = nodes.reach(next, quarter, exit.midpoint);
-            let (position, is_goal) = (nodes[reached].position, next.id == self.to.polygon);
-            if is_new && !is_goal {
-                nodes[reached].estimate = position.distance(self.to.point) * ESTIMATE_SCALE;
+            let estimate = next.estimate;
+            if is_new || cost + estimate < next.cost + estimate {
+                (next.cost, next.parent, next.is_shortcut) =
+                    (cost, shortcut.map_or(current, |_| parent), shortcut.is_some());
+                (self.best, self.least) = select_unpredictable(
+                    estimate < self.least,
+                    (reached, estimate),
+                    (self.best, self.least),
+                );
+                nodes.open(reached, cost + estimate);
             }
-            let step =
-                Step { from: node.position, to: position, polygon, previous, next: Some(next.id) };
-            let mut offer =
-                Offer { cost: node.cost + step.cost(filter), parent: current, is_shortcut: false };
-            if self.shortcut_range > 0.0 {
-                offer = self.shortcut(nodes, &node, next, position, filter).unwrap_or(offer);
-            }
-            if is_goal {
-                let last = Step {
-                    from: position,
-                    to: self.to.point,
-                    polygon: next,
-                    previous: Some(polygon.id),
-                    next: None,
-                };
-                offer.cost += last.cost(filter);
-            }
-            self.consider(nodes, reached, is_new, offer);
         }
     }
 
-    #[inline]
-    fn consider(&mut self, nodes: &mut Nodes, reached: u32, is_new: bool, offer: Offer) {
-        let node = &mut nodes[reached];
-        let (estimate, total) = (node.estimate, offer.cost + node.estimate);
-        if is_new || total < node.cost + estimate {
-            (node.cost, node.parent, node.is_shortcut) =
-                (offer.cost, offer.parent, offer.is_shortcut);
-            nodes.open(reached, total);
-            if estimate < nodes[self.best].estimate {
-                self.best = reached;
-            }
-        }
+    /// From where the goal's polygon is entered to the goal itself.
+    #[cold]
+    fn last_step_cost(
+        &self,
+        previous: Polygon<'_>,
+        from: Vec3,
+        filter: &(impl Filter + ?Sized),
+    ) -> f32 {
+        let step = |polygon| Step {
+            from,
+            to: self.to.point,
+            polygon,
+            previous: Some(previous.id),
+            next: None,
+        };
+        previous.mesh.find(self.to.polygon).map_or(0.0, |polygon| step(polygon).cost(filter))
     }
 
-    /// The straight way from the parent of `node` to `position` on `next`, if it is near and clear.
+    /// The cost of `next` straight from the parent of `node`, if that is near and clear.
     #[inline(never)]
     fn shortcut(
         &self,
         nodes: &Nodes,
-        node: &Node,
-        next: Polygon<'_>,
-        position: Vec3,
+        node: u32,
+        next: u32,
+        mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
-    ) -> Option<Offer> {
+    ) -> Option<f32> {
+        let (node, position, next) =
+            (&nodes[node], nodes[next].position, mesh.find(nodes[next].polygon)?);
         let parent = nodes
             .parent_of(node)
             .filter(|parent| parent.position.distance(node.position) < self.shortcut_range)?;
         let first =
-            next.mesh.find(parent.polygon).filter(|first| !first.is_link() && !next.is_link())?;
+            mesh.find(parent.polygon).filter(|first| !first.is_link() && !next.is_link())?;
         let previous = nodes.parent_of(parent).map(|earlier| earlier.polygon);
         let (end, cost) = Line::new(first, parent.position, position, filter)
             .walk_with_cost(first, previous, drop);
         // A ray can be clear and yet end on another floor.
         let arrives = end.block.is_none()
             && (end.polygon.id == next.id || end.polygon.edge_to(next.id, position).is_some());
-        arrives.then_some(Offer {
-            cost: parent.cost + cost,
-            parent: node.parent,
-            is_shortcut: true,
-        })
+        arrives.then_some(parent.cost + cost)
     }
 
     /// Writes the path that ends in the polygon of node `last`.
@@ -252,7 +278,7 @@ fn end_near(polygon: Polygon<'_>, goal: Vec3) -> Vec3 {
     if polygon.contains(goal) {
         return nearest;
     }
-    let edge = polygon.nearest_on_outline(flat(goal));
+    let edge = polygon.nearest_on_outline(flat(goal)).point();
     let crossed = polygon.sides().map(|(b, a)| (a.point, b.point)).filter(|(a, b)| {
         (a.z > edge.z) != (b.z > edge.z)
             && edge.x < (b.x - a.x) * (edge.z - a.z) / (b.z - a.z) + a.x

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::gates::{Gate, Portals, gate_between};
+use super::gates::{Gate, Kind, Portals, add_gates};
 use super::{Crossings, Path, PathOptions, PathStatus, Waypoint};
 use crate::error::check_point;
 use crate::geometry::{crossing, flat, lerp, project};
@@ -10,6 +10,8 @@ use crate::{Error, Location, NavMesh, PolyRef, Polygon, Result};
 
 /// Points nearer to each other than this are one waypoint, as in Detour.
 const SAME_POINT: f32 = 1.0 / 16384.0;
+
+const GATES_AT_ONCE: usize = 16;
 
 impl NavMesh {
     /// Makes the waypoints from `from` to `to` through a corridor of polygons, each a neighbor of
@@ -106,12 +108,11 @@ impl Funnel<'_> {
             if self.crossings != Crossings::None {
                 (first_gate..gate).for_each(|crossed| self.push_crossing(apex, point, crossed));
             }
-            match self.path.gates[gate] {
-                Gate::End(_) => return self.push(point, gate, gate),
-                Gate::Portal { is_rounded, .. } => {
-                    self.push(point, gate + usize::from(!is_rounded), gate + 1)
-                }
-                Gate::Link(_) => {
+            match self.path.gates[gate].kind {
+                Kind::End => return self.push(point, gate, gate),
+                Kind::Portal => self.push(point, gate + 1, gate + 1),
+                Kind::RoundedPortal => self.push(point, gate, gate + 1),
+                Kind::Link => {
                     self.push(point, gate + usize::from(self.link_at(gate).is_some()), gate + 1)
                 }
             }
@@ -123,88 +124,99 @@ impl Funnel<'_> {
         }
     }
 
-    /// Gates are worked out once each, and only when they are needed.
-    #[inline]
-    fn gate(&mut self, index: usize) -> Gate {
-        if index == self.path.gates.len() {
-            let next = self
-                .path
-                .polygons
-                .get(index + 1)
-                .and_then(|&next| gate_between(self.frontier, next, self.portals));
-            let gate;
-            (gate, self.frontier) =
-                next.unwrap_or_else(|| (Gate::End(self.frontier.clamp(self.goal)), self.frontier));
-            self.path.gates.push(gate);
+    /// Gates are worked out once each, a few at a time, and only when they are needed.
+    fn add_gates(&mut self) {
+        let Path { gates, polygons, .. } = &mut *self.path;
+        let wanted = gates.len() + GATES_AT_ONCE;
+        let next = &polygons[gates.len() + 1..polygons.len().min(wanted + 1)];
+        self.frontier = add_gates(self.frontier, next, self.portals, gates);
+        if gates.len() < wanted {
+            gates.push(Gate { ends: [self.frontier.clamp(self.goal); 2], kind: Kind::End });
         }
-        self.path.gates[index]
+    }
+
+    /// A gate, and whether the one after it is a stop.
+    #[inline(always)]
+    fn gate(&mut self, index: usize) -> (Gate, bool) {
+        let gates = &self.path.gates;
+        if index + 1 >= gates.len() && gates.last().is_none_or(|last| last.kind != Kind::End) {
+            self.add_gates();
+        }
+        (self.path.gates[index], self.path.gates.get(index + 1).is_some_and(Gate::is_stop))
     }
 
     /// Narrows the view from `apex` gate by gate, until one side crosses the other or the path must stop.
     #[inline]
-    fn next_turn(&mut self, apex: Vec3, first_gate: usize) -> Post {
-        let mut sides: Option<[Post; 2]> = None;
-        for gate in first_gate.. {
-            let current = self.gate(gate);
-            let [new_left, new_right] = current.ends().map(|point| Post { point, gate });
-            if current.stop().is_none()
-                && self.is_no_obstacle(gate, sides.is_none().then_some(apex))
-            {
+    fn next_turn(&mut self, apex: Vec3, mut gate: usize) -> Post {
+        let (mut left, mut right) = loop {
+            let (current, before_stop) = self.gate(gate);
+            let [left, right] = current.ends;
+            if current.is_stop() {
+                return Post { point: left, gate };
+            }
+            if !(self.starts_on(apex, gate) || (before_stop && self.stops_on(gate))) {
+                break (Post { point: left, gate }, Post { point: right, gate });
+            }
+            gate += 1;
+        };
+        loop {
+            gate += 1;
+            let (current, before_stop) = self.gate(gate);
+            if before_stop && !current.is_stop() && self.stops_on(gate) {
                 continue;
             }
-            let [left, right] = sides.get_or_insert([new_left, new_right]);
-            if turn(apex, right.point, new_right.point) <= 0.0 {
-                if right.gate != gate && passes(apex, new_right.point, left.point, -1.0) {
-                    return *left;
+            let [new_left, new_right] = current.ends;
+            if turn(apex, right.point, new_right) <= 0.0 {
+                if passes(apex, new_right, left.point, -1.0) {
+                    return left;
                 }
-                *right = new_right;
+                right = Post { point: new_right, gate };
             }
-            if turn(apex, left.point, new_left.point) >= 0.0 {
-                if left.gate != gate && passes(apex, new_left.point, right.point, 1.0) {
-                    return *right;
+            if turn(apex, left.point, new_left) >= 0.0 {
+                if passes(apex, new_left, right.point, 1.0) {
+                    return right;
                 }
-                *left = new_left;
+                left = Post { point: new_left, gate };
             }
-            if current.stop().is_some() {
-                return new_left;
+            if current.is_stop() {
+                return Post { point: new_left, gate };
             }
         }
-        unreachable!("every corridor ends with a gate at which the path stops")
     }
 
-    /// A portal that the path starts on, or stops on, has no side that it must pass. Rounding can
-    /// even put the start just past it, where Detour sees its ends swapped and visits the far one.
+    /// A portal that the path starts on has no side that it must pass. Rounding can even put the
+    /// start just past it, where Detour sees its ends swapped and visits the far one.
     #[inline]
-    fn is_no_obstacle(&mut self, gate: usize, start: Option<Vec3>) -> bool {
-        let ([left, right], stop) = (self.path.gates[gate].ends(), self.gate(gate + 1).stop());
-        let is_on = |point: Vec3| {
-            point == left
-                || point == right
-                || project(flat(point), left, right).distance_squared <= self.tolerance
-        };
+    fn starts_on(&self, start: Vec3, gate: usize) -> bool {
+        let [left, right] = self.path.gates[gate].ends;
         // Two tiles can each have a corner in a place of their own, and Detour may then visit both.
-        let is_twin = |start: Vec3, end: Vec3| {
+        let is_twin = |end: Vec3| {
             !is_same(start, end) && flat(start).distance_squared(flat(end)) <= self.tolerance
         };
-        let is_reached = |start: Vec3| match turn(start, left, right) {
-            0.0 if gate > 0 && (is_twin(start, left) || is_twin(start, right)) => false,
+        match turn(start, left, right) {
+            facing if facing > 0.0 => false,
+            0.0 if start == left || start == right => true,
+            0.0 if gate > 0 && (is_twin(left) || is_twin(right)) => false,
             0.0 => (flat(left) - flat(start)).dot(flat(right) - flat(start)) <= 0.0,
-            facing => facing < 0.0,
-        };
-        start.is_some_and(|start| is_reached(start) && is_on(start))
-            || stop.is_some_and(|stop| {
-                flat(stop) != flat(left) && flat(stop) != flat(right) && is_on(stop)
-            })
+            _ => project(flat(start), left, right).distance_squared <= self.tolerance,
+        }
+    }
+
+    /// Nor has a portal that the next gate, a stop, lies in the middle of.
+    fn stops_on(&self, gate: usize) -> bool {
+        let ([left, right], stop) =
+            (self.path.gates[gate].ends, flat(self.path.gates[gate + 1].ends[0]));
+        stop != flat(left)
+            && stop != flat(right)
+            && project(stop, left, right).distance_squared <= self.tolerance
     }
 
     fn push_crossing(&mut self, from: Vec3, to: Vec3, gate: usize) {
-        let Gate::Portal { ends: [left, right], is_rounded } = self.path.gates[gate] else {
-            return;
-        };
+        let Gate { ends: [left, right], kind } = self.path.gates[gate];
         let polygon = |index: usize| self.frontier.mesh.find(self.path.polygons[index]);
         let area = |index| polygon(index).map(|polygon| polygon.area());
         let is_wanted = self.crossings == Crossings::All || area(gate) != area(gate + 1);
-        let on = gate + usize::from(!is_rounded);
+        let on = gate + usize::from(kind == Kind::Portal);
         if let (true, Some(t), Some(polygon)) =
             (is_wanted, crossing(flat(from), flat(to), flat(left), flat(right)), polygon(on))
         {

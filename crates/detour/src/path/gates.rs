@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::geometry::flat;
 use crate::mesh::patch::Corner;
-use crate::{Neighbor, PolyRef, Polygon};
+use crate::{PolyRef, Polygon, Tile};
 
 /// Which ends to give portals.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,80 +17,91 @@ pub(super) enum Portals {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Gate {
-    /// Left and right end. Rounded ends may lie a little beside the polygon that is entered.
-    Portal { ends: [Vec3; 2], is_rounded: bool },
+pub(super) struct Gate {
+    /// Left and right. They are the same point unless this is a portal.
+    pub(super) ends: [Vec3; 2],
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Portal,
+    /// A portal whose ends may lie a little beside the polygon that is entered.
+    RoundedPortal,
     /// Onto a link, or off it.
-    Link(Vec3),
+    Link,
     /// The end of the path.
-    End(Vec3),
+    End,
 }
 
 impl Gate {
+    /// Whether the path must go through its one point.
     #[inline]
-    pub(super) fn ends(self) -> [Vec3; 2] {
-        match self {
-            Self::Portal { ends, .. } => ends,
-            Self::Link(point) | Self::End(point) => [point; 2],
-        }
-    }
-
-    /// The point that the path must go through, unless it is free to choose one.
-    #[inline]
-    pub(super) fn stop(self) -> Option<Vec3> {
-        match self {
-            Self::Portal { .. } => None,
-            Self::Link(point) | Self::End(point) => Some(point),
-        }
+    pub(super) fn is_stop(&self) -> bool {
+        matches!(self.kind, Kind::Link | Kind::End)
     }
 }
 
-/// The gate into `next`, and that polygon, if it is a neighbor.
-#[inline]
-pub(super) fn gate_between(
-    polygon: Polygon<'_>,
-    next: PolyRef,
+/// Appends the gates from `polygon` through the `next` polygons, as far as each is a neighbor of
+/// the one before, and returns the last polygon that was entered.
+pub(super) fn add_gates<'a>(
+    mut polygon: Polygon<'a>,
+    next: &[PolyRef],
     portals: Portals,
-) -> Option<(Gate, Polygon<'_>)> {
-    let corners = polygon.corners();
-    let Some(edge) = corners.iter().position(|corner| polygon.leads_to(corner.across, next)) else {
-        let exit = polygon.exits().iter().find(|exit| polygon.leads_to(exit.target, next))?;
-        return Some((Gate::Link(exit.midpoint), polygon.follow(exit.target)?));
-    };
-    let entered = polygon.follow(corners[edge].across).filter(|entered| entered.id == next)?;
-    let exact = [corners[edge].point, polygon.corner(edge + 1).point];
-    let gate = match polygon.patch.portal(corners[edge].across) {
-        _ if portals == Portals::Exact => Gate::Portal { ends: exact, is_rounded: false },
-        None => {
-            Gate::Portal { ends: stored_edge(polygon, next).unwrap_or(exact), is_rounded: false }
-        }
-        Some(portal) => {
-            let welded = portal.ends.map(|end| polygon.patch.weld.apply(end));
-            let beside = [polygon.corner(edge + corners.len() - 1), polygon.corner(edge + 1)];
-            let end = |end: usize| {
-                let overshoots = (flat(welded[end]) - flat(exact[end]))
-                    .dot(flat(exact[end]) - flat(exact[1 - end]))
-                    > 0.0;
-                if overshoots && !is_open_beside(polygon, beside[end], entered) {
-                    exact[end]
-                } else {
-                    portal.ends[end]
-                }
+    gates: &mut Vec<Gate>,
+) -> Polygon<'a> {
+    for &id in next {
+        let Some(entered) = polygon.mesh.find(id) else { break };
+        let tile = polygon
+            .tile()
+            .filter(|_| id.slot() == polygon.id.slot() && portals == Portals::Detours);
+        if let Some(data) = tile.map(Tile::data) {
+            let face = &data.faces[polygon.id.index()];
+            let Some([left, right]) = face.edge_to(id.index()).map(|edge| face.edge(edge)) else {
+                break;
             };
-            Gate::Portal { ends: [end(0), end(1)], is_rounded: welded != exact }
+            gates.push(Gate {
+                ends: [data.vertices[left], data.vertices[right]],
+                kind: Kind::Portal,
+            });
+        } else {
+            let Some(gate) = outline_gate(polygon, entered, portals) else { break };
+            gates.push(gate);
         }
-    };
-    Some((gate, entered))
+        polygon = entered;
+    }
+    polygon
 }
 
-/// The edge to another polygon of the same tile, before welding.
 #[inline]
-fn stored_edge(polygon: Polygon<'_>, next: PolyRef) -> Option<[Vec3; 2]> {
-    let data = polygon.tile()?.data();
-    let face = &data.faces[polygon.id.index()];
-    let edge = (0..face.len())
-        .find(|&edge| face.neighbor(edge) == Neighbor::Polygon(next.index() as u16))?;
-    Some(face.edge(edge).map(|vertex| data.vertices[vertex]))
+fn outline_gate(polygon: Polygon<'_>, entered: Polygon<'_>, portals: Portals) -> Option<Gate> {
+    let corners = polygon.corners();
+    let Some(edge) = corners.iter().position(|corner| polygon.leads_to(corner.across, entered.id))
+    else {
+        return polygon
+            .exits()
+            .iter()
+            .find(|exit| exit.polygon == entered.id)
+            .map(|exit| Gate { ends: [exit.midpoint; 2], kind: Kind::Link });
+    };
+    let exact = [corners[edge].point, polygon.corner(edge + 1).point];
+    let Some(portal) =
+        polygon.patch.portal(corners[edge].across).filter(|_| portals == Portals::Detours)
+    else {
+        return Some(Gate { ends: exact, kind: Kind::Portal });
+    };
+    let mut ends = portal.ends;
+    for (end, beside) in
+        [(0, edge + corners.len() - 1), (1, edge + 1)].into_iter().filter(|_| portal.is_rounded)
+    {
+        let excess = flat(polygon.patch.weld.apply(ends[end])) - flat(exact[end]);
+        if excess.dot(flat(exact[end]) - flat(exact[1 - end])) > 0.0
+            && !is_open_beside(polygon, polygon.corner(beside), entered)
+        {
+            ends[end] = exact[end];
+        }
+    }
+    Some(Gate { ends, kind: if portal.is_rounded { Kind::RoundedPortal } else { Kind::Portal } })
 }
 
 /// Whether a path could as well get into `entered` by way of the edge that starts at `beside`.

@@ -4,6 +4,7 @@ use std::mem;
 
 use super::{Path, Waypoint};
 use crate::geometry::{crossing, flat, lerp};
+use crate::tile::Detail;
 use crate::{Location, NavMesh, Polygon};
 
 /// A change of slope that moves the path by less than this share of a cell gets no waypoint.
@@ -50,7 +51,7 @@ fn add_crossings(
 ) {
     let [from, to] = leg.map(|end| flat(end.location.point));
     let (direction, margin) = ((to - from).normalize_or_zero(), f64::from(margin));
-    for [a, b] in polygon.detail().into_iter().flat_map(|detail| detail.edges(false)) {
+    for [a, b] in polygon.detail().into_iter().flat_map(Detail::edges) {
         // A leg along a wall runs through the detail vertices on it, to within rounding.
         let touches =
             direction.perp_dot(flat(a) - from).abs() <= f64::from(polygon.mesh.index.tolerance);

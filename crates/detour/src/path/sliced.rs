@@ -140,7 +140,7 @@ impl SlicedSearch {
             let may_go_on = search.outcome != Some(PathStatus::Partial)
                 && mesh.find(search.to.polygon).is_some();
             if may_go_on && self.nodes.all().iter().all(|node| untouched(node.polygon)) {
-                self.nodes.renumber(mesh);
+                self.nodes.renumber(mesh, self.seen.1);
             } else {
                 let wasted = search.expanded;
                 search =

@@ -135,13 +135,16 @@ impl Nodes {
             let previous = self.parent_of(&node).map(|parent| parent.polygon);
             report(Reached { polygon: polygon.id, parent: previous, cost: node.cost });
             for exit in polygon.exits() {
-                let edge = polygon.sides().find(|(a, _)| a.across == exit.target);
+                let edge = polygon.sides().find(|(a, _)| polygon.leads_to(a.across, exit.polygon));
                 let portal = edge.map_or([exit.midpoint; 2], |(a, b)| [a.point, b.point]);
-                let Some(next) = polygon.enter(exit.target, filter).filter(|_| touches(portal))
+                let Some(next) = first
+                    .mesh
+                    .find(exit.polygon)
+                    .filter(|&next| filter.passes(next) && touches(portal))
                 else {
                     continue;
                 };
-                let (reached, is_new) = self.reach(next, 0, exit.midpoint);
+                let (reached, is_new) = self.reach(next, exit.midpoint);
                 let step = Step {
                     from: node.position,
                     to: self[reached].position,

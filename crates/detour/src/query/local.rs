@@ -43,7 +43,6 @@ struct NearestWall<'a> {
 struct Wall<'a> {
     node: u32,
     polygon: Polygon<'a>,
-    ends: [Vec3; 2],
     nearest: Projection,
 }
 
@@ -53,14 +52,14 @@ impl<'a> NearestWall<'a> {
         let nearest = project(self.place, ends[0], ends[1]);
         if nearest.distance_squared < self.distance_squared && flat(ends[0]) != flat(ends[1]) {
             (self.distance_squared, self.best) =
-                (nearest.distance_squared, Some(Wall { node, polygon, ends, nearest }));
+                (nearest.distance_squared, Some(Wall { node, polygon, nearest }));
         }
     }
 }
 
 impl Wall<'_> {
     fn location(&self) -> Location {
-        self.polygon.on_outline(self.nearest.on(self.ends[0], self.ends[1]))
+        self.polygon.on_outline(&self.nearest.on)
     }
 }
 
@@ -74,7 +73,7 @@ impl Nodes {
     /// Reaches a polygon from `parent`, and returns whether that is the first time.
     #[inline]
     fn spread(&mut self, parent: u32, polygon: Polygon<'_>) -> bool {
-        let (node, is_new) = self.reach(polygon, 0, Vec3::ZERO);
+        let (node, is_new) = self.reach(polygon, Vec3::ZERO);
         if is_new {
             self[node].parent = parent;
         }
@@ -117,9 +116,10 @@ impl Search {
         Ok(walls.best.map(|wall| {
             let distance = wall.nearest.distance_squared.sqrt();
             let normal = if distance > 8.0 * f64::from(mesh.index.tolerance) {
-                (walls.place - wall.nearest.place) / distance
+                (walls.place - wall.nearest.on.place()) / distance
             } else {
-                inward_normal(flat(wall.ends[0]), flat(wall.ends[1])).unwrap_or(DVec2::X)
+                inward_normal(flat(wall.nearest.on.start), flat(wall.nearest.on.end))
+                    .unwrap_or(DVec2::X)
             };
             WallHit {
                 distance: distance as f32,

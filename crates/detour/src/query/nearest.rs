@@ -200,8 +200,8 @@ impl<'a> Nearest<'a> {
                 return self.offer_straight(polygon, tile);
             }
             let edge = polygon.nearest_on_outline(place);
-            if (edge - self.point).with_y(gap.y).length_squared() < self.score {
-                let found = edge.with_y(polygon.height_by(edge, Detail::outline_height));
+            if (edge.point() - self.point).with_y(gap.y).length_squared() < self.score {
+                let found = edge.point().with_y(polygon.outline_height(&edge));
                 self.offer(polygon, found, found.distance_squared(self.point), false);
             }
         });

@@ -45,7 +45,7 @@ impl Ray {
         block.map_or(Self::Clear(polygon.id), |block| {
             Self::Hit(RayHit {
                 t: block.t,
-                location: polygon.on_outline(block.point),
+                location: polygon.on_outline(&block.on),
                 normal: raise(block.normal, 0.0).into(),
             })
         })

@@ -4,10 +4,12 @@
 //! corner. Where it leaves a polygon is decided by which side of it each vertex is on, never by
 //! intersecting it with an edge that it may graze.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, Vec3};
 use smallvec::{SmallVec, smallvec};
 
-use crate::geometry::{cross, crossing, flat, inward_normal, lerp, project, side};
+use crate::geometry::{OnEdge, cross, crossing, flat, inward_normal, project, side};
 use crate::mesh::patch::Corner;
 use crate::{Filter, PolyRef, Polygon, Step};
 
@@ -19,7 +21,7 @@ pub(crate) struct End<'a> {
 
 pub(crate) struct Block {
     pub(crate) t: f32,
-    pub(crate) point: Vec3,
+    pub(crate) on: OnEdge,
     pub(crate) normal: DVec2,
 }
 
@@ -112,12 +114,12 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     ) -> (End<'a>, f32) {
         let (mut from, mut cost) = (self.start, 0.0);
         let end = self.walk(first, |polygon, next, [left, right]| {
-            let to = self.point_on(left, right);
+            let to = self.meet(left, right).point();
             cost += Step { from, to, polygon, previous, next: Some(next.id) }.cost(self.filter);
             (from, previous) = (to, Some(polygon.id));
             enter(next.id);
         });
-        let to = end.block.as_ref().map_or(self.goal, |block| block.point);
+        let to = end.block.as_ref().map_or(self.goal, |block| block.on.point());
         cost += Step { from, to, polygon: end.polygon, previous, next: None }.cost(self.filter);
         (end, cost)
     }
@@ -132,19 +134,28 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         self.direction.dot(flat(point) - self.from)
     }
 
-    #[inline]
+    #[inline(always)]
     fn exit<'a>(&self, polygon: Polygon<'a>) -> Exit<'a> {
         let corners = polygon.corners();
-        let mut left = &corners[corners.len() - 1];
-        let mut was_left = self.offset(left) < -self.slack;
-        for right in corners {
-            let offset = self.offset(right);
-            if was_left & (offset > self.slack) {
-                return Exit::Edge(left, right);
+        if let Some(window) = polygon.window() {
+            // A bit for each corner that is left of the line, and for each that is right of it.
+            let (mut lefts, mut rights) = (0_u32, 0_u32);
+            for (index, corner) in window.iter().enumerate() {
+                let offset = self.offset(corner);
+                lefts |= u32::from(offset < -self.slack) << index;
+                rights |= u32::from(offset > self.slack) << index;
             }
-            (left, was_left) = (right, offset < -self.slack);
+            let last = corners.len() - 1;
+            let before_rights = (rights >> 1 & ((1 << last) - 1)) | (rights & 1) << last;
+            let edge = (lefts & before_rights).trailing_zeros() as usize;
+            if let Some(left) = corners.get(edge) {
+                return Exit::Edge(left, &corners[select_unpredictable(edge == last, 0, edge + 1)]);
+            }
         }
-        self.last_vertex(corners)
+        let crossed = polygon
+            .sides()
+            .find(|(a, b)| self.offset(a) < -self.slack && self.offset(b) > self.slack);
+        crossed.map_or_else(|| self.last_vertex(corners), |(left, right)| Exit::Edge(left, right))
     }
 
     #[cold]
@@ -190,7 +201,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
             next += 1;
         }
         Err((first.distance_squared(self.to) > self.tolerance.powi(2))
-            .then(|| self.block(stop, normal)))
+            .then(|| self.block(OnEdge::at(stop), normal)))
     }
 
     fn is_near(&self, a: Vec3, b: Vec3) -> bool {
@@ -221,28 +232,28 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         {
             return None;
         }
-        Some(self.block(self.point_on(left, right), inward_normal(flat(left), flat(right))))
+        Some(self.block(self.meet(left, right), inward_normal(flat(left), flat(right))))
     }
 
     #[inline]
-    fn block(&self, point: Vec3, normal: Option<DVec2>) -> Block {
-        let t = self.along(point) / self.direction.length_squared();
+    fn block(&self, on: OnEdge, normal: Option<DVec2>) -> Block {
+        let t = self.direction.dot(on.place() - self.from) / self.direction.length_squared();
         let normal = normal.unwrap_or_else(|| -self.direction / self.direction.length());
         Block {
             t: t.clamp(0.0, 1.0) as f32,
-            point: if t < 0.0 { self.start } else { point },
+            on: if t < 0.0 { OnEdge::at(self.start) } else { on },
             normal,
         }
     }
 
     #[inline]
-    fn point_on(&self, left: Vec3, right: Vec3) -> Vec3 {
-        lerp(
-            left,
-            right,
-            crossing(self.from, self.to, flat(left), flat(right))
-                .map_or(0.0, |t| t.clamp(0.0, 1.0) as f32),
-        )
+    fn meet(&self, start: Vec3, end: Vec3) -> OnEdge {
+        OnEdge {
+            start,
+            end,
+            t: crossing(self.from, self.to, flat(start), flat(end))
+                .map_or(0.0, |t| t.clamp(0.0, 1.0)),
+        }
     }
 }
 

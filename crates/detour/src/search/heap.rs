@@ -21,23 +21,23 @@ pub(super) struct Heap {
 
 impl Heap {
     pub(super) fn clear(&mut self) {
-        self.entries.clear();
-        self.places.clear();
+        self.entries.drain(..).for_each(|entry| self.places[entry.node as usize] = ABSENT);
     }
 
-    /// Makes room for one more node, which is not in the heap yet.
-    #[inline]
-    pub(super) fn grow(&mut self) {
-        self.places.push(ABSENT);
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, node: usize) {
+        if node >= self.places.len() {
+            self.places.resize(2 * node + 1, ABSENT);
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn contains(&self, node: u32) -> bool {
         self.places[node as usize] != ABSENT
     }
 
     /// Adds a node, or moves it up to a lower priority.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer(&mut self, node: u32, priority: f32) {
         let entry = Entry { priority: priority.to_bits(), node };
         let mut place = self.places[node as usize] as usize;
@@ -48,7 +48,7 @@ impl Heap {
         self.rise(place, entry);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<u32> {
         let top = self.entries.first()?.node;
         let last = self.entries.pop()?;
@@ -61,7 +61,7 @@ impl Heap {
     }
 
     /// Fills the top from below, all the way down, and returns the place that is left empty.
-    #[inline]
+    #[inline(always)]
     fn sink_hole(&mut self) -> usize {
         let (entries, places) = (&mut self.entries[..], &mut self.places[..]);
         let (mut hole, mut child) = (0, 1);
@@ -75,7 +75,7 @@ impl Heap {
         hole
     }
 
-    #[inline]
+    #[inline(always)]
     fn rise(&mut self, mut place: usize, entry: Entry) {
         let (entries, places) = (&mut self.entries[..], &mut self.places[..]);
         while place > 0 {

@@ -22,8 +22,26 @@ pub(crate) struct Node {
     pub(crate) parent: u32,
     /// Reached by a straight line from its parent, which need not be a neighbor.
     pub(crate) is_shortcut: bool,
-    /// Its place in the table.
-    key: u32,
+    key: Key,
+}
+
+/// A place in the table.
+#[derive(Clone, Copy)]
+pub(crate) struct Key(u32);
+
+impl Node {
+    #[inline]
+    pub(crate) fn new(polygon: PolyRef, position: Vec3) -> Self {
+        Self {
+            polygon,
+            position,
+            cost: f32::INFINITY,
+            estimate: 0.0,
+            parent: NO_PARENT,
+            is_shortcut: false,
+            key: Key(0),
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -40,16 +58,16 @@ impl Nodes {
         self.wipe_table(polygon.mesh);
         self.list.clear();
         self.open.clear();
-        self.reach(polygon, 0, position);
+        self.reach(polygon, position);
         self.list[0].cost = 0.0;
     }
 
-    /// Numbers the polygons as `mesh` does, after it has changed elsewhere.
-    pub(crate) fn renumber(&mut self, mesh: &NavMesh) {
+    /// Numbers the polygons as `mesh` does, which had `old_count` before it changed elsewhere.
+    pub(crate) fn renumber(&mut self, mesh: &NavMesh, old_count: usize) {
         self.wipe_table(mesh);
         for (node, number) in self.list.iter_mut().zip(1..) {
-            node.key = key(mesh, node.polygon, node.key as usize % QUARTERS) as u32;
-            self.table[node.key as usize] = number;
+            node.key.0 = key(mesh, node.polygon, node.key.0 as usize / old_count) as u32;
+            self.table[node.key.0 as usize] = number;
         }
     }
 
@@ -60,41 +78,39 @@ impl Nodes {
             // Fresh zeroed pages cost nothing until they are touched. The spare room is for growth.
             self.table = vec![0; size + size / 8];
         } else {
-            self.list.iter().for_each(|node| self.table[node.key as usize] = 0);
+            self.list.iter().for_each(|node| self.table[node.key.0 as usize] = 0);
         }
     }
 
     /// A polygon's node, and whether it is new. A new one has no parent and an infinite cost.
     #[inline]
-    pub(crate) fn reach(
-        &mut self,
-        polygon: Polygon<'_>,
-        quarter: u8,
-        position: Vec3,
-    ) -> (u32, bool) {
-        let key = key(polygon.mesh, polygon.id, quarter.into());
-        let entry = &mut self.table[key];
-        if *entry != 0 {
-            return (*entry - 1, false);
+    pub(crate) fn reach(&mut self, polygon: Polygon<'_>, position: Vec3) -> (u32, bool) {
+        match self.find(polygon.mesh, polygon.id, 0) {
+            Ok(node) => (node, false),
+            Err(key) => (self.add(key, Node::new(polygon.id, position)), true),
         }
-        let (polygon, key) = (polygon.id, key as u32);
-        self.list.push(Node {
-            polygon,
-            position,
-            cost: f32::INFINITY,
-            estimate: 0.0,
-            parent: NO_PARENT,
-            is_shortcut: false,
-            key,
-        });
-        self.open.grow();
-        *entry = self.list.len() as u32;
-        (*entry - 1, true)
+    }
+
+    /// The node of a current polygon, or else the key to add one under.
+    #[inline(always)]
+    pub(crate) fn find(&self, mesh: &NavMesh, polygon: PolyRef, quarter: u8) -> Result<u32, Key> {
+        let key = key(mesh, polygon, quarter.into());
+        self.table[key].checked_sub(1).ok_or(Key(key as u32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, key: Key, node: Node) -> u32 {
+        let number = self.list.len();
+        self.list.push(Node { key, ..node });
+        self.table[key.0 as usize] = number as u32 + 1;
+        self.open.make_room(number);
+        number as u32
     }
 
     /// The cheapest node of a polygon, if it has been reached.
     pub(crate) fn best_of(&self, polygon: Polygon<'_>) -> Option<u32> {
-        let entries = self.table.get(key(polygon.mesh, polygon.id, 0)..)?.iter().take(QUARTERS);
+        let entries = (0..QUARTERS)
+            .filter_map(|quarter| self.table.get(key(polygon.mesh, polygon.id, quarter)));
         entries
             .filter_map(|entry| entry.checked_sub(1))
             .min_by(|&a, &b| self[a].cost.total_cmp(&self[b].cost))
@@ -117,7 +133,7 @@ impl Nodes {
     }
 
     /// Queues a node for expansion, or moves it forward. The priority is not negative.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn open(&mut self, node: u32, priority: f32) {
         self.open.offer(node, priority);
     }
@@ -127,7 +143,7 @@ impl Nodes {
         self.open.contains(node)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<u32> {
         self.open.pop()
     }
@@ -135,7 +151,8 @@ impl Nodes {
 
 #[inline]
 fn key(mesh: &NavMesh, polygon: PolyRef, quarter: usize) -> usize {
-    (mesh.slots[polygon.slot()].first_node + polygon.index()) * QUARTERS + quarter
+    // Most nodes are of quarter 0, so those lie together.
+    quarter * mesh.node_count + mesh.slots[polygon.slot()].first_node + polygon.index()
 }
 
 impl Index<u32> for Nodes {

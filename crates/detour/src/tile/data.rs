@@ -1,5 +1,6 @@
 //! What Detour's tile format says about the ground, and the checks that make it safe to index.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -13,7 +14,7 @@ pub(crate) const MAX_CORNERS: usize = 6;
 /// The top bit of a neighbor code marks a tile border, which leaves 15 for a polygon.
 pub(crate) const MAX_POLYGONS: usize = BORDER as usize - 1;
 pub(crate) const MAX_VERTICES: usize = u16::MAX as usize - 1;
-const BORDER: u16 = 0x8000;
+pub(super) const BORDER: u16 = 0x8000;
 
 /// One of a tile's four sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,10 +100,21 @@ impl Face {
         };
     }
 
+    /// The first edge that has this polygon of the tile across it.
+    #[inline]
+    pub(crate) fn edge_to(&self, polygon: usize) -> Option<usize> {
+        let matches = self
+            .codes
+            .iter()
+            .rev()
+            .fold(0_u32, |bits, &code| bits << 1 | u32::from(usize::from(code) == polygon + 1));
+        Some(matches.trailing_zeros() as usize).filter(|&edge| edge < self.len())
+    }
+
     /// The indices of an edge's two vertices.
     #[inline]
     pub(crate) fn edge(&self, edge: usize) -> [usize; 2] {
-        let next = if edge + 1 == self.len() { 0 } else { edge + 1 };
+        let next = select_unpredictable(edge + 1 == self.len(), 0, edge + 1);
         [self.vertices[edge].into(), self.vertices[next].into()]
     }
 }

@@ -141,7 +141,10 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
 
     fn offer_links(&mut self, polygon: Polygon<'a>, trail: u32, way_to: impl Fn(DVec2) -> Root) {
         for exit in polygon.exits() {
-            let Some(link) = polygon.enter(exit.target, self.filter).filter(Polygon::is_link)
+            let Some(link) = self
+                .mesh
+                .find(exit.polygon)
+                .filter(|&link| link.is_link() && self.filter.passes(link))
             else {
                 continue;
             };

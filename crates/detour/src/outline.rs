@@ -1,0 +1,134 @@
+//! Where a point is with respect to a polygon's outline.
+
+use std::hint::select_unpredictable;
+
+use glam::{DVec2, Vec3};
+
+use crate::geometry::{OnEdge, cross, flat, project, raise, side};
+use crate::mesh::patch::{Corner, WINDOW};
+use crate::{Location, Polygon};
+
+impl<'a> Polygon<'a> {
+    /// Its corners and then some others, unless it has more than the window holds.
+    #[inline]
+    pub(crate) fn window(&self) -> Option<&'a [Corner; WINDOW]> {
+        let corners = &self.record.corners;
+        self.patch
+            .corners
+            .get(corners.start as usize..)?
+            .first_chunk()
+            .filter(|_| corners.end - corners.start <= WINDOW as u32)
+    }
+
+    #[inline]
+    pub(crate) fn covers(&self, place: DVec2) -> bool {
+        let corners = self.corners();
+        let mut previous = flat(corners[corners.len() - 1].point) - place;
+        let mut least = f64::INFINITY;
+        let mut test = |corner: &Corner, counts: bool| {
+            let offset = flat(corner.point) - place;
+            let side = select_unpredictable(counts, cross(previous, offset), f64::INFINITY);
+            (least, previous) = (if side < least { side } else { least }, offset);
+        };
+        match self.window() {
+            Some(window) => window
+                .iter()
+                .enumerate()
+                .for_each(|(index, corner)| test(corner, index < 3 || index < corners.len())),
+            None => corners.iter().for_each(|corner| test(corner, true)),
+        }
+        if least == 0.0 { self.covers_on_edge_line(place) } else { least > 0.0 }
+    }
+
+    /// A polygon with no area must not cover the whole of its line.
+    #[cold]
+    fn covers_on_edge_line(&self, place: DVec2) -> bool {
+        self.sides().any(|(a, b)| side(flat(a.point), flat(b.point), place) > 0.0)
+            || self.distance_squared(place) == 0.0
+    }
+
+    pub(crate) fn nearest_on_outline(&self, place: DVec2) -> OnEdge {
+        let corners = self.corners();
+        let (mut least, mut nearest) = (f64::INFINITY, 0);
+        for (end, (a, b)) in self.sides().enumerate() {
+            let distance_squared = project(place, a.point, b.point).distance_squared;
+            nearest = select_unpredictable(distance_squared < least, end, nearest);
+            least = if distance_squared < least { distance_squared } else { least };
+        }
+        project(place, self.corner(nearest + corners.len() - 1).point, corners[nearest].point).on
+    }
+
+    /// From the outline, on the ground plane.
+    pub(crate) fn distance_squared(&self, place: DVec2) -> f64 {
+        self.nearest_on_outline(place).place().distance_squared(place)
+    }
+
+    /// The point itself if it is over the polygon, and otherwise the nearest one on the outline.
+    #[inline]
+    pub(crate) fn clamp(&self, point: Vec3) -> Vec3 {
+        if self.covers(flat(point)) {
+            point
+        } else {
+            self.inside(&self.nearest_on_outline(flat(point)))
+        }
+    }
+
+    /// The location, on the ground, of a point on the outline.
+    #[inline]
+    pub(crate) fn on_outline(&self, on: &OnEdge) -> Location {
+        Location { polygon: self.id, point: self.inside(on).with_y(self.outline_height(on)) }
+    }
+
+    #[inline]
+    pub(crate) fn outline_height(&self, on: &OnEdge) -> f32 {
+        match self.detail().filter(|_| !self.record.is_plain) {
+            // Recast works out the vertices along an edge in a few steps, each of which rounds.
+            Some(detail) => detail.outline_height(on, 4.0 * self.mesh.index.tolerance),
+            None => on.point().y,
+        }
+    }
+
+    /// A point on the outline, rounded to the inside.
+    #[inline]
+    fn inside(&self, on: &OnEdge) -> Vec3 {
+        let (point, start, end) = (on.point(), flat(on.start), flat(on.end));
+        let is_outside = side(start, end, flat(point)) < 0.0;
+        let point = select_unpredictable(is_outside, step_inward(point, on.start, on.end), point);
+        // Only near a corner can a step in from one edge be a step out over another.
+        let from_corner = (0.5 - (on.t - 0.5).abs()).powi(2) * start.distance_squared(end);
+        if from_corner < (256.0 * f64::from(self.mesh.index.tolerance)).powi(2) {
+            self.settle(point)
+        } else {
+            point
+        }
+    }
+
+    /// Moves a point that rounding has left just outside to the inside. Where no `f32` near it is
+    /// inside, as in a polygon with no area, it stays.
+    pub(crate) fn settle(&self, point: Vec3) -> Vec3 {
+        let place = flat(point);
+        if self.covers(place) {
+            return point;
+        }
+        let crossed = self.sides().filter(|(a, b)| side(flat(a.point), flat(b.point), place) < 0.0);
+        let step = place.abs().max_element().max(f64::from(self.mesh.index.tolerance))
+            * f64::from(f32::EPSILON);
+        let inward = (flat(self.center().into()) - place).normalize_or_zero() * step;
+        let toward_center = [1.0, 2.0, 4.0, 8.0, 16.0]
+            .into_iter()
+            .map(|steps| raise(place + inward * steps, point.y));
+        let mut tries =
+            crossed.map(|(a, b)| step_inward(point, a.point, b.point)).chain(toward_center);
+        tries.find(|&moved| self.covers(flat(moved))).unwrap_or(point)
+    }
+}
+
+/// The next `f32` along x and along z, on the inner side of the edge from `start` to `end`.
+#[inline]
+fn step_inward(point: Vec3, start: Vec3, end: Vec3) -> Vec3 {
+    let step = |value: f32, toward: f32| {
+        let size = (value.abs() * f32::EPSILON + f32::MIN_POSITIVE) * 0.75;
+        value + select_unpredictable(toward == 0.0, 0.0, size.copysign(toward))
+    };
+    Vec3::new(step(point.x, end.z - start.z), point.y, step(point.z, start.x - end.x))
+}
