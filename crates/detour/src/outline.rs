@@ -8,6 +8,14 @@ use crate::geometry::{OnEdge, cross, flat, project, raise, side};
 use crate::mesh::patch::{Corner, WINDOW};
 use crate::{Location, Polygon};
 
+/// Read from the right place, this gives 0 for each of a polygon's corners and infinity for the
+/// rest of its window, which keeps those out of a minimum without a branch.
+const EXCUSES: [f64; 2 * WINDOW] = {
+    let mut excuses = [f64::INFINITY; 2 * WINDOW];
+    *excuses.first_chunk_mut().unwrap() = [0.0; WINDOW];
+    excuses
+};
+
 impl<'a> Polygon<'a> {
     /// Its corners and then some others, unless it has more than the window holds.
     #[inline]
@@ -25,17 +33,17 @@ impl<'a> Polygon<'a> {
         let corners = self.corners();
         let mut previous = flat(corners[corners.len() - 1].point) - place;
         let mut least = f64::INFINITY;
-        let mut test = |corner: &Corner, counts: bool| {
+        let mut test = |corner: &Corner, excuse: f64| {
             let offset = flat(corner.point) - place;
-            let side = select_unpredictable(counts, cross(previous, offset), f64::INFINITY);
+            let side = cross(previous, offset) + excuse;
             (least, previous) = (if side < least { side } else { least }, offset);
         };
         match self.window() {
             Some(window) => window
                 .iter()
-                .enumerate()
-                .for_each(|(index, corner)| test(corner, index < 3 || index < corners.len())),
-            None => corners.iter().for_each(|corner| test(corner, true)),
+                .zip(&EXCUSES[WINDOW - corners.len()..][..WINDOW])
+                .for_each(|(corner, &excuse)| test(corner, excuse)),
+            None => corners.iter().for_each(|corner| test(corner, 0.0)),
         }
         if least == 0.0 { self.covers_on_edge_line(place) } else { least > 0.0 }
     }
@@ -81,7 +89,10 @@ impl<'a> Polygon<'a> {
 
     #[inline]
     pub(crate) fn outline_height(&self, on: &OnEdge) -> f32 {
-        match self.detail().filter(|_| !self.record.is_plain) {
+        if self.record.is_plain {
+            return on.point().y;
+        }
+        match self.detail() {
             // Recast works out the vertices along an edge in a few steps, each of which rounds.
             Some(detail) => detail.outline_height(on, 4.0 * self.mesh.index.tolerance),
             None => on.point().y,

@@ -288,7 +288,7 @@ impl<'a> Polygon<'a> {
 
     #[inline]
     pub(crate) fn detail(&self) -> Option<Detail<'a>> {
-        Some(Detail::new(self.tile()?.data(), self.id.index()))
+        Some(Detail::new(&self.tile()?.shape, self.id.index()))
     }
 }
 

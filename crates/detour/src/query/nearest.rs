@@ -1,6 +1,9 @@
 //! Finds polygons by place.
 
-use glam::{Vec3, Vec3Swizzles};
+use std::hint::select_unpredictable;
+use std::mem;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::error::{check_point, check_size};
 use crate::geometry::{Bounds, flat, nearest_on_segments, ring_edges};
@@ -62,7 +65,7 @@ impl NavMesh {
     ) -> Result<()> {
         let area =
             Bounds::around(check_point("the center", center)?, check_extents(extents.into())?);
-        self.for_each_overlapping(&area, |polygon, _, _| {
+        self.for_each_overlapping(&area, |polygon| {
             if filter.passes(polygon) {
                 visit(polygon);
             }
@@ -87,11 +90,7 @@ impl NavMesh {
         if nearest.best_outside < nearest.score {
             nearest.look_at_clipped(self, filter);
         }
-        let (polygon, point) = nearest.best?;
-        Some(Location {
-            polygon: polygon.id,
-            point: if nearest.is_straight { point } else { polygon.settle(point) },
-        })
+        nearest.best
     }
 
     #[inline]
@@ -104,18 +103,14 @@ impl NavMesh {
     }
 
     #[inline]
-    fn for_each_overlapping<'a>(
-        &'a self,
-        area: &Bounds,
-        mut visit: impl FnMut(Polygon<'a>, &Bounds, &Tile),
-    ) {
+    fn for_each_overlapping<'a>(&'a self, area: &Bounds, mut visit: impl FnMut(Polygon<'a>)) {
         self.for_each_tile(area, |slot, tile| {
             let shape = &*tile.shape;
             if shape.bounds.overlaps(area) {
                 let bounds = &shape.polygon_bounds;
-                shape.cells.for_each_in(area, bounds, |index| {
-                    visit(self.slot_polygon(slot, index), &bounds[index], tile)
-                });
+                shape
+                    .cells
+                    .for_each_in(area, bounds, |index| visit(self.slot_polygon(slot, index)));
             }
         });
     }
@@ -135,82 +130,94 @@ pub(crate) enum Fit {
 }
 
 /// The best candidate so far.
-struct Nearest<'a> {
+struct Nearest {
     point: Vec3,
+    extents: Vec3,
     area: Bounds,
     slack: f32,
     fit: Fit,
-    best: Option<(Polygon<'a>, Vec3)>,
+    best: Option<Location>,
     /// Its squared distance, less the climb if it is straight above or below.
     score: f32,
     /// Its true squared distance, which breaks ties.
     distance_squared: f32,
-    is_straight: bool,
     /// The best score among polygons whose nearest point is not in the box.
     best_outside: f32,
 }
 
-impl<'a> Nearest<'a> {
+impl Nearest {
     #[inline]
     fn new(point: Vec3, extents: Vec3, slack: f32, fit: Fit) -> Self {
         let (area, far) = (Bounds::around(point, extents), f32::INFINITY);
         Self {
             point,
+            extents,
             area,
             slack,
             fit,
             best: None,
             score: far,
             distance_squared: far,
-            is_straight: false,
             best_outside: far,
         }
     }
 
     /// Most points are over the navmesh, and one cell of one tile settles them.
     #[inline]
-    fn look_straight(&mut self, mesh: &'a NavMesh, filter: &(impl Filter + ?Sized)) {
+    fn look_straight(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) {
         let point = self.point;
         let column =
             Bounds { min: point.with_y(self.area.min.y), max: point.with_y(self.area.max.y) };
         mesh.for_each_tile(&column, |slot, tile| {
-            for index in tile
-                .shape
-                .cells
-                .at(point)
-                .filter(|&index| tile.shape.polygon_bounds[index].overlaps(&column))
-            {
-                let polygon = mesh.slot_polygon(slot, index);
-                if polygon.covers(flat(point)) && filter.passes(polygon) {
-                    self.offer_straight(polygon, tile);
+            let shape = &*tile.shape;
+            for index in shape.cells.at(point) {
+                if shape.polygon_bounds[index].overlaps(&column) {
+                    let polygon = mesh.slot_polygon(slot, index);
+                    if polygon.covers(flat(point)) && filter.passes(polygon) {
+                        self.offer_straight(polygon, tile);
+                    }
                 }
             }
         });
     }
 
-    fn look_around(&mut self, mesh: &'a NavMesh, filter: &(impl Filter + ?Sized)) {
-        let place = flat(self.point);
-        mesh.for_each_overlapping(&self.area_left(), |polygon, bounds, tile| {
-            let gap = bounds.gap(self.point);
-            let may_cover = gap.xz().max_element() <= self.slack;
-            if (!may_cover && gap.length_squared() >= self.score) || !filter.passes(polygon) {
-                return;
-            }
-            if may_cover && polygon.covers(place) {
-                return self.offer_straight(polygon, tile);
-            }
-            let edge = polygon.nearest_on_outline(place);
-            if (edge.point() - self.point).with_y(gap.y).length_squared() < self.score {
-                let found = edge.point().with_y(polygon.outline_height(&edge));
-                self.offer(polygon, found, found.distance_squared(self.point), false);
+    fn look_around(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) {
+        let area = self.area_left();
+        mesh.for_each_tile(&area, |slot, tile| {
+            // A polygon is listed in several cells. Looking at it twice only wastes time, so this may forget.
+            let mut seen = [u16::MAX; 32];
+            for row in tile.shape.cells.rows_in(&area) {
+                for &index in row {
+                    let is_new = mem::replace(&mut seen[usize::from(index) % 32], index) != index;
+                    let gap = tile.shape.polygon_bounds[usize::from(index)].gap(self.point);
+                    let excess =
+                        (gap - self.extents).max_element().max(gap.length_squared() - self.score);
+                    if select_unpredictable(is_new, excess, 1.0) <= 0.0 {
+                        self.offer_outline(mesh.slot_polygon(slot, index.into()), gap, filter);
+                    }
+                }
             }
         });
     }
 
+    /// `gap` is how far the point is from the polygon's bounds.
+    #[inline]
+    fn offer_outline(&mut self, polygon: Polygon<'_>, gap: Vec3, filter: &(impl Filter + ?Sized)) {
+        let place = flat(self.point);
+        let edge = polygon.nearest_on_outline(place);
+        let is_near = (edge.point() - self.point).with_y(gap.y).length_squared() < self.score;
+        if is_near && filter.passes(polygon) && !(gap.xz() == Vec2::ZERO && polygon.covers(place)) {
+            let found = polygon.on_outline(&edge).point;
+            self.offer(polygon, found, found.distance_squared(self.point), false);
+        }
+    }
+
     /// A polygon can reach into a corner of the box though its nearest point is outside.
     #[cold]
-    fn look_at_clipped(&mut self, mesh: &'a NavMesh, filter: &(impl Filter + ?Sized)) {
-        mesh.for_each_overlapping(&self.area_left(), |polygon, _, _| {
+    fn look_at_clipped(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) {
+        // Well within the slack, so that rounding does not take the result out of the box.
+        let wanted = Bounds::around(self.point, self.extents - 0.75 * self.slack);
+        mesh.for_each_overlapping(&self.area_left(), |polygon| {
             for triangle in polygon
                 .detail()
                 .filter(|_| filter.passes(polygon))
@@ -218,9 +225,9 @@ impl<'a> Nearest<'a> {
                 .flat_map(Detail::triangles)
             {
                 if let Some(found) =
-                    nearest_on_segments(flat(self.point), ring_edges(&self.area.clip(&triangle)))
+                    nearest_on_segments(flat(self.point), ring_edges(&wanted.clip(&triangle)))
                 {
-                    let found = found.max(self.area.min).min(self.area.max);
+                    let found = polygon.settle(found.max(wanted.min).min(wanted.max));
                     self.offer(polygon, found, found.distance_squared(self.point), false);
                 }
             }
@@ -235,19 +242,19 @@ impl<'a> Nearest<'a> {
     }
 
     #[inline]
-    fn offer_straight(&mut self, polygon: Polygon<'a>, tile: &Tile) {
+    fn offer_straight(&mut self, polygon: Polygon<'_>, tile: &Tile) {
         let height = polygon.height(self.point);
         let beyond_climb = ((height - self.point.y).abs() - tile.agent().climb()).max(0.0);
         self.offer(polygon, self.point.with_y(height), beyond_climb * beyond_climb, true);
     }
 
     #[inline]
-    fn offer(&mut self, polygon: Polygon<'a>, found: Vec3, score: f32, is_straight: bool) {
+    fn offer(&mut self, polygon: Polygon<'_>, found: Vec3, score: f32, is_straight: bool) {
         let distance_squared = found.distance_squared(self.point);
         if !(self.area.contains(found) || (is_straight && self.fit == Fit::Polygon)) {
             self.best_outside = self.best_outside.min(score);
         } else if (score, distance_squared) < (self.score, self.distance_squared) {
-            (self.best, self.is_straight) = (Some((polygon, found)), is_straight);
+            self.best = Some(Location { polygon: polygon.id, point: found });
             (self.score, self.distance_squared) = (score, distance_squared);
         }
     }

@@ -138,17 +138,17 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     fn exit<'a>(&self, polygon: Polygon<'a>) -> Exit<'a> {
         let corners = polygon.corners();
         if let Some(window) = polygon.window() {
-            // A bit for each corner that is left of the line, and for each that is right of it.
-            let (mut lefts, mut rights) = (0_u32, 0_u32);
-            for (index, corner) in window.iter().enumerate() {
+            // A bit for each corner that is left of the line. It decides only if none is near the line.
+            let (mut lefts, mut least) = (0_u32, f64::INFINITY);
+            for corner in window.iter().rev() {
                 let offset = self.offset(corner);
-                lefts |= u32::from(offset < -self.slack) << index;
-                rights |= u32::from(offset > self.slack) << index;
+                lefts = lefts << 1 | u32::from(offset.is_sign_negative());
+                least = if offset.abs() < least { offset.abs() } else { least };
             }
             let last = corners.len() - 1;
-            let before_rights = (rights >> 1 & ((1 << last) - 1)) | (rights & 1) << last;
-            let edge = (lefts & before_rights).trailing_zeros() as usize;
-            if let Some(left) = corners.get(edge) {
+            let before_lefts = (lefts >> 1 & ((1 << last) - 1)) | (lefts & 1) << last;
+            let edge = (lefts & !before_lefts).trailing_zeros() as usize;
+            if let Some(left) = corners.get(edge).filter(|_| least > self.slack) {
                 return Exit::Edge(left, &corners[select_unpredictable(edge == last, 0, edge + 1)]);
             }
         }

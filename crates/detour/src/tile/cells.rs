@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::geometry::Bounds;
 
 /// Cells aimed for, and entries allowed, for each polygon.
-const CELLS_PER_POLYGON: f32 = 1.0;
-const ENTRIES_PER_POLYGON: usize = 24;
+const CELLS_PER_POLYGON: f32 = 3.0;
+const ENTRIES_PER_POLYGON: usize = 32;
 
 pub(crate) struct CellGrid {
     frame: Frame,
@@ -114,6 +114,15 @@ impl CellGrid {
     #[inline]
     pub(crate) fn at(&self, point: Vec3) -> impl Iterator<Item = usize> {
         self.run(self.frame.cell(point))
+    }
+
+    /// For each row of cells in `area`, the polygons that its cells list, repeats and all.
+    #[inline]
+    pub(crate) fn rows_in(&self, area: &Bounds) -> impl Iterator<Item = &[u16]> {
+        let run = |row: Range<usize>| {
+            &self.polygons[self.starts[row.start] as usize..self.starts[row.end] as usize]
+        };
+        self.frame.rows(self.frame.span(area)).map(run)
     }
 
     /// Visits, once each, the polygons whose `bounds` overlap `area`.

@@ -14,7 +14,7 @@ pub(crate) const MAX_CORNERS: usize = 6;
 /// The top bit of a neighbor code marks a tile border, which leaves 15 for a polygon.
 pub(crate) const MAX_POLYGONS: usize = BORDER as usize - 1;
 pub(crate) const MAX_VERTICES: usize = u16::MAX as usize - 1;
-pub(super) const BORDER: u16 = 0x8000;
+const BORDER: u16 = 0x8000;
 
 /// One of a tile's four sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -205,6 +205,13 @@ impl TileData {
             let (details, faces) = (self.details.len(), self.faces.len());
             return Err(Error::data(format_args!(
                 "{details} detail meshes for {faces} polygons; each needs one"
+            )));
+        }
+        let claimed: usize = self.details.iter().map(|range| usize::from(range.vertex_count)).sum();
+        if claimed > self.detail_vertices.len() {
+            let held = self.detail_vertices.len();
+            return Err(Error::data(format_args!(
+                "the detail meshes use {claimed} vertices, of {held}"
             )));
         }
         (0..self.faces.len()).try_for_each(|index| {

@@ -4,54 +4,59 @@ use std::hint::select_unpredictable;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::data::{BORDER, Face, MAX_CORNERS, TileData};
+use super::Prepared;
+use super::data::TileData;
 use crate::geometry::{OnEdge, flat, nearest_on_segments};
+
+/// Each polygon's own vertices and then those that its detail mesh adds, which is how its
+/// triangles number them.
+pub(crate) struct DetailPoints {
+    points: Box<[Vec3]>,
+    /// Where each polygon's points start, and where the last one's end.
+    starts: Box<[u32]>,
+}
+
+impl DetailPoints {
+    pub(super) fn new(data: &TileData, edge_count: usize) -> Self {
+        let mut points = Vec::with_capacity(edge_count + data.detail_vertices.len());
+        let mut starts = Vec::with_capacity(data.faces.len() + 1);
+        starts.push(0);
+        for (face, range) in data.faces.iter().zip(&data.details) {
+            points.extend(
+                face.vertices[..face.len()]
+                    .iter()
+                    .map(|&vertex| data.vertices[usize::from(vertex)]),
+            );
+            points.extend_from_slice(&data.detail_vertices[range.vertices()]);
+            starts.push(points.len() as u32);
+        }
+        Self { points: points.into(), starts: starts.into() }
+    }
+
+    #[inline]
+    pub(super) fn of(&self, polygon: usize) -> &[Vec3] {
+        &self.points[self.starts[polygon] as usize..self.starts[polygon + 1] as usize]
+    }
+}
 
 /// One polygon's share of the detail mesh.
 #[derive(Clone, Copy)]
 pub(crate) struct Detail<'a> {
-    face: &'a Face,
-    vertices: &'a [Vec3],
-    added: &'a [Vec3],
+    points: &'a [Vec3],
     triangles: &'a [[u8; 4]],
 }
 
 impl<'a> Detail<'a> {
     #[inline]
-    pub(crate) fn new(data: &'a TileData, polygon: usize) -> Self {
-        let range = &data.details[polygon];
-        Self {
-            face: &data.faces[polygon],
-            vertices: &data.vertices,
-            added: &data.detail_vertices[range.vertices()],
-            triangles: &data.detail_triangles[range.triangles()],
-        }
-    }
-
-    /// Without a branch, which would be mispredicted for one corner in three.
-    #[inline]
-    fn vertex(&self, corner: u8) -> Vec3 {
-        let own = (self.vertices, self.face.vertices[usize::from(corner).min(MAX_CORNERS - 1)]);
-        let added = (self.added, corner.wrapping_sub(self.face.count).into());
-        let is_own = corner < self.face.count;
-        select_unpredictable(is_own, own.0, added.0)
-            [usize::from(select_unpredictable(is_own, own.1, added.1))]
-    }
-
-    /// The polygon's own vertices, then those that the detail mesh adds.
-    #[inline]
-    pub(crate) fn points(self) -> impl Iterator<Item = Vec3> + 'a {
-        let own = self.face.vertices[..self.face.len()]
-            .iter()
-            .map(move |&vertex| self.vertices[usize::from(vertex)]);
-        own.chain(self.added.iter().copied())
+    pub(crate) fn new(tile: &'a Prepared, polygon: usize) -> Self {
+        let triangles = &tile.data.detail_triangles[tile.data.details[polygon].triangles()];
+        Self { points: tile.detail_points.of(polygon), triangles }
     }
 
     #[inline]
     pub(crate) fn triangles(self) -> impl Iterator<Item = [Vec3; 3]> + 'a {
-        self.triangles
-            .iter()
-            .map(move |&[a, b, c, _]| [self.vertex(a), self.vertex(b), self.vertex(c)])
+        let point = move |corner: u8| self.points[usize::from(corner)];
+        self.triangles.iter().map(move |&[a, b, c, _]| [point(a), point(b), point(c)])
     }
 
     /// Each triangle's edges.
@@ -62,14 +67,9 @@ impl<'a> Detail<'a> {
     /// The height under or over `point`, or at the nearest edge if rounding or a gap in the
     /// triangles leaves it uncovered. `None` only if there are no triangles.
     pub(crate) fn height(self, point: Vec3) -> Option<f32> {
-        for &[a, b, c, _] in self.triangles {
-            if let Some(height) =
-                height_in_triangle(point, [self.vertex(a), self.vertex(b), self.vertex(c)])
-            {
-                return Some(height);
-            }
-        }
-        self.height_nearby(point)
+        self.triangles()
+            .find_map(|triangle| height_in_triangle(point, triangle))
+            .or_else(|| self.height_nearby(point))
     }
 
     #[cold]
@@ -82,22 +82,16 @@ impl<'a> Detail<'a> {
     #[inline]
     pub(crate) fn outline_height(self, on: &OnEdge, slack: f32) -> f32 {
         let (point, along) = (on.point(), (on.end - on.start).xz());
-        // The ends of a piece of a border edge need not be vertices of the detail mesh.
-        let is_whole = self.face.codes.iter().fold(true, |whole, &code| whole & (code < BORDER));
         let limit = slack * along.length();
         let (mut before, mut after) = ((f32::NEG_INFINITY, point.y), (f32::INFINITY, point.y));
-        let mut weigh = |vertex: Vec3| {
-            let offset = (vertex - point).xz();
-            let (is_on, at) = (along.perp_dot(offset).abs() < limit, along.dot(offset));
-            before =
-                select_unpredictable(is_on & (at <= 0.0) & (at > before.0), (at, vertex.y), before);
-            after =
-                select_unpredictable(is_on & (at > 0.0) & (at < after.0), (at, vertex.y), after);
-        };
-        if is_whole {
-            [on.start, on.end].iter().chain(self.added).for_each(|&vertex| weigh(vertex));
-        } else {
-            self.points().for_each(weigh);
+        for vertex in self.points {
+            let offset = (*vertex - point).xz();
+            if along.perp_dot(offset).abs() < limit {
+                let at = along.dot(offset);
+                before =
+                    select_unpredictable((at <= 0.0) & (at > before.0), (at, vertex.y), before);
+                after = select_unpredictable((at > 0.0) & (at < after.0), (at, vertex.y), after);
+            }
         }
         let share = before.0 / (before.0 - after.0);
         if share >= 0.0 { before.1 + (after.1 - before.1) * share } else { after.1 }

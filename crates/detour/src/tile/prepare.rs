@@ -1,8 +1,9 @@
 //! What can be worked out about a tile before it meets its neighbors.
 
+use super::Neighbor;
 use super::cells::CellGrid;
 use super::data::{Face, TileData};
-use super::{Detail, Neighbor};
+use super::detail::DetailPoints;
 use crate::disjoint::DisjointSets;
 use crate::geometry::{Bounds, flat, side};
 
@@ -15,6 +16,7 @@ pub(crate) struct BorderEdge {
 
 pub(crate) struct Prepared {
     pub(crate) data: TileData,
+    pub(super) detail_points: DetailPoints,
     /// Around each polygon with its detail mesh.
     pub(crate) polygon_bounds: Box<[Bounds]>,
     /// Around all polygons.
@@ -34,17 +36,19 @@ pub(crate) struct Prepared {
 
 impl Prepared {
     pub(super) fn new(data: TileData) -> Self {
-        let around =
-            |polygon| Detail::new(&data, polygon).points().fold(Bounds::EMPTY, Bounds::including);
+        let edge_count = data.faces.iter().map(Face::len).sum();
+        let detail_points = DetailPoints::new(&data, edge_count);
+        let around = |polygon| {
+            detail_points.of(polygon).iter().copied().fold(Bounds::EMPTY, Bounds::including)
+        };
         let polygon_bounds: Box<[_]> = (0..data.faces.len()).map(around).collect();
         let bounds = polygon_bounds.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let cells = CellGrid::new(&bounds, &polygon_bounds);
 
         let mut connected = DisjointSets::new(data.faces.len());
         let mut borders: [Vec<BorderEdge>; 4] = Default::default();
-        let (mut edge_count, mut inner_edge_count) = (0, 0);
+        let mut inner_edge_count = 0;
         for (polygon, face) in data.faces.iter().enumerate() {
-            edge_count += face.len();
             for edge in 0..face.count {
                 match face.neighbor(edge.into()) {
                     Neighbor::Wall => {}
@@ -62,6 +66,7 @@ impl Prepared {
         let area = data.faces.iter().map(|face| area_of(&data, face)).sum();
         Self {
             data,
+            detail_points,
             polygon_bounds,
             bounds,
             cells,

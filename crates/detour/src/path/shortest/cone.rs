@@ -1,11 +1,14 @@
 //! Follows a cone of sight from polygon to polygon.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use super::memory::Task;
 use super::root::Hand;
 use super::{Root, Sight};
 use crate::geometry::{cross, flat};
+use crate::mesh::patch::WALL;
 use crate::{Filter, Polygon};
 
 /// The directions between two limits, which are included. A limit of zero is no limit.
@@ -24,8 +27,8 @@ impl View {
     /// The part that looks through an edge with these ends, unless that has no width.
     #[inline]
     fn through(&self, left: DVec2, right: DVec2) -> Option<Self> {
-        let left = if cross(self.left, left) >= 0.0 { left } else { self.left };
-        let right = if cross(self.right, right) <= 0.0 { right } else { self.right };
+        let left = select_unpredictable(cross(self.left, left) >= 0.0, left, self.left);
+        let right = select_unpredictable(cross(self.right, right) <= 0.0, right, self.right);
         (cross(left, right) > 0.0).then_some(Self { left, right })
     }
 
@@ -120,15 +123,15 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
     pub(super) fn look_from(&mut self, root: Root, view: View, polygon: Polygon<'a>, trail: u32) {
         self.offer_targets(polygon, trail, |place| root.step_to(place));
         for edge in 0..polygon.edge_count() {
-            let ends =
-                [edge, edge + 1].map(|corner| flat(polygon.corner(corner).point) - root.place);
+            let offset = |corner: usize| flat(polygon.corner(corner).point) - root.place;
+            let ends = [offset(edge), offset(edge + 1)];
             if let Some(cone) = self.look_at_edge(root, view, polygon, edge, ends, trail) {
                 self.queue((cone, ends));
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_at_edge(
         &mut self,
         root: Root,
@@ -138,7 +141,11 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
         [left, right]: [DVec2; 2],
         trail: u32,
     ) -> Option<Cone> {
-        let (facing, across) = (cross(left, right), polygon.corners()[edge].across);
+        let across = polygon.corners()[edge].across;
+        if across == WALL {
+            return None;
+        }
+        let facing = cross(left, right);
         if facing <= 0.0 {
             // A portal in line with the root is entered by turning at its nearer end.
             if facing == 0.0
@@ -164,7 +171,7 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
         Some(Cone { root, view, trail: self.memory.extend(trail, next.id), edge: edge as u32 })
     }
 
-    #[inline]
+    #[inline(always)]
     fn queue(&mut self, (cone, [left, right]): (Cone, [DVec2; 2])) {
         let mut goal = self.goal - cone.root.place;
         // A path through the edge to a goal on this side of it is as long as one to its mirror image.
