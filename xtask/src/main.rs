@@ -3,13 +3,14 @@
 use std::error::Error;
 use std::fs::File;
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
 
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   compare [OPTIONS] [LEVEL...]  Time Walkable against Recast/Detour and its peers (see its --help)
   level NAME OUT.obj            Write a generated level: village, city, terrain or world
+  soak [MOVES]                  Hold random slides to every invariant: 10 million by default
   api-check BASE                Check that the public API has not broken since the commit BASE";
 
 type Outcome = Result<ExitCode, Box<dyn Error>>;
@@ -19,6 +20,8 @@ fn main() -> ExitCode {
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["compare", ref rest @ ..] => compare(rest),
         ["level", name, out] => level(name, Path::new(out)),
+        ["soak"] => soak("10000000"),
+        ["soak", moves] => soak(moves),
         ["api-check", base] => api_check(base),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -50,6 +53,22 @@ fn level(name: &str, out: &Path) -> Outcome {
         .and_then(|file| soup.write_obj(file))
         .map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     println!("wrote {} triangles to {}", soup.triangles.len(), out.display());
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Runs the slide crate's own property test, for longer than its test suite can afford.
+fn soak(moves: &str) -> Outcome {
+    moves.parse::<usize>().map_err(|_| format!("MOVES must be a whole number, not {moves:?}"))?;
+    let mut command = cargo(&["test", "--release", "--package", "walkable-slide", "--test"]);
+    command.args(["slide", "--", "--ignored", "--nocapture", "--exact", "properties::soak"]);
+    command.env("WALKABLE_SOAK_MOVES", moves).current_dir(root());
+    let report = String::from_utf8(command.stderr(Stdio::inherit()).output()?.stdout)?;
+    print!("{report}");
+    // Cargo also succeeds when no test has that name.
+    if !report.contains("ok. 1 passed") {
+        return Err("the soak did not pass".into());
+    }
+    println!("{moves} moves broke no invariant");
     Ok(ExitCode::SUCCESS)
 }
 
