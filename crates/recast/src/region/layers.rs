@@ -1,6 +1,6 @@
 //! Joins monotone regions into layers: the largest pieces that do not lie over themselves.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::overlaps::stacked_regions;
 use super::{Label, NO_REGION, is_border, is_region};
@@ -11,6 +11,8 @@ struct Region {
     spans: usize,
     area: u8,
     reaches_border: bool,
+    /// The lowest and highest floor.
+    floors: Option<(u16, u16)>,
     /// In the order first met, which decides what a layer takes in.
     neighbors: Vec<Label>,
 }
@@ -44,14 +46,18 @@ pub(super) fn join(mut regions: Regions<'_>) -> Regions<'_> {
         kept[first] = spans >= least || reaches_border;
     }
     let mut kept: Vec<bool> = layer_of.iter().map(|&layer| kept[usize::from(layer)]).collect();
-    keep_small_layers_that_matter(&found, least, &mut kept);
-    regions.regroup(|label| if kept[usize::from(label)] { layer_of[usize::from(label)] } else { NO_REGION });
+    let storey = regions.field.grid.settings.agent_height_cells();
+    keep_small_layers_that_matter(&found, least, storey, &mut kept);
+    regions.regroup(|label| {
+        if kept[usize::from(label)] { layer_of[usize::from(label)] } else { NO_REGION }
+    });
     regions
 }
 
 /// RecastDemo drops every small layer, and with them narrow spiral stairs, whose turns are each
-/// small. Small layers stay here if together they are large, or if they are the only way across.
-fn keep_small_layers_that_matter(found: &[Region], least: usize, kept: &mut [bool]) {
+/// small. Small layers stay here if together they are large, lead on to another storey,
+/// or are the only way across.
+fn keep_small_layers_that_matter(found: &[Region], least: usize, storey: u32, kept: &mut [bool]) {
     // Connected regions that are all kept, or all small, go by their first label.
     let (mut piece_of, mut small_pieces) = (vec![0; found.len()], Vec::new());
     for first in 1..found.len() {
@@ -71,13 +77,31 @@ fn keep_small_layers_that_matter(found: &[Region], least: usize, kept: &mut [boo
         }
         small_pieces.extend((!kept[first]).then_some(piece));
     }
-    for piece in small_pieces {
+    let touched = |piece: &[usize]| -> BTreeSet<usize> {
         let neighbors = piece.iter().flat_map(|&region| &found[region].neighbors);
-        let mut touched = neighbors.map(|&label| piece_of[usize::from(label)]).filter(|&other| other != piece[0]);
-        let bridges = touched.next().is_some_and(|one| touched.any(|other| other != one));
-        if bridges || piece.iter().map(|&region| found[region].spans).sum::<usize>() >= least {
-            piece.iter().for_each(|&region| kept[region] = true);
-        }
+        neighbors
+            .map(|&label| piece_of[usize::from(label)])
+            .filter(|&other| other != piece[0])
+            .collect()
+    };
+    let is_large =
+        |piece: &[usize]| piece.iter().map(|&region| found[region].spans).sum::<usize>() >= least;
+    let climbs = |piece: &[usize]| {
+        let floors = piece.iter().filter_map(|&region| found[region].floors);
+        floors
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .is_some_and(|(low, high)| u32::from(high - low) >= storey)
+    };
+    let matters = |piece: &[usize]| match touched(piece).len() {
+        0 => is_large(piece),
+        1 => is_large(piece) || climbs(piece),
+        _ => true,
+    };
+    if small_pieces.iter().any(|piece| matters(piece)) {
+        // The tile differs from RecastDemo's now in any case, so dead ends, such as a stair's top, stay too.
+        let attached =
+            small_pieces.iter().filter(|piece| is_large(piece) || !touched(piece).is_empty());
+        attached.flatten().for_each(|&region| kept[region] = true);
     }
 }
 
@@ -85,7 +109,10 @@ fn survey(regions: &Regions<'_>) -> Vec<Region> {
     let mut found = vec![Region::default(); regions.count + 1];
     for (span, &label) in regions.labels.iter().enumerate().filter(|&(_, &label)| is_region(label))
     {
-        let region = &mut found[usize::from(label)];
+        let (region, floor) = (&mut found[usize::from(label)], regions.field.floors[span]);
+        region.floors = Some(
+            region.floors.map_or((floor, floor), |(low, high)| (low.min(floor), high.max(floor))),
+        );
         (region.spans, region.area) = (region.spans + 1, regions.field.areas[span]);
         for other in regions.field.neighbors(span).map(|neighbor| regions.labels[neighbor]) {
             if other != label {

@@ -207,9 +207,12 @@ impl Settings {
                 strsim::jaro_winkler(entry.name, &spelled)
                     + f64::from(entry.name.contains(&spelled))
             };
+            let usual =
+                |entry: &&Entry| spelled.contains("cells") || !entry.name.ends_with("-cells");
             let nearest = ENTRIES
                 .iter()
                 .rev()
+                .filter(usual)
                 .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
                 .map_or("", |entry| entry.name);
             return Err(ErrorKind::InvalidSetting
