@@ -1,0 +1,140 @@
+//! The `.nav` format: old files, damaged files, and writing whole or not at all.
+
+use walkable::{ErrorKind, Frame, Nav, Obstacle, RefWidth, Settings, StandardFilter, WarningKind};
+
+use crate::levels::{Shapes, assert_arrives, fixture, open, tiled};
+
+/// These files are never made again: they stand for what users have stored.
+fn frozen(name: &str) -> Vec<u8> {
+    std::fs::read(fixture("formats/1").join(name)).unwrap()
+}
+
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    let (length, end) = (bytes.len() as u64, bytes.len() - 4);
+    bytes[12..20].copy_from_slice(&length.to_le_bytes());
+    let checksum = crc32fast::hash(&bytes[..end]);
+    bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_plain_file_of_version_1_opens() {
+    let nav = Nav::from_bytes(&frozen("yard.nav")).unwrap();
+    assert_eq!((nav.settings(), nav.mesh().polygon_count()), (&Settings::unreal(), 43));
+    assert_arrives(nav.path([-44.0, -790.0, 457.0], [0.0; 3]), 2000.0, 2300.0);
+}
+
+#[test]
+fn a_file_of_version_1_with_every_change_opens_and_changes_on() {
+    let mut nav = Nav::from_bytes(&frozen("changed.nav")).unwrap().for_agent("guard").unwrap();
+    assert_eq!(
+        (nav.frame(), nav.agents().collect::<Vec<_>>()),
+        (Frame::Unreal, vec!["rat", "guard"])
+    );
+    let shapes = [
+        Obstacle::cuboid([4.0, 4.0, 1.0], [1.0, 0.5, 1.0], 30.0),
+        Obstacle::cylinder([4.0, 16.0, 0.0], 1.0, 2.0),
+        Obstacle::prism([[14.0, 2.0, 0.0], [18.0, 2.0, 0.0], [18.0, 6.0, 0.0]], -1.0, 1.0)
+            .with_area(1),
+    ];
+    assert!(nav.obstacles().eq((1..).zip(&shapes)));
+    assert_eq!(nav.ground([16.0, 16.0, 0.0]).unwrap(), [16.0, 16.0, 0.45]);
+    assert_eq!(nav.ground([7.0, 10.0, 0.0]).unwrap(), [7.0, 10.0, 0.0]);
+
+    // The door between the two halves is shut, and a one-way link leads across.
+    let filter = StandardFilter::new().with_exclude(8);
+    let across = |nav: &Nav, from: f32, to: f32| {
+        nav.query().with_filter(&filter).path([from, 10.0, 0.0], [to, 10.0, 0.0]).unwrap()
+    };
+    assert!(
+        across(&nav, 3.0, 17.0).links().map(|(_, id)| id).eq([7])
+            && !across(&nav, 17.0, 3.0).is_complete()
+    );
+    assert!(nav.query().with_extents([0.2; 3]).nearest([4.0, 16.0, 0.2]).is_err());
+    nav.change(|editor| editor.move_obstacle(2, Obstacle::cylinder([9.0, 7.0, 0.0], 0.5, 2.0)))
+        .unwrap();
+    assert!(
+        nav.query().with_extents([0.2; 3]).nearest([4.0, 16.0, 0.2]).is_ok()
+            && !across(&nav, 17.0, 3.0).is_complete()
+    );
+    assert_arrives(nav.path([17.0, 10.0, 0.0], [3.0, 10.0, 0.0]), 14.0, 15.0);
+}
+
+#[test]
+fn a_part_and_an_import_of_version_1_open() {
+    let rest = Shapes::room(20.0).bake(&tiled(40).with_tiles([1, 0], [1, 1]));
+    let whole = walkable::merge([Nav::from_bytes(&frozen("part.nav")).unwrap(), rest]).unwrap();
+    assert!(whole.to_bytes() == Shapes::room(20.0).bake(&tiled(40)).to_bytes());
+
+    let imported = Nav::from_bytes(&frozen("imported.nav")).unwrap();
+    assert!(
+        imported.mesh().tiles().eq(Nav::open(fixture("golden/yard.bin")).unwrap().mesh().tiles())
+    );
+}
+
+#[test]
+fn any_cut_or_flipped_bit_is_refused() {
+    let whole = frozen("part.nav");
+    for place in 0..whole.len() {
+        let mut hurt = whole.clone();
+        hurt[place] ^= 1 << (place % 8);
+        for bytes in [&whole[..place], &hurt] {
+            assert_eq!(Nav::from_bytes(bytes).unwrap_err().kind(), ErrorKind::InvalidData);
+        }
+    }
+}
+
+#[test]
+fn damage_behind_a_valid_checksum_never_panics() {
+    let (whole, mut dice, mut opened) = (frozen("changed.nav"), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..3000 {
+        let mut hurt = whole.clone();
+        for _ in 0..dice.u8(1..3) {
+            hurt[dice.usize(20..whole.len())] = [0, 0xff, 0x7f, b'9', dice.u8(..)][dice.usize(..5)];
+        }
+        let Ok(mut nav) = Nav::from_bytes(&with_checksum(hurt)) else { continue };
+        opened += 1;
+        _ = (
+            nav.path([3.0, 10.0, 0.0], [17.0, 10.0, 0.0]),
+            nav.ground([16.0, 16.0, 0.0]),
+            nav.raycast_level([0.0; 3], [20.0, 20.0, 1.0]),
+        );
+        _ = nav.change(|editor| editor.remove_obstacle(1));
+        _ = walkable::merge([nav.clone(), nav]);
+    }
+    assert!((100..2900).contains(&opened), "{opened} opened");
+}
+
+#[test]
+fn an_unknown_section_is_skipped_only_if_it_says_so() {
+    let with_section = |tag: &[u8; 4]| {
+        let mut bytes = frozen("yard.nav");
+        bytes.splice(20..20, [&tag[..], &2u64.to_le_bytes(), b"hi"].concat());
+        Nav::from_bytes(&with_checksum(bytes))
+    };
+    assert_eq!(with_section(b"note").unwrap().mesh().polygon_count(), 43);
+    assert!(with_section(b"NEWS").unwrap_err().to_string().contains("upgrade"));
+}
+
+#[test]
+fn saving_replaces_a_file_whole_and_leaves_nothing_else() {
+    let (folder, nav) = (
+        tempfile::tempdir().unwrap(),
+        walkable::bake(&open("faults/long_offmesh_link.gset"), &tiled(32)).unwrap(),
+    );
+    let path = folder.path().join("level.nav");
+    std::fs::write(&path, "an earlier bake").unwrap();
+    nav.save(&path).unwrap();
+    assert!(Nav::open(&path).unwrap().to_bytes() == nav.to_bytes());
+    for place in [folder.path().into(), folder.path().join("missing/level.nav")] {
+        assert_eq!(nav.save(place).unwrap_err().kind(), ErrorKind::Io);
+    }
+    // C++ Detour links only neighboring tiles.
+    let warnings = nav.export(&path, RefWidth::Bits64).unwrap();
+    assert_eq!(
+        warnings.iter().map(|warning| warning.kind()).collect::<Vec<_>>(),
+        [WarningKind::Export]
+    );
+    assert!(Nav::open(&path).unwrap().mesh().tiles().eq(nav.mesh().tiles()));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}

@@ -1,0 +1,11 @@
+//! Tests of the whole job, in one program so that it is linked once.
+
+mod advice;
+mod bakes;
+mod changes;
+mod files;
+mod golden;
+mod ground;
+mod levels;
+mod limits;
+mod settings;

@@ -1,0 +1,109 @@
+//! Settings by name, and from TOML.
+
+use walkable::{ErrorKind, Frame, Settings, TileSize, recast};
+
+use crate::levels::Shapes;
+
+#[test]
+fn names_and_texts_make_the_same_settings_again() {
+    let full = Settings::unreal()
+        .with_scale(0.1)
+        .with_agent("a=b", 0.1, 0.7, 0.3)
+        .with_area("wet sand", 4)
+        .with_exclude("Sky*")
+        .with_area_flags(4, 9);
+    let full = full
+        .with_tiles([1, 2], [3, 4])
+        .with_keep_reachable([-1.5, 1e-7, 3.0])
+        .with_tile_size(TileSize::Cells(48))
+        .with_ledge_filter(false);
+    let again = |settings: &Settings| {
+        settings
+            .named()
+            .try_fold(Settings::default(), |again, (name, text)| again.with_named(name, &text))
+            .unwrap()
+    };
+    assert_eq!(again(&full), full);
+    for cells in 0..200 {
+        let given = recast::Settings::default()
+            .with_agent_radius_cells(cells)
+            .with_agent_climb_cells(cells)
+            .with_region_min_cells(cells);
+        let (_, read) =
+            again(&given.into()).agents().next().map(|(name, read)| (name.len(), read)).unwrap();
+        assert_eq!(
+            [read.agent_radius_cells(), read.agent_climb_cells(), read.region_min_cells()],
+            [cells; 3]
+        );
+    }
+}
+
+#[test]
+fn a_bad_setting_is_refused_by_name() {
+    for (name, text) in [
+        ("cell-size", "0"),
+        ("cell-height", "nan"),
+        ("agent-radius", "-1"),
+        ("agent-slope", "91"),
+        ("verts-per-poly", "7"),
+        ("detail-error", "inf"),
+        ("tile-size", "99999"),
+    ] {
+        let error = walkable::bake(
+            &Shapes::room(10.0).level(),
+            &Settings::default().with_named(name, text).unwrap(),
+        )
+        .unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::InvalidSetting
+                && error.to_string().contains(&name.replace('-', " ")),
+            "{error}"
+        );
+    }
+}
+
+#[cfg(feature = "toml")]
+#[test]
+fn toml_takes_every_kind_of_value_in_any_encoding() {
+    let text = "cell_size = 2_0 # fine\r\npreset = 'unreal'\r\ntile-size = 'auto'\r\ndynamic = true\r\nframe = 'z-up'\r\ntiles = [0, 1, 2, 0x3]\r\n\
+        keep-reachable = [[1, 2.5, 3]]\r\nexclude = ['Sky*', 'Fog']\r\n[area]\r\n'wet sand' = 4\r\n[agent.rat]\r\nclimb = 3\r\nradius = 1\r\nheight = 2e0\r\n";
+    let wanted = Settings::unreal()
+        .with_cell_size(20.0)
+        .with_dynamic(true)
+        .with_frame(Frame::ZUp)
+        .with_tiles([0, 1], [2, 3])
+        .with_keep_reachable([1.0, 2.5, 3.0]);
+    let wanted = wanted
+        .with_exclude("Sky*")
+        .with_exclude("Fog")
+        .with_area("wet sand", 4)
+        .with_agent("rat", 1.0, 2.0, 3.0);
+    let (file, marked) = (tempfile::NamedTempFile::new().unwrap(), format!("\u{feff}{text}"));
+    for bytes in [
+        text.into(),
+        marked.clone().into_bytes(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ] {
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!(Settings::default().with_toml_file(&file).unwrap(), wanted);
+    }
+}
+
+#[cfg(feature = "toml")]
+#[test]
+fn a_mistake_in_toml_gets_its_line_and_a_suggestion() {
+    let mistakes = [
+        ("agent-raduis = 1", "`agent-radius`"),
+        ("radius = 1", "`agent-radius`"),
+        ("cell-size = 0,3", "TOML"),
+        ("partition = 'best'", "watershed"),
+        ("[mesh]\ncell-size = 1", "top of the file"),
+        ("agent.rat = { radius = 1 }", "a climb"),
+    ];
+    for (text, words) in mistakes {
+        let message =
+            Settings::default().with_toml(&format!("# settings\n{text}")).unwrap_err().to_string();
+        assert!(message.starts_with("line 2: ") && message.contains(words), "{message}");
+    }
+}
