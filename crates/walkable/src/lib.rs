@@ -30,3 +30,10 @@ pub use query::{Hit, Mover, Query, Route, Slide, Wall};
 pub use recast::{Partition, TileSize};
 pub use settings::Settings;
 pub use warning::{Warning, WarningKind};
+
+/// Compiles the code in the project's README and manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/unreal.md")]
+#[doc = include_str!("../../../docs/changes.md")]
+struct Manual;
