@@ -28,7 +28,7 @@ impl<'a> Polygon<'a> {
             .filter(|_| corners.end - corners.start <= WINDOW as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn covers(&self, place: DVec2) -> bool {
         let corners = self.corners();
         let mut previous = flat(corners[corners.len() - 1].point) - place;
@@ -74,11 +74,12 @@ impl<'a> Polygon<'a> {
     /// The point itself if it is over the polygon, and otherwise the nearest one on the outline.
     #[inline]
     pub(crate) fn clamp(&self, point: Vec3) -> Vec3 {
-        if self.covers(flat(point)) {
-            point
-        } else {
-            self.inside(&self.nearest_on_outline(flat(point)))
-        }
+        if self.covers(flat(point)) { point } else { self.nearest_inside(flat(point)) }
+    }
+
+    #[cold]
+    fn nearest_inside(&self, place: DVec2) -> Vec3 {
+        self.inside(&self.nearest_on_outline(place))
     }
 
     /// The location, on the ground, of a point on the outline.
@@ -89,18 +90,18 @@ impl<'a> Polygon<'a> {
 
     #[inline]
     pub(crate) fn outline_height(&self, on: &OnEdge) -> f32 {
-        if self.record.is_plain {
+        if self.record.is_plain || self.record.is_level {
             return on.point().y;
         }
-        match self.detail() {
-            // Recast works out the vertices along an edge in a few steps, each of which rounds.
-            Some(detail) => detail.outline_height(on, 4.0 * self.mesh.index.tolerance),
-            None => on.point().y,
-        }
+        // Recast works out the vertices along an edge in a few steps, each of which rounds.
+        let slack = 4.0 * self.mesh.index.tolerance;
+        self.tile().map_or(on.start.y, |tile| {
+            tile.shape.detail_points.outline_height(self.id.index(), on, slack)
+        })
     }
 
     /// A point on the outline, rounded to the inside.
-    #[inline]
+    #[inline(always)]
     fn inside(&self, on: &OnEdge) -> Vec3 {
         let (point, start, end) = (on.point(), flat(on.start), flat(on.end));
         let is_outside = side(start, end, flat(point)) < 0.0;

@@ -17,15 +17,17 @@ pub(crate) const WALL: Target = Target::MAX;
 /// wasted arithmetic costs less than mispredicting where a loop ends.
 pub(crate) const WINDOW: usize = 6;
 
+/// The fields that every query reads come first, to share a cache line.
 #[derive(Clone, Default)]
+#[repr(C)]
 pub(crate) struct Patch {
-    pub(crate) source: Source,
-    pub(crate) weld: Weld,
     pub(crate) polygons: Vec<Record>,
     /// Ends with enough spare corners for any polygon to have a whole [`WINDOW`].
     pub(crate) corners: Vec<Corner>,
     pub(crate) exits: Vec<Exit>,
     pub(crate) portals: Vec<Portal>,
+    pub(crate) source: Source,
+    pub(crate) weld: Weld,
     pub(crate) bridges: Vec<Bridge>,
 }
 

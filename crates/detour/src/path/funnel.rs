@@ -217,10 +217,14 @@ impl Funnel<'_> {
         let area = |index| polygon(index).map(|polygon| polygon.area());
         let is_wanted = self.crossings == Crossings::All || area(gate) != area(gate + 1);
         let on = gate + usize::from(kind == Kind::Portal);
-        if let (true, Some(t), Some(polygon)) =
-            (is_wanted, crossing(flat(from), flat(to), flat(left), flat(right)), polygon(on))
-        {
-            self.push(polygon.settle(lerp(left, right, t.clamp(0.0, 1.0) as f32)), on, gate + 1);
+        let point = crossing(flat(from), flat(to), flat(left), flat(right))
+            .map(|t| lerp(left, right, t.clamp(0.0, 1.0) as f32));
+        // A leg that runs along the portal meets its line anywhere, even beyond its own ends.
+        let is_on_leg = |point: &Vec3| {
+            project(flat(*point), from, to).distance_squared <= 16.0 * self.tolerance
+        };
+        if is_wanted && let Some((point, polygon)) = point.filter(is_on_leg).zip(polygon(on)) {
+            self.push(polygon.settle(point), on, gate + 1);
         }
     }
 

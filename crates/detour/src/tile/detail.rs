@@ -37,6 +37,26 @@ impl DetailPoints {
     pub(super) fn of(&self, polygon: usize) -> &[Vec3] {
         &self.points[self.starts[polygon] as usize..self.starts[polygon + 1] as usize]
     }
+
+    /// The height at a point on the outline: between the vertices that come before and after it
+    /// on its edge, which are within `slack` of that edge. This spares going through the triangles.
+    #[inline]
+    pub(crate) fn outline_height(&self, polygon: usize, on: &OnEdge, slack: f32) -> f32 {
+        let (point, along) = (on.point(), (on.end - on.start).xz());
+        let limit = slack * along.length();
+        let (mut before, mut after) = ((f32::NEG_INFINITY, point.y), (f32::INFINITY, point.y));
+        for vertex in self.of(polygon) {
+            let offset = (*vertex - point).xz();
+            if along.perp_dot(offset).abs() < limit {
+                let at = along.dot(offset);
+                before =
+                    select_unpredictable((at <= 0.0) & (at > before.0), (at, vertex.y), before);
+                after = select_unpredictable((at > 0.0) & (at < after.0), (at, vertex.y), after);
+            }
+        }
+        let share = before.0 / (before.0 - after.0);
+        if share >= 0.0 { before.1 + (after.1 - before.1) * share } else { after.1 }
+    }
 }
 
 /// One polygon's share of the detail mesh.
@@ -75,26 +95,6 @@ impl<'a> Detail<'a> {
     #[cold]
     fn height_nearby(self, point: Vec3) -> Option<f32> {
         Some(nearest_on_segments(flat(point), self.edges())?.y)
-    }
-
-    /// The height at a point on the outline: between the vertices that come before and after it
-    /// on its edge, which are within `slack` of that edge. This spares going through the triangles.
-    #[inline]
-    pub(crate) fn outline_height(self, on: &OnEdge, slack: f32) -> f32 {
-        let (point, along) = (on.point(), (on.end - on.start).xz());
-        let limit = slack * along.length();
-        let (mut before, mut after) = ((f32::NEG_INFINITY, point.y), (f32::INFINITY, point.y));
-        for vertex in self.points {
-            let offset = (*vertex - point).xz();
-            if along.perp_dot(offset).abs() < limit {
-                let at = along.dot(offset);
-                before =
-                    select_unpredictable((at <= 0.0) & (at > before.0), (at, vertex.y), before);
-                after = select_unpredictable((at > 0.0) & (at < after.0), (at, vertex.y), after);
-            }
-        }
-        let share = before.0 / (before.0 - after.0);
-        if share >= 0.0 { before.1 + (after.1 - before.1) * share } else { after.1 }
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct BorderEdge {
 
 pub(crate) struct Prepared {
     pub(crate) data: TileData,
-    pub(super) detail_points: DetailPoints,
+    pub(crate) detail_points: DetailPoints,
     /// Around each polygon with its detail mesh.
     pub(crate) polygon_bounds: Box<[Bounds]>,
     /// Around all polygons.

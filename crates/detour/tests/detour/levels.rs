@@ -23,8 +23,9 @@ pub(crate) struct Level {
 }
 
 /// One-tile and tiled, in meters and centimeters, at the origin and far from it.
+/// Level 155 has a path that runs along a portal.
 pub(crate) static LEVELS: LazyLock<Vec<Level>> =
-    LazyLock::new(|| (0..24).map(random_level).collect());
+    LazyLock::new(|| (0..24).chain([155]).map(random_level).collect());
 
 #[derive(Default)]
 struct Soup {
