@@ -14,7 +14,11 @@ const CLEARANCE: f32 = 0.6;
 /// How far ahead on its way, in radii, an agent heads for. It rounds off the corners.
 const LEAD: f32 = 1.2;
 /// How far, in radii, an agent walks before it works out its next turns again.
-const AIM_AGAIN: f32 = 2.0;
+const AIM_AGAIN: f32 = 4.0;
+/// How near a turn, in radii, it does so on every step.
+const AT_TURN: f32 = 0.3;
+/// The strain at which it does so too.
+const HINDERED: f32 = 0.7;
 /// How many corners it may cut in one step.
 const MOST_CUTS: usize = 3;
 /// A target that has moved by less than this share of its distance is reached the same way.
@@ -190,14 +194,17 @@ impl Agent {
             return self.corridor.reset(here);
         }
         let has_crossed = here.polygon() != self.corridor.start().polygon();
+        let is_on_course = !has_crossed || self.corridor.polygons().contains(&here.polygon());
         if !self.corridor.follow(mesh, here, self.settings.filter()) {
             self.corridor.reset(here);
             self.outcome = Outcome::Unknown;
             self.ask_for_path();
         }
         if has_crossed {
-            self.lookout.aim = None;
-            self.request.wants_shortcut |= self.corridor.polygons().len() > before;
+            let passed = before.saturating_sub(self.corridor.polygons().len());
+            self.lookout.aim =
+                self.lookout.aim.filter(|_| is_on_course).and_then(|aim| aim.after(passed));
+            self.request.wants_shortcut |= !is_on_course;
         }
     }
 
@@ -206,15 +213,17 @@ impl Agent {
         let (place, radius) = (flat(self.mover.position()), self.settings.radius());
         let is_within =
             |other: Vec2, radii: f32| place.distance_squared(other) < (radii * radius).powi(2);
+        // Pushed behind a corner, it may be kept off the wall and so never touch it.
+        let is_hindered = self.lookout.is_at_wall || self.temper.strain > HINDERED;
         let known = self.lookout.aim.filter(|aim| {
             is_within(self.lookout.aimed_from, AIM_AGAIN)
-                && !is_within(aim.first.place, LEAD)
-                && !self.lookout.is_at_wall
+                && !is_within(aim.first.place, AT_TURN)
+                && !is_hindered
         });
         let Aim { first, second } = known.or_else(|| self.take_aim(mesh, memory))?;
         let (distance, onward) = (place.distance(first.place), second.place - first.place);
         // Against a wall, cutting the corner would only press the agent into it.
-        let lead = if self.lookout.is_at_wall { 0.0 } else { (LEAD * radius - distance).max(0.0) };
+        let lead = if is_hindered { 0.0 } else { (LEAD * radius - distance).max(0.0) };
         let toward = first.place + at_most(onward, lead) - place;
         let remaining =
             if second.kind == TurnKind::End { distance + onward.length() } else { f32::INFINITY };
@@ -225,10 +234,11 @@ impl Agent {
         let (filter, place) = (self.settings.filter(), flat(self.mover.position()));
         let clearance = self.settings.radius() * CLEARANCE + rounding(place);
         let mut aim = self.corridor.aim(mesh, filter, clearance)?;
+        let has_walked = place.distance(self.lookout.aimed_from) > self.settings.radius();
         for _ in 0..MOST_CUTS {
             let is_new =
                 std::mem::replace(&mut self.lookout.tried, aim.first.place) != aim.first.place;
-            let is_due = is_new || self.lookout.aim.is_none();
+            let is_due = is_new || has_walked;
             if !is_due || !self.corridor.cut_corner(mesh, filter, aim, memory) {
                 break;
             }

@@ -84,13 +84,22 @@ impl Grid {
         let mut scan = |cells: std::ops::Range<usize>| {
             let spots =
                 &self.spots[self.starts[cells.start] as usize..self.starts[cells.end] as usize];
-            for spot in spots.iter().take(MOST_IN_ROW) {
-                let squared = spot.place.distance_squared(own.place);
-                let is_near = squared < (reach + spot.radius) * (reach + spot.radius);
-                if is_near & (spot.feet < own.head) & (own.feet < spot.head) & (spot.body != index)
-                {
-                    let gap = squared.sqrt() - (own.radius + spot.radius);
+            for batch in spots[..spots.len().min(MOST_IN_ROW)].chunks(u64::BITS as usize) {
+                // Which are near is too irregular to branch on, so it is first noted in bits.
+                let mut near = 0_u64;
+                for (bit, spot) in batch.iter().enumerate() {
+                    let is_near = (spot.place.distance_squared(own.place)
+                        < (reach + spot.radius).powi(2))
+                        & (spot.feet < own.head)
+                        & (own.feet < spot.head)
+                        & (spot.body != index);
+                    near |= u64::from(is_near) << bit;
+                }
+                while near != 0 {
+                    let spot = &batch[near.trailing_zeros() as usize];
+                    let gap = spot.place.distance(own.place) - (own.radius + spot.radius);
                     found.push(Neighbor { gap, body: spot.body });
+                    near &= near - 1;
                 }
             }
         };

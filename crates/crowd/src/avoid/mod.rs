@@ -29,6 +29,8 @@ use crate::plane::at_most;
 const WATCHED: usize = 8;
 /// How many of the nearest agents are kept clear of. Only a heap has more within a step.
 const TOUCHED: usize = 64;
+/// The gap, in radii, within which a neighbor could be met in the next step.
+const CLOSE: f32 = 3.0;
 /// How many beats ahead an agent looks when it is at ease, and when it is held up.
 const FAR_AHEAD: f32 = 10.0;
 const JUST_AHEAD: f32 = 0.4;
@@ -95,14 +97,17 @@ impl Avoidance {
             };
         }
         self.limits.clear();
-        let time = scene.dt.max(settings.beat() / 2.0);
-        walls::add_limits(
-            scene.mesh,
-            intent.location,
-            settings.filter(),
-            (speed * time, time),
-            &mut self.limits,
-        );
+        // With nobody close, sliding is all the heed that walls need.
+        if self.near.iter().any(|near| near.gap < CLOSE * own.radius) {
+            let (time, filter) = (scene.dt.max(settings.beat() / 2.0), settings.filter());
+            walls::add_limits(
+                scene.mesh,
+                intent.location,
+                filter,
+                (speed * time, time),
+                &mut self.limits,
+            );
+        }
         let choice = Company { scene, own, intent, near: &self.near, walls: &self.limits }.settle();
 
         let within_step = self.near.iter().filter(|near| near.gap < 2.0 * speed * scene.dt);

@@ -44,6 +44,15 @@ pub(crate) struct Aim {
     pub(crate) second: Turn,
 }
 
+impl Aim {
+    /// The same turns once the corridor has dropped its first polygons, unless one is among them.
+    pub(crate) fn after(self, dropped: usize) -> Option<Self> {
+        let shift =
+            |turn: Turn| Some(Turn { index: turn.index.checked_sub(dropped as u32)?, ..turn });
+        Some(Self { first: shift(self.first)?, second: shift(self.second)? })
+    }
+}
+
 /// The way out of one polygon of the corridor.
 #[derive(Clone, Copy)]
 struct Gate {
