@@ -2,6 +2,9 @@
 #![forbid(unsafe_code)]
 
 mod bake;
+// The name `crowd` is taken by the crate that this wraps.
+#[path = "crowd.rs"]
+mod crowds;
 mod edit;
 mod error;
 mod file;
@@ -13,12 +16,15 @@ mod query;
 mod settings;
 mod warning;
 
+pub use walkable_crowd as crowd;
 pub use walkable_detour as detour;
 pub use walkable_level as level;
 pub use walkable_recast as recast;
 pub use walkable_slide as slide;
 
 pub use bake::{Bake, Progress, bake, merge};
+pub use crowd::{AgentId, AgentSettings, AgentState, LinkMode};
+pub use crowds::{Agent, Crowd, LinkCrossing};
 pub use detour::{AgentSize, Filter, Link, PathOptions, PathStatus, RefWidth, StandardFilter};
 pub use edit::{Editor, Obstacle, Reader};
 pub use error::{Error, ErrorKind, Result};

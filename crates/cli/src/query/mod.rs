@@ -2,6 +2,7 @@
 
 mod ask;
 mod change;
+mod crowd;
 mod fields;
 
 use std::io::BufRead;
@@ -33,6 +34,7 @@ const OPERATIONS: &[(&str, &[&str], Handler)] = &[
     ("slide", &["from", "by", "steps"], Handler::Ask(ask::slide)),
     ("wall", &["at", "radius"], Handler::Ask(ask::wall)),
     ("random", &["seed", "at", "radius"], Handler::Ask(ask::random)),
+    ("crowd", crowd::FIELDS, Handler::Ask(crowd::crowd)),
     ("add_obstacle", change::OBSTACLE_FIELDS, Handler::Change(change::add_obstacle)),
     ("move_obstacle", change::OBSTACLE_FIELDS, Handler::Change(change::move_obstacle)),
     ("remove_obstacle", &["id"], Handler::Change(change::remove_obstacle)),

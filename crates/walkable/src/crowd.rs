@@ -1,0 +1,347 @@
+//! Crowds in the user's coordinates.
+
+use crate::crowd::{self, AgentId, AgentSettings, AgentState};
+use crate::detour::{Location, Path};
+use crate::{Error, ErrorKind, Nav, Result};
+
+/// Agents that find their own ways and keep out of each other's, in your coordinates.
+///
+/// Give each call the [`Nav`] as it is now, such as a [`Reader`](crate::Reader)'s latest snapshot.
+/// Agents plan again where it has changed. The [`crowd`] crate has the details.
+///
+/// ```
+/// # use walkable::{AgentState, Level, Settings};
+/// # let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [20.0, 0.0, 0.0]];
+/// # let nav = walkable::bake(&Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]])?, &Settings::default())?;
+/// let mut crowd = nav.crowd();
+/// let guard = crowd.add(&nav, [2.0, 0.0, 2.0], &nav.agent_settings(3.5))?;
+/// crowd.set_target(&nav, guard, [18.0, 0.0, 2.0])?;
+/// while crowd.agent(guard)?.state() != AgentState::Arrived {
+///     crowd.tick(&nav, 0.05)?;
+/// }
+/// assert!(crowd.agent(guard)?.position()[0] > 17.9);
+/// # Ok::<(), walkable::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    on_mesh: crowd::Crowd,
+    /// The latest that it was given, for reading agents.
+    nav: Nav,
+}
+
+/// A member of a [`Crowd`], to read.
+#[derive(Clone, Copy, Debug)]
+pub struct Agent<'a> {
+    on_mesh: &'a crowd::Agent,
+    nav: &'a Nav,
+}
+
+/// A link, in the direction in which an agent is taking it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkCrossing {
+    /// The link's [id](crate::Link::id).
+    pub id: u32,
+    /// Where the agent leaves the ground.
+    pub start: [f32; 3],
+    /// Where it lands.
+    pub end: [f32; 3],
+}
+
+impl Nav {
+    /// A crowd with no agents yet, for this agent's navmesh.
+    pub fn crowd(&self) -> Crowd {
+        Crowd { on_mesh: crowd::Crowd::new(), nav: self.clone() }
+    }
+
+    /// Settings for a crowd's agent with this top speed, and the size that the navmesh was baked
+    /// for. If that has no radius, the agent is a cell wide.
+    pub fn agent_settings(&self, speed: f32) -> AgentSettings {
+        let size = self.agent_size();
+        let radius =
+            if size.radius() > 0.0 { size.radius() } else { self.settings().cell_size() / 2.0 };
+        AgentSettings::new(radius, size.height(), speed)
+    }
+
+    /// A point of the navmesh in the user's coordinates, on the level's own floor if that was kept.
+    fn underfoot(&self, point: [f32; 3]) -> [f32; 3] {
+        let point = self.frame().to_user(point);
+        if self.world().scene.ground.is_some() {
+            self.ground(point).unwrap_or(point)
+        } else {
+            point
+        }
+    }
+}
+
+impl Crowd {
+    /// Sets how many nodes the path searches of one tick may expand between them; by default 4,096.
+    #[must_use]
+    pub fn with_search_budget(mut self, nodes: usize) -> Self {
+        self.on_mesh.set_search_budget(nodes);
+        self
+    }
+
+    /// The same crowd in the navmesh's axes.
+    pub fn on_mesh(&self) -> &crowd::Crowd {
+        &self.on_mesh
+    }
+
+    /// Adds an idle agent near a point. If it overlaps others, they move apart.
+    ///
+    /// # Errors
+    /// The point is not near ground that the agent's filter passes, a setting is out of range, or
+    /// `nav` has another frame or agent than the crowd was made for.
+    pub fn add(
+        &mut self,
+        nav: &Nav,
+        point: impl Into<[f32; 3]>,
+        settings: &AgentSettings,
+    ) -> Result<AgentId> {
+        self.follow(nav)?;
+        let at = nav.query().with_filter(settings.filter()).locate(point)?;
+        Ok(self.on_mesh.add(nav.mesh(), at, settings)?)
+    }
+
+    /// Removes an agent.
+    ///
+    /// # Errors
+    /// There is no such agent.
+    pub fn remove(&mut self, id: AgentId) -> Result<()> {
+        Ok(self.on_mesh.remove(id)?)
+    }
+
+    /// An agent.
+    ///
+    /// # Errors
+    /// There is no such agent.
+    pub fn agent(&self, id: AgentId) -> Result<Agent<'_>> {
+        Ok(Agent { on_mesh: self.on_mesh.agent(id)?, nav: &self.nav })
+    }
+
+    /// Every agent, in the order in which they were added until one is removed.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> + Clone {
+        self.on_mesh.agents().map(|on_mesh| Agent { on_mesh, nav: &self.nav })
+    }
+
+    /// Sends an agent to a target. Call it on every tick to chase one that moves.
+    ///
+    /// # Errors
+    /// There is no such agent, or as [`Crowd::add`].
+    pub fn set_target(&mut self, nav: &Nav, id: AgentId, point: impl Into<[f32; 3]>) -> Result<()> {
+        let target = self.locate(nav, id, point.into())?;
+        Ok(self.on_mesh.set_target(nav.mesh(), id, target)?)
+    }
+
+    /// Has an agent walk at the level part of a velocity, up to its speed, as a player does.
+    ///
+    /// # Errors
+    /// There is no such agent, or the velocity is not finite.
+    pub fn set_velocity(&mut self, id: AgentId, velocity: impl Into<[f32; 3]>) -> Result<()> {
+        Ok(self.on_mesh.set_velocity(id, self.nav.to_mesh(velocity)?)?)
+    }
+
+    /// Takes away an agent's target or velocity.
+    ///
+    /// # Errors
+    /// There is no such agent.
+    pub fn stop(&mut self, id: AgentId) -> Result<()> {
+        Ok(self.on_mesh.stop(id)?)
+    }
+
+    /// Puts an agent somewhere else, at rest and off any link. It keeps its target or velocity.
+    ///
+    /// # Errors
+    /// As [`Crowd::set_target`].
+    pub fn teleport(&mut self, nav: &Nav, id: AgentId, point: impl Into<[f32; 3]>) -> Result<()> {
+        let to = self.locate(nav, id, point.into())?;
+        Ok(self.on_mesh.teleport(nav.mesh(), id, to)?)
+    }
+
+    /// Gives an agent other settings. With another filter, it plans again.
+    ///
+    /// # Errors
+    /// There is no such agent, or a setting is out of range.
+    pub fn set_settings(&mut self, id: AgentId, settings: &AgentSettings) -> Result<()> {
+        Ok(self.on_mesh.set_settings(id, settings)?)
+    }
+
+    /// Has an agent search for its path again. See [`crowd::Crowd::replan`].
+    ///
+    /// # Errors
+    /// There is no such agent.
+    pub fn replan(&mut self, id: AgentId) -> Result<()> {
+        Ok(self.on_mesh.replan(id)?)
+    }
+
+    /// Puts an agent down at the far end of the link that it is on, and lets it carry on.
+    ///
+    /// # Errors
+    /// There is no such agent, it is not on a link, or `nav` is not this crowd's.
+    pub fn finish_link(&mut self, nav: &Nav, id: AgentId) -> Result<()> {
+        self.follow(nav)?;
+        Ok(self.on_mesh.finish_link(nav.mesh(), id)?)
+    }
+
+    /// Plans paths within the budget, and moves every agent for `dt` seconds.
+    ///
+    /// # Errors
+    /// `dt` is negative, not finite or [too long](crowd::Crowd::steps_in), or `nav` is not this crowd's.
+    pub fn tick(&mut self, nav: &Nav, dt: f32) -> Result<()> {
+        self.follow(nav)?;
+        Ok(self.on_mesh.tick(nav.mesh(), dt)?)
+    }
+
+    fn locate(&mut self, nav: &Nav, id: AgentId, point: [f32; 3]) -> Result<Location> {
+        self.follow(nav)?;
+        nav.query().with_filter(self.on_mesh.agent(id)?.settings().filter()).locate(point)
+    }
+
+    fn follow(&mut self, nav: &Nav) -> Result<()> {
+        let [own, given] = [&self.nav, nav].map(|nav| (nav.agent(), nav.frame()));
+        if own != given {
+            return Err(ErrorKind::Mismatch.because(format_args!(
+                "this crowd walks on the navmesh for {own:?}, not {given:?}; make a crowd for each navmesh"
+            )));
+        }
+        self.nav = nav.clone();
+        Ok(())
+    }
+}
+
+impl<'a> Agent<'a> {
+    /// Its handle.
+    pub fn id(&self) -> AgentId {
+        self.on_mesh.id()
+    }
+
+    /// Where its feet are: on the ground, unless it is crossing a link.
+    pub fn position(&self) -> [f32; 3] {
+        match self.on_mesh.link() {
+            Some(_) => self.nav.frame().to_user(self.on_mesh.position()),
+            None => self.nav.underfoot(self.on_mesh.position()),
+        }
+    }
+
+    /// Its level velocity in the last tick.
+    pub fn velocity(&self) -> [f32; 3] {
+        self.nav.frame().to_user(self.on_mesh.velocity())
+    }
+
+    /// What it is doing.
+    pub fn state(&self) -> AgentState {
+        self.on_mesh.state()
+    }
+
+    /// Its target, if it has one.
+    pub fn target(&self) -> Option<[f32; 3]> {
+        self.on_mesh.target().map(|point| self.nav.underfoot(point))
+    }
+
+    /// The link that it is on, if it is on one.
+    pub fn link(&self) -> Option<LinkCrossing> {
+        let link = self.on_mesh.link()?;
+        let [start, end] = [link.start(), link.end()].map(|end| self.nav.underfoot(end.point()));
+        Some(LinkCrossing { id: link.id(), start, end })
+    }
+
+    /// Up to `count` of the corners that lie ahead of it, ending with where its way ends.
+    ///
+    /// # Errors
+    /// Its ground has changed since the last tick.
+    pub fn corners(&self, count: usize) -> Result<Vec<[f32; 3]>> {
+        let mut path = Path::new();
+        self.on_mesh.corridor().corners(self.nav.mesh(), count, &mut path)?;
+        Ok(path.points().skip(1).map(|point| self.nav.underfoot(point)).collect())
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &'a AgentSettings {
+        self.on_mesh.settings()
+    }
+}
+
+impl From<crowd::Error> for Error {
+    fn from(error: crowd::Error) -> Self {
+        let kind = match error.kind() {
+            crowd::ErrorKind::UnknownAgent => ErrorKind::NotFound,
+            crowd::ErrorKind::StaleReference => ErrorKind::StaleReference,
+            crowd::ErrorKind::OffMesh => ErrorKind::OffMesh,
+            _ => ErrorKind::InvalidArgument,
+        };
+        kind.because(error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Frame, Level, Link, LinkMode, Obstacle, Settings, bake};
+
+    /// A floor of 20 by 20 at a height of 1, with Z up.
+    fn yard() -> Nav {
+        let floor = [[0.0, 0.0, 1.0], [20.0, 0.0, 1.0], [20.0, 20.0, 1.0], [0.0, 20.0, 1.0]];
+        let settings =
+            Settings::default().with_frame(Frame::ZUp).with_dynamic(true).with_keep_ground(true);
+        bake(&Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]]).unwrap(), &settings).unwrap()
+    }
+
+    fn is_near(a: [f32; 3], b: [f32; 3]) -> bool {
+        glam::Vec3::from(a).distance(b.into()) < 0.02
+    }
+
+    #[test]
+    fn points_and_vectors_are_in_the_users_frame_and_on_the_real_floor() -> Result<()> {
+        let nav = yard();
+        let mut crowd = nav.crowd();
+        let id = crowd.add(&nav, [5.0, 5.0, 1.0], &nav.agent_settings(2.0))?;
+        crowd.set_velocity(id, [0.0, 1.0, 0.0])?;
+        crowd.tick(&nav, 1.0)?;
+        let agent = crowd.agent(id)?;
+        assert!(
+            is_near(agent.velocity(), [0.0, 1.0, 0.0])
+                && is_near(agent.position(), [5.0, 6.0, 1.0])
+        );
+
+        let other = Nav::from_mesh(nav.mesh().clone(), Frame::YUp);
+        assert_eq!(crowd.tick(&other, 0.1).unwrap_err().kind(), ErrorKind::Mismatch);
+        assert_eq!(
+            crowd.teleport(&nav, id, [90.0, 0.0, 0.0]).unwrap_err().kind(),
+            ErrorKind::OffMesh
+        );
+        crowd.remove(id)?;
+        assert_eq!(crowd.stop(id).unwrap_err().kind(), ErrorKind::NotFound);
+        Ok(())
+    }
+
+    #[test]
+    fn agents_follow_an_editors_snapshots() -> Result<()> {
+        let (nav, goal) = (yard(), [10.0, 18.0, 1.0]);
+        let (mut editor, mut crowd) = (nav.edit(), nav.crowd());
+        let reader = editor.reader();
+        let id = crowd.add(
+            &nav,
+            [10.0, 2.0, 1.0],
+            &nav.agent_settings(4.0).with_link_mode(LinkMode::Manual),
+        )?;
+        crowd.set_target(&nav, id, goal)?;
+        crowd.tick(&nav, 0.1)?;
+        assert!(matches!(crowd.agent(id)?.corners(3)?[..], [end] if is_near(end, goal)));
+
+        editor.change(|editor| {
+            editor.add_obstacle(1, Obstacle::cuboid([10.0, 10.0, 1.0], [12.0, 1.0, 2.0], 0.0))
+        })?;
+        crowd.tick(&reader.snapshot(), 3.0)?;
+        assert_eq!(crowd.agent(id)?.state(), AgentState::Unreachable);
+
+        editor.change(|editor| {
+            editor.add_link(Link::new(7, [4.0, 7.0, 1.0], [4.0, 13.0, 1.0], 1.0))
+        })?;
+        crowd.tick(&reader.snapshot(), 3.0)?;
+        assert!(crowd.agent(id)?.link().is_some_and(|link| is_near(link.end, [4.0, 13.0, 1.0])));
+        crowd.finish_link(&reader.snapshot(), id)?;
+        crowd.tick(&reader.snapshot(), 3.0)?;
+        assert!(is_near(crowd.agent(id)?.position(), goal));
+        Ok(())
+    }
+}
