@@ -4,6 +4,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use fastrand::Rng;
 use walkable::detour::{Location, NavMesh, Path, Search, Surroundings};
 use walkable::{Level, Nav, Obstacle, PathOptions, Settings, StandardFilter, TileSize};
+use walkable_crowd::{AgentSettings, AgentState, Crowd};
 use walkable_slide::Mover;
 
 const FILTER: &StandardFilter = &StandardFilter::new();
@@ -103,6 +104,26 @@ fn slides(runner: &mut Runner<'_>, mesh: &NavMesh) {
     }
 }
 
+/// A tick of 1,000 agents, each of whom turns back on arriving.
+fn crowd(runner: &mut Runner<'_>, mesh: &NavMesh) {
+    let (mut crowd, person) = (Crowd::new(), AgentSettings::new(0.6, 2.0, 3.5));
+    let mut agents = Vec::new();
+    for sample in &runner.samples[..1000] {
+        let id = crowd.add(mesh, sample.from, &person).unwrap();
+        crowd.set_target(mesh, id, sample.goal).unwrap();
+        agents.push((id, [sample.goal, sample.from]));
+    }
+    runner.bench("crowd/tick", |_| {
+        for (id, ends) in &mut agents {
+            if crowd.agent(*id).unwrap().state() == AgentState::Arrived {
+                ends.reverse();
+                crowd.set_target(mesh, *id, ends[0]).unwrap();
+            }
+        }
+        crowd.tick(mesh, 0.05).unwrap();
+    });
+}
+
 fn obstacles(runner: &mut Runner<'_>, level: &Level) {
     let settings = Settings::default().with_tile_size(TileSize::Cells(48)).with_dynamic(true);
     let mut editor = walkable::bake(level, &settings).unwrap().edit();
@@ -126,6 +147,7 @@ fn queries(criterion: &mut Criterion) {
     local_searches(runner, nav.mesh());
     paths(runner, nav.mesh());
     slides(runner, nav.mesh());
+    crowd(runner, nav.mesh());
     obstacles(runner, &level);
 }
 

@@ -77,8 +77,8 @@ impl Report {
         let least = ratios.clone().fold(f64::INFINITY, f64::min);
         let mean = (ratios.clone().map(f64::ln).sum::<f64>() / ratios.count() as f64).exp();
         let target = match bench.floor {
-            Some(floor) => format!("{}x, none under {floor}x", bench.target),
-            None => format!("{}x", bench.target),
+            Some(floor) => format!("{}, none under {}", times(bench.target), times(floor)),
+            None => times(bench.target),
         };
         let met = mean >= bench.target && bench.floor.is_none_or(|floor| least >= floor);
         let met = if met { "yes" } else { "no" };

@@ -1,6 +1,7 @@
 //! What is measured, on which levels, and against which target.
 
 mod bake;
+mod crowd;
 mod fresh;
 mod obstacle;
 mod path;
@@ -91,6 +92,15 @@ const BAKE: Bench = Bench {
 };
 const HEADLINE: Bench = Bench { floor: None, levels: QUERY_LEVELS, ..BAKE };
 const EXTRA: Bench = Bench { headline: false, ..HEADLINE };
+const CROWD: Bench = Bench {
+    name: "crowd",
+    title: "Tick of 1,000 agents",
+    peer: "DetourCrowd",
+    target: 3.0,
+    levels: &[("city", 128)],
+    run: crowd::tick::<1>,
+    ..EXTRA
+};
 
 /// The bake on one thread comes first: the chart and `--diff` use its levels.
 pub static BENCHES: &[Bench] = &[
@@ -183,5 +193,21 @@ pub static BENCHES: &[Bench] = &[
         levels: &[("city", 128), ("terrain", 128)],
         run: path::two_threads,
         ..EXTRA
+    },
+    CROWD,
+    Bench {
+        name: "crowd-dense",
+        title: "Tick of 1,000 agents, dense",
+        run: crowd::tick::<10>,
+        ..CROWD
+    },
+    Bench {
+        name: "crowd-scale",
+        title: "One agent among 10,000",
+        peer: "Among 1,000",
+        // Ten times the agents may cost twelve times as much.
+        target: 10.0 / 12.0,
+        run: crowd::scaling,
+        ..CROWD
     },
 ];

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod bake;
+mod crowd;
 mod detour;
 mod recast;
 mod records;
@@ -15,6 +16,7 @@ use anyhow::{Result, ensure};
 use recastnavigation_sys as sys;
 
 pub use bake::{Baker, Cylinder};
+pub use crowd::Crowd;
 pub use detour::{NavMesh, Place, Query, Route, nodes_for};
 pub use recast::{Open, Recast};
 pub use tile_cache::TileCache;
