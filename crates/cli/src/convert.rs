@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::TypedValueParser;
 use walkable::{Nav, RefWidth, Settings};
 
+use crate::draw::obj;
 use crate::input::{has_extension, open_nav};
 use crate::{Failure, Report, Result, info, output};
 
@@ -26,9 +27,10 @@ impl Destination {
         let is_input = path.canonicalize().is_ok_and(|own| {
             levels.iter().any(|level| level.canonicalize().is_ok_and(|level| level == own))
         });
-        if is_input || has_extension(path, &["gset", "gltf", "glb"]) {
+        if is_input || obj::is_someone_elses(path) || has_extension(path, &["gset", "gltf", "glb"])
+        {
             return Err(Failure::usage(format!(
-                "{} is the name of a level, which would be lost; write a .nav or a .bin",
+                "{} is the name of a level, which would be lost; choose another name, such as level.nav",
                 path.display()
             )));
         }
@@ -50,7 +52,11 @@ impl Destination {
         if has_extension(path, &["bin"]) {
             return Ok(output::warn(&nav.export(path, self.refs)?));
         }
-        nav.save(path)?;
+        if has_extension(path, &["obj"]) {
+            obj::write_navmesh(nav, path)?
+        } else {
+            nav.save(path)?
+        }
         Ok(Vec::new())
     }
 
@@ -68,10 +74,10 @@ pub(crate) struct Convert {
     /// The navmesh to read
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write: .nav or .bin
+    /// The file to write: .nav, .bin, or .obj to lay over the level in an editor
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// For a .bin: the agent whose navmesh to write [default: the first]
+    /// For a .bin or an .obj: the agent whose navmesh to write [default: the first]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     /// For a .bin that is read: the axes to query the .nav in

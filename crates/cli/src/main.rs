@@ -3,12 +3,14 @@
 mod build;
 mod convert;
 mod demo;
+mod draw;
 mod failure;
 mod info;
 mod input;
 mod output;
 mod query;
 mod settings;
+mod view;
 mod walk;
 
 use std::process::ExitCode;
@@ -48,10 +50,14 @@ enum Command {
     Slide(walk::Slide),
     /// Answer requests in JSON Lines from standard input
     Query(query::Query),
-    /// Convert between .nav and RecastDemo's .bin
+    /// Convert between .nav and RecastDemo's .bin, or to .obj
     Convert(convert::Convert),
     /// Join bakes of tile ranges into one navmesh
     Merge(convert::Merge),
+    /// Draw a navmesh, or any stage of a level's bake, as a picture
+    Draw(draw::Draw),
+    /// Look at a level or a navmesh in the browser: tune the bake, and try queries
+    View(view::View),
     /// Bake a built-in level, find a path on it and slide along a wall
     Demo(demo::Demo),
     /// Print a completion script for a shell
@@ -79,7 +85,9 @@ fn run(arguments: Arguments) -> Result<()> {
         Command::Slide(command) => command.run()?,
         Command::Convert(command) => command.run()?,
         Command::Merge(command) => command.run()?,
+        Command::Draw(command) => command.run()?,
         Command::Demo(command) => command.run()?,
+        Command::View(command) => return command.run(arguments.json),
         Command::Query(command) => return command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -5,6 +5,7 @@ mod bake;
 // The name `crowd` is taken by the crate that this wraps.
 #[path = "crowd.rs"]
 mod crowds;
+pub mod debug;
 mod edit;
 mod error;
 mod file;

@@ -87,6 +87,11 @@ impl Session {
         Self { editor: nav.edit() }
     }
 
+    /// The navmesh, with every change so far.
+    pub(crate) fn nav(&self) -> &Nav {
+        self.editor.nav()
+    }
+
     pub(crate) fn answer(&mut self, request: &Value) -> Result<Value> {
         let request = Fields::of(request)?;
         let name: &str = request.required("op")?;

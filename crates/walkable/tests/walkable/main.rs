@@ -3,6 +3,7 @@
 mod advice;
 mod bakes;
 mod changes;
+mod debug;
 mod files;
 mod golden;
 mod ground;

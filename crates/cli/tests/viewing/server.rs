@@ -1,0 +1,219 @@
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::{TempDir, tempdir};
+
+use crate::{KEEP, succeed, walkable};
+
+struct Viewer {
+    process: Child,
+    address: String,
+    folder: TempDir,
+}
+
+impl Viewer {
+    fn start(arguments: &str) -> Self {
+        Self::start_in(tempdir().unwrap(), arguments)
+    }
+
+    fn start_in(folder: TempDir, arguments: &str) -> Self {
+        let mut command = walkable(folder.path(), &format!("view --json {arguments}"));
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
+        let port = url.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/');
+        Self { process, address: format!("127.0.0.1:{port}"), folder }
+    }
+
+    /// Sends text as it is, and returns the status and the body.
+    fn send(&self, request: &str) -> (u16, Vec<u8>) {
+        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        let body = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
+        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response.split_off(body))
+    }
+
+    fn post(&self, name: &str, request: Value) -> (u16, Vec<u8>) {
+        let body = request.to_string();
+        self.send(&format!(
+            "POST /api/{name} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{body}",
+            self.address,
+            body.len()
+        ))
+    }
+
+    fn call(&self, name: &str, request: Value) -> Value {
+        serde_json::from_slice(&self.post(name, request).1).unwrap()
+    }
+
+    /// A layer's numbers of triangles and of lines.
+    fn counts(&self, layer: &str, center: [f32; 3]) -> [usize; 2] {
+        let (status, bytes) = self.post("geometry", json!({ "layer": layer, "center": center }));
+        assert_eq!(status, 200);
+        let [triangles, lines] =
+            [0, 4].map(|at| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize);
+        assert!(
+            serde_json::from_slice::<Value>(&bytes[8 + 48 * triangles + 32 * lines..])
+                .unwrap()
+                .is_array()
+        );
+        [triangles, lines]
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn the_download_is_what_the_command_line_bakes() {
+    let viewer = Viewer::start("KEEP");
+    let state = viewer.call(
+        "bake",
+        json!({ "settings": [["agent-radius", "0.3"], ["tile-size", "48"], ["dynamic", "true"]] }),
+    );
+    let command = state["command"]
+        .as_str()
+        .unwrap()
+        .replace(&format!("'{KEEP}'"), KEEP)
+        .replace(KEEP, "KEEP");
+    succeed(viewer.folder.path(), command.strip_prefix("walkable ").unwrap());
+    assert!(
+        viewer.post("navmesh", json!({})).1
+            == fs::read(viewer.folder.path().join("keep.nav")).unwrap()
+    );
+    let times = viewer.call("times", json!({}));
+    assert!(
+        times["stages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|stage| stage["milliseconds"].as_f64().unwrap() > 0.0),
+        "{times}"
+    );
+}
+
+#[test]
+fn changes_last_and_reach_every_agent() {
+    let viewer = Viewer::start("KEEP --dynamic --agent rat=0.3,0.5,0.4 --agent ogre=1,3,1");
+    assert_eq!(viewer.counts("obstacles", [0.0; 3]), [0, 0]);
+    let obstacle = json!({ "op": "add_obstacle", "id": 7, "box": { "center": [0, 1, 2], "half_extents": [1, 1, 1] } });
+    assert_eq!(viewer.call("query", obstacle)["tiles"], 2);
+    let state = viewer.call("agent", json!({ "name": "ogre" }));
+    assert_eq!(
+        (&state["agent"]["radius"], &state["navmesh"]["obstacles"][0]["id"]),
+        (&json!(1.0), &json!(7))
+    );
+    assert_eq!(viewer.counts("obstacles", [0.0; 3]), [10, 8]);
+}
+
+#[test]
+fn a_failed_bake_still_shows_the_level_and_bad_settings_change_nothing() {
+    let viewer = Viewer::start("KEEP --agent-radius 60");
+    let state = viewer.call("state", json!({}));
+    assert!(
+        state["navmesh"].is_null() && state["problem"].as_str().unwrap().contains("walkable"),
+        "{state}"
+    );
+    assert!(
+        viewer.counts("level", [0.0; 3])[0] > 100 && viewer.counts("voxels", [0.0; 3])[0] > 100
+    );
+    for settings in [
+        json!([["cell-size", "-1"]]),
+        json!([["config", "other.toml"]]),
+        json!([["exclude", "nothing"]]),
+        json!(3),
+    ] {
+        assert_eq!(viewer.post("bake", json!({ "settings": settings })).0, 400);
+    }
+    assert_eq!(viewer.call("state", json!({})), state);
+    assert!(viewer.call("bake", json!({ "settings": [] }))["navmesh"].is_object());
+}
+
+#[test]
+fn a_navmesh_alone_answers_but_cannot_be_baked() {
+    let folder = tempdir().unwrap();
+    succeed(folder.path(), "build KEEP -o keep.nav");
+    let viewer = Viewer::start_in(folder, "keep.nav");
+    assert_eq!(
+        viewer.call("query", json!({ "op": "path", "from": [0, 0, 2], "to": [0, 0, -8] }))["status"],
+        "complete"
+    );
+    assert!(
+        viewer.call("bake", json!({ "settings": [] }))["message"]
+            .as_str()
+            .unwrap()
+            .contains("no level")
+    );
+}
+
+#[test]
+fn stages_of_a_large_level_are_sent_only_near_the_view() {
+    let folder = tempdir().unwrap();
+    let corners =
+        "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nv 900 0 0\nv 900 0 9\nv 909 0 9\nv 909 0 0\n";
+    fs::write(folder.path().join("far.obj"), format!("{corners}f 1 2 3 4\nf 5 6 7 8\n")).unwrap();
+    let viewer = Viewer::start_in(folder, "far.obj");
+    assert_eq!(
+        [0.0, 450.0, 900.0].map(|x| viewer.counts("contours", [x, 0.0, 0.0])[1] > 0),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn every_file_of_the_page_is_served() {
+    let viewer = Viewer::start("KEEP");
+    for folder in ["/", "/tools/"] {
+        for entry in fs::read_dir(format!("{}/assets/viewer{folder}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+            .map(Result::unwrap)
+        {
+            if let Ok(bytes) = fs::read(entry.path()) {
+                let request = format!(
+                    "GET {folder}{} HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                    entry.file_name().display()
+                );
+                assert!(viewer.send(&request) == (200, bytes), "{request}");
+            }
+        }
+    }
+}
+
+#[test]
+fn foreign_oversized_and_malformed_requests_are_refused_while_others_stall() {
+    let viewer = Viewer::start("KEEP");
+    fs::write(viewer.folder.path().join("beside.txt"), "not on the command line").unwrap();
+    let mut stalled: Vec<_> =
+        (0..20).map(|_| TcpStream::connect(&viewer.address).unwrap()).collect();
+    stalled.iter_mut().for_each(|stream| stream.write_all(b"POST /api/sta").unwrap());
+    let post = |headers: &str| {
+        format!("POST /api/state HTTP/1.1\r\nHost: localhost:9\r\n{headers}\r\n\r\n{{}}")
+    };
+    for (request, status) in [
+        ("GET / HTTP/1.1\r\nHost: example.com\r\n\r\n".into(), 403),
+        ("GET / HTTP/1.1\r\nHost: localhost.example.com:80\r\n\r\n".into(), 403),
+        ("GET / HTTP/1.0\r\n\r\n".into(), 403),
+        ("GET /beside.txt HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), 404),
+        ("GET /tools/../beside.txt HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), 404),
+        ("GET /api/navmesh HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), 405),
+        ("\u{16}\u{3}\u{1}\r\n\r\n".into(), 400),
+        (post("Origin: http://example.com\r\nContent-Length: 2"), 403),
+        (post("Origin: http://localhost:8\r\nContent-Length: 2"), 403),
+        (post("Origin: null\r\nContent-Length: 2"), 403),
+        (post("Content-Length: 99999999999"), 413),
+        (post("Content-Length: -2"), 411),
+        (post("Transfer-Encoding: chunked"), 411),
+        (post(&format!("Cookie: {}", "a".repeat(40_000))), 431),
+        (post("Content-Length: 1"), 400),
+        (post("Origin: http://localhost:9\r\nContent-Length: 2"), 200),
+    ] {
+        assert_eq!(viewer.send(&request).0, status, "{request:.80}");
+    }
+}
