@@ -15,7 +15,7 @@ pub enum ErrorKind {
     /// An argument is not finite, is out of range, or does not suit the call.
     InvalidArgument,
     /// An [`AgentId`](crate::AgentId) names an agent that this crowd does not hold, or holds no longer.
-    UnknownAgent,
+    NotFound,
     /// A location names a polygon that this navmesh does not hold, or holds no longer.
     StaleReference,
     /// There is no ground where some was looked for.

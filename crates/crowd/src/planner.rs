@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use walkable_detour::{NavMesh, Path, PathOptions, PathStatus, Progress, SlicedSearch};
+use walkable_detour::{NavMesh, Path, PathOptions, PathStatus, SearchState, SlicedSearch};
 
 use crate::agent::Target;
 use crate::roster::Roster;
@@ -106,10 +106,10 @@ impl Planner {
         let progress = search.advance(mesh, agent.settings().filter(), budget);
         let status = job.extend(search, mesh, agent, &mut self.path);
         match (progress, status) {
-            (Ok(Progress::Done), Ok(status)) => {
+            (Ok(SearchState::Done), Ok(status)) => {
                 agent.adopt(&mut job.trail, job.target, status == PathStatus::Complete);
             }
-            (Ok(Progress::Searching), Ok(_)) => {
+            (Ok(SearchState::Searching), Ok(_)) => {
                 agent.adopt_for_now(&mut job.trail);
                 self.enqueue(Queue::Long, agent);
             }
@@ -143,8 +143,8 @@ impl Planner {
             && job.trail.follow(mesh, agent.corridor().start(), filter)
             && job.trail.is_valid(mesh, filter);
         match is_of_use.then(|| self.long_search.advance(mesh, filter, budget)) {
-            Some(Ok(Progress::Searching)) => return self.job = Some(job),
-            Some(Ok(Progress::Done)) => {
+            Some(Ok(SearchState::Searching)) => return self.job = Some(job),
+            Some(Ok(SearchState::Done)) => {
                 match job.extend(&mut self.long_search, mesh, agent, &mut self.path) {
                     Ok(status) => {
                         agent.adopt(&mut job.trail, job.target, status == PathStatus::Complete)

@@ -101,7 +101,7 @@ impl Roster {
     pub(crate) fn place(&self, id: AgentId) -> Result<usize> {
         self.find(id).ok_or_else(|| {
             Error::new(
-                ErrorKind::UnknownAgent,
+                ErrorKind::NotFound,
                 format_args!(
                     "{id:?} is not in this crowd; forget a handle once its agent is removed"
                 ),

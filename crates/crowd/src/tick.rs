@@ -65,7 +65,7 @@ impl Stepper {
         let mut in_use: BTreeSet<_> = notices
             .iter()
             .filter_map(|notice| agents[notice.agent].link())
-            .map(|link| (link.polygon(), link.end().polygon()))
+            .map(|link| (link.polygon(), link.to().polygon()))
             .collect();
         for Notice { agent: index, link } in notices {
             let agent = &mut agents[index];
@@ -73,8 +73,8 @@ impl Stepper {
             let Some(link) = link else { continue };
             // Two that met halfway would have to pass through each other.
             let is_manual = agent.settings().link_mode() == LinkMode::Manual;
-            if is_manual || !in_use.contains(&(link.polygon(), link.start().polygon())) {
-                in_use.insert((link.polygon(), link.end().polygon()));
+            if is_manual || !in_use.contains(&(link.polygon(), link.from().polygon())) {
+                in_use.insert((link.polygon(), link.to().polygon()));
                 agent.enter_link(link);
                 self.bodies[index] = agent.body();
             }

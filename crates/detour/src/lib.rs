@@ -22,7 +22,7 @@ pub use format::{Export, ExportWarning, ExportWarningKind, RefWidth};
 pub use link::Link;
 pub use location::{Location, PolyRef};
 pub use mesh::{Defect, DefectKind, NavMesh, TileGrid};
-pub use path::{Crossings, Path, PathOptions, PathStatus, Progress, SlicedSearch, Waypoint};
+pub use path::{Crossings, Path, PathOptions, PathStatus, SearchState, SlicedSearch, Waypoint};
 pub use polygon::{Edge, Polygon};
 pub use query::{Ray, RayHit, RayTrace, Reached, Surroundings, WallHit};
 pub use search::Search;

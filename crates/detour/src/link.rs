@@ -26,10 +26,10 @@ pub struct Link {
 impl Link {
     /// A two-way link with area 0 and flags 1. Each end attaches to the nearest polygon within
     /// `radius` sideways, and within the agent's climb and two cells vertically.
-    pub fn new(id: u32, start: impl Into<[f32; 3]>, end: impl Into<[f32; 3]>, radius: f32) -> Self {
+    pub fn new(id: u32, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>, radius: f32) -> Self {
         Self {
             id,
-            ends: [start.into().into(), end.into().into()],
+            ends: [from.into().into(), to.into().into()],
             radius,
             both_ways: true,
             area: 0,
@@ -61,12 +61,12 @@ impl Link {
     }
 
     /// The start, as it was given.
-    pub fn start(&self) -> [f32; 3] {
+    pub fn from(&self) -> [f32; 3] {
         self.ends[0].into()
     }
 
     /// The end, as it was given.
-    pub fn end(&self) -> [f32; 3] {
+    pub fn to(&self) -> [f32; 3] {
         self.ends[1].into()
     }
 

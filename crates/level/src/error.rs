@@ -19,9 +19,9 @@ pub enum ErrorKind {
     /// The level has more vertices or triangles than can be held.
     TooLarge,
     /// No object, group or material has the name that was given.
-    UnknownName,
+    NotFound,
     /// A value is out of range.
-    InvalidValue,
+    InvalidArgument,
 }
 
 /// Why a level could not be read or changed. It displays as `file:line: problem; remedy`.
@@ -74,7 +74,7 @@ impl Error {
     }
 
     pub(crate) fn invalid(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(ErrorKind::InvalidValue, problem, remedy)
+        Self::new(ErrorKind::InvalidArgument, problem, remedy)
     }
 
     pub(crate) fn io(cause: io::Error) -> Self {

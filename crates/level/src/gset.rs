@@ -61,9 +61,7 @@ impl Set {
             }
             b"f" => self.mesh = Some(find_mesh(statement.verbatim(), path)?),
             b"s" => self.settings = Some(settings(statement)?),
-            b"c" => {
-                self.links.push(link(statement)?.with_id(FIRST_LINK_ID + self.links.len() as u32))
-            }
+            b"c" => self.links.push(link(FIRST_LINK_ID + self.links.len() as u32, statement)?),
             b"v" => self.open_volume = Some(volume(statement)?),
             // Forks of RecastDemo add statements of their own, which it skips too.
             _ => {}
@@ -110,10 +108,10 @@ fn volume(statement: &Statement) -> Result<OpenVolume> {
     })
 }
 
-fn link(statement: &Statement) -> Result<Link> {
+fn link(id: u32, statement: &Statement) -> Result<Link> {
     let [from_x, from_y, from_z, to_x, to_y, to_z, radius, both_ways, area, flags] =
         exactly(numbers(statement)?, "a link", "c x y z x y z radius both-ways area flags")?;
-    let link = Link::new([from_x, from_y, from_z], [to_x, to_y, to_z], radius)
+    let link = Link::new(id, [from_x, from_y, from_z], [to_x, to_y, to_z], radius)
         .with_both_ways(both_ways != 0.0)
         .with_area(whole(area, "area", MAX_AREA)?)
         .with_flags(whole(flags, "flags value", u16::MAX)?);

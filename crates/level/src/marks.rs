@@ -65,10 +65,10 @@ impl Volume {
 /// An off-mesh link: a jump, a ladder or a teleporter between two points.
 ///
 /// ```
-/// let drop = walkable_level::Link::new([0.0, 3.0, 0.0], [2.0, 0.0, 0.0], 0.6).with_both_ways(false).with_id(7);
+/// let drop = walkable_level::Link::new(7, [0.0, 3.0, 0.0], [2.0, 0.0, 0.0], 0.6).with_both_ways(false);
 /// assert_eq!((drop.area(), drop.flags()), (5, 8));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "OffMeshConnection")]
 pub struct Link {
     pub(crate) ends: [[f32; 3]; 2],
@@ -80,9 +80,9 @@ pub struct Link {
 }
 
 impl Link {
-    /// A two-way link with id 0, and the area (5) and flags (8) of RecastDemo's jumps.
-    pub fn new(from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>, radius: f32) -> Self {
-        Self { ends: [from.into(), to.into()], radius, both_ways: true, area: 5, flags: 8, id: 0 }
+    /// A two-way link with the area (5) and flags (8) of RecastDemo's jumps.
+    pub fn new(id: u32, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>, radius: f32) -> Self {
+        Self { ends: [from.into(), to.into()], radius, both_ways: true, area: 5, flags: 8, id }
     }
 
     /// Sets whether the link can also be taken backwards.
@@ -101,12 +101,6 @@ impl Link {
     #[must_use]
     pub fn with_flags(self, flags: u16) -> Self {
         Self { flags, ..self }
-    }
-
-    /// Sets the id.
-    #[must_use]
-    pub fn with_id(self, id: u32) -> Self {
-        Self { id, ..self }
     }
 
     /// Where the link starts.

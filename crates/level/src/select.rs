@@ -136,7 +136,7 @@ impl Level {
             ),
         };
         Error::new(
-            ErrorKind::UnknownName,
+            ErrorKind::NotFound,
             format!("{} has no {what} named `{wanted}`", self.name),
             remedy,
         )

@@ -9,7 +9,7 @@ pub enum ErrorKind {
     /// A setting is out of its range.
     InvalidSetting,
     /// A vertex, index, area, volume or tile is not valid, or two stages do not belong together.
-    InvalidInput,
+    InvalidArgument,
     /// The level covers more cells or tiles than the limit.
     GridTooLarge,
     /// The level is more than 65,535 cells high.
@@ -22,7 +22,7 @@ pub enum ErrorKind {
     /// [`CompactHeightfield::mesh`](crate::CompactHeightfield::mesh) partitions again.
     UnsoundRegions,
     /// Stored voxels are cut short or damaged.
-    Corrupt,
+    InvalidData,
     /// The progress callback stopped the bake.
     Cancelled,
 }
@@ -39,8 +39,8 @@ impl Error {
         Self { kind, message: message.into() }
     }
 
-    pub(crate) fn invalid_input(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::InvalidInput, message)
+    pub(crate) fn invalid_argument(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidArgument, message)
     }
 
     pub(crate) fn unsound(message: &str) -> Self {

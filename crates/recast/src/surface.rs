@@ -25,7 +25,7 @@ impl<'a> Triangles<'a> {
         for (index, &vertex) in vertices.iter().enumerate() {
             let point = Vec3::from(vertex);
             if !point.is_finite() {
-                return Err(Error::invalid_input(format!(
+                return Err(Error::invalid_argument(format!(
                     "vertex {index} is {vertex:?}, but must be finite"
                 )));
             }
@@ -35,12 +35,12 @@ impl<'a> Triangles<'a> {
         if let Some(highest) =
             indices.as_flattened().iter().copied().max().filter(|&index| index as usize >= count)
         {
-            return Err(Error::invalid_input(format!(
+            return Err(Error::invalid_argument(format!(
                 "a triangle uses vertex {highest}, but there are {count} vertices, counted from 0"
             )));
         }
         if u32::try_from(indices.len()).is_err() {
-            return Err(Error::invalid_input(
+            return Err(Error::invalid_argument(
                 "a level can have at most 2^32 triangles; bake it in parts",
             ));
         }
@@ -55,7 +55,7 @@ impl<'a> Triangles<'a> {
     pub fn with_areas(self, areas: &'a [u8]) -> Result<Self, Error> {
         if areas.len() != self.indices.len() {
             let (given, wanted) = (areas.len(), self.indices.len());
-            return Err(Error::invalid_input(format!(
+            return Err(Error::invalid_argument(format!(
                 "{given} areas were given for {wanted} triangles; give one for each"
             )));
         }

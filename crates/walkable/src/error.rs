@@ -109,8 +109,8 @@ impl From<level::Error> for Error {
         let kind = match error.kind() {
             level::ErrorKind::Io => ErrorKind::Io,
             level::ErrorKind::TooLarge => ErrorKind::TooLarge,
-            level::ErrorKind::UnknownName => ErrorKind::NotFound,
-            level::ErrorKind::InvalidValue => ErrorKind::InvalidArgument,
+            level::ErrorKind::NotFound => ErrorKind::NotFound,
+            level::ErrorKind::InvalidArgument => ErrorKind::InvalidArgument,
             _ => ErrorKind::InvalidLevel,
         };
         kind.because(error)
@@ -121,10 +121,10 @@ impl From<recast::Error> for Error {
     fn from(error: recast::Error) -> Self {
         let kind = match error.kind() {
             recast::ErrorKind::InvalidSetting => ErrorKind::InvalidSetting,
-            recast::ErrorKind::InvalidInput | recast::ErrorKind::UnsoundRegions => {
+            recast::ErrorKind::InvalidArgument | recast::ErrorKind::UnsoundRegions => {
                 ErrorKind::InvalidArgument
             }
-            recast::ErrorKind::Corrupt => ErrorKind::InvalidData,
+            recast::ErrorKind::InvalidData => ErrorKind::InvalidData,
             recast::ErrorKind::Cancelled => ErrorKind::Cancelled,
             _ => ErrorKind::TooLarge,
         };

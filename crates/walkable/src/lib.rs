@@ -2,8 +2,6 @@
 #![forbid(unsafe_code)]
 
 mod bake;
-// The name `crowd` is taken by the crate that this wraps.
-#[path = "crowd.rs"]
 mod crowds;
 pub mod debug;
 mod edit;
@@ -33,7 +31,7 @@ pub use file::write_whole;
 pub use frame::Frame;
 pub use level::Level;
 pub use nav::Nav;
-pub use query::{Hit, Mover, Query, Route, Slide, Wall};
+pub use query::{Mover, Query, RayHit, Route, Slide, WallHit};
 pub use recast::{Partition, TileSize};
 pub use settings::Settings;
 pub use warning::{Warning, WarningKind};

@@ -21,8 +21,8 @@ impl AgentMesh {
         Self {
             name: name.into(),
             size: AgentSize::new(
-                settings.agent_height(),
                 settings.agent_radius(),
+                settings.agent_height(),
                 settings.agent_climb(),
             ),
             mesh,
@@ -189,7 +189,7 @@ impl Nav {
 }
 
 pub(crate) fn map_link(link: &Link, map: impl Fn([f32; 3]) -> [f32; 3]) -> Link {
-    Link::new(link.id(), map(link.start()), map(link.end()), link.radius())
+    Link::new(link.id(), map(link.from()), map(link.to()), link.radius())
         .with_both_ways(link.both_ways())
         .with_area(link.area())
         .with_flags(link.flags())

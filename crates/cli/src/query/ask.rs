@@ -1,7 +1,7 @@
 //! Requests that only look at the navmesh.
 
 use serde_json::{Value, json};
-use walkable::{Hit, PathOptions, Query};
+use walkable::{PathOptions, Query, RayHit};
 
 use super::fields::Fields;
 use crate::output::{number, point, points};
@@ -45,7 +45,7 @@ pub(super) fn raycast_level(query: Query<'_>, request: Fields<'_>) -> Result<Val
     Ok(describe(query.nav().raycast_level(request.point("from")?, request.point("to")?)?))
 }
 
-fn describe(hit: Option<Hit>) -> Value {
+fn describe(hit: Option<RayHit>) -> Value {
     hit.map_or(json!({ "hit": false }), |hit| json!({ "hit": true, "t": number(hit.t), "point": point(hit.point), "normal": point(hit.normal) }))
 }
 

@@ -46,7 +46,7 @@ fn navmesh(nav: &Nav) -> Result<Value> {
     );
     let links = nav
         .links()
-        .map(|link| json!({ "id": link.id(), "points": [point(link.start()), point(link.end())] }));
+        .map(|link| json!({ "id": link.id(), "points": [point(link.from()), point(link.to())] }));
     Ok(json!({
         "summary": info::summarize(nav)?.text,
         "warnings": Vec::from_iter(nav.warnings().map(ToString::to_string)),

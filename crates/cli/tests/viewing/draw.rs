@@ -57,7 +57,10 @@ fn a_height_range_uncovers_a_lower_floor() {
     let is_water = |[red, green, blue]: [u8; 3]| {
         blue > 150 && red < blue / 2 && f32::from(green) < f32::from(blue) * 0.6
     };
-    assert!(count(&picture(folder.path(), "storeys.obj --area water=1"), is_water) < 200, "more than the legend's dot");
+    assert!(
+        count(&picture(folder.path(), "storeys.obj --area water=1"), is_water) < 200,
+        "more than the legend's dot"
+    );
     assert!(
         count(&picture(folder.path(), "storeys.obj --area water=1 --heights -1,2"), is_water)
             > 60_000

@@ -42,12 +42,12 @@ impl LinkCrossing {
     }
 
     /// Where the walker leaves the ground.
-    pub fn start(&self) -> Location {
+    pub fn from(&self) -> Location {
         self.ends[0]
     }
 
     /// Where it lands.
-    pub fn end(&self) -> Location {
+    pub fn to(&self) -> Location {
         self.ends[1]
     }
 }
@@ -76,7 +76,7 @@ impl Agent {
     /// Puts it down at the end of its link.
     pub(crate) fn land(&mut self, mesh: &NavMesh) {
         let Some(transit) = self.transit.take() else { return };
-        self.mover = Mover::new(transit.crossing.end());
+        self.mover = Mover::new(transit.crossing.to());
         self.catch_up(mesh);
     }
 
@@ -86,7 +86,7 @@ impl Agent {
             return;
         };
         let (own, settings) = (&scene.bodies[index as usize], &self.settings);
-        let end = Vec3::from(transit.crossing.end().point());
+        let end = Vec3::from(transit.crossing.to().point());
         let (way, stride) = (end - transit.position, settings.speed() * scene.dt);
         let next = if way.length() <= stride {
             end

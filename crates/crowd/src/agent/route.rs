@@ -166,7 +166,7 @@ impl Agent {
             self.is_off_mesh = self.mover.place(mesh, self.settings.filter()).is_err();
         }
         let filter = self.settings.filter();
-        let start = self.link().map_or(self.mover.location(), |link| link.end());
+        let start = self.link().map_or(self.mover.location(), |link| link.to());
         let is_kept = start.polygon() == self.corridor.start().polygon() && !self.is_off_mesh;
         let was_cut = if is_kept { self.corridor.trim(mesh, filter).ok() } else { None };
         if was_cut.is_none() {

@@ -216,7 +216,7 @@ impl Corridor {
     pub(crate) fn pass(&mut self, crossing: LinkCrossing) {
         if let Some(link) = self.polygons.iter().position(|&id| id == crossing.polygon()) {
             self.polygons.drain(..=link);
-            self.start = crossing.end();
+            self.start = crossing.to();
         }
     }
 

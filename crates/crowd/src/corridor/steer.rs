@@ -161,7 +161,7 @@ impl<F: Filter + ?Sized> Funnel<'_, F> {
         });
         let Some((edge, entered)) = exit else {
             let crossing = self.corridor.link_after(self.mesh, index)?;
-            return Some(Gate::stop(flat(crossing.start().point()), TurnKind::Link));
+            return Some(Gate::stop(flat(crossing.from().point()), TurnKind::Link));
         };
         self.frontier = entered;
         let [left, right] = [edge, edge + 1].map(|vertex| flat(polygon.vertex(vertex)));

@@ -104,7 +104,7 @@ fn it_reaches_other_ground_only_over_its_link() {
     let mut corridor = corridor(&mesh, trip);
     let crossing = corridor.cross_link(&mesh).unwrap();
     assert_eq!(
-        (crossing.id(), crossing.end(), crossing.end().point()[0]),
+        (crossing.id(), crossing.to(), crossing.to().point()[0]),
         (9, corridor.start(), 15.0)
     );
     assert_eq!(corridor.cross_link(&mesh), None);

@@ -45,11 +45,11 @@ fn the_game_takes_an_agent_across() {
     let id = send(&mut crowd, &mesh, OVER, &person().with_link_mode(LinkMode::Manual));
     tick_until_on_link(&mut crowd, &mesh);
     let (link, waiting) = (crowd.agent(id).unwrap().link().unwrap(), positions(&crowd));
-    assert_eq!((link.id(), link.start().point()[0], link.end().point()[0]), (7, -4.5, 4.5));
+    assert_eq!((link.id(), link.from().point()[0], link.to().point()[0]), (7, -4.5, 4.5));
     (0..100).for_each(|_| crowd.tick(&mesh, DT).unwrap());
     assert_eq!(positions(&crowd), waiting);
     crowd.finish_link(&mesh, id).unwrap();
-    assert_eq!(positions(&crowd), [link.end().point()]);
+    assert_eq!(positions(&crowd), [link.to().point()]);
     assert_arrive(&mut crowd, &mesh, DT, 3.0);
 }
 

@@ -102,7 +102,7 @@ fn a_dead_handle_stays_dead() {
             crowd.finish_link(&mesh, dead),
         ];
         assert!(
-            results.into_iter().all(|result| result.unwrap_err().kind() == ErrorKind::UnknownAgent)
+            results.into_iter().all(|result| result.unwrap_err().kind() == ErrorKind::NotFound)
         );
     }
     assert_eq!(crowd.agent(ids[2]).unwrap().id(), ids[2]);

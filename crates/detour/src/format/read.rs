@@ -85,7 +85,10 @@ fn read_header(record: &[u8]) -> Result<(Header, Counts)> {
     let header = Header {
         coord: TileCoord::new(x, z).with_layer(layer),
         user_id,
-        agent: AgentSize::new(fields.f32(), fields.f32(), fields.f32()),
+        agent: {
+            let [height, radius, climb] = [fields.f32(), fields.f32(), fields.f32()];
+            AgentSize::new(radius, height, climb)
+        },
         bounds: Bounds { min: fields.point(), max: fields.point() },
         cells_per_unit: fields.f32(),
     };

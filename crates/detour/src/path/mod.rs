@@ -12,7 +12,7 @@ use std::fmt;
 
 use gates::Gate;
 pub use options::{Crossings, PathOptions};
-pub use sliced::{Progress, SlicedSearch};
+pub use sliced::{SearchState, SlicedSearch};
 
 use crate::{Location, PolyRef};
 

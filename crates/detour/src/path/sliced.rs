@@ -9,7 +9,7 @@ use crate::{Error, Filter, Location, NavMesh, PolyRef, Result};
 
 /// Whether a [`SlicedSearch`] has more to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Progress {
+pub enum SearchState {
     /// It has.
     Searching,
     /// It has not, and [`SlicedSearch::finish`] gives its final answer.
@@ -27,7 +27,7 @@ pub enum Progress {
 /// # fn plan(mesh: &NavMesh, from: Location, to: Location, filter: &StandardFilter) -> Result<()> {
 /// let (mut search, mut path) = (SlicedSearch::new(), Path::new());
 /// search.start(mesh, from, to, PathOptions::new())?;
-/// while search.advance(mesh, filter, 100)? == Progress::Searching {
+/// while search.advance(mesh, filter, 100)? == SearchState::Searching {
 ///     // The rest of the tick.
 /// }
 /// search.finish(mesh, filter, &mut path)?;
@@ -76,11 +76,11 @@ impl SlicedSearch {
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
         budget: usize,
-    ) -> Result<Progress> {
+    ) -> Result<SearchState> {
         let mut search = self.catch_up(mesh)?;
         search.advance(&mut self.nodes, mesh, filter, budget);
         self.search = Some(search);
-        Ok(if search.outcome.is_some() { Progress::Done } else { Progress::Searching })
+        Ok(if search.outcome.is_some() { SearchState::Done } else { SearchState::Searching })
     }
 
     /// How many nodes have been expanded since [`SlicedSearch::start`].

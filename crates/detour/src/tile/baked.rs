@@ -89,7 +89,7 @@ fn start(mesh: &recast::PolyMesh) -> Result<TileBuilder> {
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
     let agent =
-        AgentSize::new(settings.agent_height(), settings.agent_radius(), settings.agent_climb());
+        AgentSize::new(settings.agent_radius(), settings.agent_height(), settings.agent_climb());
     let builder =
         TileBuilder::new(mesh.bounds(), settings.cell_size(), settings.cell_height(), agent);
     Ok(builder

@@ -29,7 +29,7 @@ pub enum Neighbor {
 /// use walkable_detour::{AgentSize, Neighbor, TileBuilder};
 ///
 /// let bounds = [[0.0; 3], [10.0, 2.0, 10.0]];
-/// let mut builder = TileBuilder::new(bounds, 0.5, 0.2, AgentSize::new(2.0, 0.6, 0.9))
+/// let mut builder = TileBuilder::new(bounds, 0.5, 0.2, AgentSize::new(0.6, 2.0, 0.9))
 ///     .with_vertices([[0, 0, 0], [0, 0, 20], [20, 0, 20], [20, 0, 0]]);
 /// builder.push_polygon((0..4).map(|vertex| (vertex, Neighbor::Wall)), 0, 1)?;
 /// assert_eq!(builder.build()?.polygon_count(), 1);

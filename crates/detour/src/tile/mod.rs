@@ -73,8 +73,8 @@ pub struct AgentSize {
 }
 
 impl AgentSize {
-    /// An agent's height, its radius, and the highest step that it can climb.
-    pub const fn new(height: f32, radius: f32, climb: f32) -> Self {
+    /// An agent's radius, its height, and the highest step that it can climb.
+    pub const fn new(radius: f32, height: f32, climb: f32) -> Self {
         Self { height, radius, climb }
     }
 

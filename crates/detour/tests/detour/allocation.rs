@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use walkable_detour::{
-    Crossings, Location, NavMesh, Path, PathOptions, PolyRef, Progress, RayTrace, Result, Search,
-    SlicedSearch, StandardFilter, Surroundings,
+    Crossings, Location, NavMesh, Path, PathOptions, PolyRef, RayTrace, Result, Search,
+    SearchState, SlicedSearch, StandardFilter, Surroundings,
 };
 
 use crate::support::{ALL, anywhere, fixture};
@@ -37,7 +37,7 @@ impl Memory {
             search.shortest_path(mesh, from, to, filter, options, path)?;
         }
         sliced.start(mesh, from, to, plain)?;
-        while sliced.advance(mesh, filter, 10)? == Progress::Searching {}
+        while sliced.advance(mesh, filter, 10)? == SearchState::Searching {}
         sliced.finish(mesh, filter, path)?;
         mesh.reachable(from, to)?;
         mesh.trace_ray(from, to.point(), filter, trace)?;

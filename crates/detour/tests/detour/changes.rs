@@ -202,7 +202,7 @@ fn an_edge_joins_the_nearer_of_two_floors() {
 fn the_validator_finds_each_defect() {
     let defects = |polygons: &[&[(u16, Neighbor)]]| {
         let mut builder =
-            TileBuilder::new([[0.0; 3], [9.0; 3]], 1.0, 1.0, AgentSize::new(2.0, 0.5, 0.9))
+            TileBuilder::new([[0.0; 3], [9.0; 3]], 1.0, 1.0, AgentSize::new(0.5, 2.0, 0.9))
                 .with_vertices([[0, 0, 0], [0, 0, 9], [9, 0, 9], [9, 0, 0], [2, 0, 2]]);
         polygons
             .iter()

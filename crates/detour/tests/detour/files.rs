@@ -162,7 +162,7 @@ fn foreign_files_are_named() {
 #[test]
 fn the_builder_refuses_what_it_cannot_store() {
     let start = || {
-        TileBuilder::new([[0.0; 3], [9.0; 3]], 1.0, 1.0, AgentSize::new(2.0, 0.5, 0.9))
+        TileBuilder::new([[0.0; 3], [9.0; 3]], 1.0, 1.0, AgentSize::new(0.5, 2.0, 0.9))
             .with_vertices([[0, 0, 0], [0, 0, 9], [9, 0, 0]])
     };
     let build = |vertices: &[u16], neighbor, area| {

@@ -125,7 +125,7 @@ pub(crate) fn plain_tile(coord: TileCoord, rectangles: &[[u16; 5]]) -> Tile {
         [[x, 0.0, z], [x + 10.0, 10.0, z + 10.0]],
         1.0,
         1.0,
-        AgentSize::new(2.0, 0.5, 0.9),
+        AgentSize::new(0.5, 2.0, 0.9),
     )
     .with_coord(coord)
     .with_vertices(rectangles.iter().flat_map(corners));

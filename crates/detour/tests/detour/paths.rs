@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use walkable_detour::{
     Crossings, ErrorKind, Filter, Link, Location, NavMesh, Path, PathOptions, PathStatus, Polygon,
-    Progress, Search, SlicedSearch, Step, TileCoord,
+    Search, SearchState, SlicedSearch, Step, TileCoord,
 };
 
 use crate::levels::{WHOLE, plain_row, plain_tile};
@@ -125,7 +125,7 @@ fn a_sliced_search_outlives_changes() {
     };
     assert_eq!(kind_of(search.advance(&mesh, &ALL, 1)), ErrorKind::InvalidArgument);
     search.start(&mesh, from, to, PLAIN).unwrap();
-    assert_eq!(search.advance(&mesh, &ALL, 5), Ok(Progress::Searching));
+    assert_eq!(search.advance(&mesh, &ALL, 5), Ok(SearchState::Searching));
     assert_eq!(search.finish(&mesh, &ALL, &mut path), Ok(PathStatus::OutOfBudget));
     let corridor = path.polygons()[..3].to_vec();
     search.finish_along(&mesh, &ALL, &corridor, &mut path).unwrap();
@@ -134,13 +134,13 @@ fn a_sliced_search_outlives_changes() {
     replace(&mut mesh, 15);
     assert_eq!(
         (search.advance(&mesh, &ALL, 99), search.expanded()),
-        (Ok(Progress::Done), 20),
+        (Ok(SearchState::Done), 20),
         "it should carry on"
     );
     replace(&mut mesh, 2);
     assert_eq!(
         (search.advance(&mesh, &ALL, 99), search.expanded()),
-        (Ok(Progress::Done), 40),
+        (Ok(SearchState::Done), 40),
         "it should start again"
     );
     assert_eq!(search.finish(&mesh, &ALL, &mut path), Ok(PathStatus::Complete));

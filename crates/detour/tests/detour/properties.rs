@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use walkable_detour::{
-    Crossings, Filter, Location, Path, PathOptions, PathStatus, Progress, Ray, RayTrace, Search,
+    Crossings, Filter, Location, Path, PathOptions, PathStatus, Ray, RayTrace, Search, SearchState,
     SlicedSearch,
 };
 
@@ -180,7 +180,7 @@ fn a_sliced_search_finds_the_same_path() {
     let (mut sliced, mut path) = (SlicedSearch::new(), Path::new());
     for_each_pair(20, |level, from, to| {
         sliced.start(&level.mesh, from, to, PathOptions::new()).unwrap();
-        while sliced.advance(&level.mesh, &ALL, 3).unwrap() == Progress::Searching {}
+        while sliced.advance(&level.mesh, &ALL, 3).unwrap() == SearchState::Searching {}
         sliced.finish(&level.mesh, &ALL, &mut path).unwrap();
         assert_eq!(path, route(&level.mesh, from, to, PathOptions::new()));
     });

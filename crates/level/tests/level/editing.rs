@@ -34,12 +34,12 @@ fn triangles_from_memory_are_checked() {
     assert_refused(Level::from_triangles(corners, []), ErrorKind::Empty, "no triangles");
     assert_refused(
         Level::from_triangles(corners, [[0, 1, 3]]),
-        ErrorKind::InvalidValue,
+        ErrorKind::InvalidArgument,
         "3 vertices",
     );
     assert_refused(
         Level::from_triangles([[f32::NAN; 3]], [[0; 3]]),
-        ErrorKind::InvalidValue,
+        ErrorKind::InvalidArgument,
         "vertex 0",
     );
 }
@@ -52,16 +52,12 @@ fn areas_go_by_material_or_by_range() {
     level.set_triangle_area(1..3, 0).unwrap();
     assert_refused(
         level.set_area("water", 1),
-        ErrorKind::UnknownName,
+        ErrorKind::NotFound,
         "use one of: Water, Blue, Grass",
     );
-    assert_refused(
-        level.set_area("Ground", 1),
-        ErrorKind::UnknownName,
-        "no material named `Ground`",
-    );
-    assert_refused(level.set_area("Water", 64), ErrorKind::InvalidValue, "0 to 63");
-    assert_refused(level.set_triangle_area(3..5, 1), ErrorKind::InvalidValue, "0..4");
+    assert_refused(level.set_area("Ground", 1), ErrorKind::NotFound, "no material named `Ground`");
+    assert_refused(level.set_area("Water", 64), ErrorKind::InvalidArgument, "0 to 63");
+    assert_refused(level.set_triangle_area(3..5, 1), ErrorKind::InvalidArgument, "0..4");
     assert_eq!(areas(&level), [Some(2), Some(0), Some(0), None]);
 }
 
@@ -82,7 +78,7 @@ fn excluding_takes_the_triangles_and_only_their_own_vertices() {
 fn excluding_needs_a_name_that_leaves_something() {
     let mut level = scene();
     for name in ["Sky", "Box*", "Sky_*_Box", ""] {
-        assert_refused(level.exclude(name), ErrorKind::UnknownName, "Sky_Box");
+        assert_refused(level.exclude(name), ErrorKind::NotFound, "Sky_Box");
     }
     assert_refused(level.exclude("*"), ErrorKind::Empty, "leaves no triangles");
     level.exclude("deep").unwrap();
@@ -110,11 +106,11 @@ fn appending_keeps_both_levels_whole() {
 fn scaling_takes_everything_along_or_changes_nothing() {
     let mut level = set(&format!("{SETTINGS}{MARKS}")).unwrap();
     for factor in [0.0, -1.0, f32::NAN, 2e37] {
-        assert_refused(level.scale(factor), ErrorKind::InvalidValue, "factor");
+        assert_refused(level.scale(factor), ErrorKind::InvalidArgument, "factor");
     }
     level.scale(2.0).unwrap();
     assert_eq!(level.bounds(), [[0.0; 3], [40.0, 0.0, 40.0]]);
-    assert!(level.links().eq([&Link::new([2.0, 4.0, 6.0], [8.0, 10.0, 12.0], 1.0).with_id(1000)]));
+    assert!(level.links().eq([&Link::new(1000, [2.0, 4.0, 6.0], [8.0, 10.0, 12.0], 1.0)]));
     assert!(level.volumes().eq([&Volume::new(
         [[0.0; 3], [0.0, 0.0, 8.0], [8.0, 0.0, 0.0]],
         -2.0,
@@ -134,10 +130,10 @@ fn a_z_up_level_stands_up_with_its_marks() {
     level
         .add_volume(Volume::new([[0.0, 0.0, 1.0], [4.0, 0.0, 1.0], [0.0, 4.0, 1.0]], -1.0, 3.0, 1))
         .unwrap();
-    level.add_link(Link::new([1.0, 2.0, 3.0], [4.0, 5.0, 6.0], 0.5)).unwrap();
+    level.add_link(Link::new(0, [1.0, 2.0, 3.0], [4.0, 5.0, 6.0], 0.5)).unwrap();
     assert_refused(
         level.map_points(|[x, y, z]| [x, y, 1.0 / z]),
-        ErrorKind::InvalidValue,
+        ErrorKind::InvalidArgument,
         "finite",
     );
     level.map_points(|[x, y, z]| [x, z, -y]).unwrap();
@@ -148,7 +144,7 @@ fn a_z_up_level_stands_up_with_its_marks() {
         3.0,
         1
     )]));
-    assert!(level.links().eq([&Link::new([1.0, 3.0, -2.0], [4.0, 6.0, -5.0], 0.5)]));
+    assert!(level.links().eq([&Link::new(0, [1.0, 3.0, -2.0], [4.0, 6.0, -5.0], 0.5)]));
     assert_eq!(
         level.recorded_settings().unwrap().bounds(),
         [[-1.0, -3.0, -22.0], [21.0, 23.0, 2.0]]

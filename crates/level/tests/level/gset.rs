@@ -18,9 +18,8 @@ fn links_and_volumes_come_in_order() {
     let level = Level::open(fixture("keep.gset")).unwrap();
     assert_eq!((level.format(), level.triangles().len()), (Some(Format::Gset), 1760));
     assert_eq!(level.recorded_settings(), None);
-    let jump =
-        Link::new([-20.0, 3.0, 17.0], [-13.0, 0.0, 15.0], 0.6).with_both_ways(false).with_id(1000);
-    let ladder = Link::new([0.0, 2.0, 14.0], [0.0, 0.0, 8.5], 0.6).with_id(1001);
+    let jump = Link::new(1000, [-20.0, 3.0, 17.0], [-13.0, 0.0, 15.0], 0.6).with_both_ways(false);
+    let ladder = Link::new(1001, [0.0, 2.0, 14.0], [0.0, 0.0, 8.5], 0.6);
     assert_eq!(Vec::from_iter(level.links()), [&jump, &ladder]);
     assert_eq!(Vec::from_iter(level.volumes().map(Volume::area)), [1, 3, 4, 0]);
     let hole =
@@ -75,17 +74,17 @@ fn a_mistake_is_reported_with_its_line() {
     for (lines, kind, words) in [
         ("c 0 0 0 1 1 1 0.6", ErrorKind::Malformed, "7 numbers, not 10"),
         ("c 0 0 0 1 1 inf 0.6 1 5 8", ErrorKind::Malformed, "`inf`"),
-        ("c 0 0 0 1 1 1 -1 1 5 8", ErrorKind::InvalidValue, "radius -1"),
-        ("c 0 0 0 1 1 1 1 1 64 8", ErrorKind::InvalidValue, "0 to 63"),
-        ("c 0 0 0 1 1 1 1 1 5 65536", ErrorKind::InvalidValue, "0 to 65535"),
+        ("c 0 0 0 1 1 1 -1 1 5 8", ErrorKind::InvalidArgument, "radius -1"),
+        ("c 0 0 0 1 1 1 1 1 64 8", ErrorKind::InvalidArgument, "0 to 63"),
+        ("c 0 0 0 1 1 1 1 1 5 65536", ErrorKind::InvalidArgument, "0 to 65535"),
         ("v 3 1 0 1\n0 0 0\n1 0 0", ErrorKind::Malformed, "3 points, but 2 follow"),
-        ("v 2 1 0 1\n0 0 0\n1 0 0", ErrorKind::InvalidValue, "at least 3"),
-        ("v 3.5 1 0 1", ErrorKind::InvalidValue, "whole number"),
-        ("v 3 1 5 1\n0 0 0\n1 0 0\n0 0 1", ErrorKind::InvalidValue, "from height 5 to 1"),
+        ("v 2 1 0 1\n0 0 0\n1 0 0", ErrorKind::InvalidArgument, "at least 3"),
+        ("v 3.5 1 0 1", ErrorKind::InvalidArgument, "whole number"),
+        ("v 3 1 5 1\n0 0 0\n1 0 0\n0 0 1", ErrorKind::InvalidArgument, "from height 5 to 1"),
         ("0 0 0", ErrorKind::Malformed, "no volume"),
         ("s 0.3 0.2", ErrorKind::Malformed, "2 numbers, not 21"),
-        (&SETTINGS.replace("3 2 -1", "3 3 -1"), ErrorKind::InvalidValue, "partition is 3"),
-        (&SETTINGS.replace("21", "-21"), ErrorKind::InvalidValue, "inside out"),
+        (&SETTINGS.replace("3 2 -1", "3 3 -1"), ErrorKind::InvalidArgument, "partition is 3"),
+        (&SETTINGS.replace("21", "-21"), ErrorKind::InvalidArgument, "inside out"),
         ("f floor.obj", ErrorKind::Malformed, "second mesh"),
     ] {
         assert_refused(set(lines), kind, "a.gset:2: ");

@@ -20,6 +20,8 @@ pub(crate) fn check(area: u8) -> Result<(), Error> {
     if area <= WALKABLE {
         Ok(())
     } else {
-        Err(Error::invalid_input(format!("area {area} is too high: areas go from 0 to {WALKABLE}")))
+        Err(Error::invalid_argument(format!(
+            "area {area} is too high: areas go from 0 to {WALKABLE}"
+        )))
     }
 }

@@ -69,7 +69,7 @@ impl Volume {
         let outline: Vec<Vec2> =
             points.into_iter().map(|point| Vec3::from(point.into()).xz()).collect();
         if outline.len() < 3 || !outline.iter().all(|point| point.is_finite()) {
-            return Err(Error::invalid_input(format!(
+            return Err(Error::invalid_argument(format!(
                 "a prism needs at least 3 points, all finite; it has {}",
                 outline.len()
             )));
@@ -88,7 +88,7 @@ impl Volume {
     fn new(footprint: Footprint, low: Vec3, high: Vec3, area: u8) -> Result<Self, Error> {
         super::check(area)?;
         if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) {
-            return Err(Error::invalid_input(format!(
+            return Err(Error::invalid_argument(format!(
                 "a volume from {low} to {high} is not valid: its sizes must be finite and not negative"
             )));
         }

@@ -91,7 +91,7 @@ impl PolyMesh {
     #[doc(alias = "rcBuildPolyMeshDetail")]
     pub fn detail_mesh(&self, regions: &Regions<'_>) -> Result<DetailMesh, Error> {
         if regions.field.grid != self.grid {
-            return Err(Error::invalid_input(
+            return Err(Error::invalid_argument(
                 "the regions must be the ones that the polygon mesh was made from",
             ));
         }

@@ -42,7 +42,7 @@ impl Layout {
         settings.validate()?;
         let [low, high] = bounds.map(Vec3::from);
         if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) {
-            return Err(Error::invalid_input(format!(
+            return Err(Error::invalid_argument(format!(
                 "the bounds {bounds:?} must be finite, lowest corner first"
             )));
         }
@@ -109,7 +109,7 @@ impl Layout {
     pub fn grid(&self, tile: [u32; 2]) -> Result<Grid, Error> {
         let ([x, z], [across, down]) = (tile, self.tile_counts());
         if x >= across || z >= down {
-            return Err(Error::invalid_input(format!(
+            return Err(Error::invalid_argument(format!(
                 "there is no tile ({x}, {z}): the level has {across} by {down}, counted from 0"
             )));
         }

@@ -50,11 +50,12 @@ impl Heightfield {
     /// Reads the bytes of [`Self::to_bytes`] back into the grid that they came from.
     ///
     /// # Errors
-    /// [`ErrorKind::Corrupt`] if they are cut short, damaged or do not fit the grid.
+    /// [`ErrorKind::InvalidData`] if they are cut short, damaged or do not fit the grid.
     pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self, Error> {
         let message =
             "the stored voxels are damaged or belong to another tile; bake the level again";
-        let rows = read_rows(bytes, grid).ok_or_else(|| Error::new(ErrorKind::Corrupt, message))?;
+        let rows =
+            read_rows(bytes, grid).ok_or_else(|| Error::new(ErrorKind::InvalidData, message))?;
         Ok(Self { grid: grid.clone(), rows })
     }
 }

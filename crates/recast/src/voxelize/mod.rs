@@ -149,7 +149,7 @@ impl Heightfield {
     /// `source` has another grid.
     pub fn replace_columns(&mut self, source: &Self, bounds: [[f32; 3]; 2]) -> Result<(), Error> {
         if source.grid != self.grid {
-            return Err(Error::invalid_input(
+            return Err(Error::invalid_argument(
                 "the two heightfields must be of the same tile and settings",
             ));
         }

@@ -96,7 +96,7 @@ fn tile_in(rings: &[Ring], frame: Frame, cell: f32) -> Tile {
         owners.extend((0..ring.len()).map(|index| (edge(ring, index), polygon)));
     }
     let bounds = [[0.0; 3], [200.0 * cell; 3]].map(|corner| frame.apply(corner));
-    let agent = AgentSize::new(2.0 * frame.unit, 0.6 * frame.unit, 0.9 * frame.unit);
+    let agent = AgentSize::new(0.6 * frame.unit, 2.0 * frame.unit, 0.9 * frame.unit);
     let mut builder = TileBuilder::new(bounds, cell * frame.unit, cell * frame.unit, agent)
         .with_vertices(rings.concat());
     let mut vertices = 0..;

@@ -127,7 +127,7 @@ impl Drawing {
         let Some(link) = polygon.link() else { return };
         let attached = polygon.link_ends().map(|ends| ends.map(|end| end.point()));
         let color = self.key(if attached.is_some() { palette::LINK } else { palette::LOOSE_LINK });
-        let [start, end] = attached.unwrap_or([link.start(), link.end()]).map(Vec3::from);
+        let [start, end] = attached.unwrap_or([link.from(), link.to()]).map(Vec3::from);
         let length = start.distance(end);
         let on_arc =
             |share: f32| start + (end - start) * share + Vec3::Y * (length * share * (1.0 - share));

@@ -51,7 +51,7 @@ impl Wire for NavMesh {
 
 impl Wire for Link {
     fn put(&self, output: &mut Vec<u8>) {
-        put!(output: self.id(), self.start(), self.end(), self.radius(), self.both_ways(), self.area(), self.flags());
+        put!(output: self.id(), self.from(), self.to(), self.radius(), self.both_ways(), self.area(), self.flags());
     }
 
     fn take(input: &mut &[u8]) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! The floor under a point, and rays against the level itself.
 
 use crate::ground::Ground;
-use crate::{ErrorKind, Filter, Hit, Nav, Query, Result, detour};
+use crate::{ErrorKind, Filter, Nav, Query, RayHit, Result, detour};
 
 impl<F: Filter + ?Sized> Query<'_, F> {
     /// The floor straight below or above a point, within the extents' height.
@@ -71,7 +71,7 @@ impl Nav {
         &self,
         from: impl Into<[f32; 3]>,
         to: impl Into<[f32; 3]>,
-    ) -> Result<Option<Hit>> {
+    ) -> Result<Option<RayHit>> {
         let ground = self.world().scene.ground.as_ref();
         let ground = ground.ok_or_else(|| {
             ErrorKind::NotKept.because(
@@ -79,7 +79,7 @@ impl Nav {
             )
         })?;
         let hit = ground.cast(self.to_mesh(from)?, self.to_mesh(to)?, false);
-        Ok(hit.map(|hit| Hit {
+        Ok(hit.map(|hit| RayHit {
             t: hit.fraction,
             point: self.frame().to_user(hit.point),
             normal: self.frame().to_user(hit.normal),

@@ -9,7 +9,7 @@ use std::cell::Cell;
 
 pub use mover::{Mover, Slide};
 pub use route::Route;
-pub use surroundings::{Hit, Wall};
+pub use surroundings::{RayHit, WallHit};
 
 use crate::detour::{self, Location, PolyRef, Search};
 use crate::{ErrorKind, Filter, Nav, PathOptions, Result, StandardFilter};

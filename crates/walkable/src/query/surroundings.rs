@@ -6,7 +6,7 @@ use crate::{Filter, Query, Result};
 /// Where a ray stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Hit {
+pub struct RayHit {
     /// How much of the way it got, from 0 to 1.
     pub t: f32,
     /// The place.
@@ -18,7 +18,7 @@ pub struct Hit {
 /// The edge of the navmesh nearest to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Wall {
+pub struct WallHit {
     /// How far away it is, seen from above.
     pub distance: f32,
     /// The nearest place on it.
@@ -37,10 +37,10 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         &self,
         from: impl Into<[f32; 3]>,
         to: impl Into<[f32; 3]>,
-    ) -> Result<Option<Hit>> {
+    ) -> Result<Option<RayHit>> {
         let ray =
             self.nav.mesh().raycast(self.locate(from)?, self.nav.to_mesh(to)?, self.filter)?;
-        Ok(ray.hit().map(|hit| Hit {
+        Ok(ray.hit().map(|hit| RayHit {
             t: hit.t(),
             point: self.point_of(hit.location()),
             normal: self.nav.frame().to_user(hit.normal()),
@@ -73,12 +73,12 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     ///
     /// # Errors
     /// The point is not near the navmesh, or the radius is negative or not finite.
-    pub fn nearest_wall(&self, point: impl Into<[f32; 3]>, radius: f32) -> Result<Option<Wall>> {
+    pub fn nearest_wall(&self, point: impl Into<[f32; 3]>, radius: f32) -> Result<Option<WallHit>> {
         let center = self.locate(point)?;
         let wall = with_scratch(|scratch| {
             scratch.search.nearest_wall(self.nav.mesh(), center, radius, self.filter)
         })?;
-        Ok(wall.map(|wall| Wall {
+        Ok(wall.map(|wall| WallHit {
             distance: wall.distance(),
             point: self.point_of(wall.location()),
             normal: self.nav.frame().to_user(wall.normal()),

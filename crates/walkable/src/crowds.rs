@@ -43,9 +43,9 @@ pub struct LinkCrossing {
     /// The link's [id](crate::Link::id).
     pub id: u32,
     /// Where the agent leaves the ground.
-    pub start: [f32; 3],
+    pub from: [f32; 3],
     /// Where it lands.
-    pub end: [f32; 3],
+    pub to: [f32; 3],
 }
 
 impl Nav {
@@ -241,8 +241,8 @@ impl<'a> Agent<'a> {
     /// The link that it is on, if it is on one.
     pub fn link(&self) -> Option<LinkCrossing> {
         let link = self.on_mesh.link()?;
-        let [start, end] = [link.start(), link.end()].map(|end| self.nav.underfoot(end.point()));
-        Some(LinkCrossing { id: link.id(), start, end })
+        let [from, to] = [link.from(), link.to()].map(|end| self.nav.underfoot(end.point()));
+        Some(LinkCrossing { id: link.id(), from, to })
     }
 
     /// Up to `count` of the corners that lie ahead of it, ending with where its way ends.
@@ -264,7 +264,7 @@ impl<'a> Agent<'a> {
 impl From<crowd::Error> for Error {
     fn from(error: crowd::Error) -> Self {
         let kind = match error.kind() {
-            crowd::ErrorKind::UnknownAgent => ErrorKind::NotFound,
+            crowd::ErrorKind::NotFound => ErrorKind::NotFound,
             crowd::ErrorKind::StaleReference => ErrorKind::StaleReference,
             crowd::ErrorKind::OffMesh => ErrorKind::OffMesh,
             _ => ErrorKind::InvalidArgument,
@@ -328,17 +328,15 @@ mod tests {
         crowd.tick(&nav, 0.1)?;
         assert!(matches!(crowd.agent(id)?.corners(3)?[..], [end] if is_near(end, goal)));
 
-        editor.change(|editor| {
-            editor.add_obstacle(1, Obstacle::cuboid([10.0, 10.0, 1.0], [12.0, 1.0, 2.0], 0.0))
-        })?;
+        editor.add_obstacle(1, Obstacle::cuboid([10.0, 10.0, 1.0], [12.0, 1.0, 2.0], 0.0))?;
+        editor.commit()?;
         crowd.tick(&reader.snapshot(), 3.0)?;
         assert_eq!(crowd.agent(id)?.state(), AgentState::Unreachable);
 
-        editor.change(|editor| {
-            editor.add_link(Link::new(7, [4.0, 7.0, 1.0], [4.0, 13.0, 1.0], 1.0))
-        })?;
+        editor.add_link(Link::new(7, [4.0, 7.0, 1.0], [4.0, 13.0, 1.0], 1.0))?;
+        editor.commit()?;
         crowd.tick(&reader.snapshot(), 3.0)?;
-        assert!(crowd.agent(id)?.link().is_some_and(|link| is_near(link.end, [4.0, 13.0, 1.0])));
+        assert!(crowd.agent(id)?.link().is_some_and(|link| is_near(link.to, [4.0, 13.0, 1.0])));
         crowd.finish_link(&reader.snapshot(), id)?;
         crowd.tick(&reader.snapshot(), 3.0)?;
         assert!(is_near(crowd.agent(id)?.position(), goal));
