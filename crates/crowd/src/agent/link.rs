@@ -88,7 +88,7 @@ impl Agent {
         let (own, settings) = (&scene.bodies[index as usize], &self.settings);
         let end = Vec3::from(transit.crossing.to().point());
         let (way, stride) = (end - transit.position, settings.speed() * scene.dt);
-        let next = if way.length() <= stride {
+        let mut next = if way.length() <= stride {
             end
         } else {
             transit.position + way.clamp_length_max(stride)
@@ -106,10 +106,14 @@ impl Agent {
         self.temper.rank = Rank::new(settings.priority(), Seniority::DRIVEN);
         self.temper.push = at_most(flat(way.into()) / scene.dt, settings.speed());
         (self.temper.is_walking, self.temper.is_yielding) = (false, false);
-        if is_blocked && transit.waited < MOST_WAIT {
-            transit.waited += scene.dt / settings.beat();
-            self.velocity = Vec2::ZERO;
-            return;
+        if transit.waited < MOST_WAIT {
+            // Those on the ground move in the same step, so only half of each gap is its own.
+            let share = avoidance.safe_share(scene, own, flat(next.into()) - own.place);
+            let share = if is_blocked { 0.0 } else { share };
+            if share < 1.0 {
+                transit.waited += (1.0 - share) * scene.dt / settings.beat();
+                next = transit.position + (next - transit.position) * share;
+            }
         }
         self.velocity = flat((next - transit.position).into()) / scene.dt;
         transit.position = next;

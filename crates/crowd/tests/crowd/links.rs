@@ -26,7 +26,9 @@ fn tick_until_on_link(crowd: &mut Crowd, mesh: &NavMesh) {
 #[test]
 fn groups_take_turns_on_a_link() {
     let mesh = chasm(0.0);
-    assert_arrive(&mut crowd_of(&mesh, &swap(2, 4), &person()), &mesh, DT, 45.0);
+    for (columns, rows, dt) in [(2, 4, DT), (1, 5, DT), (3, 3, DT), (2, 4, 0.02), (2, 3, 0.1)] {
+        assert_arrive(&mut crowd_of(&mesh, &swap(columns, rows), &person()), &mesh, dt, 45.0);
+    }
 }
 
 #[test]
