@@ -1,7 +1,7 @@
 //! A borrowed view of one polygon.
 
 use std::fmt;
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
@@ -236,14 +236,6 @@ impl<'a> Polygon<'a> {
     #[inline]
     pub(crate) fn exits(&self) -> &'a [Exit] {
         &self.patch.exits[self.record.exits.start as usize..self.record.exits.end as usize]
-    }
-
-    /// Starts fetching the exits into the cache, so that they are there when a search gets to them.
-    #[inline]
-    pub(crate) fn preload_exits(&self) {
-        if let [first, .., last] = self.exits() {
-            black_box(first.quarter ^ last.quarter);
-        }
     }
 
     #[inline]

@@ -142,45 +142,40 @@ impl AStar {
         let previous = nodes.parent_of(node).map(|parent| parent.polygon);
         let behind = previous.unwrap_or(polygon.id);
         for exit in polygon.exits().iter().filter(|exit| exit.polygon != behind) {
-            // A polygon that has a node has passed the filter, and need not be fetched again.
-            let (reached, is_new) = match nodes.find(mesh, exit.polygon, exit.quarter) {
-                Ok(known) => (known, false),
-                Err(key) => {
-                    let Some(next) = mesh.find(exit.polygon).filter(|&next| filter.passes(next))
-                    else {
-                        continue;
-                    };
-                    next.preload_exits();
-                    let mut fresh = Node::new(exit.polygon, exit.midpoint);
-                    fresh.estimate = exit.midpoint.distance(self.to.point) * ESTIMATE_SCALE;
-                    (nodes.add(key, fresh), true)
+            // The node as it would be if it were reached from here.
+            let offer = |nodes: &Nodes, &Vec3 { x, y, z }: &Vec3| {
+                // Copied whole, the position goes through memory, and reading it back stalls.
+                let position = Vec3::new(x, y, z);
+                let mut next = Node::new(exit.polygon, position);
+                let shortcut = if ANY_ANGLE {
+                    self.shortcut(nodes, current, &next, mesh, filter)
+                } else {
+                    None
+                };
+                let step = Step { from, to: position, polygon, previous, next: Some(exit.polygon) };
+                next.cost = shortcut.unwrap_or_else(|| spent + step.cost(filter));
+                (next.parent, next.is_shortcut) =
+                    (shortcut.map_or(current, |_| parent), shortcut.is_some());
+                if exit.polygon == self.to.polygon {
+                    next.cost += self.last_step_cost(polygon, position, filter);
+                } else {
+                    next.estimate = position.distance(self.to.point) * ESTIMATE_SCALE;
                 }
+                next
             };
-            let step = Step {
-                from,
-                to: nodes[reached].position,
-                polygon,
-                previous,
-                next: Some(exit.polygon),
-            };
-            let shortcut =
-                if ANY_ANGLE { self.shortcut(nodes, current, reached, mesh, filter) } else { None };
-            let mut cost = shortcut.unwrap_or_else(|| spent + step.cost(filter));
-            let next = &mut nodes[reached];
-            if exit.polygon == self.to.polygon {
-                (cost, next.estimate) =
-                    (cost + self.last_step_cost(polygon, next.position, filter), 0.0);
-            }
-            let estimate = next.estimate;
-            if is_new || cost + estimate < next.cost + estimate {
-                (next.cost, next.parent, next.is_shortcut) =
-                    (cost, shortcut.map_or(current, |_| parent), shortcut.is_some());
-                (self.best, self.least) = select_unpredictable(
-                    estimate < self.least,
-                    (reached, estimate),
-                    (self.best, self.least),
-                );
-                nodes.open(reached, cost + estimate);
+            match nodes.find(mesh, exit.polygon, exit.quarter) {
+                Err(key) if mesh.find(exit.polygon).is_some_and(|next| filter.passes(next)) => {
+                    let next = offer(nodes, &exit.midpoint);
+                    let added = nodes.add_open(key, next);
+                    (self.best, self.least) = select_unpredictable(
+                        next.estimate < self.least,
+                        (added, next.estimate),
+                        (self.best, self.least),
+                    );
+                }
+                Err(_) => {}
+                // A polygon that has a node has passed the filter.
+                Ok(known) => nodes.improve(known, offer(nodes, &nodes[known].position)),
             }
         }
     }
@@ -209,12 +204,11 @@ impl AStar {
         &self,
         nodes: &Nodes,
         node: u32,
-        next: u32,
+        next: &Node,
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
     ) -> Option<f32> {
-        let (node, position, next) =
-            (&nodes[node], nodes[next].position, mesh.find(nodes[next].polygon)?);
+        let (node, position, next) = (&nodes[node], next.position, mesh.find(next.polygon)?);
         let parent = nodes
             .parent_of(node)
             .filter(|parent| parent.position.distance(node.position) < self.shortcut_range)?;

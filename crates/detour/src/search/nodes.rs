@@ -22,6 +22,8 @@ pub(crate) struct Node {
     pub(crate) parent: u32,
     /// Reached by a straight line from its parent, which need not be a neighbor.
     pub(crate) is_shortcut: bool,
+    /// Whether it is waiting to be expanded.
+    is_open: bool,
     key: Key,
 }
 
@@ -39,6 +41,7 @@ impl Node {
             estimate: 0.0,
             parent: NO_PARENT,
             is_shortcut: false,
+            is_open: false,
             key: Key(0),
         }
     }
@@ -98,12 +101,31 @@ impl Nodes {
         self.table[key].checked_sub(1).ok_or(Key(key as u32))
     }
 
+    /// Adds a node, and queues it by its cost and estimate.
     #[inline(always)]
-    pub(crate) fn add(&mut self, key: Key, node: Node) -> u32 {
+    pub(crate) fn add_open(&mut self, key: Key, node: Node) -> u32 {
+        let number = self.add(key, Node { is_open: true, ..node });
+        self.open.push(number, node.cost + node.estimate);
+        number
+    }
+
+    /// Takes the way in that `offer` has, if it is cheaper, and then queues the node again.
+    #[inline(always)]
+    pub(crate) fn improve(&mut self, number: u32, offer: Node) {
+        let node = &mut self[number];
+        let total = offer.cost + node.estimate;
+        if total < node.cost + node.estimate {
+            (node.cost, node.parent, node.is_shortcut) =
+                (offer.cost, offer.parent, offer.is_shortcut);
+            self.open(number, total);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, key: Key, node: Node) -> u32 {
         let number = self.list.len();
         self.list.push(Node { key, ..node });
         self.table[key.0 as usize] = number as u32 + 1;
-        self.open.make_room(number);
         number as u32
     }
 
@@ -135,17 +157,21 @@ impl Nodes {
     /// Queues a node for expansion, or moves it forward. The priority is not negative.
     #[inline(always)]
     pub(crate) fn open(&mut self, node: u32, priority: f32) {
-        self.open.offer(node, priority);
+        if std::mem::replace(&mut self[node].is_open, true) {
+            self.open.promote(node, priority);
+        } else {
+            self.open.push(node, priority);
+        }
     }
 
     #[inline]
     pub(crate) fn is_open(&self, node: u32) -> bool {
-        self.open.contains(node)
+        self[node].is_open
     }
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<u32> {
-        self.open.pop()
+        self.open.pop().inspect(|&node| self[node].is_open = false)
     }
 }
 
