@@ -85,7 +85,8 @@ impl<'a> Polygon<'a> {
     /// The location, on the ground, of a point on the outline.
     #[inline]
     pub(crate) fn on_outline(&self, on: &OnEdge) -> Location {
-        Location { polygon: self.id, point: self.inside(on).with_y(self.outline_height(on)) }
+        let Vec3 { x, z, .. } = self.inside(on);
+        Location { polygon: self.id, point: Vec3::new(x, self.outline_height(on), z) }
     }
 
     #[inline]

@@ -212,6 +212,14 @@ impl<'a> Polygon<'a> {
         self.on_outline(&self.nearest_on_outline(flat(point.into().into())))
     }
 
+    /// A copy made field by field, which lets a hot loop keep the original in registers. A plain
+    /// copy goes through memory, and reading it back stalls.
+    #[inline(always)]
+    pub(crate) fn unpacked(self) -> Self {
+        let Self { mesh, patch, record, id } = self;
+        Self { mesh, patch, record, id }
+    }
+
     #[inline]
     pub(crate) fn corners(&self) -> &'a [Corner] {
         &self.patch.corners[self.record.corners.start as usize..self.record.corners.end as usize]

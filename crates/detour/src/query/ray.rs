@@ -100,11 +100,9 @@ impl NavMesh {
         to: impl Into<[f32; 3]>,
         filter: &(impl Filter + ?Sized),
     ) -> Result<Ray> {
+        let goal = check_point("the goal", to)?;
         let (polygon, start) = self.resolve(from)?;
-        Ok(Ray::new(
-            Line::new(polygon, start, check_point("the goal", to)?, filter)
-                .walk(polygon, |_, _, _| {}),
-        ))
+        Ok(Ray::new(Line::new(polygon, start, goal, filter).walk(polygon, |_, _, _| {})))
     }
 
     /// As [`NavMesh::raycast`], and records the polygons crossed and their cost.

@@ -71,9 +71,10 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     #[inline]
     pub(crate) fn walk<'a>(
         &self,
-        mut polygon: Polygon<'a>,
+        first: Polygon<'a>,
         mut pass: impl FnMut(Polygon<'a>, Polygon<'a>, [Vec3; 2]),
     ) -> End<'a> {
+        let mut polygon = first.unpacked();
         if self.direction == DVec2::ZERO {
             return End { polygon, block: None };
         }
@@ -94,7 +95,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
                     return End { polygon, block: None };
                 }
                 Exit::Vertex(pivot, along) => {
-                    match self.pass_vertex(polygon, pivot, along, &mut pass) {
+                    match self.pass_vertex(polygon.unpacked(), pivot, along, &mut pass) {
                         Ok(next) => polygon = next,
                         Err(block) => return End { polygon, block },
                     }
@@ -102,7 +103,10 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
                 Exit::Nowhere => break,
             }
         }
-        End { polygon, block: Some(self.block(polygon.nearest_on_outline(self.from), None)) }
+        End {
+            polygon,
+            block: Some(self.block(polygon.unpacked().nearest_on_outline(self.from), None)),
+        }
     }
 
     /// Walks, tells `enter` each polygon after the first, and adds up what the filter charges.
