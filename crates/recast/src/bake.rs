@@ -8,8 +8,8 @@ use crate::parallel::Threads;
 use crate::repair::Report;
 use crate::tiling::Bins;
 use crate::{
-    DetailMesh, Error, ErrorKind, Heightfield, Layout, PolyMesh, Repair, Settings, Surface,
-    Triangles, Volume,
+    CompactHeightfield, DetailMesh, Error, ErrorKind, Heightfield, Layout, PolyMesh, Repair,
+    Settings, Surface, Triangles, Volume,
 };
 
 /// A step of a tile's bake.
@@ -203,45 +203,64 @@ impl<'a> Baker<'a> {
     fn bake_reporting(&self, tile: [u32; 2], report: Report<'_>) -> Result<BakedTile, Error> {
         let solid = self.rasterize(tile)?;
         report(Stage::Rasterize)?;
-        solid.bake_reporting(&[], &self.volumes, report)
+        solid.bake_reporting(&self.volumes, report)
     }
 }
 
 impl Heightfield {
-    /// Runs every later stage. `obstacles` block the ground, with the agent's radius kept clear,
-    /// and `volumes` give it their areas. `progress` is called as each stage ends.
+    /// Runs every later stage. `volumes` give the ground their areas, and `progress` is called as
+    /// each stage ends.
     ///
     /// # Errors
     /// The tile has more regions, vertices or polygons than a tile can hold, or `progress`
     /// returned [`ControlFlow::Break`].
     pub fn bake(
         self,
-        obstacles: &[Volume],
         volumes: &[Volume],
         progress: impl Fn(Stage) -> ControlFlow<()> + Sync,
     ) -> Result<BakedTile, Error> {
-        self.bake_reporting(obstacles, volumes, &|stage| proceed(progress(stage)))
+        self.bake_reporting(volumes, &|stage| proceed(progress(stage)))
     }
 
     fn bake_reporting(
         mut self,
-        obstacles: &[Volume],
         volumes: &[Volume],
         report: Report<'_>,
     ) -> Result<BakedTile, Error> {
         self.filter();
         report(Stage::Filter)?;
-        let mut field = self.compact()?;
+        let field = self.compact()?;
         drop(self);
         report(Stage::Compact)?;
-        obstacles.iter().for_each(|obstacle| field.block(obstacle));
-        field.erode();
-        volumes.iter().for_each(|volume| field.mark(volume));
-        if field.grid.settings.median_filter() {
-            field.median_filter();
+        field.bake_reporting(volumes, report)
+    }
+}
+
+impl CompactHeightfield {
+    /// Like [`Heightfield::bake`], from erosion on.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn bake(
+        self,
+        volumes: &[Volume],
+        progress: impl Fn(Stage) -> ControlFlow<()> + Sync,
+    ) -> Result<BakedTile, Error> {
+        self.bake_reporting(volumes, &|stage| proceed(progress(stage)))
+    }
+
+    fn bake_reporting(
+        mut self,
+        volumes: &[Volume],
+        report: Report<'_>,
+    ) -> Result<BakedTile, Error> {
+        self.erode();
+        volumes.iter().for_each(|volume| self.mark(volume));
+        if self.grid.settings.median_filter() {
+            self.median_filter();
         }
         report(Stage::Erode)?;
-        let baked = field.mesh_reporting(report)?;
+        let baked = self.mesh_reporting(report)?;
         report(Stage::DetailMesh)?;
         Ok(baked)
     }

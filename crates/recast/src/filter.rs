@@ -29,7 +29,7 @@ impl Heightfield {
     #[doc(alias = "rcFilterLowHangingWalkableObstacles")]
     pub fn filter_low_obstacles(&mut self) {
         let climb = self.grid.settings.agent_climb_cells() as u16;
-        self.each_row(|row| {
+        self.rows.each_mut(self.grid.threads(), |row| {
             // The area from before the change, so that stacked obstacles do not become a stair.
             let mut below = Span::default();
             for span in row {
@@ -54,7 +54,8 @@ impl Heightfield {
             |band| dispatch!(level, simd => self.find_ledges(simd, band)),
         );
         for Ledges { z, first, lanes } in ledges.into_iter().flatten() {
-            lanes_of(lanes).for_each(|lane| self.rows[z][first + lane].area = UNWALKABLE);
+            let spans = &mut self.rows.get_mut(z)[first..];
+            lanes_of(lanes).for_each(|lane| spans[lane].area = UNWALKABLE);
         }
         self.clear_rim();
     }
@@ -63,7 +64,7 @@ impl Heightfield {
     #[doc(alias = "rcFilterWalkableLowHeightSpans")]
     pub fn filter_low_ceilings(&mut self) {
         let height = self.grid.settings.agent_height_cells() as i32;
-        self.each_row(|row| {
+        self.rows.each_mut(self.grid.threads(), |row| {
             for index in 0..row.len().saturating_sub(1) {
                 if ceiling(&row[index], &row[index + 1]) - i32::from(row[index].top) < height {
                     row[index].area = UNWALKABLE;
@@ -72,17 +73,11 @@ impl Heightfield {
         });
     }
 
-    fn each_row(&mut self, work: impl Fn(&mut [Span]) + Sync + Send) {
-        self.grid
-            .threads()
-            .fill(&mut self.rows, |_, rows| rows.iter_mut().for_each(|row| work(row)));
-    }
-
     /// The grid's outermost columns are ledges, even under a ceiling too low to be looked at.
     fn clear_rim(&mut self) {
         let (last_x, last_z) = ((self.grid.width - 1) as u16, self.grid.depth - 1);
-        for (z, row) in self.rows.iter_mut().enumerate() {
-            let whole = z == 0 || z == last_z;
+        for z in 0..=last_z {
+            let (row, whole) = (self.rows.get_mut(z), z == 0 || z == last_z);
             row.iter_mut()
                 .take_while(|span| whole || span.x == 0)
                 .for_each(|span| span.area = UNWALKABLE);
@@ -100,7 +95,7 @@ impl Heightfield {
             (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
         let (mut window, mut ledges) = (Window::new(), Vec::new());
         for next in band.start.saturating_sub(1)..=band.end {
-            window.advance().load(self.rows.get(next).map_or(&[], Vec::as_slice), height);
+            window.advance().load(self.rows.get(next), height);
             if next <= band.start {
                 continue;
             }

@@ -55,7 +55,7 @@ fn time_tile(
     let mut previous = Instant::now();
     let solid = baker.rasterize(tile)?;
     let ends = Mutex::new(vec![(Stage::Rasterize, Instant::now())]);
-    solid.bake(&[], volumes, |stage| {
+    solid.bake(volumes, |stage| {
         ends.lock().unwrap_or_else(PoisonError::into_inner).push((stage, Instant::now()));
         ControlFlow::Continue(())
     })?;

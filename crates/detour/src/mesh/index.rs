@@ -5,11 +5,11 @@ use std::ops::Range;
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::{Slot, TileGrid};
-use crate::TileCoord;
+use super::TileGrid;
 use crate::geometry::Bounds;
+use crate::{Tile, TileCoord};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Entry {
     pub(crate) coord: TileCoord,
     pub(crate) slot: usize,
@@ -21,9 +21,40 @@ impl Entry {
     }
 }
 
+/// What the index needs of one tile. It is kept from one index to the next, because reaching it
+/// through every tile's pointers would take longer than the rest of a small change.
+#[derive(Clone, Copy)]
+pub(super) struct Summary {
+    pub(super) entry: Entry,
+    bounds: Bounds,
+    polygon_count: usize,
+    pub(super) component_count: usize,
+    overhang: f32,
+    link_reach: f32,
+    magnitude: f32,
+}
+
+impl Summary {
+    pub(super) fn new(grid: &TileGrid, slot: usize, tile: &Tile) -> Self {
+        let Bounds { min, max } = tile.data().header.bounds.union(tile.shape.bounds);
+        Self {
+            entry: Entry { coord: tile.coord(), slot },
+            bounds: tile.shape.bounds,
+            polygon_count: tile.polygon_count(),
+            component_count: tile.shape.component_count,
+            overhang: grid.overhang(tile),
+            // Detour's search box grows by up to two cells when it is rounded for its tree.
+            link_reach: tile.agent().climb() + 2.0 * tile.cell_size(),
+            magnitude: min.xz().abs().max(max.xz().abs()).max_element(),
+        }
+    }
+}
+
 pub(crate) struct TileIndex {
     /// Row by row.
     pub(crate) entries: Vec<Entry>,
+    /// In the same order.
+    pub(super) summaries: Vec<Summary>,
     /// The layers in each column, as a run of `entries`.
     columns: FxHashMap<(i32, i32), Range<u32>>,
     pub(crate) bounds: Bounds,
@@ -37,23 +68,18 @@ pub(crate) struct TileIndex {
 }
 
 impl TileIndex {
-    pub(super) fn new(grid: &TileGrid, slots: &[Slot]) -> Self {
-        let mut entries = Vec::with_capacity(slots.len());
+    pub(super) fn new(mut summaries: Vec<Summary>) -> Self {
+        summaries.sort_by_key(|tile| tile.entry.coord);
+        let entries: Vec<_> = summaries.iter().map(|tile| tile.entry).collect();
         let (mut bounds, mut polygon_count) = (Bounds::EMPTY, 0);
         let [mut overhang, mut link_reach, mut magnitude] = [0.0_f32; 3];
-        for (slot, tile) in
-            slots.iter().enumerate().filter_map(|(slot, held)| Some((slot, held.patch.tile()?)))
-        {
-            entries.push(Entry { coord: tile.coord(), slot });
-            bounds = bounds.union(tile.shape.bounds);
-            polygon_count += tile.polygon_count();
-            overhang = overhang.max(grid.overhang(tile));
-            // Detour's search box grows by up to two cells when it is rounded for its tree.
-            link_reach = link_reach.max(tile.agent().climb() + 2.0 * tile.cell_size());
-            let Bounds { min, max } = tile.data().header.bounds.union(tile.shape.bounds);
-            magnitude = magnitude.max(min.xz().abs().max(max.xz().abs()).max_element());
+        for tile in &summaries {
+            bounds = bounds.union(tile.bounds);
+            polygon_count += tile.polygon_count;
+            overhang = overhang.max(tile.overhang);
+            link_reach = link_reach.max(tile.link_reach);
+            magnitude = magnitude.max(tile.magnitude);
         }
-        entries.sort_by_key(|entry| entry.coord);
 
         let mut columns = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
         for (entry, position) in entries.iter().zip(0..) {
@@ -62,6 +88,7 @@ impl TileIndex {
         let tolerance = 2.0 * f32::EPSILON * magnitude;
         Self {
             entries,
+            summaries,
             columns,
             bounds,
             polygon_count,

@@ -21,10 +21,9 @@ impl Islands {
     pub(super) fn new(mesh: &NavMesh) -> Self {
         let mut islands = Self { first_component: vec![0; mesh.slots.len()], ..Self::default() };
         let mut total = 0;
-        for entry in &mesh.index.entries {
-            islands.first_component[entry.slot] = total;
-            total +=
-                mesh.slots[entry.slot].patch.tile().map_or(0, |tile| tile.shape.component_count);
+        for tile in &mesh.index.summaries {
+            islands.first_component[tile.entry.slot] = total;
+            total += tile.component_count;
         }
         let mut connected = DisjointSets::new(total);
         for (slot, first) in mesh.slots.iter().zip(&islands.first_component) {

@@ -65,7 +65,7 @@ impl NavMesh {
             slots: Vec::new(),
             vacant: Vec::new(),
             link_slots: Vec::new(),
-            index: Arc::new(TileIndex::new(&grid, &[])),
+            index: Arc::new(TileIndex::new(Vec::new())),
             islands: Arc::default(),
             node_count: 0,
             revision: 0,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::index::TileIndex;
+use super::index::{Entry, Summary, TileIndex};
 use super::islands::Islands;
-use super::patch::{Patch, Source};
+use super::patch::{Bridge, Patch, Source};
 use super::{NavMesh, Slot};
 use crate::error::check_area;
 use crate::tile::data::Surface;
@@ -123,14 +123,18 @@ impl NavMesh {
             return;
         }
         self.revision += 1;
+        let columns = with_neighbors(&changed);
+        let joints = self.joints(&columns);
         leaving.into_iter().rev().for_each(|slot| self.vacate(slot));
+        let mut summaries = self.index.summaries.clone();
+        summaries.retain(|tile| changed.binary_search(&tile.entry.coord).is_err());
         for tile in insert {
-            self.occupy(Source::Tile(tile));
+            let slot = self.occupy(Source::Tile(tile.clone()));
+            summaries.push(Summary::new(&self.grid, slot, &tile));
         }
         let link_reach = self.index.link_reach;
-        self.index = Arc::new(TileIndex::new(&self.grid, &self.slots));
+        self.index = Arc::new(TileIndex::new(summaries));
 
-        let columns = with_neighbors(&changed);
         let entries = self.index.entries.iter().filter(|entry| columns.contains(&entry.column()));
         for slot in entries.map(|entry| entry.slot).collect::<Vec<_>>() {
             self.rejoin_tile(slot, &[]);
@@ -141,7 +145,27 @@ impl NavMesh {
             self.link_slots.clone()
         };
         self.attach_links(&links, Vec::new());
-        self.recount();
+        // Most changes cut nothing off, and finding the islands takes time for every tile.
+        if links.is_empty() && self.joints(&columns) == joints {
+            self.number_nodes();
+        } else {
+            self.recount();
+        }
+    }
+
+    /// All that the islands depend on in these columns, links aside.
+    fn joints(&self, columns: &FxHashSet<[i32; 2]>) -> Vec<(Entry, usize, Vec<Bridge>)> {
+        let tiles =
+            self.index.summaries.iter().filter(|tile| columns.contains(&tile.entry.column()));
+        tiles
+            .map(|tile| {
+                (
+                    tile.entry,
+                    tile.component_count,
+                    self.slots[tile.entry.slot].patch.bridges.clone(),
+                )
+            })
+            .collect()
     }
 
     pub(super) fn check_room(&self, more: usize) -> Result<()> {
@@ -186,12 +210,16 @@ impl NavMesh {
 
     /// Brings what depends on every patch up to date.
     pub(super) fn recount(&mut self) {
+        self.number_nodes();
+        self.islands = Arc::new(Islands::new(self));
+    }
+
+    fn number_nodes(&mut self) {
         self.node_count = 0;
         for slot in &mut self.slots {
             slot.first_node = self.node_count;
             self.node_count += slot.patch.polygons.len();
         }
-        self.islands = Arc::new(Islands::new(self));
     }
 }
 

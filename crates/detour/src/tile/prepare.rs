@@ -1,5 +1,7 @@
 //! What can be worked out about a tile before it meets its neighbors.
 
+use glam::Vec3;
+
 use super::Neighbor;
 use super::cells::CellGrid;
 use super::data::{Face, TileData};
@@ -62,7 +64,8 @@ impl Prepared {
                 }
             }
         }
-        let (components, component_count) = connected.into_labels();
+        let (mut components, component_count) = connected.into_labels();
+        number_by_place(&mut components, component_count, &polygon_bounds);
         let area = data.faces.iter().map(|face| area_of(&data, face)).sum();
         Self {
             data,
@@ -78,6 +81,21 @@ impl Prepared {
             area,
         }
     }
+}
+
+/// Numbers the connected parts by where they lie. A rebuild reorders the polygons, but the parts
+/// then mostly keep their numbers, and the navmesh can keep its islands.
+fn number_by_place(components: &mut [u32], count: usize, bounds: &[Bounds]) {
+    let mut parts: Vec<_> = (0..count).map(|part| (Vec3::INFINITY, part)).collect();
+    for (&part, bounds) in components.iter().zip(bounds) {
+        parts[part as usize].0 = parts[part as usize].0.min(bounds.min);
+    }
+    parts.sort_by(|(a, _), (b, _)| {
+        a.z.total_cmp(&b.z).then(a.x.total_cmp(&b.x)).then(a.y.total_cmp(&b.y))
+    });
+    let mut numbers = vec![0; count];
+    (0..).zip(parts).for_each(|(number, (_, part))| numbers[part] = number);
+    components.iter_mut().for_each(|part| *part = numbers[*part as usize]);
 }
 
 fn area_of(data: &TileData, face: &Face) -> f64 {

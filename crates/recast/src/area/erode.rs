@@ -1,6 +1,9 @@
 //! Keeps the agent's radius clear of walls and drops.
 
-use crate::{CompactHeightfield, UNWALKABLE};
+use fearless_simd::{Level, dispatch};
+
+use crate::compact::Values;
+use crate::{CompactHeightfield, Side, UNWALKABLE};
 
 impl CompactHeightfield {
     /// Removes the ground within the agent's radius of a wall, a drop or unwalkable ground.
@@ -10,16 +13,52 @@ impl CompactHeightfield {
         if radius == 0 {
             return;
         }
-        let (threads, depth) = (self.grid.threads(), self.grid.depth);
+        let boundary = self.edge_of_ground();
+        match radius {
+            1 => self.clear(&boundary),
+            2 => self.clear(&self.within_one_step(&boundary)),
+            _ => self.erode_by_distance(&boundary, radius),
+        }
+    }
+
+    /// For each span, not 0 if it is unwalkable or lacks a walkable neighbor.
+    fn edge_of_ground(&self) -> Vec<u8> {
         let walkable: Vec<u8> =
             self.areas.iter().map(|&area| u8::from(area != UNWALKABLE)).collect();
-        let boundary = self.differing_sides(&walkable, 0, |walkable| walkable != 0, 1);
+        self.differing_sides(&walkable, 0, |walkable| walkable != 0, 1)
+    }
+
+    fn clear(&mut self, marks: &[u8]) {
+        for (area, &mark) in self.areas.iter_mut().zip(marks) {
+            *area = if mark != 0 { UNWALKABLE } else { *area };
+        }
+    }
+
+    /// Spreads the marks by a straight or a diagonal step. Two steps are at least two cells, so for
+    /// that radius the order of the sweeps cannot matter, and they are not needed.
+    fn within_one_step(&self, marks: &[u8]) -> Vec<u8> {
+        let level = Level::new();
+        self.map_blocks(|[pairs, fetched]: &mut [Vec<u8>; 2], rows, output: &mut [u8]| dispatch!(level, _simd => {
+    let wider = rows.start.saturating_sub(1)..self.grid.depth.min(rows.end + 1);
+    output.copy_from_slice(&marks[self.rows(rows.clone())]);
+    for side in Side::ALL {
+        // Each neighbor brings the diagonal beside it along.
+        let first = self.fetch(side.previous(), wider.clone(), Values::of_all(marks), 0, pairs).first;
+        pairs.iter_mut().zip(&marks[self.rows(wider.clone())]).for_each(|(pair, mark)| *pair |= mark);
+        let beside = self.fetch(side, rows.clone(), Values { first, values: pairs }, 0, fetched);
+        output.iter_mut().zip(beside.values).for_each(|(mark, pair)| *mark |= pair);
+    }
+}))
+    }
+
+    fn erode_by_distance(&mut self, boundary: &[u8], radius: usize) {
+        let (threads, depth) = (self.threads(), self.grid.depth);
         let bands = threads.map(threads.split(depth), |band| {
             // Every row crossed adds at least 2, so rows further off than the radius cannot matter.
             let rows = band.start.saturating_sub(radius)..depth.min(band.end + radius);
             let spans = self.rows(rows.clone());
             let mut distances = vec![0; spans.len()];
-            self.chamfer(rows, &boundary, &mut distances);
+            self.chamfer(rows, boundary, &mut distances);
             let own = self.rows(band);
             (own.start - spans.start, own, distances)
         });
@@ -28,6 +67,34 @@ impl CompactHeightfield {
             for (area, &distance) in self.areas[own].iter_mut().zip(&distances[skipped..]) {
                 *area = if distance < least { UNWALKABLE } else { *area };
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Baker, Settings, Triangles};
+
+    #[test]
+    fn small_radii_give_what_the_sweeps_do() {
+        for seed in 0..60 {
+            // Overlapping slabs at steps of their own, so that a way round a corner can end on another floor.
+            let (mut dice, mut vertices) = (fastrand::Rng::with_seed(seed), Vec::new());
+            for _ in 0..40 {
+                let [x, y, z] = [12.0, 4.0, 12.0].map(|size| dice.f32() * size);
+                let corners = [[0.0, 0.0], [0.0, 6.0], [6.0, 0.0]];
+                vertices.extend(corners.map(|[east, north]| [x + east, y + dice.f32(), z + north]));
+            }
+            let faces: Vec<_> = (0..40).map(|face| [0, 1, 2].map(|at| 3 * face + at)).collect();
+            let radius = 1 + seed as usize % 2;
+            let settings =
+                Settings::default().with_agent_height(0.6).with_agent_radius_cells(radius as u32);
+            let baker = Baker::new(Triangles::new(&vertices, &faces).unwrap(), &settings).unwrap();
+            let mut quick = baker.rasterize([0, 0]).unwrap().compact().unwrap();
+            let (mut swept, before) = (quick.clone(), quick.areas.clone());
+            quick.erode();
+            swept.erode_by_distance(&swept.edge_of_ground(), radius);
+            assert!(quick.areas == swept.areas && quick.areas != before, "seed {seed}");
         }
     }
 }

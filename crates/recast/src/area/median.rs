@@ -7,7 +7,7 @@ impl CompactHeightfield {
     #[doc(alias = "rcMedianFilterWalkableArea")]
     pub fn median_filter(&mut self) {
         let mut smoothed = self.areas.clone();
-        self.grid.threads().fill(&mut smoothed, |first, areas| {
+        self.threads().fill(&mut smoothed, |first, areas| {
             for (span, area) in (first..).zip(areas).filter(|(_, area)| **area != UNWALKABLE) {
                 let mut nine = [*area; 9];
                 let around = Side::ALL.into_iter().flat_map(|side| {

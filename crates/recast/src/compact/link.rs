@@ -27,7 +27,7 @@ impl Heightfield {
     pub fn compact(&self) -> Result<CompactHeightfield, Error> {
         let (threads, level, row_starts) =
             (self.grid.threads(), Level::new(), self.walkable_row_starts()?);
-        let total = row_starts[self.rows.len()] as usize;
+        let total = row_starts[self.grid.depth] as usize;
         let (mut xs, mut floors, mut areas, mut links) =
             (vec![0; total], vec![0; total], vec![UNWALKABLE; total], vec![[0; 4]; total]);
         let mut rest = (&mut xs[1..], &mut floors[1..], &mut areas[1..], &mut links[1..]);
@@ -42,7 +42,7 @@ impl Heightfield {
                 links: take_front(&mut rest.3, count),
             }
         };
-        let bands = threads.split(self.rows.len()).into_iter().map(share).collect();
+        let bands = threads.split(self.grid.depth).into_iter().map(share).collect();
         let runs = threads
             .map(bands, |band| dispatch!(level, simd => self.fill_band(simd, &row_starts, band)));
         let runs = runs.into_iter().reduce(Runs::append).unwrap_or_else(Runs::new);
@@ -58,10 +58,10 @@ impl Heightfield {
     }
 
     fn walkable_row_starts(&self) -> Result<Vec<u32>, Error> {
-        let mut starts = vec![1; self.rows.len() + 1];
+        let mut starts = vec![1; self.grid.depth + 1];
         self.grid.threads().fill(&mut starts[1..], |first, counts| {
-            for (count, row) in counts.iter_mut().zip(&self.rows[first..]) {
-                *count = row.iter().map(|span| u32::from(span.is_walkable())).sum();
+            for (count, z) in counts.iter_mut().zip(first..) {
+                *count = self.rows.get(z).iter().map(|span| u32::from(span.is_walkable())).sum();
             }
         });
         let mut total = 0;
@@ -82,9 +82,8 @@ impl Heightfield {
         let (mut window, mut runs) = (Window::new(), Runs::new());
         let mut found: [Vec<i32>; 4] = Default::default();
         for next in band.rows.start.saturating_sub(1)..band.rows.end + 1 {
-            let (spans, row) =
-                (self.rows.get(next).map_or(&[][..], Vec::as_slice), window.advance());
-            row.load(spans, height);
+            let row = window.advance();
+            row.load(self.rows.get(next), height);
             row.keep_walkable(simd);
 
             if band.rows.contains(&next) {

@@ -8,8 +8,11 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
+use crate::parallel::Threads;
 use crate::{Grid, UNWALKABLE};
 pub(crate) use runs::Values;
+
+const SPANS_WORTH_SHARING: usize = 250_000;
 
 /// One of a cell's or a tile's four sides.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -120,6 +123,12 @@ impl CompactHeightfield {
             area: self.areas[span],
             connected,
         }
+    }
+
+    /// The threads for a pass that does little for each span. In a small field, moving the spans
+    /// from one core's cache to another's takes longer than the pass.
+    pub(crate) fn threads(&self) -> Threads {
+        if self.len() < SPANS_WORTH_SHARING { Threads::ONE } else { self.grid.threads() }
     }
 
     /// The number of spans, [`NOWHERE`] included.

@@ -145,8 +145,7 @@ impl CompactHeightfield {
             .into_iter()
             .map(|rows| (rows.clone(), take_front(&mut rest, self.rows(rows).len())))
             .collect();
-        self.grid
-            .threads()
+        self.threads()
             .map_with(jobs, W::default, |scratch, (rows, output)| fill(scratch, rows, output));
         output
     }

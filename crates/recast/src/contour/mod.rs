@@ -84,7 +84,8 @@ impl Regions<'_> {
         let (grid, outlines) = (&self.field.grid, trace::outlines(self)?);
         let limits =
             simplify::Limits { max_error, max_length: grid.settings.edge_max_length_cells() };
-        let parts = grid.threads().map(grid.threads().split(outlines.len()), |part| {
+        let threads = self.field.threads();
+        let parts = threads.map(threads.split(outlines.len()), |part| {
             let simplified = |index: usize| {
                 let steps = outlines.get(index);
                 let first = steps[0].span as usize;

@@ -53,7 +53,7 @@ impl Graph {
             span += run.len();
         }
         let stacked = stacked_regions(labelled);
-        labelled.field.grid.threads().fill(&mut regions[1..], |first, part| {
+        labelled.field.threads().fill(&mut regions[1..], |first, part| {
             for (label, region) in (first + 1..).zip(part) {
                 region.area = labelled.field.areas[first_spans[label]];
                 region.ring = walk_ring(labelled, first_spans[label]);

@@ -66,7 +66,7 @@ impl Regions<'_> {
             *entry = numbers[group];
         }
         self.count = groups.into();
-        self.field.grid.threads().fill(&mut self.labels, |_, labels| {
+        self.field.threads().fill(&mut self.labels, |_, labels| {
             for label in labels {
                 *label = table.get(usize::from(*label)).copied().unwrap_or(*label);
             }

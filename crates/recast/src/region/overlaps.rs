@@ -6,7 +6,7 @@ use crate::Regions;
 /// For each label, the regions that share a column with it: itself too, if it overlaps itself.
 pub(super) fn stacked_regions(regions: &Regions<'_>) -> Vec<Vec<Label>> {
     let (field, labels) = (regions.field, &regions.labels[..]);
-    let threads = field.grid.threads();
+    let threads = field.threads();
     let bands = threads.map(threads.split(field.grid.depth), |band| {
         let mut pairs = Vec::new();
         // The same pairs come column after column; a small table of recent ones drops most repeats.

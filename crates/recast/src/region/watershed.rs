@@ -25,14 +25,11 @@ impl<'a> DistanceField<'a> {
     /// The tile needs more than 65,531 regions.
     #[doc(alias = "rcBuildRegions")]
     pub fn watershed(&self) -> Result<Regions<'a>, Error> {
-        let mut basins = Basins::new(self);
-        let levels = Levels::new(self, &basins.claims);
-        let (mut waiting, mut left_over) = (Vec::new(), Vec::new());
-        for (turn, level) in (0..levels.count()).rev().enumerate() {
-            std::mem::swap(&mut waiting, &mut left_over);
-            waiting.clear();
-            waiting.extend_from_slice(levels.spans(level));
-            waiting.extend_from_slice(&left_over);
+        let (levels, mut basins, mut waiting) =
+            (spans_by_level(self), Basins::new(self), Vec::new());
+        for (turn, (level, spans)) in levels.into_iter().enumerate().rev().enumerate() {
+            let left_over = std::mem::replace(&mut waiting, spans);
+            waiting.extend(left_over);
             if turn % LEVELS_BETWEEN_SORTS == 0 {
                 waiting.sort();
             }
@@ -40,7 +37,6 @@ impl<'a> DistanceField<'a> {
             basins.start_regions(&waiting, level)?;
         }
         basins.spread(&mut waiting, 0);
-        drop(levels);
         let labels = basins.claims.iter().map(|&claim| claim as Label).collect();
         let count = basins.count;
         drop(basins);
@@ -49,47 +45,21 @@ impl<'a> DistanceField<'a> {
 }
 
 /// The spans to be claimed, by level (one whole cell of distance) and then in row order.
-struct Levels {
-    starts: Vec<u32>,
-    spans: Vec<u32>,
-}
-
-impl Levels {
-    fn new(distances: &DistanceField<'_>, claims: &[Claim]) -> Self {
-        let count = usize::from(distances.greatest).div_ceil(2);
-        // Spans that need no region go to one more level, which is never read.
-        let (spare, highest) = (count as u16, count.saturating_sub(1) as u16);
-        let spans = distances.distances.iter().zip(&distances.field.areas).zip(claims);
-        let level_of = |((&distance, &area), &claim): ((&u16, &u8), &Claim)| {
-            if (area != UNWALKABLE) & (claim == UNCLAIMED) {
-                (distance / 2).min(highest)
-            } else {
-                spare
-            }
-        };
-        let levels: Vec<u16> = spans.map(level_of).collect();
-        let mut starts = vec![0u32; count + 3];
-        levels.iter().for_each(|&level| starts[usize::from(level) + 2] += 1);
-        for level in 2..starts.len() {
-            starts[level] += starts[level - 1];
-        }
-        let (mut spans, next) = (vec![0; claims.len()], &mut starts[1..]);
-        for (span, &level) in (0..).zip(&levels) {
-            let place = &mut next[usize::from(level)];
-            spans[*place as usize] = span;
-            *place += 1;
-        }
-        starts.truncate(count + 1);
-        Self { starts, spans }
-    }
-
-    fn count(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    fn spans(&self, level: usize) -> &[u32] {
-        &self.spans[self.starts[level] as usize..self.starts[level + 1] as usize]
-    }
+fn spans_by_level(distances: &DistanceField<'_>) -> Vec<Vec<u32>> {
+    let count = usize::from(distances.greatest).div_ceil(2);
+    // Spans that need no region go to one more level, which is dropped.
+    let (field, spare, highest) = (distances.field, count as u16, count.saturating_sub(1) as u16);
+    let level_of = |(&distance, &area): (&u16, &u8)| {
+        if area != UNWALKABLE { (distance / 2).min(highest) } else { spare }
+    };
+    let mut levels: Vec<u16> = distances.distances.iter().zip(&field.areas).map(level_of).collect();
+    field.each_border_span(|span, _| levels[span] = spare);
+    let mut sizes = vec![0; count + 1];
+    levels.iter().for_each(|&level| sizes[usize::from(level)] += 1);
+    let mut spans: Vec<Vec<u32>> = sizes.into_iter().map(Vec::with_capacity).collect();
+    (0..).zip(&levels).for_each(|(span, &level)| spans[usize::from(level)].push(span));
+    spans.truncate(count);
+    spans
 }
 
 struct Basins<'a> {

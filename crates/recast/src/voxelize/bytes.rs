@@ -5,6 +5,7 @@
 //! wrapping `u16`, low plane first) and the area. Planes of small differences compress well.
 
 use super::Span;
+use super::store::{Block, Rows};
 use crate::{Error, ErrorKind, Grid, Heightfield, WALKABLE};
 
 const VERSION: u8 = 1;
@@ -15,10 +16,10 @@ impl Heightfield {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![VERSION];
         bytes.extend(self.rows.iter().flat_map(|row| (row.len() as u32).to_le_bytes()));
-        let (start, count) = (bytes.len(), self.rows.iter().map(Vec::len).sum::<usize>());
+        let (start, count) = (bytes.len(), self.rows.iter().map(<[Span]>::len).sum::<usize>());
         bytes.resize(start + count * PLANES, 0);
         let mut index = start;
-        for row in &self.rows {
+        for row in self.rows.iter() {
             let mut previous = Span::default();
             for &span in row {
                 let [step, rise, thickness] = [
@@ -60,34 +61,38 @@ impl Heightfield {
     }
 }
 
-fn read_rows(bytes: &[u8], grid: &Grid) -> Option<Vec<Vec<Span>>> {
+fn read_rows(bytes: &[u8], grid: &Grid) -> Option<Rows> {
     let (counts, planes) = bytes.strip_prefix(&[VERSION])?.split_at_checked(grid.depth * 4)?;
     let counts = counts.as_chunks().0.iter().map(|&count| u32::from_le_bytes(count) as usize);
     let total = counts.clone().try_fold(0, usize::checked_add)?;
     if total.checked_mul(PLANES)? != planes.len() {
         return None;
     }
-    let mut first = 0;
-    let read_row = |count: usize| {
-        let plane: [&[u8]; PLANES] =
-            std::array::from_fn(|plane| &planes[plane * total + first..][..count]);
-        first += count;
-        let (mut previous, mut sound) = (Span::default(), true);
-        let read_span = |index: usize| {
-            let [step, rise, thickness] =
-                [0, 2, 4].map(|low| u16::from_le_bytes([plane[low][index], plane[low + 1][index]]));
-            let (x, top) = (previous.x.saturating_add(step), previous.top.wrapping_add(rise));
-            let span =
-                Span { x, bottom: top.wrapping_sub(thickness), top, area: plane[6][index].into() };
-            sound &= (usize::from(x) < grid.width)
-                & (span.bottom < top)
-                & (span.area <= WALKABLE.into());
-            sound &= (index == 0) | (step > 0) | (span.bottom > previous.top);
-            previous = span;
-            span
-        };
-        let row: Vec<Span> = (0..count).map(read_span).collect();
-        sound.then_some(row)
+    let plane = |plane: usize| &planes[plane * total..][..total];
+    let wide = |low: usize| {
+        plane(low).iter().zip(plane(low + 1)).map(|(&low, &high)| u16::from_le_bytes([low, high]))
     };
-    counts.map(read_row).collect()
+    // The planes are first put side by side as they are, in a loop that vectorizes.
+    let mut block = Block::with_capacity(grid.depth, total);
+    let fields = wide(0).zip(wide(2)).zip(wide(4)).zip(plane(6));
+    let differences: Vec<Span> = fields
+        .map(|(((x, top), bottom), &area)| Span { x, bottom, top, area: area.into() })
+        .collect();
+    let (mut rest, mut sound) = (&differences[..], true);
+    for count in counts {
+        let mut previous = Span::default();
+        block.spans.extend(rest.split_off(..count)?.iter().map(
+            |&Span { x: step, bottom: thickness, top: rise, area }| {
+                let (x, top) = (previous.x.saturating_add(step), previous.top.wrapping_add(rise));
+                let span = Span { x, bottom: top.wrapping_sub(thickness), top, area };
+                let is_apart = (previous.top == 0) | (step > 0) | (span.bottom > previous.top);
+                sound &= is_apart & (span.bottom < top) & (area <= WALKABLE.into());
+                previous = span;
+                span
+            },
+        ));
+        sound &= usize::from(previous.x) < grid.width;
+        block.end_row();
+    }
+    sound.then(|| Rows::new(vec![block]))
 }

@@ -8,6 +8,7 @@ mod cells;
 mod clip;
 mod rows;
 mod stacks;
+mod store;
 mod strips;
 
 use std::ops::Range;
@@ -16,10 +17,13 @@ use crate::parallel::ranges;
 use crate::tiling::Bins;
 use crate::{Error, Grid, Surface};
 use clip::Lines;
+use store::{Block, Rows};
 use strips::Strips;
 
 /// The columns in one band of rows: few enough that the band's stacks stay in the cache.
 const BAND_COLUMNS: usize = 20_000;
+/// Room for spans is reserved on a guess, as growing costs more than pages that are never touched.
+const MOST_RESERVED: usize = 1 << 22;
 
 /// A solid stretch of one column, in cell heights from the grid's lowest corner.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
@@ -61,14 +65,13 @@ pub struct SolidSpan {
 #[doc(alias = "rcHeightfield")]
 pub struct Heightfield {
     pub(crate) grid: Grid,
-    /// Each row's spans, by column and then upwards. Empty columns take no room and no time.
-    pub(crate) rows: Vec<Vec<Span>>,
+    pub(crate) rows: Rows,
 }
 
 impl Heightfield {
     /// A heightfield with nothing in it.
     pub fn empty(grid: &Grid) -> Self {
-        Self { grid: grid.clone(), rows: vec![Vec::new(); grid.depth] }
+        Self { grid: grid.clone(), rows: Rows::from_fn(grid.depth, |_, _| {}) }
     }
 
     /// Voxelizes the triangles that reach into `grid`. For many tiles,
@@ -79,32 +82,38 @@ impl Heightfield {
     }
 
     pub(crate) fn rasterize_some(surface: &Surface<'_>, triangles: &[u32], grid: &Grid) -> Self {
+        if triangles.is_empty() {
+            return Self::empty(grid);
+        }
         let (lines, threads) = (Lines::new(grid), grid.threads());
         let band_rows =
             (BAND_COLUMNS / grid.width).max(16).min(grid.depth.div_ceil(threads.parts()));
         let bands = ranges(grid.depth, band_rows);
         let scratch = || Strips::new(grid, band_rows);
-        if let [band] = &bands[..] {
-            return Self {
-                grid: grid.clone(),
-                rows: rasterize_band(surface, triangles, band.clone(), &mut scratch()),
-            };
-        }
-        let band_of: Vec<u32> = (0..grid.depth).map(|row| (row / band_rows) as u32).collect();
-        let bins = Bins::new([1, bands.len() as u32], triangles, threads, |triangle| {
-            let rows = lines.rows_reached(&surface.corners(triangle as usize));
-            [
-                0..1,
-                rows.map_or(0..0, |(first, last)| {
-                    band_of[first.max(0) as usize]..band_of[last as usize] + 1
-                }),
-            ]
+        let bins = (bands.len() > 1).then(|| {
+            let band_of: Vec<u32> = (0..grid.depth).map(|row| (row / band_rows) as u32).collect();
+            Bins::new([1, bands.len() as u32], triangles, threads, |triangle| {
+                let rows = lines.rows_reached(&surface.corners(triangle as usize));
+                [
+                    0..1,
+                    rows.map_or(0..0, |(first, last)| {
+                        band_of[first.max(0) as usize]..band_of[last as usize] + 1
+                    }),
+                ]
+            })
         });
-        let jobs = bands.into_iter().enumerate().collect();
-        let rows = threads.map_with(jobs, scratch, |strips, (bin, band)| {
-            rasterize_band(surface, bins.get(bin), band, strips)
+        // One thread fills one block. Several need a block for each band, to share out uneven work.
+        let jobs = ranges(bands.len(), if threads.parts() == 1 { bands.len() } else { 1 });
+        let blocks = threads.map_with(jobs, scratch, |strips, job| {
+            let rows = bands[job.end - 1].end - bands[job.start].start;
+            let mut block = Block::with_capacity(rows, (3 * rows * grid.width).min(MOST_RESERVED));
+            for band in job {
+                let triangles = bins.as_ref().map_or(triangles, |bins| bins.get(band));
+                rasterize_band(surface, triangles, bands[band].clone(), strips, &mut block);
+            }
+            block
         });
-        Self { grid: grid.clone(), rows: rows.into_iter().flatten().collect() }
+        Self { grid: grid.clone(), rows: Rows::new(blocks) }
     }
 
     /// The cells that this heightfield fills.
@@ -114,7 +123,7 @@ impl Heightfield {
 
     /// Every span, by row, then column, then upwards.
     pub fn spans(&self) -> impl Iterator<Item = SolidSpan> {
-        (0..).zip(&self.rows).flat_map(|(z, row)| {
+        (0..).zip(self.rows.iter()).flat_map(|(z, row)| {
             row.iter().map(move |span| SolidSpan {
                 x: span.x.into(),
                 z,
@@ -154,16 +163,20 @@ impl Heightfield {
             ));
         }
         let [low, high] = bounds.map(|corner| self.grid.cell_of(corner.into()));
-        let rows = (0..).zip(self.rows.iter_mut().zip(&source.rows));
-        for (_, (row, fresh)) in
-            rows.filter(|(z, _)| (low.z..=high.z).contains(z) && low.x <= high.x)
-        {
-            let within = |row: &[Span]| {
-                row.partition_point(|span| i32::from(span.x) < low.x)
-                    ..row.partition_point(|span| i32::from(span.x) <= high.x)
-            };
-            row.splice(within(row), fresh[within(fresh)].iter().copied());
-        }
+        let within = |row: &[Span]| {
+            row.partition_point(|span| i32::from(span.x) < low.x)
+                ..row.partition_point(|span| i32::from(span.x) <= high.x)
+        };
+        self.rows = Rows::from_fn(self.grid.depth, |z, spans| {
+            let (old, fresh) = (self.rows.get(z), source.rows.get(z));
+            if (low.z..=high.z).contains(&(z as i32)) && low.x <= high.x {
+                let gone = within(old);
+                spans
+                    .extend([&old[..gone.start], &fresh[within(fresh)], &old[gone.end..]].concat());
+            } else {
+                spans.extend(old);
+            }
+        });
         Ok(())
     }
 }
@@ -173,7 +186,8 @@ fn rasterize_band(
     triangles: &[u32],
     band: Range<usize>,
     strips: &mut Strips,
-) -> Vec<Vec<Span>> {
+    block: &mut Block,
+) {
     strips.begin_band(band.start);
     for &triangle in triangles {
         let index = triangle as usize;
@@ -184,7 +198,7 @@ fn rasterize_band(
             strips,
         );
     }
-    strips.finish_band(band.len())
+    strips.finish_band(band.len(), block);
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use fearless_simd::{prelude::*, u32x8};
 
 use super::Span;
+use super::store::Block;
 use crate::gaps::lanes_of;
 
 /// The columns that one vector of additions covers.
@@ -39,7 +40,6 @@ pub(super) struct Stacks {
     list_numbers: Vec<u32>,
     lists: Vec<List>,
     arena: Vec<Span>,
-    row: Vec<Span>,
 }
 
 impl Stacks {
@@ -54,7 +54,6 @@ impl Stacks {
             list_numbers,
             lists: Vec::new(),
             arena: Vec::new(),
-            row: Vec::new(),
         }
     }
 
@@ -140,26 +139,27 @@ impl Stacks {
         self.limits[column] = extent(least, !greatest);
     }
 
-    /// Empties the first `rows` rows into their flat form.
-    pub(super) fn take_rows(&mut self, rows: usize) -> Vec<Vec<Span>> {
-        let flat = (0..rows).map(|row| self.flatten(row)).collect();
+    /// Empties the first `rows` rows into `block`.
+    pub(super) fn take_rows(&mut self, rows: usize, block: &mut Block) {
+        for row in 0..rows {
+            self.flatten(row, &mut block.spans);
+            block.end_row();
+        }
         for plane in [&mut self.current, &mut self.areas, &mut self.limits, &mut self.list_numbers]
         {
             plane[..rows * self.width].fill(0);
         }
         self.lists.clear();
         self.arena.clear();
-        flat
     }
 
-    fn flatten(&mut self, row: usize) -> Vec<Span> {
+    fn flatten(&mut self, row: usize, output: &mut Vec<Span>) {
         let columns = row * self.width..(row + 1) * self.width;
         let (current, areas, numbers) = (
             &self.current[columns.clone()],
             &self.areas[columns.clone()],
             &self.list_numbers[columns],
         );
-        self.row.clear();
         for (first, ((current, areas), numbers)) in (0..)
             .step_by(RUN)
             .zip(current.chunks(RUN).zip(areas.chunks(RUN)).zip(numbers.chunks(RUN)))
@@ -171,20 +171,19 @@ impl Stacks {
                 continue;
             }
             if numbers == [0; RUN] && !current.contains(&0) {
-                self.row.extend(spans);
+                output.extend(spans);
                 continue;
             }
             for (span, &number) in spans.zip(numbers).filter(|(span, _)| span.top > 0) {
                 let Some(list) = self.lists.get((number as usize).wrapping_sub(1)) else {
-                    self.row.push(span);
+                    output.push(span);
                     continue;
                 };
                 let all = &mut self.arena[list.start as usize..][..list.len.into()];
                 all[usize::from(list.current)] = span;
-                all.iter().for_each(|&other| self.row.push(Span { x: span.x, ..other }));
+                output.extend(all.iter().map(|&other| Span { x: span.x, ..other }));
             }
         }
-        self.row.clone()
     }
 }
 

@@ -3,10 +3,10 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec3;
 
-use super::Span;
 use super::cells::cut_into_cells;
 use super::clip::Lines;
 use super::stacks::{Extent, RUN, Stacks, extent};
+use super::store::Block;
 use crate::Grid;
 
 /// A strip of a triangle has at most five corners, unless one is repeated.
@@ -97,9 +97,9 @@ impl Strips {
         self.first_row = first_row as i32;
     }
 
-    pub(super) fn finish_band(&mut self, rows: usize) -> Vec<Vec<Span>> {
+    pub(super) fn finish_band(&mut self, rows: usize, block: &mut Block) {
         self.flush();
-        self.stacks.take_rows(rows)
+        self.stacks.take_rows(rows, block);
     }
 
     #[inline(always)]

@@ -70,13 +70,11 @@ fn lanes_give_the_spans_of_the_plain_form() {
         let (plain, fast) =
             (rasterize_plainly(&surface, &grid), Heightfield::rasterize(&surface, &grid));
         assert!(plain.iter().map(Vec::len).sum::<usize>() > 100);
-        assert_eq!(fast.rows, plain, "seed {seed}");
+        assert!(fast.rows.iter().eq(&plain), "seed {seed}");
         let mut narrow = Strips::new(&grid, grid.depth).at_level(Level::baseline());
-        assert_eq!(
-            rasterize_band(&surface, &surface.numbers(), 0..grid.depth, &mut narrow),
-            plain,
-            "seed {seed}"
-        );
+        let mut block = Block::with_capacity(0, 0);
+        rasterize_band(&surface, &surface.numbers(), 0..grid.depth, &mut narrow, &mut block);
+        assert!(Rows::new(vec![block]).iter().eq(&plain), "seed {seed}");
         assert_eq!(Heightfield::from_bytes(&fast.to_bytes(), &grid).unwrap(), fast);
     }
 }

@@ -219,7 +219,7 @@ impl<'a> Bake<'a> {
                 *later = solid.reuse(&layout.grid(tile)?);
             }
             let voxels = self.settings.dynamic().then(|| Voxels::pack(&solid));
-            let baked = solid.bake(&[], &self.volumes, report)?;
+            let baked = solid.bake(&self.volumes, report)?;
             Ok(Baked {
                 tile: to_tile(&baked, &self.settings)?,
                 voxels,

@@ -4,6 +4,7 @@ mod flags;
 mod geometry;
 mod obstacle;
 mod scene;
+mod warm;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -14,6 +15,7 @@ pub(crate) use flags::FlagRule;
 pub use obstacle::Obstacle;
 pub(crate) use obstacle::Shape;
 pub(crate) use scene::{Placed, Scene, Voxels, to_volumes};
+use warm::WarmTiles;
 
 use crate::detour::{NavMesh, Tile, TileCoord};
 use crate::nav::map_link;
@@ -52,6 +54,7 @@ pub struct Editor {
     wanted: Scene,
     dirty: BTreeSet<AgentTile>,
     rebuild: Option<Rebuild>,
+    warm: WarmTiles,
     reader: Reader,
 }
 
@@ -75,6 +78,7 @@ impl Nav {
             wanted: self.world().scene.clone(),
             dirty: BTreeSet::new(),
             rebuild: None,
+            warm: WarmTiles::default(),
             reader,
         }
     }
@@ -244,19 +248,19 @@ impl Editor {
             self.nav.world(),
             rebuild.waiting.split_off(rebuild.waiting.len().saturating_sub(max_tiles)),
         );
-        let bake = |&(agent, tile): &AgentTile| {
-            Ok((
-                (agent, tile),
-                rebuild.scene.bake(
-                    agent,
-                    &world.layout(&rebuild.scene, agent)?,
-                    tile,
-                    &world.settings,
-                )?,
-            ))
+        let bake = |&(index, (agent, tile)): &(usize, AgentTile)| {
+            let grid = world.layout(&rebuild.scene, agent)?.grid(tile)?;
+            let Some(warm) = rebuild.scene.voxels[agent].warm_up(&grid, &self.warm)? else {
+                return Ok((None, None));
+            };
+            let kept = (index < WarmTiles::room_for(&grid)).then(|| warm.clone());
+            Ok((rebuild.scene.bake(Arc::unwrap_or_clone(warm.ground), &world.settings)?, kept))
         };
-        let baked = parallel::try_map(&tiles, bake)?;
-        rebuild.baked.extend(baked);
+        let jobs: Vec<_> = tiles.iter().copied().enumerate().collect();
+        for (&place, (tile, warm)) in tiles.iter().zip(parallel::try_map(&jobs, bake)?) {
+            rebuild.baked.push((place, tile));
+            warm.into_iter().for_each(|warm| self.warm.keep(warm));
+        }
         if rebuild.waiting.is_empty() {
             self.install(rebuild)?;
         } else {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::warm::{WarmTile, WarmTiles};
 use crate::detour::Tile;
 use crate::ground::Ground;
-use crate::recast::{Grid, Heightfield, Layout, UNWALKABLE, Volume};
+use crate::recast::{CompactHeightfield, Grid, Heightfield, UNWALKABLE, Volume};
 use crate::{ErrorKind, Obstacle, Result, Settings};
 
 /// No LZ4 block grows by more than this when it is unpacked.
@@ -29,14 +30,28 @@ impl Voxels {
     }
 
     pub(crate) fn unpack(&self, grid: &Grid) -> Result<Option<Heightfield>> {
+        self.0.get(&grid.tile()).map(|packed| Self::unpack_tile(packed, grid)).transpose()
+    }
+
+    /// A tile's ground before erosion, unless it has no voxels.
+    pub(super) fn warm_up(&self, grid: &Grid, warm: &WarmTiles) -> Result<Option<WarmTile>> {
         let Some(packed) = self.0.get(&grid.tile()) else { return Ok(None) };
+        if let Some(known) = warm.get(packed, grid) {
+            return Ok(Some(known));
+        }
+        let mut solid = Self::unpack_tile(packed, grid)?;
+        solid.filter();
+        Ok(Some(WarmTile { packed: packed.clone(), ground: Arc::new(solid.compact()?) }))
+    }
+
+    fn unpack_tile(packed: &[u8], grid: &Grid) -> Result<Heightfield> {
         let plausible = lz4_flex::block::uncompressed_size(packed)
             .is_ok_and(|(size, _)| size <= packed.len().saturating_mul(GREATEST_RATIO));
         let bytes = plausible.then(|| lz4_flex::decompress_size_prepended(packed).ok()).flatten();
         let bytes = bytes.ok_or_else(|| {
             ErrorKind::InvalidData.because("the stored voxels are damaged; bake the level again")
         })?;
-        Ok(Some(Heightfield::from_bytes(&bytes, grid)?))
+        Ok(Heightfield::from_bytes(&bytes, grid)?)
     }
 }
 
@@ -80,30 +95,27 @@ pub(crate) fn to_volumes<'a>(
 }
 
 impl Scene {
-    /// Bakes one agent's tile from its voxels, with the obstacles that reach it.
-    pub(crate) fn bake(
+    /// Bakes a tile from its `ground`, with the obstacles that reach it.
+    pub(super) fn bake(
         &self,
-        agent: usize,
-        layout: &Layout,
-        tile: [u32; 2],
+        mut ground: CompactHeightfield,
         settings: &Settings,
     ) -> Result<Option<Tile>> {
-        let grid = layout.grid(tile)?;
-        let Some(solid) = self.voxels[agent].unpack(&grid)? else { return Ok(None) };
-        let ([low, high], margin) = (grid.bounds(), settings.cell_size());
+        let ([low, high], margin) = (ground.grid().bounds(), settings.cell_size());
         let near = self.obstacles.values().map(|placed| &placed.volume).filter(|volume| {
             let [other_low, other_high] = volume.bounds();
             [0, 2].into_iter().all(|axis| {
                 other_low[axis] <= high[axis] + margin && other_high[axis] >= low[axis] - margin
             })
         });
-        let (blocking, marking): (Vec<_>, Vec<_>) =
-            near.cloned().partition(|volume| volume.area() == UNWALKABLE);
         let mut volumes = to_volumes(self.volumes.iter())?;
-        volumes.extend(marking);
-        crate::bake::to_tile(
-            &solid.bake(&blocking, &volumes, |_| ControlFlow::Continue(()))?,
-            settings,
-        )
+        for volume in near {
+            if volume.area() == UNWALKABLE {
+                ground.block(volume)
+            } else {
+                volumes.push(volume.clone())
+            }
+        }
+        crate::bake::to_tile(&ground.bake(&volumes, |_| ControlFlow::Continue(()))?, settings)
     }
 }
