@@ -23,7 +23,7 @@ pub(crate) struct Build {
     /// The level; several are baked as one
     #[arg(value_name = "LEVEL", required = true)]
     levels: Vec<PathBuf>,
-    /// The navmesh to write: .nav, or RecastDemo's .bin
+    /// The navmesh to write: .nav, RecastDemo's .bin, or .obj to lay over the level
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]

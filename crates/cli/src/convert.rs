@@ -22,8 +22,19 @@ fn width(bits: String) -> RefWidth {
 }
 
 impl Destination {
-    /// Refuses, before any long work, a place that cannot be written or that holds a level.
+    /// Refuses, before any long work, a name that is not for a navmesh.
     pub(crate) fn check(path: &Path, levels: &[PathBuf]) -> Result<()> {
+        if has_extension(path, &["png", "svg"]) {
+            return Err(Failure::usage(format!(
+                "{} is the name of a picture; use `walkable draw` for one, or a name that ends in .nav, .bin or .obj",
+                path.display()
+            )));
+        }
+        Self::check_place(path, levels)
+    }
+
+    /// Refuses a place that cannot be written, or that holds a level.
+    pub(crate) fn check_place(path: &Path, levels: &[PathBuf]) -> Result<()> {
         let is_input = path.canonicalize().is_ok_and(|own| {
             levels.iter().any(|level| level.canonicalize().is_ok_and(|level| level == own))
         });
@@ -34,6 +45,7 @@ impl Destination {
                 path.display()
             )));
         }
+
         match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
             Some(folder) => Err(Failure::new(
                 "io",
@@ -94,7 +106,7 @@ impl Convert {
         if let Some(frame) = &self.frame {
             let (frame, settings) =
                 (Settings::default().with_named("frame", frame)?.frame(), nav.settings());
-            if nav.agents().len() > 1 || settings.dynamic() || settings.keep_ground() {
+            if nav.agent_names().len() > 1 || settings.dynamic() || settings.keep_ground() {
                 return Err(Failure::usage(
                     "--frame would lose this file's agents, voxels or ground; bake the level again with that --frame",
                 ));

@@ -53,9 +53,9 @@ pub(crate) fn summarize(nav: &Nav) -> Result<Report> {
         Value::from_iter(counts(nav).map(|(number, noun)| (format!("{noun}s"), number)))
     };
     let (mut lines, mut json) = (Vec::new(), to_json(nav));
-    for name in nav.agents() {
+    for name in nav.agent_names() {
         let own = nav.for_agent(name)?;
-        let label = if nav.agents().len() > 1 { format!("{name}: ") } else { String::new() };
+        let label = if nav.agent_names().len() > 1 { format!("{name}: ") } else { String::new() };
         lines.push(label + &counts(&own).map(|(number, noun)| count(number, noun)).join(", "));
         json["agents"][name] = to_json(&own);
     }

@@ -50,13 +50,13 @@ pub(crate) struct NavFile {
 impl NavFile {
     pub(crate) fn open(&self) -> Result<Nav> {
         let nav = open_nav(&self.path, self.agent.as_deref())?;
-        if self.agent.is_none() && nav.agents().len() > 1 {
-            let names = nav.agents().collect::<Vec<_>>().join(", ");
+        if self.agent.is_none() && nav.agent_names().len() > 1 {
+            let names = nav.agent_names().collect::<Vec<_>>().join(", ");
             output::tell(
                 "warning",
                 &format!(
                     "the file holds several agents ({names}), and {} is used; choose with --agent",
-                    nav.agent()
+                    nav.agent_name()
                 ),
             );
         }

@@ -102,6 +102,15 @@ impl SettingFlags {
     }
 
     fn over(&self, mut settings: Settings) -> Result<Settings> {
+        let agents = self.named.iter().filter(|(name, _)| *name == "agent");
+        let names: Vec<_> = agents.filter_map(|(_, text)| Some(text.split_once('=')?.0)).collect();
+        if let Some((_, name)) =
+            names.iter().enumerate().find(|&(place, name)| names[..place].contains(name))
+        {
+            return Err(crate::Failure::usage(format!(
+                "two agents are named `{name}`; give each --agent a name of its own"
+            )));
+        }
         if let Some(preset) = &self.preset {
             settings = settings.with_named("preset", preset)?;
         }

@@ -58,6 +58,13 @@ impl From<detour::Error> for Error {
     }
 }
 
+impl From<walkable_slide::Error> for Error {
+    fn from(error: walkable_slide::Error) -> Self {
+        let is_off_mesh = error.kind() == walkable_slide::ErrorKind::OffMesh;
+        Self::new(if is_off_mesh { ErrorKind::OffMesh } else { ErrorKind::InvalidArgument }, error)
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)

@@ -47,7 +47,7 @@ pub struct AgentSettings {
 }
 
 impl AgentSettings {
-    /// An agent of this radius, height and top speed, which may go anywhere.
+    /// An agent of this radius, height and top speed, which may go on any ground that has a flag.
     pub fn new(radius: f32, height: f32, speed: f32) -> Self {
         Self {
             radius,
@@ -151,7 +151,7 @@ impl AgentSettings {
         self.filter.as_deref().unwrap_or(&ANYWHERE)
     }
 
-    /// Sets [`Self::filter`].
+    /// Sets [`Self::filter`]. It sees polygons in the navmesh's axes, with Y up.
     #[must_use]
     pub fn with_filter(self, filter: impl Filter + Send + Sync + 'static) -> Self {
         Self { filter: Some(Arc::new(filter)), ..self }

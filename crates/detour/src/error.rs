@@ -30,7 +30,7 @@ pub enum ErrorKind {
 }
 
 /// A failure, with a message that says what to do about it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[doc(alias = "dtStatus")]
 pub struct Error(Cause);
 
@@ -96,6 +96,13 @@ impl fmt::Display for Error {
             ),
             Cause::Other(_, message) => f.write_str(message),
         }
+    }
+}
+
+// An error returned from `main` is shown this way, so it should read as well.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}: {self}", self.kind())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::error::{check_area, check_point, check_size};
 ///
 /// ```
 /// # use walkable_detour::Link;
-/// let jump_down = Link::new(7, [0.0, 3.0, 0.0], [2.0, 0.0, 0.0], 0.6).with_both_ways(false).with_flags(0x08);
+/// let jump_down = Link::new(7, [0.0, 3.0, 0.0], [2.0, 0.0, 0.0], 0.6).with_both_ways(false);
 /// assert_eq!(jump_down.id(), 7);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,16 +24,16 @@ pub struct Link {
 }
 
 impl Link {
-    /// A two-way link with area 0 and flags 1. Each end attaches to the nearest polygon within
-    /// `radius` sideways, and within the agent's climb and two cells vertically.
+    /// A two-way link with the area (5) and flags (8) of RecastDemo's jumps. Each end attaches to the
+    /// nearest polygon within `radius` sideways, and within the agent's climb and two cells vertically.
     pub fn new(id: u32, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>, radius: f32) -> Self {
         Self {
             id,
             ends: [from.into().into(), to.into().into()],
             radius,
             both_ways: true,
-            area: 0,
-            flags: 1,
+            area: 5,
+            flags: 8,
         }
     }
 
@@ -55,7 +55,7 @@ impl Link {
         Self { flags, ..self }
     }
 
-    /// The caller's name for the link. Several links may share one.
+    /// The caller's name for the link. A `NavMesh` lets several share one, as Detour's files do.
     pub fn id(&self) -> u32 {
         self.id
     }

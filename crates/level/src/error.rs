@@ -1,6 +1,7 @@
 use std::{fmt, io};
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+/// A result whose error is this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
 
 /// What went wrong, for a program to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

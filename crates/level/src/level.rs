@@ -70,10 +70,10 @@ impl Level {
     /// If there is no triangle, a coordinate is not finite or an index is out of range.
     pub fn from_triangles(
         vertices: impl IntoIterator<Item = impl Into<[f32; 3]>>,
-        triangles: impl IntoIterator<Item = [u32; 3]>,
+        triangles: impl IntoIterator<Item = impl Into<[u32; 3]>>,
     ) -> Result<Self> {
         let vertices: Vec<[f32; 3]> = vertices.into_iter().map(Into::into).collect();
-        let triangles: Vec<[u32; 3]> = triangles.into_iter().collect();
+        let triangles: Vec<[u32; 3]> = triangles.into_iter().map(Into::into).collect();
         let count = vertices.len();
         check_size(count, triangles.len())?;
         if triangles.is_empty() {
@@ -235,7 +235,7 @@ impl Level {
         self.recorded.as_ref()
     }
 
-    /// Adds a volume, which applies after those already there.
+    /// Adds a volume, in the axes and units of the level's vertices. It applies after those already there.
     ///
     /// # Errors
     /// If it has under three points, a number that is not finite, its top below its bottom, or an area above 63.
@@ -243,7 +243,7 @@ impl Level {
         volume.check().map(|()| self.volumes.push(volume))
     }
 
-    /// Adds an off-mesh link.
+    /// Adds an off-mesh link, in the axes and units of the level's vertices.
     ///
     /// # Errors
     /// If it has a number that is not finite, a negative radius, or an area above 63.

@@ -18,7 +18,7 @@ mod survey;
 mod text;
 mod transform;
 
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Result};
 pub use level::{Exporter, Format, Level};
 pub use marks::{Link, Volume};
 pub use open::ReadOptions;

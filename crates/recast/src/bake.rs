@@ -9,7 +9,7 @@ use crate::repair::Report;
 use crate::tiling::Bins;
 use crate::{
     CompactHeightfield, DetailMesh, Error, ErrorKind, Heightfield, Layout, PolyMesh, Repair,
-    Settings, Surface, Triangles, Volume,
+    Result, Settings, Surface, Triangles, Volume,
 };
 
 /// A step of a tile's bake.
@@ -88,7 +88,7 @@ impl<'a> Baker<'a> {
     ///
     /// # Errors
     /// As for [`Layout::new`].
-    pub fn new(triangles: Triangles<'a>, settings: &Settings) -> Result<Self, Error> {
+    pub fn new(triangles: Triangles<'a>, settings: &Settings) -> Result<Self> {
         Ok(Self::with_layout(triangles, Layout::new(triangles.bounds(), settings)?))
     }
 
@@ -126,7 +126,7 @@ impl<'a> Baker<'a> {
     ///
     /// # Errors
     /// A tile has more regions, vertices or polygons than a tile can hold.
-    pub fn bake(&self) -> Result<Vec<BakedTile>, Error> {
+    pub fn bake(&self) -> Result<Vec<BakedTile>> {
         self.bake_with_progress(|_| ControlFlow::Continue(()))
     }
 
@@ -137,7 +137,7 @@ impl<'a> Baker<'a> {
     pub fn bake_with_progress(
         &self,
         progress: impl Fn(Progress) -> ControlFlow<()> + Sync,
-    ) -> Result<Vec<BakedTile>, Error> {
+    ) -> Result<Vec<BakedTile>> {
         const STAGES: usize = Stage::DetailMesh as usize + 1;
         let tiles: Vec<_> = self
             .layout
@@ -176,7 +176,7 @@ impl<'a> Baker<'a> {
     ///
     /// # Errors
     /// There is no such tile, or it has more regions, vertices or polygons than a tile can hold.
-    pub fn bake_tile(&self, tile: [u32; 2]) -> Result<BakedTile, Error> {
+    pub fn bake_tile(&self, tile: [u32; 2]) -> Result<BakedTile> {
         self.bake_reporting(tile, &|_| Ok(()))
     }
 
@@ -184,7 +184,7 @@ impl<'a> Baker<'a> {
     ///
     /// # Errors
     /// There is no such tile.
-    pub fn rasterize(&self, tile: [u32; 2]) -> Result<Heightfield, Error> {
+    pub fn rasterize(&self, tile: [u32; 2]) -> Result<Heightfield> {
         let grid = self.layout.grid(tile)?;
         Ok(match self.triangles_in(tile) {
             Some(bin) => Heightfield::rasterize_some(&self.surface, bin, &grid),
@@ -200,7 +200,7 @@ impl<'a> Baker<'a> {
         )
     }
 
-    fn bake_reporting(&self, tile: [u32; 2], report: Report<'_>) -> Result<BakedTile, Error> {
+    fn bake_reporting(&self, tile: [u32; 2], report: Report<'_>) -> Result<BakedTile> {
         let solid = self.rasterize(tile)?;
         report(Stage::Rasterize)?;
         solid.bake_reporting(&self.volumes, report)
@@ -218,15 +218,11 @@ impl Heightfield {
         self,
         volumes: &[Volume],
         progress: impl Fn(Stage) -> ControlFlow<()> + Sync,
-    ) -> Result<BakedTile, Error> {
+    ) -> Result<BakedTile> {
         self.bake_reporting(volumes, &|stage| proceed(progress(stage)))
     }
 
-    fn bake_reporting(
-        mut self,
-        volumes: &[Volume],
-        report: Report<'_>,
-    ) -> Result<BakedTile, Error> {
+    fn bake_reporting(mut self, volumes: &[Volume], report: Report<'_>) -> Result<BakedTile> {
         self.filter();
         report(Stage::Filter)?;
         let field = self.compact()?;
@@ -245,15 +241,11 @@ impl CompactHeightfield {
         self,
         volumes: &[Volume],
         progress: impl Fn(Stage) -> ControlFlow<()> + Sync,
-    ) -> Result<BakedTile, Error> {
+    ) -> Result<BakedTile> {
         self.bake_reporting(volumes, &|stage| proceed(progress(stage)))
     }
 
-    fn bake_reporting(
-        mut self,
-        volumes: &[Volume],
-        report: Report<'_>,
-    ) -> Result<BakedTile, Error> {
+    fn bake_reporting(mut self, volumes: &[Volume], report: Report<'_>) -> Result<BakedTile> {
         self.erode();
         volumes.iter().for_each(|volume| self.mark(volume));
         if self.grid.settings.median_filter() {
@@ -266,6 +258,6 @@ impl CompactHeightfield {
     }
 }
 
-fn proceed(flow: ControlFlow<()>) -> Result<(), Error> {
+fn proceed(flow: ControlFlow<()>) -> Result<()> {
     flow.continue_value().ok_or_else(|| Error::new(ErrorKind::Cancelled, "the bake was cancelled"))
 }

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// A result whose error is this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
 /// The kind of an [`Error`], for programs that react to it.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]

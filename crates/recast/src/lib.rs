@@ -24,7 +24,7 @@ pub use bake::{BakedTile, Baker, Progress, Stage};
 pub use compact::{CompactHeightfield, OpenSpan, Side};
 pub use contour::{Contour, Contours};
 pub use detail::{DetailMesh, DetailPolygon, DetailTriangle};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Result};
 pub use polymesh::{Neighbor, PolyMesh, Polygon};
 pub use region::{DistanceField, Regions};
 pub use repair::Repair;

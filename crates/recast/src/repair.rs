@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{BakedTile, CompactHeightfield, Error, ErrorKind, Regions, Stage};
+use crate::detail::Spikes;
+use crate::{BakedTile, CompactHeightfield, Error, ErrorKind, Regions, Result, Stage};
 
 /// A note that a tile was repaired, where RecastDemo would have left a broken mesh.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,21 +21,21 @@ impl fmt::Display for Repair {
 }
 
 /// Called as each stage ends. An error stops the bake.
-pub(crate) type Report<'a> = &'a (dyn Fn(Stage) -> Result<(), Error> + Sync);
+pub(crate) type Report<'a> = &'a (dyn Fn(Stage) -> Result<()> + Sync);
 
 impl CompactHeightfield {
     /// Runs the stages from the partition on, and repairs the tile if its regions are not sound.
     ///
     /// # Errors
     /// The tile has more regions, vertices or polygons than a tile can hold.
-    pub fn mesh(&self) -> Result<BakedTile, Error> {
+    pub fn mesh(&self) -> Result<BakedTile> {
         self.mesh_reporting(&|_| Ok(()))
     }
 
-    pub(crate) fn mesh_reporting(&self, report: Report<'_>) -> Result<BakedTile, Error> {
+    pub(crate) fn mesh_reporting(&self, report: Report<'_>) -> Result<BakedTile> {
         let max_error = self.grid.settings.edge_max_error();
         let regions = self.partition()?;
-        let cause = match finish(&regions, max_error, report) {
+        let cause = match finish(&regions, max_error, Spikes::AsRecastDemo, report) {
             Err(cause) if cause.kind() == ErrorKind::UnsoundRegions => cause,
             done => return done,
         };
@@ -43,7 +44,7 @@ impl CompactHeightfield {
             ..baked
         };
         // Often only the simplifying has bent one outline, and the better-shaped regions can stay.
-        match finish(&regions, max_error * 0.75, report) {
+        match finish(&regions, max_error * 0.75, Spikes::Removed, report) {
             Err(error) if error.kind() == ErrorKind::UnsoundRegions => drop(regions),
             done => return Ok(repaired(done?, "outlined again, closer to the voxels")),
         }
@@ -60,19 +61,24 @@ impl CompactHeightfield {
         let mut result = Err(cause.clone());
         for (merging, max_error) in tries {
             if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::UnsoundRegions) {
-                result = finish(&field.monotone(merging)?, max_error, report);
+                result = finish(&field.monotone(merging)?, max_error, Spikes::Removed, report);
             }
         }
         Ok(repaired(result?, "partitioned again with monotone regions"))
     }
 }
 
-fn finish(regions: &Regions<'_>, max_error: f32, report: Report<'_>) -> Result<BakedTile, Error> {
+fn finish(
+    regions: &Regions<'_>,
+    max_error: f32,
+    spikes: Spikes,
+    report: Report<'_>,
+) -> Result<BakedTile> {
     report(Stage::Regions)?;
     let contours = regions.contours_within(max_error)?;
     report(Stage::Contours)?;
     let poly_mesh = contours.poly_mesh()?;
     report(Stage::PolyMesh)?;
-    let detail_mesh = poly_mesh.detail_mesh(regions)?;
+    let detail_mesh = poly_mesh.detail_mesh_with(regions, spikes)?;
     Ok(BakedTile { poly_mesh, detail_mesh, repair: None })
 }

@@ -1,6 +1,6 @@
 //! The numbers that steer a bake.
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Result};
 
 /// How the walkable surface is split into regions.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
@@ -417,7 +417,7 @@ impl Settings {
     ///
     /// # Errors
     /// [`ErrorKind::InvalidSetting`], naming the first setting that is not.
-    pub fn validate(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<()> {
         let positive = [
             ("cell size", self.cell_size),
             ("cell height", self.cell_height),
@@ -464,12 +464,7 @@ impl Settings {
     }
 }
 
-fn require(
-    holds: bool,
-    name: &str,
-    value: impl std::fmt::Display,
-    range: &str,
-) -> Result<(), Error> {
+fn require(holds: bool, name: &str, value: impl std::fmt::Display, range: &str) -> Result<()> {
     if holds {
         return Ok(());
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::parallel::Threads;
-use crate::{Error, UNWALKABLE, WALKABLE};
+use crate::{Error, Result, UNWALKABLE, WALKABLE};
 
 /// Checked level geometry: Y is up, and floors wind counter-clockwise seen from above.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ impl<'a> Triangles<'a> {
     ///
     /// # Errors
     /// A vertex is not finite, or an index is beyond the vertices.
-    pub fn new(vertices: &'a [[f32; 3]], indices: &'a [[u32; 3]]) -> Result<Self, Error> {
+    pub fn new(vertices: &'a [[f32; 3]], indices: &'a [[u32; 3]]) -> Result<Self> {
         let first = Vec3::from(vertices.first().copied().unwrap_or_default());
         let (mut low, mut high) = (first, first);
         for (index, &vertex) in vertices.iter().enumerate() {
@@ -52,7 +52,7 @@ impl<'a> Triangles<'a> {
     ///
     /// # Errors
     /// There is not one area for each triangle, or an area is above 63.
-    pub fn with_areas(self, areas: &'a [u8]) -> Result<Self, Error> {
+    pub fn with_areas(self, areas: &'a [u8]) -> Result<Self> {
         if areas.len() != self.indices.len() {
             let (given, wanted) = (areas.len(), self.indices.len());
             return Err(Error::invalid_argument(format!(

@@ -21,7 +21,7 @@ pub enum ErrorKind {
 }
 
 /// A failure, with a message that says what to do about it. Making one allocates nothing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Error(pub(crate) Cause);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,6 +78,13 @@ impl fmt::Display for Error {
                  load the tiles there, or make a new mover elsewhere"
             ),
         }
+    }
+}
+
+// An error returned from `main` is shown this way, so it should read as well.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}: {self}", self.kind())
     }
 }
 

@@ -61,7 +61,7 @@ impl Mover {
         if !is_coordinate(point) {
             return Err(Error(Cause::Position(point)));
         }
-        let agent = mesh.agent().unwrap_or(AgentSize::new(0.0, 0.0, 0.0));
+        let agent = mesh.agent_size().unwrap_or(AgentSize::new(0.0, 0.0, 0.0));
         let [width, depth] = mesh.grid().tile_size();
         let reach = width.max(depth).max(MIN_REACH * agent.height());
         let found = search_boxes(agent, reach).find_map(|extents| {
@@ -82,7 +82,7 @@ impl Mover {
 /// agent's height apart. `None` for a link, on which nobody stands.
 #[inline]
 fn storey_gap(polygon: Polygon<'_>) -> Option<f32> {
-    Some(polygon.tile()?.agent().height() / 2.0)
+    Some(polygon.tile()?.agent_size().height() / 2.0)
 }
 
 /// Whether the heights of a polygon's vertices come within `gap` of `y`, or lie on both sides of it.

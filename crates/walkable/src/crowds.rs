@@ -82,6 +82,11 @@ impl Crowd {
         self
     }
 
+    /// Changes the budget of [`Self::with_search_budget`].
+    pub fn set_search_budget(&mut self, nodes: usize) {
+        self.on_mesh.set_search_budget(nodes);
+    }
+
     /// The same crowd in the navmesh's axes.
     pub fn on_mesh(&self) -> &crowd::Crowd {
         &self.on_mesh
@@ -122,6 +127,16 @@ impl Crowd {
     /// Every agent, in the order in which they were added until one is removed.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> + Clone {
         self.on_mesh.agents().map(|on_mesh| Agent { on_mesh, nav: &self.nav })
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.on_mesh.len()
+    }
+
+    /// Whether there are no agents.
+    pub fn is_empty(&self) -> bool {
+        self.on_mesh.is_empty()
     }
 
     /// Sends an agent to a target. Call it on every tick to chase one that moves.
@@ -198,11 +213,9 @@ impl Crowd {
     }
 
     fn follow(&mut self, nav: &Nav) -> Result<()> {
-        let [own, given] = [&self.nav, nav].map(|nav| (nav.agent(), nav.frame()));
+        let [own, given] = [&self.nav, nav].map(|nav| (nav.agent_name(), nav.frame()));
         if own != given {
-            return Err(ErrorKind::Mismatch.because(format_args!(
-                "this crowd walks on the navmesh for {own:?}, not {given:?}; make a crowd for each navmesh"
-            )));
+            return Err(ErrorKind::Mismatch.because(format_args!("this crowd walks on the navmesh of `{}` in the frame {:?}, not of `{}` in {:?}; use `for_agent`, or make a crowd for each navmesh", own.0, own.1, given.0, given.1)));
         }
         self.nav = nav.clone();
         Ok(())

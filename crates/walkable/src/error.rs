@@ -35,7 +35,7 @@ pub enum ErrorKind {
     Occupied,
     /// The navmesh was baked without something that the call needs.
     NotKept,
-    /// Parts to be merged come from different levels or settings.
+    /// Parts to be merged come from different levels or settings, or a crowd is given another agent's navmesh.
     Mismatch,
     /// The progress callback stopped the bake.
     Cancelled,

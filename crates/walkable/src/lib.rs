@@ -1,12 +1,14 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+pub mod area;
 mod bake;
 mod crowds;
 pub mod debug;
 mod edit;
 mod error;
 mod file;
+pub mod flag;
 mod frame;
 mod ground;
 mod nav;

@@ -72,7 +72,7 @@ impl Nav {
     pub fn from_mesh(mesh: NavMesh, frame: Frame) -> Self {
         let mut settings = Settings::default().with_frame(frame);
         if let Some(tile) = mesh.tiles().next() {
-            let size = tile.agent();
+            let size = tile.agent_size();
             settings = settings
                 .with_cell_size(tile.cell_size())
                 .with_agent_height(size.height())
@@ -98,22 +98,30 @@ impl Nav {
     /// # Errors
     /// There is no such agent. The message lists the ones that there are.
     pub fn for_agent(&self, name: &str) -> Result<Self> {
-        let agent = self.agents().position(|known| known == name).ok_or_else(|| {
+        let agent = self.agent_names().position(|known| known == name).ok_or_else(|| {
             ErrorKind::NotFound.because(format_args!(
                 "there is no agent named `{name}`; choose one of: {}",
-                self.agents().collect::<Vec<_>>().join(", ")
+                self.agent_names().collect::<Vec<_>>().join(", ")
             ))
         })?;
-        Ok(Self { world: self.world.clone(), agent })
+        Ok(self.for_agent_number(agent))
+    }
+
+    pub(crate) fn for_agent_number(&self, agent: usize) -> Self {
+        Self { world: self.world.clone(), agent }
+    }
+
+    pub(crate) fn agent_number(&self) -> usize {
+        self.agent
     }
 
     /// The names of all agents. A bake that names none has one called `default`.
-    pub fn agents(&self) -> impl ExactSizeIterator<Item = &str> {
+    pub fn agent_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.world.agents.iter().map(|agent| &*agent.name)
     }
 
     /// The name of the agent that queries are for.
-    pub fn agent(&self) -> &str {
+    pub fn agent_name(&self) -> &str {
         &self.world.agents[self.agent].name
     }
 
@@ -150,6 +158,14 @@ impl Nav {
         self.mesh().links().map(|link| map_link(link, |point| self.frame().to_user(point)))
     }
 
+    /// Whether there is a link with this id, and both its ends have ground on the agent's navmesh.
+    /// Paths take no other.
+    pub fn is_link_attached(&self, id: u32) -> bool {
+        self.mesh().link_polygons().any(|polygon| {
+            polygon.link().is_some_and(|link| link.id() == id) && polygon.link_ends().is_some()
+        })
+    }
+
     /// What the bake or the merge that made this had to say. They are not saved.
     pub fn warnings(&self) -> impl ExactSizeIterator<Item = &Warning> {
         self.world.warnings.iter()
@@ -167,25 +183,37 @@ impl Nav {
         &mut Arc::make_mut(&mut self.world).agents[self.agent].mesh
     }
 
-    /// Drops what the settings' starting points do not lead to.
+    /// Drops what the settings' starting points do not lead to. A point need not suit every agent:
+    /// a giant has no ground where rats spawn.
     pub(crate) fn keep_reachable(&mut self) -> Result<()> {
         let settings = self.world.settings.clone();
+        let mut is_used = vec![false; settings.keep_reachable.len()];
         for agent in 0..self.world.agents.len() {
-            let own = Self { world: self.world.clone(), agent };
-            if own.mesh().polygon_count() > 0 {
-                let starts = settings
-                    .keep_reachable
-                    .iter()
-                    .map(|&point| own.query().locate(point))
-                    .collect::<Result<Vec<_>>>();
-                let starts = starts.map_err(|error| {
-                    settings.about_agent(own.agent(), error.within("--keep-reachable"))
-                })?;
-                self.world_mut().agents[agent].mesh.keep_reachable(starts)?;
+            let own = self.for_agent_number(agent);
+            let starts: Vec<_> = settings
+                .keep_reachable
+                .iter()
+                .map(|&point| own.query().locate(point).ok())
+                .collect();
+            is_used
+                .iter_mut()
+                .zip(&starts)
+                .for_each(|(is_used, start)| *is_used |= start.is_some());
+            if own.mesh().polygon_count() > 0 && starts.iter().all(Option::is_none) {
+                return Err(settings
+                    .about_agent(own.agent_name(), no_ground_at(settings.keep_reachable[0])));
             }
+            self.world_mut().agents[agent].mesh.keep_reachable(starts.into_iter().flatten())?;
         }
-        Ok(())
+        is_used
+            .iter()
+            .position(|is_used| !is_used)
+            .map_or(Ok(()), |place| Err(no_ground_at(settings.keep_reachable[place])))
     }
+}
+
+fn no_ground_at([x, y, z]: [f32; 3]) -> crate::Error {
+    ErrorKind::OffMesh.because(format_args!("there is no navmesh near {x},{y},{z}; give --keep-reachable a point on open floor, such as a spawn point"))
 }
 
 pub(crate) fn map_link(link: &Link, map: impl Fn([f32; 3]) -> [f32; 3]) -> Link {
@@ -199,7 +227,7 @@ impl fmt::Debug for Nav {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Nav")
-            .field("agent", &self.agent())
+            .field("agent", &self.agent_name())
             .field("frame", &self.frame())
             .field("mesh", self.mesh())
             .finish_non_exhaustive()

@@ -12,6 +12,8 @@ pub enum WarningKind {
     Winding,
     /// The level and the settings seem to be in different units.
     Units,
+    /// The level has so many cells that the bake will take long.
+    Size,
     /// Rounding to whole cells changes an agent's size by much.
     Rounding,
     /// An area has no flags, so the default filter keeps out of it.

@@ -211,7 +211,7 @@ pub(crate) fn check_output(path: &Path, formats: &[&str], inputs: &[PathBuf]) ->
             formats.join(" or .")
         )));
     }
-    Destination::check(path, inputs)
+    Destination::check_place(path, inputs)
 }
 
 pub(crate) fn add_path(
@@ -230,7 +230,7 @@ pub(crate) fn add_path(
         &format!("{kind}, {} long", show_number((f64::from(route.length()) * 10.0).round() / 10.0)),
         PATH_COLOR,
     );
-    drawing.add_path(route.points().iter().copied(), PATH_COLOR);
+    drawing.add_path(route.points(), PATH_COLOR);
     Ok(())
 }
 
@@ -248,7 +248,7 @@ pub(crate) fn add_slide(
         track.push(mover.position());
     }
     drawing.add_legend(&format!("slide, {}", count(steps as usize, "step")), SLIDE_COLOR);
-    drawing.add_path(track, SLIDE_COLOR);
+    drawing.add_path(&track, SLIDE_COLOR);
     drawing.add_agent(mover.position(), nav.agent_size(), SLIDE_COLOR);
     Ok(())
 }

@@ -83,7 +83,7 @@ impl Subject {
         Self {
             level: level.map(Arc::new),
             settings: nav.settings().clone(),
-            agent: nav.agent().into(),
+            agent: nav.agent_name().into(),
             nav: Some(nav),
         }
     }

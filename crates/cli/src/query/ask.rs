@@ -80,8 +80,8 @@ pub(super) fn wall(query: Query<'_>, request: Fields<'_>) -> Result<Value> {
 }
 
 pub(super) fn random(query: Query<'_>, request: Fields<'_>) -> Result<Value> {
-    let mut dice =
-        request.optional("seed")?.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    let seed = request.optional("seed")?.map(|seed: i128| seed as u64);
+    let mut dice = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     let found = match (request.optional::<[f32; 3]>("at")?, request.optional("radius")?) {
         (Some(center), Some(radius)) => query.random_point_around(center, radius, || dice.f32())?,
         (None, None) => query.random_point(|| dice.f32())?,

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use walkable::{Editor, Link, Obstacle};
 
 use super::fields::Fields;
-use crate::{Failure, Result};
+use crate::{Failure, Result, output};
 
 pub(super) const OBSTACLE_FIELDS: &[&str] = &["id", "box", "cylinder", "prism", "area"];
 
@@ -69,10 +69,19 @@ pub(super) fn add_link(editor: &mut Editor, request: Fields<'_>) -> Result<Value
     let link =
         Link::new(request.required("id")?, request.point("from")?, request.point("to")?, radius);
     let link = link.with_both_ways(request.optional("both_ways")?.unwrap_or(true));
+    let (area, flags) = (request.optional("area")?, request.optional("flags")?);
     editor.add_link(
-        link.with_area(request.optional("area")?.unwrap_or(0))
-            .with_flags(request.optional("flags")?.unwrap_or(1)),
+        link.with_area(area.unwrap_or(link.area())).with_flags(flags.unwrap_or(link.flags())),
     )?;
+    if !editor.nav().is_link_attached(link.id()) {
+        output::tell(
+            "warning",
+            &format!(
+                "link {} has an end with no navmesh within {radius} of it, so no path takes it yet",
+                link.id()
+            ),
+        );
+    }
     Ok(json!({}))
 }
 

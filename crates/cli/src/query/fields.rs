@@ -44,6 +44,7 @@ field!(u8, "a whole number from 0 to 255", whole);
 field!(u16, "a whole number from 0 to 65535", whole);
 field!(u32, "a whole number from 0 to 4294967295", whole);
 field!(u64, "a whole number, 0 or more", whole);
+field!(i128, "a whole number", |value: &Value| whole(value).or(value.as_i64().map(i128::from)));
 field!(f32, "a finite number", |value: &Value| Some(value.as_f64()? as f32)
     .filter(|number| number.is_finite()));
 field!([f32; 3], "three finite numbers, [x, y, z]", |value| list(value)?.try_into().ok());

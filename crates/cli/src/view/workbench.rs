@@ -92,7 +92,7 @@ impl Workbench {
     pub(super) fn choose_agent(&self, request: &Value) -> Result<()> {
         let subject = &mut self.state().subject;
         let nav = subject.nav()?.for_agent(request["name"].as_str().unwrap_or_default())?;
-        (subject.agent, subject.nav) = (nav.agent().into(), Some(nav));
+        (subject.agent, subject.nav) = (nav.agent_name().into(), Some(nav));
         Ok(())
     }
 

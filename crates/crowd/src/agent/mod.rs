@@ -35,8 +35,8 @@ pub enum AgentState {
     /// It is at its target, or as near as the agents already there allow. If it has to step aside,
     /// it goes back afterward.
     Arrived,
-    /// No path leads to its target. It goes as near as it can, and tries again whenever the navmesh
-    /// changes.
+    /// No path leads to its target. It goes as near as the search came, and tries again whenever the
+    /// navmesh changes.
     Unreachable,
     /// The ground under it has gone, and there is none nearby. It carries on when some appears.
     OffMesh,

@@ -75,7 +75,8 @@ fn owner_of(mesh: &NavMesh, link: &Link) -> Option<TileCoord> {
     let gap = |tile: &Tile| tile.shape.bounds.gap(start).y;
     // Recast's detail mesh floats a cell above the polygons, and RecastDemo measures from that.
     let near = |tile: &&Tile| {
-        direction_of(tile, start).is_none() && gap(tile) <= tile.agent().climb() + tile.cell_size()
+        direction_of(tile, start).is_none()
+            && gap(tile) <= tile.agent_size().climb() + tile.cell_size()
     };
     mesh.tiles().filter(near).min_by(|a, b| gap(a).total_cmp(&gap(b))).map(Tile::coord)
 }

@@ -33,6 +33,11 @@ impl NavMesh {
     /// If the bytes are cut short, damaged, or in another format.
     #[doc(alias = "loadAll")]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        if bytes.starts_with(b"\x89WAL") {
+            return Err(Error::data(
+                "this is a .nav; open it with `walkable::Nav::open`, or make a .bin of it with `walkable convert`",
+            ));
+        }
         let read = || {
             let (grid, tiles, links) = if has_magic(bytes, TILE_MAGIC) {
                 read_lone_tile(bytes)?

@@ -44,7 +44,7 @@ impl Summary {
             component_count: tile.shape.component_count,
             overhang: grid.overhang(tile),
             // Detour's search box grows by up to two cells when it is rounded for its tree.
-            link_reach: tile.agent().climb() + 2.0 * tile.cell_size(),
+            link_reach: tile.agent_size().climb() + 2.0 * tile.cell_size(),
             magnitude: min.xz().abs().max(max.xz().abs()).max_element(),
         }
     }

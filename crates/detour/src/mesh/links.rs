@@ -33,7 +33,7 @@ impl NavMesh {
         links.iter().try_for_each(Link::check)?;
         self.check_room(links.len())?;
         if !links.is_empty() {
-            self.revision += 1;
+            self.clock += 1;
             let slots: Vec<_> =
                 links.into_iter().map(|link| self.occupy(Source::Link(link, None))).collect();
             self.link_slots.extend(&slots);
@@ -81,7 +81,7 @@ impl NavMesh {
         if leaving.is_empty() {
             return;
         }
-        self.revision += 1;
+        self.clock += 1;
         let tiles = leaving.iter().flat_map(|&slot| self.tiles_under(slot)).collect();
         leaving.iter().for_each(|&slot| self.vacate(slot));
         self.link_slots.retain(|&slot| self.slots[slot].patch.link().is_some());

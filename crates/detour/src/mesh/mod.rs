@@ -42,6 +42,9 @@ pub struct NavMesh {
     islands: Arc<Islands>,
     /// Polygons and links together.
     pub(crate) node_count: usize,
+    /// Counts the changes.
+    pub(crate) clock: u64,
+    /// A hash of the changes.
     revision: u64,
 }
 
@@ -52,7 +55,7 @@ pub(crate) struct Slot {
     generation: u32,
     /// How many polygons the slots before it hold, which gives each polygon a dense number.
     pub(crate) first_node: usize,
-    /// The revision that last changed the patch.
+    /// The clock when the patch last changed.
     pub(crate) changed: u64,
 }
 
@@ -68,6 +71,7 @@ impl NavMesh {
             index: Arc::new(TileIndex::new(Vec::new())),
             islands: Arc::default(),
             node_count: 0,
+            clock: 0,
             revision: 0,
         }
     }
@@ -89,15 +93,16 @@ impl NavMesh {
         &self.grid
     }
 
-    /// A number that grows with every change to tiles, links, flags or areas. A clone carries it on.
+    /// A number to compare with an earlier one, to tell that tiles, links, flags or areas have changed.
+    /// A clone has the same one until either changes; a navmesh with other contents has another.
     #[inline]
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
     /// The agent that the first tile was baked for, if there is a tile.
-    pub fn agent(&self) -> Option<AgentSize> {
-        self.tiles().next().map(Tile::agent)
+    pub fn agent_size(&self) -> Option<AgentSize> {
+        self.tiles().next().map(Tile::agent_size)
     }
 
     /// The lowest and highest corner of the box around all polygons, if there are any.

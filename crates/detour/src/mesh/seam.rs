@@ -92,7 +92,7 @@ impl NavMesh {
                     span: welded.map(|vertex| vertex[along]),
                     stored_span: stored.map(|vertex| vertex[along]),
                     heights: stored.map(|vertex| vertex.y),
-                    climb: tile.agent().climb(),
+                    climb: tile.agent_size().climb(),
                     tolerance: weld.tolerance,
                 }
             }));

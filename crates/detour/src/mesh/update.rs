@@ -1,8 +1,9 @@
 //! Adds, replaces and removes tiles, and changes polygons.
 
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::index::{Entry, Summary, TileIndex};
 use super::islands::Islands;
@@ -11,6 +12,9 @@ use super::{NavMesh, Slot};
 use crate::error::check_area;
 use crate::tile::data::Surface;
 use crate::{Error, ErrorKind, PolyRef, Result, Side, Tile, TileCoord};
+
+/// The most generations that one replacement uses up. A slot lasts for about two million.
+const GENERATION_STEP: u32 = 256;
 
 impl NavMesh {
     /// Adds a tile in a free place. For several, [`NavMesh::update_tiles`] is quicker.
@@ -99,9 +103,10 @@ impl NavMesh {
         if surface == old {
             return Ok(());
         }
-        self.revision += 1;
+        self.clock += 1;
+        self.record((polygon, surface));
         let slot = &mut self.slots[polygon.slot()];
-        slot.changed = self.revision;
+        slot.changed = self.clock;
         let patch = Arc::make_mut(&mut slot.patch);
         patch.polygons[polygon.index()].surface = surface;
         match &mut patch.source {
@@ -122,7 +127,7 @@ impl NavMesh {
         if leaving.is_empty() && insert.is_empty() {
             return;
         }
-        self.revision += 1;
+        self.clock += 1;
         let columns = with_neighbors(&changed);
         let joints = self.joints(&columns);
         leaving.into_iter().rev().for_each(|slot| self.vacate(slot));
@@ -179,25 +184,53 @@ impl NavMesh {
         Ok(())
     }
 
+    /// The generation depends on what moves in, so that a reference from another navmesh, such as
+    /// one that was changed and saved, is stale where the two differ.
     pub(super) fn occupy(&mut self, source: Source) -> usize {
+        let shape = self.record_arrival(&source);
         let patch = Patch::pending(source);
         if let Some(slot) = self.vacant.pop() {
             self.set_patch(slot, patch);
+            self.slots[slot].generation += shape % GENERATION_STEP;
             return slot;
         }
+        let generation = 1 + shape % (PolyRef::MAX_GENERATION / 16);
         self.slots.push(Slot {
             patch: Arc::new(patch),
-            generation: 1,
+            generation,
             first_node: 0,
-            changed: self.revision,
+            changed: self.clock,
         });
         self.slots.len() - 1
     }
 
+    /// Returns a hash of the newcomer's shape.
+    fn record_arrival(&mut self, source: &Source) -> u32 {
+        let shape = match source {
+            Source::Tile(tile) => {
+                self.record(&tile.surfaces[..]);
+                tile.shape.fingerprint
+            }
+            Source::Link(link, _) => {
+                self.record((link.flags(), link.area()));
+                let ends = link.ends.map(|end| end.to_array().map(f32::to_bits));
+                FxBuildHasher.hash_one((link.id(), ends, link.radius().to_bits(), link.both_ways()))
+            }
+            Source::Vacant => 0,
+        };
+        self.record(shape);
+        (shape ^ shape >> 32) as u32
+    }
+
+    fn record(&mut self, change: impl Hash) {
+        self.revision = FxBuildHasher.hash_one((self.revision, self.clock, change));
+    }
+
     pub(super) fn vacate(&mut self, slot: usize) {
+        self.record(slot);
         self.set_patch(slot, Patch::default());
         // A slot that has used up its generations is never filled again, so none comes round twice.
-        if self.slots[slot].generation < PolyRef::MAX_GENERATION {
+        if self.slots[slot].generation < PolyRef::MAX_GENERATION - GENERATION_STEP {
             self.slots[slot].generation += 1;
             self.vacant.push(slot);
         }
@@ -205,7 +238,7 @@ impl NavMesh {
 
     pub(super) fn set_patch(&mut self, slot: usize, patch: Patch) {
         self.slots[slot].patch = Arc::new(patch);
-        self.slots[slot].changed = self.revision;
+        self.slots[slot].changed = self.clock;
     }
 
     /// Brings what depends on every patch up to date.

@@ -74,7 +74,8 @@ impl AStar {
             (options.give_up_early() && !mesh.connects(first.id, last.id))
                 .then_some(PathStatus::Partial)
         };
-        let radius = first.tile().map_or(0.0, |tile| tile.agent().radius().max(tile.cell_size()));
+        let radius =
+            first.tile().map_or(0.0, |tile| tile.agent_size().radius().max(tile.cell_size()));
         let (from, to) = (Location { point: start, ..from }, Location { point: goal, ..to });
         Ok(Self {
             from,

@@ -38,7 +38,7 @@ pub struct SlicedSearch {
     nodes: Nodes,
     search: Option<AStar>,
     /// The revision and size of the navmesh when it was last seen.
-    seen: (u64, usize),
+    seen: Stamp,
     /// Nodes expanded before the search last had to start again.
     wasted: usize,
 }
@@ -134,13 +134,15 @@ impl SlicedSearch {
             .ok_or_else(|| Error::argument("no search is under way; call `start` first"))?;
         if self.seen != stamp(mesh) {
             let untouched = |id: PolyRef| {
-                mesh.find(id).is_some() && mesh.slots[id.slot()].changed <= self.seen.0
+                mesh.find(id).is_some() && mesh.slots[id.slot()].changed <= self.seen.clock
             };
             // What made the search give up may have changed anywhere.
+            // A navmesh that is no further on is not a later state of the same one.
             let may_go_on = search.outcome != Some(PathStatus::Partial)
+                && mesh.clock > self.seen.clock
                 && mesh.find(search.to.polygon).is_some();
             if may_go_on && self.nodes.all().iter().all(|node| untouched(node.polygon)) {
-                self.nodes.renumber(mesh, self.seen.1);
+                self.nodes.renumber(mesh, self.seen.node_count);
             } else {
                 let wasted = search.expanded;
                 search =
@@ -154,8 +156,16 @@ impl SlicedSearch {
 }
 
 /// With the size, so that even a search that is handed an unrelated navmesh has room for it.
-fn stamp(mesh: &NavMesh) -> (u64, usize) {
-    (mesh.revision(), mesh.node_count)
+/// The state of the navmesh that the nodes belong to.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Stamp {
+    revision: u64,
+    clock: u64,
+    node_count: usize,
+}
+
+fn stamp(mesh: &NavMesh) -> Stamp {
+    Stamp { revision: mesh.revision(), clock: mesh.clock, node_count: mesh.node_count }
 }
 
 impl fmt::Debug for SlicedSearch {

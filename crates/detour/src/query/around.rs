@@ -88,7 +88,7 @@ impl Search {
         &mut self,
         mesh: &NavMesh,
         start: Location,
-        shape: &[[f32; 3]],
+        shape: &[impl Copy + Into<[f32; 3]>],
         filter: &(impl Filter + ?Sized),
         found: &mut Surroundings,
     ) -> Result<()> {

@@ -45,7 +45,7 @@ impl NavMesh {
         filter: &(impl Filter + ?Sized),
     ) -> Result<Location> {
         let point = check_point("the point", point)?;
-        let extents = self.agent().map_or(Vec3::ZERO, |agent| agent.extents().into());
+        let extents = self.agent_size().map_or(Vec3::ZERO, |agent| agent.extents().into());
         self.find_nearest(point, extents, Fit::Polygon, filter)
             .ok_or_else(|| Error::off_mesh(point, extents))
     }
@@ -244,7 +244,7 @@ impl Nearest {
     #[inline]
     fn offer_straight(&mut self, polygon: Polygon<'_>, tile: &Tile) {
         let height = polygon.height(self.point);
-        let beyond_climb = ((height - self.point.y).abs() - tile.agent().climb()).max(0.0);
+        let beyond_climb = ((height - self.point.y).abs() - tile.agent_size().climb()).max(0.0);
         self.offer(polygon, self.point.with_y(height), beyond_climb * beyond_climb, true);
     }
 

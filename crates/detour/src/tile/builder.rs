@@ -45,7 +45,13 @@ pub struct TileBuilder {
 
 impl TileBuilder {
     /// Starts a tile at (0, 0) that was baked in `bounds`: its lowest and its highest corner.
-    pub fn new(bounds: [[f32; 3]; 2], cell_size: f32, cell_height: f32, agent: AgentSize) -> Self {
+    pub fn new(
+        bounds: [impl Into<[f32; 3]>; 2],
+        cell_size: f32,
+        cell_height: f32,
+        agent: AgentSize,
+    ) -> Self {
+        let bounds: [[f32; 3]; 2] = bounds.map(Into::into);
         let bounds = Bounds { min: bounds[0].into(), max: bounds[1].into() };
         let header = Header {
             coord: TileCoord::default(),

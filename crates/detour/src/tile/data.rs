@@ -60,7 +60,7 @@ pub(crate) struct Header {
 }
 
 /// What filters see of a polygon.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub(crate) struct Surface {
     pub(crate) flags: u16,
     pub(crate) area: u8,

@@ -135,7 +135,7 @@ impl Tile {
 
     /// The agent that it was baked for.
     #[inline]
-    pub fn agent(&self) -> AgentSize {
+    pub fn agent_size(&self) -> AgentSize {
         self.data().header.agent
     }
 

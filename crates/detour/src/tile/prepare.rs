@@ -1,6 +1,9 @@
 //! What can be worked out about a tile before it meets its neighbors.
 
+use std::hash::Hasher;
+
 use glam::Vec3;
+use rustc_hash::FxHasher;
 
 use super::Neighbor;
 use super::cells::CellGrid;
@@ -29,6 +32,8 @@ pub(crate) struct Prepared {
     pub(crate) component_count: usize,
     /// By side.
     pub(crate) borders: [Vec<BorderEdge>; 4],
+    /// Tells this shape from most others.
+    pub(crate) fingerprint: u64,
     pub(crate) edge_count: usize,
     /// Edges with another polygon of the tile across them.
     pub(crate) inner_edge_count: usize,
@@ -67,7 +72,16 @@ impl Prepared {
         let (mut components, component_count) = connected.into_labels();
         number_by_place(&mut components, component_count, &polygon_bounds);
         let area = data.faces.iter().map(|face| area_of(&data, face)).sum();
+        let mut hasher = FxHasher::default();
+        data.vertices.iter().for_each(|vertex| {
+            vertex.to_array().map(f32::to_bits).into_iter().for_each(|bits| hasher.write_u32(bits))
+        });
+        data.faces
+            .iter()
+            .flat_map(|face| &face.vertices[..face.len()])
+            .for_each(|&vertex| hasher.write_u16(vertex));
         Self {
+            fingerprint: hasher.finish(),
             data,
             detail_points,
             polygon_bounds,

@@ -44,7 +44,7 @@ impl Memory {
         search.move_along_surface(mesh, from, to.point(), filter, corridor)?;
         mesh.straight_path(from.point(), to.point(), corridor, plain, path)?;
 
-        let ([x, y, z], radius) = (from.point(), 4.0 * mesh.agent().unwrap().height());
+        let ([x, y, z], radius) = (from.point(), 4.0 * mesh.agent_size().unwrap().height());
         search.nearest_wall(mesh, from, radius, filter)?;
         search.local_neighborhood(mesh, from, radius, filter, found)?;
         search.polygons_around_circle(mesh, from, radius, filter, found)?;

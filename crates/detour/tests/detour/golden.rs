@@ -105,7 +105,7 @@ fn check(kind: &str) {
     let (mut search, mut wrong, mut asked) = (Search::new(), Vec::new(), 0);
     for file in golden_files("jsonl") {
         let mesh = load(&file.with_extension("bin"));
-        let unit = if mesh.agent().unwrap().height() > 100.0 { 100.0 } else { 1.0 };
+        let unit = if mesh.agent_size().unwrap().height() > 100.0 { 100.0 } else { 1.0 };
         for line in fs::read_to_string(&file).unwrap().lines() {
             let mut row: Value = serde_json::from_str(line).unwrap();
             if kind_of(&row["request"]) != kind {

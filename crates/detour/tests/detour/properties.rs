@@ -26,7 +26,7 @@ fn assert_on_ground(level: &Level, location: Location) {
     assert!(beside <= level.rounding.into(), "seed {seed}: {point:?} is {beside} from {polygon:?}");
     let found = level.mesh.nearest(
         point,
-        [level.rounding, level.mesh.agent().unwrap().extents()[1], level.rounding],
+        [level.rounding, level.mesh.agent_size().unwrap().extents()[1], level.rounding],
         &ALL,
     );
     assert!(found.is_ok(), "seed {seed}: {found:?}");
@@ -213,7 +213,7 @@ fn more_waypoints_do_not_move_the_path() {
 fn nearest_matches_a_look_at_every_polygon() {
     for level in LEVELS.iter() {
         let (mesh, mut rng) = (&level.mesh, Rng::with_seed(level.seed));
-        let climb = mesh.agent().unwrap().climb();
+        let climb = mesh.agent_size().unwrap().climb();
         for _ in 0..100 {
             let point = anywhere(mesh, &mut rng)
                 .point()

@@ -86,7 +86,9 @@ fn polygons_in_a_box_are_each_visited_once() {
     let (mesh, mut found) = (fixture("keep-tiled"), Vec::new());
     mesh.polygons_in_box([0.0; 3], [1e9; 3], &ALL, |polygon| found.push(polygon.id())).unwrap();
     found.sort_unstable();
-    assert!(found.into_iter().eq(mesh.polygons().map(|polygon| polygon.id())));
+    let mut all: Vec<_> = mesh.polygons().map(|polygon| polygon.id()).collect();
+    all.sort_unstable();
+    assert_eq!(found, all);
 }
 
 #[test]
@@ -162,7 +164,13 @@ fn bad_arguments_are_errors() {
         kind_of(mesh.raycast(here, [f32::INFINITY; 3], &ALL)),
         kind_of(mesh.raycast(Location::new(link, [0.0; 3]), [0.0; 3], &ALL)),
         kind_of(search.nearest_wall(&mesh, here, f32::NAN, &ALL)),
-        kind_of(search.polygons_around_shape(&mesh, here, &[], &ALL, &mut Surroundings::new())),
+        kind_of(search.polygons_around_shape(
+            &mesh,
+            here,
+            &[[0.0; 3]; 0],
+            &ALL,
+            &mut Surroundings::new(),
+        )),
         kind_of(ALL.with_area_cost(1, -1.0)),
     ];
     assert_eq!(kinds, [ErrorKind::InvalidArgument; 7]);

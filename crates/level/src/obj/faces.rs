@@ -21,10 +21,23 @@ struct Reference {
 }
 
 impl Faces {
-    pub(super) fn push(&mut self, statement: &Statement, vertex_count: usize) -> Result<()> {
+    /// `as_written` keeps a corner that repeats the one before, as RecastDemo does.
+    pub(super) fn push(
+        &mut self,
+        statement: &Statement,
+        vertex_count: usize,
+        as_written: bool,
+    ) -> Result<()> {
         self.corners.clear();
         for word in statement.values() {
             self.corners.push(resolve(word, vertex_count)?);
+        }
+        if !as_written {
+            // A triangle with two corners alike is a line, but would block the ground like a wall.
+            self.corners.dedup();
+            if self.corners.len() > 1 && self.corners.first() == self.corners.last() {
+                self.corners.pop();
+            }
         }
         let [first, ref rest @ ..] = self.corners[..] else { return Ok(()) };
         let start = self.triangles.len() as u32;

@@ -25,7 +25,7 @@ const UNREAL_EDITOR_HEADERS: [&[u8]; 2] =
 pub(crate) fn read(mut statements: Statements<impl Read>, options: &ReadOptions) -> Result<Level> {
     let mut reader = Reader::default();
     while let Some(statement) = statements.next()? {
-        if let Err(error) = reader.take(&statement) {
+        if let Err(error) = reader.take(&statement, options) {
             // A vertex that is still waiting to be parsed may hold an earlier mistake.
             return Err(reader.vertices.finish().err().unwrap_or(error.at_line(statement.line)));
         }
@@ -46,10 +46,12 @@ struct Reader {
 }
 
 impl Reader {
-    fn take(&mut self, statement: &Statement) -> Result<()> {
+    fn take(&mut self, statement: &Statement, options: &ReadOptions) -> Result<()> {
         match statement.keyword {
             b"v" => self.vertices.push(statement)?,
-            b"f" | b"fo" => self.faces.push(statement, self.vertices.count())?,
+            b"f" | b"fo" => {
+                self.faces.push(statement, self.vertices.count(), options.fan_faces())?
+            }
             b"o" | b"g" | b"usemtl" => self.rename(statement),
             b"#" if UNREAL_EDITOR_HEADERS
                 .iter()

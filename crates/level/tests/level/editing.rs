@@ -31,7 +31,7 @@ fn triangles_from_memory_are_checked() {
     let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]];
     let level = Level::from_triangles(corners, [[0, 1, 2]]).unwrap();
     assert_eq!((level.format(), describe_parts(&level)), (None, vec!["0..1 //".into()]));
-    assert_refused(Level::from_triangles(corners, []), ErrorKind::Empty, "no triangles");
+    assert_refused(Level::from_triangles(corners, [[0; 3]; 0]), ErrorKind::Empty, "no triangles");
     assert_refused(
         Level::from_triangles(corners, [[0, 1, 3]]),
         ErrorKind::InvalidArgument,

@@ -102,3 +102,11 @@ fn real_quads_stay_fans_and_real_concave_faces_do_not() {
         assert_eq!(is_fanned(&std::fs::read(path).unwrap()), fanned, "{name}");
     }
 }
+
+#[test]
+fn a_repeated_corner_adds_nothing_unless_fans_are_asked_for() {
+    let text = "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3 1\nf 1 2 1\nf 3 3 3\nf 1 2 2 3\n".as_bytes();
+    assert_eq!(read(text).unwrap().triangles(), [[0, 1, 2]; 2]);
+    let fans = Level::from_bytes(text, &ReadOptions::default().with_fan_faces(true)).unwrap();
+    assert_eq!(fans.triangles().len(), 6);
+}

@@ -45,7 +45,7 @@ fn other_programs_files_give_their_triangle_counts() {
 #[test]
 fn numbers_are_rounded_once() {
     // Just above the midpoint of two floats; by way of `f64` it would land on the midpoint and round down.
-    let level = read("v 1.00000005960464477539062501 0 0\nf 1 1 1").unwrap();
+    let level = read("v 1.00000005960464477539062501 0 0\nv 0 0 1\nv 0 0 0\nf 1 2 3").unwrap();
     assert_eq!(level.vertices()[0][0], 1.0 + f32::EPSILON);
 }
 

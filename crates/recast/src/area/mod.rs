@@ -6,7 +6,7 @@ mod volume;
 
 pub use volume::Volume;
 
-use crate::Error;
+use crate::{Error, Result};
 
 /// The area of ground that cannot be stood on.
 #[doc(alias = "RC_NULL_AREA")]
@@ -16,7 +16,7 @@ pub const UNWALKABLE: u8 = 0;
 #[doc(alias = "RC_WALKABLE_AREA")]
 pub const WALKABLE: u8 = 63;
 
-pub(crate) fn check(area: u8) -> Result<(), Error> {
+pub(crate) fn check(area: u8) -> Result<()> {
     if area <= WALKABLE {
         Ok(())
     } else {

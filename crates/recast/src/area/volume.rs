@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::lattice::{crosses_ray, edges, squared_distance_to_segment};
-use crate::{CompactHeightfield, Error, UNWALKABLE};
+use crate::{CompactHeightfield, Error, Result, UNWALKABLE};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Footprint {
@@ -33,7 +33,7 @@ impl Volume {
         low: impl Into<[f32; 3]>,
         high: impl Into<[f32; 3]>,
         area: u8,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         Self::new(Footprint::Rectangle, low.into().into(), high.into().into(), area)
     }
 
@@ -42,12 +42,7 @@ impl Volume {
     /// # Errors
     /// A number is not finite, a size is negative, or the area is above 63.
     #[doc(alias = "rcMarkCylinderArea")]
-    pub fn cylinder(
-        base: impl Into<[f32; 3]>,
-        radius: f32,
-        height: f32,
-        area: u8,
-    ) -> Result<Self, Error> {
+    pub fn cylinder(base: impl Into<[f32; 3]>, radius: f32, height: f32, area: u8) -> Result<Self> {
         let base = Vec3::from(base.into());
         let (low, high) =
             (base - Vec3::new(radius, 0.0, radius), base + Vec3::new(radius, height, radius));
@@ -65,7 +60,7 @@ impl Volume {
         bottom: f32,
         top: f32,
         area: u8,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let outline: Vec<Vec2> =
             points.into_iter().map(|point| Vec3::from(point.into()).xz()).collect();
         if outline.len() < 3 || !outline.iter().all(|point| point.is_finite()) {
@@ -85,7 +80,7 @@ impl Volume {
         )
     }
 
-    fn new(footprint: Footprint, low: Vec3, high: Vec3, area: u8) -> Result<Self, Error> {
+    fn new(footprint: Footprint, low: Vec3, high: Vec3, area: u8) -> Result<Self> {
         super::check(area)?;
         if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) {
             return Err(Error::invalid_argument(format!(
@@ -119,7 +114,9 @@ impl Volume {
 
     fn comes_within(&self, reach: f32, point: Vec2) -> bool {
         match &self.footprint {
-            Footprint::Rectangle => true,
+            Footprint::Rectangle => {
+                point.clamp(self.low.xz(), self.high.xz()).distance(point) < reach
+            }
             Footprint::Circle { center, radius } => center.distance(point) < radius + reach,
             Footprint::Outline(outline) => {
                 self.holds(point)
@@ -137,7 +134,7 @@ impl CompactHeightfield {
     /// After [`Self::erode`], as in RecastDemo, the area's boundary is the volume's own.
     pub fn mark(&mut self, volume: &Volume) {
         let floors = self.grid.cell_of(volume.low).y..=self.grid.cell_of(volume.high).y;
-        self.paint(volume, floors, volume.area, |middle| volume.holds(middle));
+        self.paint(volume, 0, floors, volume.area, |middle| volume.holds(middle));
     }
 
     /// Removes the ground where the agent's body would meet `volume`, however thin that is and
@@ -150,27 +147,39 @@ impl CompactHeightfield {
         let floors = floor_at(volume.low.y - settings.agent_height()).saturating_add(2)
             ..=floor_at(volume.high.y).max(floor_at(volume.low.y).saturating_add(1));
         // Just over half a cell, so that a thin wall leaves no gap between two cells that share a side.
-        let reach = settings.cell_size() * 0.51;
-        self.paint(volume, floors, UNWALKABLE, |middle| volume.comes_within(reach, middle));
+        let gapless = 0.51;
+        // Simplifying an outline cuts inside a convex obstacle's margin, by about this much at most.
+        let cut = if settings.agent_radius_cells() > 0 {
+            (settings.edge_max_error() * 0.75).min(1.0)
+        } else {
+            0.0
+        };
+        let reach = settings.cell_size() * (gapless + cut);
+        self.paint(volume, 2, floors, UNWALKABLE, |middle| volume.comes_within(reach, middle));
     }
 
+    /// Looks `margin` cells beyond the volume's bounds, if those reach the grid at all.
     fn paint(
         &mut self,
         volume: &Volume,
+        margin: i32,
         floors: RangeInclusive<i32>,
         area: u8,
         covers: impl Fn(Vec2) -> bool,
     ) {
         let (low, high) = (self.grid.cell_of(volume.low), self.grid.cell_of(volume.high));
         let within = |low: i32, high: i32, count: usize| {
-            low.max(0) as usize..(high.saturating_add(1).max(0) as usize).min(count)
+            let end = (high.saturating_add(1 + margin) as usize).min(count);
+            (high >= 0 && low < count as i32)
+                .then(|| low.saturating_sub(margin).max(0) as usize..end)
         };
-        let (columns, cell_size) =
-            (within(low.x, high.x, self.grid.width), self.grid.settings.cell_size());
-        if columns.is_empty() {
+        let (Some(columns), Some(rows)) =
+            (within(low.x, high.x, self.grid.width), within(low.z, high.z, self.grid.depth))
+        else {
             return;
-        }
-        for z in within(low.z, high.z, self.grid.depth) {
+        };
+        let cell_size = self.grid.settings.cell_size();
+        for z in rows {
             for span in self.seek(columns.start, z)..self.seek(columns.end, z) {
                 let middle = self.grid.low.xz()
                     + (Vec2::new(self.xs[span].into(), z as f32) + 0.5) * cell_size;

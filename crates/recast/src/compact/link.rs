@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, i32x16, prelude::*};
 use super::runs::Runs;
 use crate::gaps::{LANES, Window};
 use crate::parallel::take_front;
-use crate::{CompactHeightfield, Error, Heightfield, Side, UNWALKABLE};
+use crate::{CompactHeightfield, Error, Heightfield, Result, Side, UNWALKABLE};
 
 /// One band's share of the arrays being filled.
 struct Band<'a> {
@@ -24,7 +24,7 @@ impl Heightfield {
     /// # Errors
     /// The tile has more than 2^31 walkable spans.
     #[doc(alias = "rcBuildCompactHeightfield")]
-    pub fn compact(&self) -> Result<CompactHeightfield, Error> {
+    pub fn compact(&self) -> Result<CompactHeightfield> {
         let (threads, level, row_starts) =
             (self.grid.threads(), Level::new(), self.walkable_row_starts()?);
         let total = row_starts[self.grid.depth] as usize;
@@ -57,7 +57,7 @@ impl Heightfield {
         })
     }
 
-    fn walkable_row_starts(&self) -> Result<Vec<u32>, Error> {
+    fn walkable_row_starts(&self) -> Result<Vec<u32>> {
         let mut starts = vec![1; self.grid.depth + 1];
         self.grid.threads().fill(&mut starts[1..], |first, counts| {
             for (count, z) in counts.iter_mut().zip(first..) {

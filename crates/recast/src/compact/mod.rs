@@ -9,7 +9,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use crate::parallel::Threads;
-use crate::{Grid, UNWALKABLE};
+use crate::{Grid, Result, UNWALKABLE};
 pub(crate) use runs::Values;
 
 const SPANS_WORTH_SHARING: usize = 250_000;
@@ -107,7 +107,7 @@ impl CompactHeightfield {
     ///
     /// # Errors
     /// An area is above 63. Nothing is changed then.
-    pub fn set_areas(&mut self, choose: impl FnMut(OpenSpan) -> u8) -> Result<(), crate::Error> {
+    pub fn set_areas(&mut self, choose: impl FnMut(OpenSpan) -> u8) -> Result<()> {
         let areas: Vec<u8> = std::iter::once(UNWALKABLE).chain(self.spans().map(choose)).collect();
         crate::area::check(areas.iter().copied().max().unwrap_or(0))?;
         self.areas = areas;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::Corner;
 use crate::lattice::{Bounds, Point, Strictness, edges, faces, obstructs, turn};
-use crate::{Contour, Error};
+use crate::{Contour, Error, Result};
 
 struct Hole {
     corners: Vec<Corner>,
@@ -14,7 +14,7 @@ struct Hole {
 }
 
 /// Returns the outlines, with the holes joined in.
-pub(super) fn join(contours: Vec<Contour>) -> Result<Vec<Contour>, Error> {
+pub(super) fn join(contours: Vec<Contour>) -> Result<Vec<Contour>> {
     let (holes, mut outlines): (Vec<_>, Vec<_>) = contours.into_iter().partition(is_hole);
     let mut by_region = BTreeMap::<_, Vec<Hole>>::new();
     for hole in holes {

@@ -6,7 +6,7 @@ mod trace;
 
 use crate::lattice::Point;
 use crate::region::Label;
-use crate::{Error, Grid, Regions};
+use crate::{Error, Grid, Regions, Result};
 
 /// A corner of a simplified outline, in cells from the corner of the tile without its border.
 #[derive(Clone, Copy, Debug)]
@@ -73,11 +73,11 @@ impl Regions<'_> {
     /// [`ErrorKind::UnsoundRegions`](crate::ErrorKind::UnsoundRegions) if a region lies over itself
     /// or its holes cannot be joined to one outline.
     #[doc(alias = "rcBuildContours")]
-    pub fn contours(&self) -> Result<Contours, Error> {
+    pub fn contours(&self) -> Result<Contours> {
         self.contours_within(self.field.grid.settings.edge_max_error())
     }
 
-    pub(crate) fn contours_within(&self, max_error: f32) -> Result<Contours, Error> {
+    pub(crate) fn contours_within(&self, max_error: f32) -> Result<Contours> {
         if self.overlapping {
             return Err(Error::unsound("a region lies over itself"));
         }

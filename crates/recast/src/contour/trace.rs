@@ -4,7 +4,7 @@ use super::Corner;
 use crate::compact::NOWHERE;
 use crate::lattice::Point;
 use crate::region::{Label, NO_REGION, is_border, is_region};
-use crate::{Error, Regions, Side};
+use crate::{Error, Regions, Result, Side};
 
 /// One cell edge of an outline, and the corner at which it ends.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Outlines {
 }
 
 /// Traces every outline and hole, in the order of their first spans.
-pub(super) fn outlines(regions: &Regions<'_>) -> Result<Outlines, Error> {
+pub(super) fn outlines(regions: &Regions<'_>) -> Result<Outlines> {
     let field = regions.field;
     let mut untraced = field.differing_sides(&regions.labels, NO_REGION, is_region, 0);
     let mut outlines = Outlines { steps: Vec::new(), starts: vec![0] };
@@ -68,7 +68,7 @@ fn walk(
     mut cell: Point,
     untraced: &mut [u8],
     steps: &mut Vec<Step>,
-) -> Result<(), Error> {
+) -> Result<()> {
     let (field, label, area) = (regions.field, regions.labels[first], regions.field.areas[first]);
     let first_side = Side::ALL[untraced[first].trailing_zeros() as usize];
     let (mut span, mut side) = (first, first_side);

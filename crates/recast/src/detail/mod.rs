@@ -9,7 +9,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use crate::polymesh::{Face, MAX_CORNERS};
-use crate::{Error, PolyMesh, Regions};
+use crate::{Error, PolyMesh, Regions, Result};
 use delaunay::Delaunay;
 use heights::Heights;
 use samples::Samples;
@@ -83,13 +83,29 @@ impl DetailMesh {
     }
 }
 
+/// What to do where a polygon's edge passes over or under the far end of its own region, as on a
+/// spiral stair. RecastDemo takes that end's floor, and leaves a spike a storey high.
+#[derive(Clone, Copy)]
+pub(crate) enum Spikes {
+    AsRecastDemo,
+    Removed,
+}
+
 impl PolyMesh {
     /// Samples the ground under each polygon, and adds vertices until the triangles follow it.
     ///
     /// # Errors
     /// `regions` belongs to another tile.
     #[doc(alias = "rcBuildPolyMeshDetail")]
-    pub fn detail_mesh(&self, regions: &Regions<'_>) -> Result<DetailMesh, Error> {
+    pub fn detail_mesh(&self, regions: &Regions<'_>) -> Result<DetailMesh> {
+        self.detail_mesh_with(regions, Spikes::AsRecastDemo)
+    }
+
+    pub(crate) fn detail_mesh_with(
+        &self,
+        regions: &Regions<'_>,
+        spikes: Spikes,
+    ) -> Result<DetailMesh> {
         if regions.field.grid != self.grid {
             return Err(Error::invalid_argument(
                 "the regions must be the ones that the polygon mesh was made from",
@@ -106,7 +122,7 @@ impl PolyMesh {
             self.faces.len(),
             self.faces.len().div_ceil(threads.parts().pow(2)),
         );
-        let parts = threads.map_with(parts, || Builder::new(self, regions), build);
+        let parts = threads.map_with(parts, || Builder::new(self, regions, spikes), build);
         Ok(parts.into_iter().reduce(DetailMesh::append).unwrap_or_default())
     }
 }
@@ -134,7 +150,7 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(mesh: &'a PolyMesh, regions: &'a Regions<'a>) -> Self {
+    fn new(mesh: &'a PolyMesh, regions: &'a Regions<'a>, spikes: Spikes) -> Self {
         let settings = &mesh.grid.settings;
         let (cell_size, cell_height) = (settings.cell_size(), settings.cell_height());
         let spacing = if settings.detail_distance() < 0.9 {
@@ -150,7 +166,7 @@ impl<'a> Builder<'a> {
                 spacing,
                 max_error: cell_height * settings.detail_error(),
             },
-            heights: Heights::new(regions),
+            heights: Heights::new(regions, spikes),
             samples: Samples::new(),
             delaunay: Delaunay::default(),
             vertices: Vec::new(),

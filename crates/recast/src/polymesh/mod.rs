@@ -8,7 +8,8 @@ mod weld;
 
 use crate::lattice::{Point, turn};
 use crate::region::Label;
-use crate::{Contours, Error, Grid, Side};
+use crate::{Contours, Error, Grid, Result, Side};
+pub(crate) use weld::HEIGHT_TOLERANCE;
 
 pub(crate) const MAX_CORNERS: usize = 6;
 /// Detour's tiles number vertices in 16 bits, and neighbors in 15.
@@ -67,7 +68,7 @@ impl Face {
         turns.clone().all(|turn| turn >= 0) && turns.any(|turn| turn > 0)
     }
 
-    /// Each edge's ends,, beginning with the edge that leaves the first corner.
+    /// Each edge's ends, beginning with the edge that leaves the first corner.
     fn edges(&self) -> impl DoubleEndedIterator<Item = (u32, u32)> + ExactSizeIterator {
         (0..self.len.into()).map(|place| (self.corners[place], self.corner(place + 1)))
     }
@@ -138,7 +139,7 @@ impl Contours {
     /// [`ErrorKind::UnsoundRegions`](crate::ErrorKind::UnsoundRegions) if an outline crosses itself, and
     /// [`ErrorKind::TileTooComplex`](crate::ErrorKind::TileTooComplex) above 65,534 vertices or 32,767 polygons.
     #[doc(alias = "rcBuildPolyMesh")]
-    pub fn poly_mesh(&self) -> Result<PolyMesh, Error> {
+    pub fn poly_mesh(&self) -> Result<PolyMesh> {
         let (grid, threads) = (&self.grid, self.grid.threads());
         let max_corners = grid.settings.verts_per_poly() as usize;
         let welded = weld::weld(&self.contours);

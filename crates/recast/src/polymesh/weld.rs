@@ -4,7 +4,7 @@ use super::Vertex;
 use crate::Contour;
 
 /// Corners in one place are the same vertex when their heights differ by this many cells or fewer.
-const HEIGHT_TOLERANCE: u16 = 2;
+pub(crate) const HEIGHT_TOLERANCE: u16 = 2;
 const NONE: u32 = u32::MAX;
 
 pub(super) struct Welded {

@@ -9,7 +9,7 @@ mod watershed;
 
 pub use distance::DistanceField;
 
-use crate::{CompactHeightfield, Error, OpenSpan, Partition, UNWALKABLE};
+use crate::{CompactHeightfield, Error, OpenSpan, Partition, Result, UNWALKABLE};
 
 /// A span's region: [`NO_REGION`], a number from 1, or one of the tile's four borders.
 pub(crate) type Label = u16;
@@ -84,16 +84,17 @@ impl CompactHeightfield {
         alias = "rcBuildRegionsMonotone",
         alias = "rcBuildLayerRegions"
     )]
-    pub fn partition(&self) -> Result<Regions<'_>, Error> {
+    pub fn partition(&self) -> Result<Regions<'_>> {
         match self.grid.settings.partition() {
             Partition::Watershed => self.distance_field().watershed(),
             Partition::Monotone => self.monotone(true),
-            Partition::Layers => Ok(layers::join(sweep::sweep(self)?)),
+            Partition::Layers => Ok(layers::join(sweep::sweep(self, false)?)),
         }
     }
 
-    pub(crate) fn monotone(&self, merging: bool) -> Result<Regions<'_>, Error> {
-        Ok(merge::tidy(sweep::sweep(self)?, merging))
+    /// Without `merging`, every region's exact outline is a simple polygon.
+    pub(crate) fn monotone(&self, merging: bool) -> Result<Regions<'_>> {
+        Ok(merge::tidy(sweep::sweep(self, !merging)?, merging))
     }
 
     /// Calls `paint` for each walkable span of the border. The rows at both ends take the corners.
@@ -116,7 +117,7 @@ impl CompactHeightfield {
     }
 
     /// The label for one more region than `count`.
-    fn next_label(&self, count: usize) -> Result<Label, Error> {
+    fn next_label(&self, count: usize) -> Result<Label> {
         let limit = usize::from(FIRST_BORDER) - 1;
         if count < limit {
             Ok(count as Label + 1)

@@ -1,7 +1,9 @@
 //! Monotone regions: runs of a row that continue exactly one run of the row before.
 
+use std::ops::Range;
+
 use super::{Label, NO_REGION, is_region};
-use crate::{CompactHeightfield, Error, Regions, Side, UNWALKABLE};
+use crate::{CompactHeightfield, Regions, Result, Side, UNWALKABLE};
 
 /// The regions that a run of connected spans touches in the row before.
 #[derive(Clone, Copy)]
@@ -11,17 +13,21 @@ enum Behind {
     Several,
 }
 
-/// Labels the field row by row. The regions have neither holes nor overlaps.
-pub(super) fn sweep(field: &CompactHeightfield) -> Result<Regions<'_>, Error> {
+/// Labels the field row by row. The regions have neither holes nor overlaps, but can have slits:
+/// walls of no width between two rows. `without_slits` starts a new region at each.
+pub(super) fn sweep(field: &CompactHeightfield, without_slits: bool) -> Result<Regions<'_>> {
     let (grid, mut labels) = (&field.grid, vec![NO_REGION; field.len()]);
     field.each_border_span(|span, label| labels[span] = label);
     let (mut runs, mut run_of, mut run_labels) = (Vec::new(), Vec::new(), Vec::new());
     // For each region, its contacts with the present row.
     let mut all_contacts = vec![0u32];
+    // The columns of each run, and of each region's last run.
+    let (mut run_columns, mut last_columns) = (Vec::<Range<u32>>::new(), vec![Range::default()]);
     for z in grid.border..grid.depth - grid.border {
         let spans = field.seek(grid.border, z)..field.seek(grid.width - grid.border, z);
         runs.clear();
         run_of.clear();
+        run_columns.clear();
         for span in spans.clone() {
             let area = field.areas[span];
             if area == UNWALKABLE {
@@ -33,26 +39,39 @@ pub(super) fn sweep(field: &CompactHeightfield) -> Result<Regions<'_>, Error> {
             let continued = (left >= spans.start && field.areas[left] == area)
                 .then(|| run_of[left - spans.start])
                 .flatten();
+            let x = u32::from(field.xs[span]);
             let run = continued.unwrap_or_else(|| {
+                run_columns.push(x..x);
                 runs.push(Behind::Nothing);
                 runs.len() - 1
             });
             run_of.push(Some(run));
+            run_columns[run].end = x + 1;
             if is_region(labels[before]) && field.areas[before] == area {
                 runs[run] = runs[run].touch(labels[before], &mut all_contacts);
             }
         }
         run_labels.clear();
-        for &run in &runs {
-            run_labels.push(match run {
-                Behind::One { label, contacts } if contacts == all_contacts[usize::from(label)] => {
+        for (&run, columns) in runs.iter().zip(&run_columns) {
+            let side_by_side = |before: &Range<u32>| {
+                before.end.min(columns.end).saturating_sub(before.start.max(columns.start))
+            };
+            let label = match run {
+                Behind::One { label, contacts }
+                    if contacts == all_contacts[usize::from(label)]
+                        && !(without_slits
+                            && contacts < side_by_side(&last_columns[usize::from(label)])) =>
+                {
                     label
                 }
                 _ => {
                     all_contacts.push(0);
+                    last_columns.push(Range::default());
                     field.next_label(all_contacts.len() - 2)?
                 }
-            });
+            };
+            last_columns[usize::from(label)] = columns.clone();
+            run_labels.push(label);
         }
         for (label, run) in labels[spans].iter_mut().zip(&run_of) {
             *label = run.map_or(NO_REGION, |run| run_labels[run]);

@@ -1,7 +1,7 @@
 //! Regions that grow outwards from the most open ground, one level of distance at a time.
 
 use super::{Label, NO_REGION, is_border, merge};
-use crate::{CompactHeightfield, DistanceField, Error, Regions, Side, UNWALKABLE};
+use crate::{CompactHeightfield, DistanceField, Regions, Result, Side, UNWALKABLE};
 
 /// How far regions spread into a level before what is left of it starts new ones.
 const ROUNDS_PER_LEVEL: usize = 8;
@@ -24,7 +24,7 @@ impl<'a> DistanceField<'a> {
     /// # Errors
     /// The tile needs more than 65,531 regions.
     #[doc(alias = "rcBuildRegions")]
-    pub fn watershed(&self) -> Result<Regions<'a>, Error> {
+    pub fn watershed(&self) -> Result<Regions<'a>> {
         let (levels, mut basins, mut waiting) =
             (spans_by_level(self), Basins::new(self), Vec::new());
         for (turn, (level, spans)) in levels.into_iter().enumerate().rev().enumerate() {
@@ -178,7 +178,7 @@ impl<'a> Basins<'a> {
         waiting.retain(|&span| self.claims[span as usize] == UNCLAIMED);
     }
 
-    fn start_regions(&mut self, waiting: &[u32], level: usize) -> Result<(), Error> {
+    fn start_regions(&mut self, waiting: &[u32], level: usize) -> Result<()> {
         for &span in waiting {
             if self.claims[span as usize] == UNCLAIMED
                 && !self.touches_another(span as usize, NO_REGION)

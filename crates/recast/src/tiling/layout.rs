@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Error, ErrorKind, Grid, Settings, TileSize};
+use crate::{Error, ErrorKind, Grid, Result, Settings, TileSize};
 
 const AUTO_SINGLE_SIDE: u64 = 512;
 const AUTO_TILE_SIDE: u32 = 128;
@@ -38,7 +38,8 @@ impl Layout {
     /// A setting is out of range, or the bounds are too large, too tall or too far from the origin
     /// for the cell size.
     #[doc(alias = "rcCalcGridSize")]
-    pub fn new(bounds: [[f32; 3]; 2], settings: &Settings) -> Result<Self, Error> {
+    pub fn new(bounds: [impl Into<[f32; 3]>; 2], settings: &Settings) -> Result<Self> {
+        let bounds: [[f32; 3]; 2] = bounds.map(Into::into);
         settings.validate()?;
         let [low, high] = bounds.map(Vec3::from);
         if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) {
@@ -97,7 +98,11 @@ impl Layout {
     }
 
     /// The tiles whose cells, borders included, reach into the box `bounds`, row by row.
-    pub fn tiles_touching(&self, bounds: [[f32; 3]; 2]) -> impl Iterator<Item = [u32; 2]> + use<> {
+    pub fn tiles_touching<P: Into<[f32; 3]>>(
+        &self,
+        bounds: [P; 2],
+    ) -> impl Iterator<Item = [u32; 2]> + use<P> {
+        let bounds: [[f32; 3]; 2] = bounds.map(Into::into);
         let [across, down] = self.reach()(bounds[0].into(), bounds[1].into());
         down.flat_map(move |z| across.clone().map(move |x| [x, z]))
     }
@@ -106,7 +111,7 @@ impl Layout {
     ///
     /// # Errors
     /// There is no such tile.
-    pub fn grid(&self, tile: [u32; 2]) -> Result<Grid, Error> {
+    pub fn grid(&self, tile: [u32; 2]) -> Result<Grid> {
         let ([x, z], [across, down]) = (tile, self.tile_counts());
         if x >= across || z >= down {
             return Err(Error::invalid_argument(format!(
@@ -167,7 +172,7 @@ impl Layout {
             .map(|cells| self.tile_side.map_or(cells.min(1), |side| cells.div_ceil(side.into())))
     }
 
-    fn check_size(&self) -> Result<(), Error> {
+    fn check_size(&self) -> Result<()> {
         let too_large = |message: String| Err(Error::new(ErrorKind::GridTooLarge, message));
         let (limit, cell_size) = (self.settings.max_cells(), self.settings.cell_size());
         let [width, depth] = self.cells;
@@ -194,7 +199,7 @@ impl Layout {
         Ok(())
     }
 
-    fn check_height(&self) -> Result<(), Error> {
+    fn check_height(&self) -> Result<()> {
         let (height, cell_height) = (self.high.y - self.low.y, self.settings.cell_height());
         let cells = (height * (1.0 / cell_height)).ceil();
         if cells <= MAX_CELL as f32 {
@@ -208,7 +213,7 @@ impl Layout {
         Err(Error::new(ErrorKind::TooTall, message))
     }
 
-    fn check_precision(&self) -> Result<(), Error> {
+    fn check_precision(&self) -> Result<()> {
         let far = self.low.abs().max(self.high.abs());
         let sideways = (far.x.max(far.z), self.settings.cell_size(), "cell size");
         for (distance, cell, name) in

@@ -6,7 +6,7 @@
 
 use super::Span;
 use super::store::{Block, Rows};
-use crate::{Error, ErrorKind, Grid, Heightfield, WALKABLE};
+use crate::{Error, ErrorKind, Grid, Heightfield, Result, WALKABLE};
 
 const VERSION: u8 = 1;
 const PLANES: usize = 7;
@@ -52,7 +52,7 @@ impl Heightfield {
     ///
     /// # Errors
     /// [`ErrorKind::InvalidData`] if they are cut short, damaged or do not fit the grid.
-    pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self, Error> {
+    pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self> {
         let message =
             "the stored voxels are damaged or belong to another tile; bake the level again";
         let rows =

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use crate::parallel::ranges;
 use crate::tiling::Bins;
-use crate::{Error, Grid, Surface};
+use crate::{Error, Grid, Result, Surface};
 use clip::Lines;
 use store::{Block, Rows};
 use strips::Strips;
@@ -156,13 +156,17 @@ impl Heightfield {
     ///
     /// # Errors
     /// `source` has another grid.
-    pub fn replace_columns(&mut self, source: &Self, bounds: [[f32; 3]; 2]) -> Result<(), Error> {
+    pub fn replace_columns(
+        &mut self,
+        source: &Self,
+        bounds: [impl Into<[f32; 3]>; 2],
+    ) -> Result<()> {
         if source.grid != self.grid {
             return Err(Error::invalid_argument(
                 "the two heightfields must be of the same tile and settings",
             ));
         }
-        let [low, high] = bounds.map(|corner| self.grid.cell_of(corner.into()));
+        let [low, high] = bounds.map(|corner| self.grid.cell_of(corner.into().into()));
         let within = |row: &[Span]| {
             row.partition_point(|span| i32::from(span.x) < low.x)
                 ..row.partition_point(|span| i32::from(span.x) <= high.x)

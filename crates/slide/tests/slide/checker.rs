@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
         // A start that was rounded to `f32` may lie just outside, and is first put on the outline.
         start.place(mesh, filter).unwrap();
         let slide = end.trace(mesh, by, filter, asked.mode, trace).unwrap();
-        let meter = f64::from(mesh.agent().unwrap().height()) / 2.0;
+        let meter = f64::from(mesh.agent_size().unwrap().height()) / 2.0;
         let tolerance = 1e-9 * meter + 1e-11 * place(&end).length();
         Self { mesh, filter, asked, by, start: place(&start), end, slide, trace, tolerance, meter }
     }

@@ -14,7 +14,7 @@ fn point(value: &Value) -> [f32; 3] {
 /// Returns how many slides the file holds.
 fn check_file(file: &Path) -> usize {
     let mesh = load(&file.with_extension("bin"));
-    let tolerance = mesh.agent().unwrap().height() / 1000.0;
+    let tolerance = mesh.agent_size().unwrap().height() / 1000.0;
     let text = fs::read_to_string(file).unwrap();
     let rows = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let rows: Vec<_> = rows.filter(|row| row["request"]["op"] == "slide").collect();

@@ -95,7 +95,7 @@ fn random_tenth(mesh: &NavMesh, mover: &Mover, rng: &mut Rng) -> [f32; 3] {
         3 => [DVec2::X, DVec2::Y, DVec2::ONE, DVec2::ONE.perp()][rng.usize(..4)] * sign,
         _ => DVec2::from_angle(rng.f64() * std::f64::consts::TAU),
     };
-    let length = f64::from(mesh.agent().unwrap().height()) / 400.0 * 400_f64.powf(rng.f64());
+    let length = f64::from(mesh.agent_size().unwrap().height()) / 400.0 * 400_f64.powf(rng.f64());
     let tenth = (aim.normalize_or(DVec2::X) * length).as_vec2();
     // With its last three bits clear, ten times a number is exact.
     [tenth.x, rng.f32(), tenth.y].map(|value| f32::from_bits(value.to_bits() & !7))

@@ -7,6 +7,8 @@ use crate::{Error, ErrorKind, Frame, Level, Settings, Warning, WarningKind, reca
 const TALLEST_IN_METERS: f32 = 25.0;
 /// Rounding that changes a size by more than this share is worth a word.
 const NOTABLE_ROUNDING: f32 = 0.25;
+/// Six times as many as a world of 2 km has at the default size.
+const MANY_CELLS: f32 = 2.7e8;
 /// Enough tiles to tell at which stage a level's ground disappears.
 const TILES_TO_PROBE: usize = 64;
 
@@ -22,12 +24,13 @@ impl<'a> Advisor<'a> {
         Self { level, settings, survey: level.survey() }
     }
 
-    pub(super) fn warnings(&self) -> Vec<Warning> {
+    pub(super) fn warnings(&self, layout: &recast::Layout) -> Vec<Warning> {
         let about_level = [
             (WarningKind::Frame, self.exporter()),
             (WarningKind::Frame, self.up_axis()),
             (WarningKind::Winding, self.winding()),
             (WarningKind::Units, self.units()),
+            (WarningKind::Size, self.size(layout).filter(|_| self.units().is_none())),
         ];
         let about_level = about_level.into_iter().filter_map(|(kind, finding)| {
             Some(kind.because(format_args!("{}: {}", self.level.name(), finding?)))
@@ -116,6 +119,12 @@ impl<'a> Advisor<'a> {
         ))
     }
 
+    fn size(&self, layout: &recast::Layout) -> Option<String> {
+        let ([low, high], cell) = (layout.bounds(), self.settings.cell_size());
+        let cells = (high[0] - low[0]) / cell * (high[2] - low[2]) / cell;
+        (cells > MANY_CELLS && self.settings.tiles.is_none()).then(|| format!("it covers {:.0} million cells of {cell}, so the bake may take minutes; a larger --cell-size is faster", cells / 1e6))
+    }
+
     /// A level only a few agents across was probably made in larger units.
     fn too_small(&self, agent: &recast::Settings) -> Option<String> {
         let [width, _, depth] = self.survey.size();
@@ -159,7 +168,9 @@ fn probe(baker: &recast::Baker<'_>) -> String {
         0 => "its floors are too thin for a cell, or outside the bounds being baked; lower --cell-size".into(),
         1 => format!("every floor has less headroom than the agent's height of {}; lower --agent-height", agent.agent_height()),
         2 => format!("every floor is a ledge at a cell size of {}; lower --cell-size, or raise --agent-climb", agent.cell_size()),
+        3 | 4 if agent.agent_climb_cells() == 0 => "with a climb of less than a cell, every slope falls apart into strips; raise --agent-climb".into(),
         3 => format!("no floor is wide enough for the agent's radius of {}; lower --agent-radius", agent.agent_radius()),
+        _ if agent.region_min_cells() == 0 => "what is left clear of the agent's radius is single cells, or inside a volume of area 0; lower --cell-size or --agent-radius".into(),
         _ => format!("what is left clear of the agent's radius is smaller than {0} by {0} cells, or inside a volume of area 0; lower --region-min, --cell-size or --agent-radius", agent.region_min()),
     }
 }

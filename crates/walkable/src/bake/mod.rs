@@ -15,7 +15,7 @@ pub use merge::merge;
 use crate::detour::{NavMesh, Tile, TileGrid};
 use crate::edit::{Scene, Voxels, to_volumes};
 use crate::ground::Ground;
-use crate::level::Format;
+use crate::level::{self, Format};
 use crate::nav::{AgentMesh, World};
 use crate::recast::{Baker, Heightfield, Layout, Repair, Stage, Triangles, Volume};
 use crate::{
@@ -25,6 +25,8 @@ use crate::{
 /// Bakes a level into a navmesh for each agent of the settings.
 ///
 /// [`Bake`] does the same in two steps, with warnings before the long work and progress during it.
+///
+/// A `.gset`'s bounds always apply. For its other settings, start from [`Settings::recorded_in`].
 ///
 /// # Errors
 /// A setting is out of range, the level is beyond a limit, or nothing in it is walkable. The
@@ -75,7 +77,8 @@ impl<'a> Bake<'a> {
         let layouts = settings.agents().map(|(_, agent)| {
             Layout::new(bounds, &agent).map_err(|error| advisor.explain_layout(error))
         });
-        let (layouts, warnings) = (layouts.collect::<Result<Vec<_>>>()?, advisor.warnings());
+        let layouts = layouts.collect::<Result<Vec<_>>>()?;
+        let warnings = advisor.warnings(&layouts[0]);
         let volumes = to_volumes(level.volumes())?;
         let mut bake = Self {
             areas: areas_of(&level),
@@ -88,6 +91,37 @@ impl<'a> Bake<'a> {
         bake.follow_recast_demo_flags();
         bake.check_tile_range()?;
         Ok(bake)
+    }
+
+    /// Adds a link, given in your coordinates. [`Level::add_link`] takes the level file's.
+    ///
+    /// # Errors
+    /// A number in it is not valid.
+    pub fn with_link(mut self, link: Link) -> Result<Self> {
+        let [from, to] = [link.from(), link.to()].map(|end| self.settings.frame().to_mesh(end));
+        let placed =
+            level::Link::new(link.id(), from, to, link.radius()).with_both_ways(link.both_ways());
+        self.level.to_mut().add_link(placed.with_area(link.area()).with_flags(link.flags()))?;
+        Ok(self)
+    }
+
+    /// Gives an area, such as [`area::DOOR`](crate::area::DOOR), to the ground within an outline and
+    /// between two heights, all in your coordinates. [`Level::add_volume`] takes the level file's.
+    ///
+    /// # Errors
+    /// There are fewer than three points, a number is not finite, or the area is above 63.
+    pub fn with_volume(
+        mut self,
+        points: impl IntoIterator<Item = impl Into<[f32; 3]>>,
+        bottom: f32,
+        top: f32,
+        area: u8,
+    ) -> Result<Self> {
+        let points = points.into_iter().map(|point| self.settings.frame().to_mesh(point));
+        let volume = level::Volume::new(points, bottom, top, area);
+        self.volumes.extend(to_volumes(std::iter::once(&volume))?);
+        self.level.to_mut().add_volume(volume)?;
+        Ok(self)
     }
 
     /// Signs that the bake will not give what was meant. [`Nav::warnings`] repeats them, and adds
@@ -165,7 +199,7 @@ impl<'a> Bake<'a> {
         }
         if self.settings.tiles.is_none() {
             self.check_walkable(&bakers, &agents, &mut warnings)?;
-            agents.iter().for_each(|agent| warnings.extend(loose_links(&agent.mesh)));
+            agents.iter().for_each(|agent| warnings.extend(loose_links(agent, &self.settings)));
         }
         let ground =
             self.settings.keep_ground().then(|| Ground::new(&self.level, bakers[0].surface()));
@@ -314,9 +348,12 @@ fn summarize<'a>(mut repairs: impl Iterator<Item = &'a Repair>) -> Option<Warnin
     })
 }
 
-fn loose_links(mesh: &NavMesh) -> impl Iterator<Item = Warning> {
-    mesh.link_polygons().filter(|polygon| polygon.link_ends().is_none()).filter_map(|polygon| polygon.link()).map(|link| {
-        let (id, radius) = (link.id(), link.radius());
-        WarningKind::LooseLink.because(format_args!("link {id} has an end with no navmesh within {radius} of it; move the end, or widen the link"))
-    })
+fn loose_links(agent: &AgentMesh, settings: &Settings) -> impl Iterator<Item = Warning> {
+    let loose = agent.mesh.link_polygons().filter(|polygon| polygon.link_ends().is_none());
+    loose.filter_map(|polygon| polygon.link()).map(|link| {
+let (id, radius) = (link.id(), link.radius());
+let [from, to] = [link.from(), link.to()].map(|end| settings.frame().to_user(end));
+let problem = ErrorKind::OffMesh.because(format_args!("link {id}, from {from:?} to {to:?}, has an end with no navmesh within {radius} of it; move the end, or widen the link"));
+WarningKind::LooseLink.because(settings.about_agent(&agent.name, problem))
+})
 }

@@ -7,13 +7,9 @@ use crate::AgentSize;
 
 impl Drawing {
     /// Adds a line through points, such as a route's or a mover's, with a dot at each.
-    pub fn add_path(
-        &mut self,
-        points: impl IntoIterator<Item = impl Into<[f32; 3]>>,
-        color: [u8; 3],
-    ) {
+    pub fn add_path(&mut self, points: &[impl Copy + Into<[f32; 3]>], color: [u8; 3]) {
         let points: Vec<Vec3> =
-            points.into_iter().map(|point| self.settings.frame().to_mesh(point).into()).collect();
+            points.iter().map(|&point| self.settings.frame().to_mesh(point).into()).collect();
         self.strip(&points, color, 4.0);
         for (index, &point) in points.iter().enumerate() {
             let is_end = index == 0 || index + 1 == points.len();

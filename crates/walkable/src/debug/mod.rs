@@ -13,7 +13,7 @@
 //!
 //! let mut drawing = Drawing::new(nav.settings());
 //! drawing.add_layer(&nav, Layer::Polygons);
-//! drawing.add_path(route.points().iter().copied(), [255, 214, 64]);
+//! drawing.add_path(route.points(), [255, 214, 64]);
 //! for line in drawing.lines() {
 //!     println!("{:?} in {:?}", line.ends, line.color);
 //! }

@@ -54,7 +54,7 @@ impl Drawing {
         drop(bakers);
         let (layout, volumes) = (baker.layout(), to_volumes(bake.level().volumes())?);
         let [low, high] = layout.bounds().map(Vec3::from);
-        let within =
+        let within: [[f32; 3]; 2] =
             [self.bounds.low, self.bounds.high].map(|corner| corner.max(low).min(high).into());
         let tiles: Vec<_> = layout.tiles_touching(within).collect();
         let solids = |&tile: &[u32; 2]| -> Result<Heightfield> {

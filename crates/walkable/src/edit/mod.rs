@@ -60,19 +60,36 @@ pub struct Editor {
 
 /// Gives any thread the last whole [`Nav`] that an [`Editor`] published, without ever waiting.
 #[derive(Clone, Debug)]
-pub struct Reader(Arc<ArcSwap<Nav>>);
+pub struct Reader {
+    latest: Arc<ArcSwap<Nav>>,
+    agent: usize,
+}
 
 impl Reader {
     /// The latest state. It stays the same for as long as you keep it, so take one for each tick.
     pub fn snapshot(&self) -> Nav {
-        Nav::clone(&self.0.load())
+        self.latest.load().for_agent_number(self.agent)
+    }
+
+    /// A reader whose snapshots are for the agent of this name.
+    ///
+    /// # Errors
+    /// There is no such agent.
+    pub fn for_agent(&self, name: &str) -> Result<Self> {
+        Ok(Self {
+            latest: self.latest.clone(),
+            agent: self.snapshot().for_agent(name)?.agent_number(),
+        })
     }
 }
 
 impl Nav {
     /// An editor that starts from this state, which itself stays as it is.
     pub fn edit(&self) -> Editor {
-        let reader = Reader(Arc::new(ArcSwap::from_pointee(self.clone())));
+        let reader = Reader {
+            latest: Arc::new(ArcSwap::from_pointee(self.clone())),
+            agent: self.agent_number(),
+        };
         Editor {
             nav: self.clone(),
             wanted: self.world().scene.clone(),
@@ -151,7 +168,8 @@ impl Editor {
         self.set_obstacle(id, None)
     }
 
-    /// Adds a link, given in your coordinates. It needs no rebuild, and no dynamic bake.
+    /// Adds a link, given in your coordinates. It needs no rebuild, and no dynamic bake. An end with
+    /// no ground yet attaches when some appears; see [`Nav::is_link_attached`].
     ///
     /// # Errors
     /// Its id is in use, or a number in it is not valid.
@@ -174,8 +192,29 @@ impl Editor {
         self.each_mesh(|mesh| Ok(mesh.remove_link(id)?))
     }
 
+    /// Sets a link's flags. With none, no filter takes it.
+    ///
+    /// # Errors
+    /// There is no such link.
+    pub fn set_link_flags(&mut self, id: u32, flags: u16) -> Result<()> {
+        self.each_mesh(|mesh| {
+            let named = mesh
+                .link_polygons()
+                .filter(|polygon| polygon.link().is_some_and(|link| link.id() == id));
+            let named: Vec<_> = named.map(|polygon| polygon.id()).collect();
+            if named.is_empty() {
+                return Err(ErrorKind::NotFound.because(format_args!(
+                    "there is no link {id}; use the id that it was added with"
+                )));
+            }
+            named.into_iter().try_for_each(|polygon| Ok(mesh.set_flags(polygon, flags)?))
+        })
+    }
+
     /// Gives `flags` to the polygons of `area` that reach into the box between two `corners`: the
     /// way to shut a door. It needs no rebuild and no dynamic bake, and it outlasts rebuilds.
+    ///
+    /// Whole polygons change, so give the door an area of its own. Plain ground is area 0 here.
     ///
     /// # Errors
     /// A corner is not finite, or no agent has such a polygon.
@@ -223,7 +262,8 @@ impl Editor {
     }
 
     /// Rebuilds at most `max_tiles` tiles, for a tick with a budget, and returns how many it did.
-    /// Readers see new links and flags at once, and a batch of tiles when its last one is done.
+    /// Every call publishes new links and flags, even with no tile pending. A batch of tiles is
+    /// published when its last one is done.
     ///
     /// # Errors
     /// A tile has become too complex, or its stored voxels are damaged. The changes to obstacles and
@@ -239,7 +279,7 @@ impl Editor {
             self.wanted = self.nav.world().scene.clone();
             self.dirty.clear();
         })?;
-        self.reader.0.store(Arc::new(self.nav.clone()));
+        self.reader.latest.store(Arc::new(self.nav.clone()));
         Ok(rebuilt)
     }
 

@@ -59,7 +59,7 @@ impl Obstacle {
         }
     }
 
-    /// Gives the ground inside the shape an area from 1 to 62, such as mud, instead of blocking it.
+    /// Gives the ground inside the shape an area from 1 to 62, such as mud, or 63 for plain ground, instead of blocking it.
     /// Where two overlap, the one with the higher id wins. Area 0 blocks again.
     #[must_use]
     pub fn with_area(self, area: u8) -> Self {

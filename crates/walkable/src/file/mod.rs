@@ -71,7 +71,7 @@ impl Nav {
             export.warnings.iter().map(|warning| WarningKind::Export.because(warning)).collect();
         let settings = self.settings();
         let lost = [
-            (self.agents().len() > 1, "the other agents"),
+            (self.agent_names().len() > 1, "the other agents"),
             (settings.dynamic(), "the voxels"),
             (settings.keep_ground(), "the exact ground"),
             (self.frame() != Frame::YUp, "the frame (it has Y up)"),

@@ -3,6 +3,9 @@
 use crate::ground::Ground;
 use crate::{ErrorKind, Filter, Nav, Query, RayHit, Result, detour};
 
+/// How many agent heights the real floor may be from the navmesh.
+const FURTHEST_FLOOR: f32 = 8.0;
+
 impl<F: Filter + ?Sized> Query<'_, F> {
     /// The floor straight below or above a point, within the extents' height.
     ///
@@ -11,13 +14,11 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// instead, and is also found in the margin beside walls that the navmesh leaves out.
     ///
     /// # Errors
-    /// [`ErrorKind::OffMesh`] if there is no floor there.
+    /// [`ErrorKind::OffMesh`] if there is no floor there that the filter passes.
     pub fn ground(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
         let point = point.into();
         let (at @ [x, y, z], reach) = (self.nav.to_mesh(point)?, self.extents()?[1]);
-        // Room for the rounding of a point on the navmesh's very edge.
-        let slack =
-            (x.abs().max(z.abs()) * f32::EPSILON * 4.0).max(self.nav.settings().cell_size() * 1e-3);
+        let slack = self.slack(at);
         let on_mesh = match self.nav.mesh().nearest(at, [slack, reach, slack], self.filter) {
             Ok(location) => Some(self.floor_under([x, location.point()[1], z])),
             Err(error) if error.kind() == detour::ErrorKind::OffMesh => None,
@@ -56,7 +57,49 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         // On a stair the navmesh cuts through the steps. The agent's headroom is free of other floors.
         let size = self.nav.agent_size();
         let above = size.climb().max(size.height() / 2.0).min(size.height() * 0.9);
-        ground.floor_between([x, y + above, z], y - size.climb() - size.height()).unwrap_or(y)
+        let (top, bottom) = (y + above, y - size.climb() - size.height());
+        ground
+            .floor_between([x, top, z], bottom)
+            .or_else(|| self.distant_floor(ground, [x, y, z], [bottom, top]))
+            .unwrap_or(y)
+    }
+
+    /// The floor of a navmesh that cuts through a hill or spans a dip, as one with coarse detail
+    /// does. There is none between the `searched` heights.
+    #[cold]
+    fn distant_floor(
+        &self,
+        ground: &Ground,
+        [x, y, z]: [f32; 3],
+        searched: [f32; 2],
+    ) -> Option<f32> {
+        // The navmesh may lie on something too steep to count as a floor, such as rubble.
+        if ground
+            .cast([x, searched[1], z], [x, searched[0], z], false)
+            .is_some_and(|hit| hit.point[1] <= y)
+        {
+            return None;
+        }
+        let reach = self.nav.agent_size().height() * FURTHEST_FLOOR;
+        let is_this_storeys = |&height: &f32| {
+            let slack = self.slack([x, height, z]);
+            let nearest =
+                self.nav.mesh().nearest([x, height, z], [slack, reach, slack], self.filter);
+            nearest.is_ok_and(|nearest| {
+                (nearest.point()[1] - y).abs() <= self.nav.settings().cell_height()
+            })
+        };
+        let floors = [y - reach, y + reach].map(|limit| ground.floor_between([x, y, z], limit));
+        floors
+            .into_iter()
+            .flatten()
+            .filter(is_this_storeys)
+            .min_by(|a, b| (a - y).abs().total_cmp(&(b - y).abs()))
+    }
+
+    /// Room for the rounding of a point on the navmesh's very edge.
+    fn slack(&self, [x, _, z]: [f32; 3]) -> f32 {
+        (x.abs().max(z.abs()) * f32::EPSILON * 4.0).max(self.nav.settings().cell_size() * 1e-3)
     }
 }
 

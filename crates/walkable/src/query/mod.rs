@@ -132,6 +132,8 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     }
 
     /// Sets which polygons may be used, and what they cost. By default all with any flag may.
+    ///
+    /// A filter of your own sees polygons in the navmesh's axes; [`Frame::to_user`](crate::Frame::to_user) converts.
     pub fn with_filter<G: Filter + ?Sized>(self, filter: &'a G) -> Query<'a, G> {
         Query { nav: self.nav, filter, options: self.options }
     }
@@ -184,7 +186,7 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         Ok(self.point_of(self.locate(point)?))
     }
 
-    /// Whether any path leads from one point to the other, in constant time. Filters only place
+    /// Whether any path leads from one point to the other, without a search. Filters only place
     /// the points, so a shut door between them still gives `true`.
     ///
     /// # Errors

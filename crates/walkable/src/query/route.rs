@@ -46,7 +46,7 @@ impl Route {
     }
 
     /// The polygons and waypoints, in the navmesh's axes.
-    pub fn path(&self) -> &Path {
+    pub fn on_mesh(&self) -> &Path {
         &self.path
     }
 }
@@ -99,14 +99,15 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         Ok(())
     }
 
-    /// Whether every polygon and link of a route is still there and open. After a change to the
-    /// navmesh, find a route that is not again.
+    /// Whether a route can still be walked: its polygons and links are all there, and open. If not,
+    /// find the path again. This does not tell that a better way has opened, or that a partial route
+    /// could now be complete; [`NavMesh::revision`](crate::detour::NavMesh::revision) tells that something has changed.
     pub fn is_open(&self, route: &Route) -> bool {
-        route
-            .path
-            .polygons()
-            .iter()
-            .all(|&id| self.nav.mesh().polygon(id).is_ok_and(|polygon| self.filter.passes(polygon)))
+        let (mesh, polygons) = (self.nav.mesh(), route.path.polygons());
+        !polygons.is_empty()
+            && polygons
+                .iter()
+                .all(|&id| mesh.polygon(id).is_ok_and(|polygon| self.filter.passes(polygon)))
     }
 
     /// Adds the points between two waypoints at which the real floor bends, looking once in each cell.

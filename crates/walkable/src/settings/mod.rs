@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::level::{ReadOptions, RecordedPartition};
-use crate::{ErrorKind, Frame, Level, Partition, Result, TileSize, recast};
+use crate::{ErrorKind, Frame, Level, Partition, Result, TileSize, flag, recast};
 
 /// The name of the only agent of a bake that names none.
 pub(crate) const DEFAULT_AGENT: &str = "default";
@@ -220,9 +220,9 @@ impl Settings {
     /// have flags 1 and 4, and other ground has flag 1. Plain ground is area 0.
     pub fn area_flags(&self, area: u8) -> u16 {
         self.area_flags.get(&area).copied().unwrap_or(match area {
-            1 => 2,
-            3 => 1 | 4,
-            _ => 1,
+            crate::area::WATER => flag::SWIM,
+            crate::area::DOOR => flag::WALK | flag::DOOR,
+            _ => flag::WALK,
         })
     }
 

@@ -268,3 +268,36 @@ fn a_batch_of_movers_moves_as_each_would_alone() {
         .unwrap();
     assert_near(charger.position(), [1445.0, -214.5, 10.0], 0.01);
 }
+
+#[test]
+fn a_point_to_keep_need_not_suit_every_agent() {
+    let settings =
+        Settings::default().with_agent("rat", 0.3, 1.0, 0.4).with_agent("giant", 2.0, 5.0, 1.5);
+    let (level, indoors) =
+        (open("levels/keep.obj"), settings.with_keep_reachable([-15.0, 0.0, -8.0]));
+    let both = indoors.clone().with_keep_reachable([0.0, 0.0, 8.0]);
+    let nav = walkable::bake(&level, &both).unwrap();
+    assert_eq!(nav.for_agent("giant").unwrap().mesh().island_count(), 1);
+    for settings in [indoors, both.with_keep_reachable([900.0, 0.0, 0.0])] {
+        assert_eq!(walkable::bake(&level, &settings).unwrap_err().kind(), ErrorKind::OffMesh);
+    }
+}
+
+#[test]
+fn links_and_volumes_can_be_baked_in_the_users_frame() -> walkable::Result<()> {
+    let (level, settings) = (open("levels/yard.obj"), Settings::unreal());
+    let (platform, ground) = ([-44.0, -790.0, 457.0], [0.0, -200.0, 0.0]);
+    let square = [[-100.0, 200.0], [100.0, 200.0], [100.0, 400.0], [-100.0, 400.0]];
+    let mut nav = walkable::Bake::new(&level, &settings)?
+        .with_link(walkable::Link::new(7, platform, ground, 60.0))?
+        .with_volume(square.map(|[x, y]| [x, y, 0.0]), -50.0, 100.0, walkable::area::WATER)?
+        .run()?;
+    let area_at =
+        |point| nav.mesh().polygon(nav.query().locate(point).unwrap().polygon()).unwrap().area();
+    assert_eq!([[0.0, 300.0, 0.0], [0.0, -300.0, 0.0]].map(area_at), [walkable::area::WATER, 0]);
+    assert!(nav.is_link_attached(7) && !nav.is_link_attached(8));
+    assert_eq!(nav.path(platform, ground)?.links().len(), 1);
+    nav.change(|editor| editor.set_link_flags(7, 0))?;
+    assert_eq!(nav.path(platform, ground)?.links().len(), 0);
+    Ok(())
+}

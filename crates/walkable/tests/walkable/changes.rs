@@ -312,3 +312,44 @@ fn ten_thousand_changes_leak_nothing_and_revive_no_reference() {
     );
     assert!(editor.nav().to_bytes() == first.to_bytes());
 }
+
+#[test]
+fn an_obstacle_keeps_the_whole_radius_clear() {
+    let mut dice = fastrand::Rng::with_seed(1);
+    for radius in [0.3, 0.6] {
+        let room = Shapes::room(30.0).bake(&dynamic(32).with_agent_radius(radius));
+        for _ in 0..100 {
+            let (mut nav, size) = (room.clone(), 0.05 + 2.0 * dice.f32());
+            let base = Vec3::new(8.0 + 14.0 * dice.f32(), 0.0, 8.0 + 14.0 * dice.f32());
+            nav.change(|editor| editor.add_obstacle(1, Obstacle::cylinder(base, size, 2.0)))
+                .unwrap();
+            let nearest = Vec3::from(nav.query().with_extents([6.0; 3]).nearest(base).unwrap());
+            let clear = nearest.xz().distance(base.xz()) - size;
+            assert!((radius - 0.03..radius + 0.5).contains(&clear), "{clear} for {radius}");
+        }
+    }
+}
+
+#[test]
+fn routes_and_crowds_notice_a_navmesh_that_was_changed_elsewhere() -> walkable::Result<()> {
+    let (room, from, to) =
+        (Shapes::room(20.0).bake(&dynamic(32)), [2.0, 0.0, 10.0], [18.0, 0.0, 10.0]);
+    let with_post = |x: f32, z: f32| {
+        let mut nav = room.clone();
+        nav.change(|editor| editor.add_obstacle(1, Obstacle::cylinder([x, 0.0, z], 2.0, 3.0)))
+            .map(|_| nav)
+    };
+    let blocked = with_post(10.0, 10.0)?;
+    let loaded = Nav::from_bytes(&blocked.to_bytes())?;
+    for (before, after) in [(&room, &loaded), (&with_post(10.0, 14.0)?, &blocked)] {
+        assert!(!after.query().is_open(&before.path(from, to)?));
+        let mut crowd = before.crowd();
+        let id = crowd.add(before, from, &before.agent_settings(3.5))?;
+        crowd.set_target(before, id, to)?;
+        crowd.tick(before, 0.1)?;
+        (0..100).try_for_each(|_| crowd.tick(after, 0.1))?;
+        assert!(Vec3::from(crowd.agent(id)?.position()).distance(to.into()) < 0.3);
+    }
+    assert_eq!(Nav::from_bytes(&loaded.to_bytes())?.mesh().revision(), loaded.mesh().revision());
+    Ok(())
+}

@@ -126,7 +126,7 @@ fn the_level_is_colored_by_slope_and_cut_to_bounds() {
         let mut drawing =
             Drawing::new(&Settings::default().with_agent_slope(slope)).with_bounds(bounds);
         drawing.add_level(&ramp).unwrap();
-        drawing.add_path([[0.0, 0.0, 2.0], [10.0, 5.0, 2.0], [f32::NAN; 3]], [0; 3]);
+        drawing.add_path(&[[0.0, 0.0, 2.0], [10.0, 5.0, 2.0], [f32::NAN; 3]], [0; 3]);
         assert_near(ground_covered(&drawing), 2.0 * 3.0);
         assert!(
             drawing

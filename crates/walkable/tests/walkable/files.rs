@@ -28,7 +28,7 @@ fn a_plain_file_of_version_1_opens() {
 fn a_file_of_version_1_with_every_change_opens_and_changes_on() {
     let mut nav = Nav::from_bytes(&frozen("changed.nav")).unwrap().for_agent("guard").unwrap();
     assert_eq!(
-        (nav.frame(), nav.agents().collect::<Vec<_>>()),
+        (nav.frame(), nav.agent_names().collect::<Vec<_>>()),
         (Frame::Unreal, vec!["rat", "guard"])
     );
     let shapes = [

@@ -86,3 +86,20 @@ fn rays_meet_the_first_triangle_from_either_side() {
     assert_eq!(nav.raycast_level([0.0, 4.0, 5.0], [50.0, 4.0, 5.0]).unwrap(), None);
     assert_eq!(nav.raycast_level([1.0; 3], [1.0; 3]).unwrap(), None);
 }
+
+#[test]
+fn the_floor_is_found_where_a_coarse_navmesh_cuts_through_a_hill() {
+    let nav =
+        walkable::bake(&open("levels/hills.obj"), &exact().with_detail_distance(0.0)).unwrap();
+    let (mut dice, mut furthest) = (fastrand::Rng::with_seed(1), 0.0_f32);
+    for _ in 0..500 {
+        let point @ [x, y, z] =
+            nav.query().with_exact_ground(false).random_point(|| dice.f32()).unwrap();
+        let floor = nav.raycast_level([x, 99.0, z], [x, -99.0, z]).unwrap().unwrap();
+        if floor.normal[1] > 0.72 {
+            assert_near(nav.ground(point).unwrap(), floor.point, 1e-3);
+            furthest = furthest.max(floor.point[1] - y);
+        }
+    }
+    assert!(furthest > 1.1, "{furthest}");
+}

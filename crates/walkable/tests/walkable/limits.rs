@@ -111,7 +111,7 @@ fn a_path_through_thousands_of_polygons_is_complete() {
         .bake(&tiled(32).with_cell_size(0.4).with_agent_radius(0.4))
         .path([150.0, 0.0, 1.5], [150.0, 0.0, 298.5])
         .unwrap();
-    assert!(route.is_complete() && route.path().polygons().len() > 2048);
+    assert!(route.is_complete() && route.on_mesh().polygons().len() > 2048);
 }
 
 #[test]
@@ -172,4 +172,34 @@ fn an_enormous_grid_is_refused_until_the_limit_is_raised() {
     let specks = Shapes::room(10.0).floor([30_000.0; 2], [30_010.0; 2], 0.0);
     assert_refused(&specks, &tiled(1024), "max cells");
     assert_eq!(specks.bake(&tiled(1024).with_max_cells(1 << 34)).mesh().island_count(), 2);
+}
+
+#[test]
+fn a_repaired_spiral_takes_no_heights_from_another_turn() {
+    let nav = Shapes::spiral(3.5).bake(&Settings::default());
+    assert!(nav.warnings().any(|warning| warning.kind() == WarningKind::Repair));
+    for polygon in nav.mesh().polygons() {
+        let corners = || polygon.vertices().map(|[_, y, _]| y);
+        let range = corners().fold(f32::MAX, f32::min) - 1.0..corners().fold(0.0, f32::max) + 1.0;
+        assert!(
+            polygon.detail_triangles().flatten().all(|[_, y, _]| range.contains(&y)),
+            "{polygon:?}"
+        );
+    }
+}
+
+#[test]
+fn rubble_bakes_for_an_agent_with_no_radius() {
+    // Ledges a step apart leave walls of no width between cells of one region.
+    let settings =
+        Settings::default().with_agent_radius(0.0).with_agent_height(1.0).with_edge_max_error(0.5);
+    for seed in 0..40 {
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let rubble = (0..150).fold(Shapes::room(20.0), |shapes, _| {
+            let [base, size] =
+                [[20.0, 4.0, 20.0], [5.0, 1.0, 3.0]].map(|most| most.map(|most| most * dice.f32()));
+            shapes.block(base.into(), size.into(), 6.0 * dice.f32(), 2.0 * dice.f32())
+        });
+        assert_eq!(rubble.bake(&settings).mesh().validate(), [], "seed {seed}");
+    }
 }

@@ -70,7 +70,7 @@ pub fn export_to_cpp(mesh: &NavMesh) -> Result<cpp::NavMesh> {
 
 /// A box for finding a location's polygon in a peer's copy of the mesh.
 pub fn locating_extents(mesh: &NavMesh) -> [f32; 3] {
-    mesh.agent().map_or([0.0; 3], |agent| [agent.climb(), agent.height(), agent.climb()])
+    mesh.agent_size().map_or([0.0; 3], |agent| [agent.climb(), agent.height(), agent.climb()])
 }
 
 pub fn in_cpp(query: &cpp::Query<'_>, mesh: &NavMesh, location: Location) -> Result<cpp::Place> {
