@@ -21,6 +21,8 @@ const SIDEWAYS_PUSH: f32 = 0.17;
 const SIDESTEP: f32 = 0.5;
 /// How many times as fast it will go when a wall turns that step aside.
 const MOST_HASTE: f32 = 4.0;
+/// The cosine within which one that is pushed is beside the pusher, and not in front of it.
+const ABREAST: f32 = 0.03;
 /// The tangents of the angles by which an agent that is held up keeps to one side, against oncoming
 /// agents and otherwise. All pick the same side, so lanes and roundabouts form.
 const ASIDE_OPPOSED: f32 = 0.9;
@@ -155,10 +157,19 @@ impl Company<'_> {
         let free =
             nearest_allowed(at_most((away + aside * SIDESTEP) * speed, top_speed), self.walls);
         let gained = free.dot(away);
-        if gained > 0.0 {
-            at_most(free * (speed / gained).min(MOST_HASTE), top_speed)
+        if gained * MOST_HASTE >= speed {
+            return at_most(free * (speed / gained), top_speed);
+        }
+        // Cornered: it goes along with the pusher, or if that is passing, carries on.
+        let is_ahead = from.push.dot(away) > ABREAST * from.push.length();
+        let along = nearest_allowed(
+            if is_ahead { at_most(from.push, top_speed) } else { self.intent.velocity },
+            self.walls,
+        );
+        if along.dot(away) > 0.0 || !is_ahead {
+            along
         } else {
-            free
+            at_most(free * MOST_HASTE, top_speed)
         }
     }
 

@@ -34,6 +34,20 @@ fn groups_swap_rooms_through_doorways_and_passages() {
 }
 
 #[test]
+fn groups_pass_in_a_corridor_that_is_exactly_two_agents_wide() {
+    let rooms = Level::default().floor([-30.0, -15.0], [-4.0, 15.0], 0.0).floor(
+        [4.0, -15.0],
+        [30.0, 15.0],
+        0.0,
+    );
+    let mesh = rooms.floor([-4.0, -1.5], [4.0, 1.5], 0.0).bake();
+    assert!((at(&mesh, [0.0, 0.0, 1.4]).point()[2] - 0.6).abs() < 1e-3);
+    for (columns, rows) in [(1, 2), (1, 3), (2, 5)] {
+        assert_arrive(&mut crowd_of(&mesh, &swap(columns, rows), &person()), &mesh, DT, 90.0);
+    }
+}
+
+#[test]
 fn the_unit_of_length_makes_no_difference() {
     for unit in [0.01, 100.0] {
         let mesh = Level::rooms(5.0, 0.1).bake_as(unit, TileSize::Cells(64));
