@@ -92,6 +92,16 @@ const BAKE: Bench = Bench {
 };
 const HEADLINE: Bench = Bench { floor: None, levels: QUERY_LEVELS, ..BAKE };
 const EXTRA: Bench = Bench { headline: false, ..HEADLINE };
+const OBSTACLE: Bench = Bench {
+    name: "obstacle",
+    title: "Obstacle update",
+    peer: "C++ rebake",
+    target: 5.0,
+    levels: &[("city", 48)],
+    other_tiles: TileSize::Cells(48),
+    run: obstacle::update::<1>,
+    ..EXTRA
+};
 const CROWD: Bench = Bench {
     name: "crowd",
     title: "Tick of 1,000 agents",
@@ -158,15 +168,12 @@ pub static BENCHES: &[Bench] = &[
         run: bake::load,
         ..EXTRA
     },
+    OBSTACLE,
     Bench {
-        name: "obstacle",
-        title: "Obstacle update",
-        peer: "C++ rebake",
-        target: 5.0,
-        levels: &[("city", 48)],
-        other_tiles: TileSize::Cells(48),
-        run: obstacle::update,
-        ..EXTRA
+        name: "obstacle-again",
+        title: "Obstacle update, 8 in one place",
+        run: obstacle::update::<4>,
+        ..OBSTACLE
     },
     Bench {
         name: "memory",

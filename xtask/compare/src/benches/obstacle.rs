@@ -12,8 +12,9 @@ use crate::timing::{Clock, Laps, in_turns, timed};
 
 const OBSTACLES: usize = 50;
 
-/// Each obstacle is added and removed again, which is two updates.
-pub fn update(scene: &Scene, options: &Options) -> Result<Row> {
+/// Each obstacle is added and removed again, `TIMES` times over. An editor keeps the ground of the
+/// tiles that it rebuilt last, so only the first of these updates starts from the stored voxels.
+pub fn update<const TIMES: usize>(scene: &Scene, options: &Options) -> Result<Row> {
     let settings = Settings::from(scene.settings().clone()).with_dynamic(true);
     let nav = walkable::bake(&scene.level, &settings)?;
     let (meter, baker) = (scene.meter(), cpp::Baker::new(scene));
@@ -30,9 +31,10 @@ pub fn update(scene: &Scene, options: &Options) -> Result<Row> {
     }
     let note = describe(scene, &nav, cache.bytes, updates.iter().map(|it| it.1.len()).sum())?;
     let mut editor = nav.edit();
+    let repeated = || updates.iter().flat_map(|update| [update; TIMES]);
     let sides = vec![
         timed(Clock::Processor, || {
-            cylinders.iter().try_for_each(|&cylinder| {
+            repeated().try_for_each(|&(cylinder, _)| {
                 editor.add_obstacle(0, ours(cylinder))?;
                 editor.commit()?;
                 editor.remove_obstacle(0)?;
@@ -40,16 +42,16 @@ pub fn update(scene: &Scene, options: &Options) -> Result<Row> {
             })
         }),
         timed(Clock::Processor, || {
-            updates.iter().try_for_each(|(cylinder, tiles)| {
+            repeated().try_for_each(|(cylinder, tiles)| {
                 rebake(&baker, &mut rebaked, tiles, &[*cylinder])?;
                 rebake(&baker, &mut rebaked, tiles, &[])
             })
         }),
         timed(Clock::Processor, || {
-            cylinders.iter().try_for_each(|&it| cache.add(it).and_then(|id| cache.remove(id)))
+            repeated().try_for_each(|&(it, _)| cache.add(it).and_then(|id| cache.remove(id)))
         }),
     ];
-    Ok(Row::new(&in_turns(options.seconds, sides)?, 2 * OBSTACLES, &["dtTileCache"], note))
+    Ok(Row::new(&in_turns(options.seconds, sides)?, 2 * TIMES * OBSTACLES, &["dtTileCache"], note))
 }
 
 fn ours(Cylinder { base, radius, height }: Cylinder) -> Obstacle {

@@ -1,6 +1,6 @@
 //! The queries that need no search, on our navmesh and on the peers' copies of it.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use walkable_slide::{Mover, Outcome};
 
 use super::Row;
@@ -56,6 +56,11 @@ pub fn raycast(scene: &Scene, options: &Options) -> Result<Row> {
         each(&rays, |&(_, from, _, to)| theirs.raycast(from, to)),
     ];
     if options.rust_peers {
+        let as_the_cpp = |&(_, from, ported, to): &_| {
+            Ok((port.raycast(ported, to)?.min(1.0) - theirs.raycast(from, to).unwrap_or(1.0)).abs()
+                < 1e-3)
+        };
+        agreement(rays.iter().map(as_the_cpp)).context("navmesh-rs and the C++")?;
         sides.push(each(&rays, |&(_, _, from, to)| port.raycast(from, to)));
     }
     Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[navmesh_rs::NAME], note))
