@@ -11,7 +11,7 @@ impl Level {
     /// If the factor is not above 0, or takes a number out of the range of `f32`.
     pub fn scale(&mut self, factor: f32) -> Result<()> {
         if !(factor.is_finite() && factor > 0.0) {
-            let remedy = "use a factor above 0, such as 0.01 for centimetres to metres";
+            let remedy = "use a factor above 0, such as 0.01 for centimeters to meters";
             return Err(Error::invalid(format!("a level cannot be scaled by {factor}"), remedy));
         }
         let overflow = || {

@@ -43,4 +43,8 @@ pub use warning::{Warning, WarningKind};
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/unreal.md")]
 #[doc = include_str!("../../../docs/changes.md")]
+#[doc = include_str!("../../../docs/crowds.md")]
+#[doc = include_str!("../../../docs/levels.md")]
+#[doc = include_str!("../../../docs/queries.md")]
+#[doc = include_str!("../../../docs/sliding.md")]
 struct Manual;

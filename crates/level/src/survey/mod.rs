@@ -8,7 +8,7 @@ use crate::{Level, geometry};
 use columns::Columns;
 use surface::Surface;
 
-/// A standing agent needs about this much room overhead, in metres.
+/// A standing agent needs about this much room overhead, in meters.
 const HEADROOM: f64 = 1.5;
 /// Floors count as upside down when turning them over gives this many times the room to stand.
 const FLIPPED_RATIO: usize = 3;
@@ -44,7 +44,7 @@ pub enum UpAxis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Units {
-    /// A metre.
+    /// A meter.
     Meters,
     /// A centimetre.
     Centimeters,
@@ -55,7 +55,7 @@ pub enum Units {
 }
 
 impl Units {
-    /// How many of these make a metre, if that is known.
+    /// How many of these make a meter, if that is known.
     pub fn per_meter(self) -> Option<f32> {
         match self {
             Self::Meters => Some(1.0),

@@ -10,11 +10,11 @@ const CANDIDATES: [(Units, f64); 3] =
     [(Units::Meters, 0.65), (Units::Centimeters, 0.3), (Units::Millimeters, 0.05)];
 /// The share of the likelihood that the best candidate needs.
 const CONFIDENCE: f64 = 0.75;
-/// Below this many metres across there is no room to walk, in any of the units.
+/// Below this many meters across there is no room to walk, in any of the units.
 const SMALLEST_LEVEL: f64 = 2.0;
 const TRIANGLES_SAMPLED: usize = 512;
 
-/// A length that levels usually have, in metres, and the factor by which it commonly differs.
+/// A length that levels usually have, in meters, and the factor by which it commonly differs.
 struct Usual {
     meters: f64,
     factor: f64,

@@ -155,6 +155,6 @@ impl<'a> Query<'a> {
     }
 
     pub fn raycast(&self, from: Place, to: [f32; 3]) -> Result<f32, Error> {
-        Ok(self.query.raycast(from.0, &from.1, &to, &self.filter, 0)?.0.t)
+        Ok(self.query.raycast(from.0, &from.1, &to, &self.filter, 256)?.0.t)
     }
 }
