@@ -32,7 +32,10 @@ pub(crate) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(feature = "parallel")]
     rayon::join(first, second);
     #[cfg(not(feature = "parallel"))]
-    (first(), second());
+    {
+        first();
+        second();
+    }
 }
 
 /// Replaces `results` with the result of `work` on each item and its input. The jobs are tiny, so
