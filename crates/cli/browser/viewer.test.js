@@ -110,6 +110,14 @@ testFromAbove("walks into a wall, and slides along it", async (viewer) => {
   assert(y > 0, "it met the wall before it slid");
 });
 
+testFromAbove("sends a crowd to a point", async (viewer) => {
+  await viewer.press("Crowd");
+  await viewer.click([-300, 100]);
+  await viewer.waitFor("answer", /^[1-9]\d* agents are waiting/);
+  await viewer.click([300, 0]);
+  await viewer.waitFor("answer", /agents have come to rest/);
+});
+
 testFromAbove("drops and removes an obstacle and a link", async (viewer) => {
   const pathLength = async () => {
     await viewer.press("Path");
