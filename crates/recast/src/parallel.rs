@@ -35,6 +35,11 @@ impl Threads {
         ranges(count, count.div_ceil(self.parts()))
     }
 
+    /// Cuts `0..count` into one range for each thread, for work that is even, or dear to join.
+    pub(crate) fn shares(self, count: usize) -> Vec<Range<usize>> {
+        ranges(count, count.div_ceil(self.0))
+    }
+
     pub(crate) fn map<T: Send, R: Send>(
         self,
         jobs: Vec<T>,
@@ -75,6 +80,9 @@ impl Threads {
         output: &mut [T],
         work: impl Fn(usize, &mut [T]) + Sync + Send,
     ) {
+        if self.0 == 1 {
+            return work(0, output);
+        }
         let size = output.len().div_ceil(self.parts()).max(1);
         self.map(output.chunks_mut(size).enumerate().collect(), |(part, slice)| {
             work(part * size, slice)

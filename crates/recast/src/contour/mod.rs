@@ -81,11 +81,13 @@ impl Regions<'_> {
         if self.overlapping {
             return Err(Error::unsound("a region lies over itself"));
         }
-        let (grid, outlines) = (&self.field.grid, trace::outlines(self)?);
+        let (grid, threads) = (&self.field.grid, self.field.threads());
         let limits =
             simplify::Limits { max_error, max_length: grid.settings.edge_max_length_cells() };
-        let threads = self.field.threads();
-        let parts = threads.map(threads.split(outlines.len()), |part| {
+        let shares = threads.shares(self.count + 1);
+        let edges = vec![trace::edges(self); shares.len()];
+        let parts = threads.map(shares.into_iter().zip(edges).collect(), |(labels, edges)| {
+            let outlines = trace::outlines(self, labels, edges)?;
             let simplified = |index: usize| {
                 let steps = outlines.get(index);
                 let first = steps[0].span as usize;
@@ -93,11 +95,20 @@ impl Regions<'_> {
                     .into_iter()
                     .map(|step| steps[step].corner(self))
                     .collect();
-                Contour { label: self.labels[first], area: self.field.areas[first], corners }
+                (
+                    first,
+                    Contour { label: self.labels[first], area: self.field.areas[first], corners },
+                )
             };
-            part.map(simplified).filter(|contour| contour.corners.len() >= 3).collect::<Vec<_>>()
+            Ok((0..outlines.len())
+                .map(simplified)
+                .filter(|(_, contour)| contour.corners.len() >= 3)
+                .collect())
         });
-        let contours = holes::join(parts.into_iter().flatten().collect())?;
+        let mut found: Vec<_> =
+            parts.into_iter().collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten().collect();
+        found.sort_by_key(|&(first, _)| first);
+        let contours = holes::join(found.into_iter().map(|(_, contour)| contour).collect())?;
         Ok(Contours { grid: grid.clone(), contours })
     }
 }

@@ -1,5 +1,7 @@
 //! Follows the cell edges that bound each region.
 
+use std::ops::Range;
+
 use super::Corner;
 use crate::compact::NOWHERE;
 use crate::lattice::Point;
@@ -34,10 +36,19 @@ impl Outlines {
     }
 }
 
-/// Traces every outline and hole, in the order of their first spans.
-pub(super) fn outlines(regions: &Regions<'_>) -> Result<Outlines> {
+/// For each span of a region, a bit for each side that is on its outline.
+pub(super) fn edges(regions: &Regions<'_>) -> Vec<u8> {
+    regions.field.differing_sides(&regions.labels, NO_REGION, is_region, 0)
+}
+
+/// Traces the outlines and holes of the regions in `labels`, in the order of their first spans.
+/// `untraced` starts as [`edges`].
+pub(super) fn outlines(
+    regions: &Regions<'_>,
+    labels: Range<usize>,
+    mut untraced: Vec<u8>,
+) -> Result<Outlines> {
     let field = regions.field;
-    let mut untraced = field.differing_sides(&regions.labels, NO_REGION, is_region, 0);
     let mut outlines = Outlines { steps: Vec::new(), starts: vec![0] };
     let (mut span, mut z) = (0, 0);
     while let Some(next) = next_nonzero(&untraced, span + 1) {
@@ -46,7 +57,7 @@ pub(super) fn outlines(regions: &Regions<'_>) -> Result<Outlines> {
             z += 1;
         }
         // A region of one cell is too small for a polygon.
-        if untraced[span] != 0b1111 {
+        if untraced[span] != 0b1111 && labels.contains(&regions.labels[span].into()) {
             let cell = Point { x: field.xs[span].into(), z: z as i32 };
             walk(regions, span, cell, &mut untraced, &mut outlines.steps)?;
             outlines.starts.push(outlines.steps.len());

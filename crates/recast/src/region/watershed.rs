@@ -54,12 +54,20 @@ fn spans_by_level(distances: &DistanceField<'_>) -> Vec<Vec<u32>> {
     };
     let mut levels: Vec<u16> = distances.distances.iter().zip(&field.areas).map(level_of).collect();
     field.each_border_span(|span, _| levels[span] = spare);
-    let mut sizes = vec![0; count + 1];
-    levels.iter().for_each(|&level| sizes[usize::from(level)] += 1);
-    let mut spans: Vec<Vec<u32>> = sizes.into_iter().map(Vec::with_capacity).collect();
-    (0..).zip(&levels).for_each(|(span, &level)| spans[usize::from(level)].push(span));
-    spans.truncate(count);
-    spans
+    let threads = field.threads();
+    let parts = threads.map(threads.shares(levels.len()), |part| {
+        let (first, levels, mut sizes) = (part.start as u32, &levels[part], vec![0; count + 1]);
+        levels.iter().for_each(|&level| sizes[usize::from(level)] += 1);
+        let mut spans: Vec<Vec<u32>> = sizes.into_iter().map(Vec::with_capacity).collect();
+        (first..).zip(levels).for_each(|(span, &level)| spans[usize::from(level)].push(span));
+        spans.truncate(count);
+        spans
+    });
+    let join = |mut all: Vec<Vec<u32>>, later: Vec<Vec<u32>>| {
+        all.iter_mut().zip(later).for_each(|(all, later)| all.extend(later));
+        all
+    };
+    parts.into_iter().reduce(join).unwrap_or_default()
 }
 
 struct Basins<'a> {
