@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::clip::Lines;
+use super::clip::{Axis, Lines};
 use super::stacks::{Extent, RUN};
 use super::strips::{CORNERS, Queue};
 
@@ -117,7 +117,7 @@ pub(super) fn cut_into_cells<S: Simd>(
     for edge in &edges[1..] {
         (left, right) = (left.min(edge.to_x), right.max(edge.to_x));
     }
-    let (axis, last_column) = (lines.x, (lines.x.count - 1) as f32);
+    let (ends, axis, last_column) = ([left, right], lines.x, (lines.x.count - 1) as f32);
     let (left, right) =
         ((left - axis.origin) * axis.cells_per_unit, (right - axis.origin) * axis.cells_per_unit);
     let inside = edges[0].has_corner & right.simd_gt(-1.0) & left.simd_lt(axis.count as f32);
@@ -126,7 +126,14 @@ pub(super) fn cut_into_cells<S: Simd>(
     let (zero, lanes) = (S::i32s::splat(simd, 0), S::f32s::LEN);
     let lengths = inside.select(lasts - columns + 1, zero);
 
-    let mut cutter = Cutter { edges, last_crossings: Heights::none(simd) };
+    let is_level = inside & fills_cells_levelly(&edges, axis, ends, [columns, lasts]);
+    let level =
+        Heights::<S> { low: edges[0].to_y, high: edges[0].to_y, count: S::i32s::splat(simd, 3) }
+            .quantize(simd, lines);
+    let cuts = is_level.select(zero, lengths).reduce_max() as usize;
+
+    let has_fifth_edge = edges[CORNERS - 1].has_corner.any_true();
+    let mut cutter = Cutter { edges, has_fifth_edge, last_crossings: Heights::none(simd) };
     let overhangs = inside & left.simd_le(-1.0);
     if overhangs.any_true() {
         // What lies before the grid is cut off first. For other strips this line is before everything.
@@ -144,11 +151,12 @@ pub(super) fn cut_into_cells<S: Simd>(
     for (run, output) in cells[..needed].chunks_exact_mut(RUN * lanes).enumerate() {
         let mut spans = [zero; RUN];
         for (step, span) in (run * RUN..steps).zip(&mut spans) {
-            let line =
-                (columns + step as i32).to_float::<S::f32s>() * axis.cell + axis.origin + axis.cell;
-            *span = lengths
-                .simd_gt(step as i32)
-                .select(cutter.cut(simd, line).quantize(simd, lines), zero);
+            let mut cut = level;
+            if step < cuts {
+                let line = lines_after::<S>(axis, columns + step as i32);
+                cut = is_level.select(level, cutter.cut(simd, line).quantize(simd, lines));
+            }
+            *span = lengths.simd_gt(step as i32).select(cut, zero);
         }
         // Three rounds of interleaving bring each strip's eight cells together.
         for (spans, output) in interleave::<S>(interleave::<S>(interleave::<S>(spans)))
@@ -161,6 +169,32 @@ pub(super) fn cut_into_cells<S: Simd>(
     (columns, lengths)
 }
 
+/// Where each lane's column ends.
+#[inline(always)]
+fn lines_after<S: Simd>(axis: Axis, columns: S::i32s) -> S::f32s {
+    columns.to_float::<S::f32s>() * axis.cell + axis.origin + axis.cell
+}
+
+/// The strips that need no cutting: all at one height, and surely in both their first and last
+/// column. Every crossing then has that very height, and every cell at least three vertices.
+#[inline(always)]
+fn fills_cells_levelly<S: Simd>(
+    edges: &[Edge<S>; CORNERS],
+    axis: Axis,
+    [left, right]: [S::f32s; 2],
+    [first, last]: [S::i32s; 2],
+) -> S::mask32s {
+    // In a longer strip, rounding could carry a crossing over a whole cell.
+    let mut is_level = (right - left).simd_lt(axis.cell * 65_536.0);
+    for edge in edges {
+        is_level &= edge.to_y.simd_eq(edge.from_y);
+    }
+    is_level
+        & left.simd_lt(lines_after::<S>(axis, first))
+        & right.simd_gt(lines_after::<S>(axis, last - 1))
+        & !right.simd_eq(lines_after::<S>(axis, last))
+}
+
 #[inline(always)]
 fn interleave<S: Simd>([a, b, c, d, e, f, g, h]: [S::i32s; RUN]) -> [S::i32s; RUN] {
     let ((a, e), (b, f), (c, g), (d, h)) =
@@ -171,6 +205,8 @@ fn interleave<S: Simd>([a, b, c, d, e, f, g, h]: [S::i32s; RUN]) -> [S::i32s; RU
 /// What is left of each lane's strip.
 struct Cutter<S: Simd> {
     edges: [Edge<S>; CORNERS],
+    /// Few strips have one.
+    has_fifth_edge: bool,
     last_crossings: Heights<S>,
 }
 
@@ -179,8 +215,12 @@ impl<S: Simd> Cutter<S> {
     #[inline(always)]
     fn cut(&mut self, simd: S, line: S::f32s) -> Heights<S> {
         let (mut cell, mut crossings) = (self.last_crossings, Heights::none(simd));
-        for edge in &mut self.edges {
+        let [four @ .., fifth] = &mut self.edges;
+        for edge in four {
             edge.cut(line, &mut cell, &mut crossings);
+        }
+        if self.has_fifth_edge {
+            fifth.cut(line, &mut cell, &mut crossings);
         }
         self.last_crossings = crossings;
         Heights {

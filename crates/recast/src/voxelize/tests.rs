@@ -53,7 +53,9 @@ fn lanes_give_the_spans_of_the_plain_form() {
         for triangle in 0..120 {
             let middle = [coordinate(4.0, 10.0), coordinate(10.0, 24.0), coordinate(4.0, 10.0)];
             let spread = [0.3, 1.0, 3.0, 14.0][triangle % 4];
-            vertices.extend([(); 3].map(|()| middle.map(|middle| coordinate(middle, spread))));
+            let corners = [(); 3].map(|()| middle.map(|middle| coordinate(middle, spread)));
+            let is_level = triangle % 3 == 0;
+            vertices.extend(corners.map(|[x, y, z]| [x, if is_level { middle[1] } else { y }, z]));
         }
         let indices: Vec<_> =
             (0..120).map(|index| [0, 1, 2].map(|corner| index * 3 + corner)).collect();
