@@ -17,8 +17,9 @@ const LEAD: f32 = 1.2;
 const AIM_AGAIN: f32 = 4.0;
 /// How near a turn, in radii, it does so on every step.
 const AT_TURN: f32 = 0.3;
-/// The strain at which it does so too.
+/// The strain at which it does so far sooner, and how soon.
 const HINDERED: f32 = 0.7;
+const HINDERED_AIM_AGAIN: f32 = 0.5;
 /// How many corners it may cut in one step.
 const MOST_CUTS: usize = 3;
 /// A target that has moved by less than this share of its distance is reached the same way.
@@ -216,9 +217,10 @@ impl Agent {
         // Pushed behind a corner, it may be kept off the wall and so never touch it.
         let is_hindered = self.lookout.is_at_wall || self.temper.strain > HINDERED;
         let known = self.lookout.aim.filter(|aim| {
-            is_within(self.lookout.aimed_from, AIM_AGAIN)
-                && !is_within(aim.first.place, AT_TURN)
-                && !is_hindered
+            is_within(
+                self.lookout.aimed_from,
+                if is_hindered { HINDERED_AIM_AGAIN } else { AIM_AGAIN },
+            ) && !is_within(aim.first.place, AT_TURN)
         });
         let Aim { first, second } = known.or_else(|| self.take_aim(mesh, memory))?;
         let (distance, onward) = (place.distance(first.place), second.place - first.place);
