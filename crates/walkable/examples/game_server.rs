@@ -6,8 +6,7 @@
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use walkable::level::Volume;
-use walkable::{Level, Mover, Nav, Query, Result, Route, Settings, StandardFilter};
+use walkable::{Bake, Level, Mover, Nav, Query, Result, Route, Settings, area, flag};
 
 const MONSTERS: usize = 1000;
 const THREADS: usize = 4;
@@ -17,11 +16,11 @@ const TICK_SECONDS: f32 = 1.0 / 30.0;
 const SPEED: f32 = 400.0;
 const KINDS: [&str; 3] = ["rat", "guard", "ogre"];
 
-const DOOR_AREA: u8 = 3;
 /// Across the yard's lower stair, in Unreal's coordinates.
 const DOOR: [[f32; 3]; 2] = [[650.0, -560.0, 0.0], [990.0, -440.0, 300.0]];
-const OPEN: u16 = 1;
-const SHUT: u16 = 8;
+const OPEN: u16 = flag::WALK | flag::DOOR;
+/// No filter passes ground with no flags.
+const SHUT: u16 = 0;
 
 struct Monster {
     kind: usize,
@@ -36,7 +35,7 @@ impl Monster {
     fn tick(&mut self, query: Query<'_>) -> Result<()> {
         if self.next_point >= self.route.points().len() || !query.is_open(&self.route) {
             let goal = query.random_point(|| self.dice.f32())?;
-            query.path_into(self.mover.position(), goal, &mut self.route)?;
+            query.path_from(&self.mover, goal, &mut self.route)?;
             (self.next_point, self.trips) = (1, self.trips + 1);
         }
         let Some(&point) = self.route.points().get(self.next_point) else { return Ok(()) };
@@ -49,29 +48,21 @@ impl Monster {
 
 fn bake() -> Result<Nav> {
     let yard = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/levels/yard.obj");
-    let mut level = Level::open(std::env::args().nth(1).unwrap_or(yard.into()))?;
-    let settings = Settings::unreal().with_keep_ground(true);
-
-    // A level's volumes are in its file's axes, where Y is up.
-    let [low, high] = DOOR.map(|corner| settings.frame().to_mesh(corner));
-    let outline = [
-        [low[0], 0.0, low[2]],
-        [low[0], 0.0, high[2]],
-        [high[0], 0.0, high[2]],
-        [high[0], 0.0, low[2]],
-    ];
-    level.add_volume(Volume::new(outline, low[1], high[1], DOOR_AREA))?;
-
-    let settings = settings
+    let level = Level::open(std::env::args().nth(1).unwrap_or(yard.into()))?;
+    let settings = Settings::unreal()
+        .with_keep_ground(true)
         .with_agent("rat", 30.0, 40.0, 40.0)
         .with_agent("guard", 60.0, 180.0, 60.0)
         .with_agent("ogre", 90.0, 300.0, 100.0);
-    walkable::bake(&level, &settings)
+    let [[west, north, bottom], [east, south, top]] = DOOR;
+    let doorway =
+        [[west, north], [east, north], [east, south], [west, south]].map(|[x, y]| [x, y, 0.0]);
+    Bake::new(&level, &settings)?.with_volume(doorway, bottom, top, area::DOOR)?.run()
 }
 
 fn main() -> Result<()> {
     let mut editor = bake()?.edit();
-    let (reader, filter) = (editor.reader(), StandardFilter::new().with_exclude(SHUT));
+    let reader = editor.reader();
     let spawn = |number: usize| {
         let (kind, mut dice) = (number % KINDS.len(), fastrand::Rng::with_seed(number as u64));
         let nav = reader.snapshot().for_agent(KINDS[kind])?;
@@ -84,14 +75,12 @@ fn main() -> Result<()> {
         // One snapshot for the whole tick: a change by the editor shows in the next.
         let snapshot = reader.snapshot();
         let navs = KINDS.iter().map(|kind| snapshot.for_agent(kind)).collect::<Result<Vec<_>>>()?;
-        monsters
-            .iter_mut()
-            .try_for_each(|monster| monster.tick(navs[monster.kind].query().with_filter(&filter)))
+        monsters.iter_mut().try_for_each(|monster| monster.tick(navs[monster.kind].query()))
     };
     let mut spent = Duration::ZERO;
     for tick in 0..TICKS {
         if tick % (TICKS / 2) == 0 {
-            editor.set_flags(DOOR, DOOR_AREA, if tick == 0 { OPEN } else { SHUT })?;
+            editor.set_flags(DOOR, area::DOOR, if tick == 0 { OPEN } else { SHUT })?;
             editor.commit()?;
         }
         let started = Instant::now();

@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::with_scratch;
-use crate::detour::Path;
-use crate::{Filter, PathStatus, Query, Result};
+use crate::detour::{Location, Path};
+use crate::{Filter, Mover, PathStatus, Query, Result};
 
 /// A leg that follows the real floor may stray from it by this share of a cell height.
 const FLOOR_TOLERANCE: f32 = 0.1;
@@ -72,8 +72,27 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         to: impl Into<[f32; 3]>,
         route: &mut Route,
     ) -> Result<()> {
-        let (mesh, from, to, options) =
-            (self.nav.mesh(), self.locate(from)?, self.locate(to)?, self.options.path);
+        self.route_between(self.locate(from)?, self.locate(to)?, route)
+    }
+
+    /// Like [`Self::path_into`], from where a mover stands. That needs no search for the start, and
+    /// works where the filter does not pass its ground, as in a door that has just shut.
+    ///
+    /// # Errors
+    /// `to` is not near the navmesh, or the mover has no floor. `route` is then as it was.
+    pub fn path_from(
+        &self,
+        mover: &Mover,
+        to: impl Into<[f32; 3]>,
+        route: &mut Route,
+    ) -> Result<()> {
+        let mut placed = mover.on_mesh();
+        placed.place(self.nav.mesh(), self.filter)?;
+        self.route_between(placed.location(), self.locate(to)?, route)
+    }
+
+    fn route_between(&self, from: Location, to: Location, route: &mut Route) -> Result<()> {
+        let (mesh, options) = (self.nav.mesh(), self.options.path);
         with_scratch(|scratch| {
             let find = if self.options.shortest {
                 crate::detour::Search::shortest_path
@@ -104,10 +123,11 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// could now be complete; [`NavMesh::revision`](crate::detour::NavMesh::revision) tells that something has changed.
     pub fn is_open(&self, route: &Route) -> bool {
         let (mesh, polygons) = (self.nav.mesh(), route.path.polygons());
-        !polygons.is_empty()
-            && polygons
-                .iter()
-                .all(|&id| mesh.polygon(id).is_ok_and(|polygon| self.filter.passes(polygon)))
+        // As in a search, the first polygon need not pass: an agent can leave a door that shuts on it.
+        let is_open = |(place, &id)| {
+            mesh.polygon(id).is_ok_and(|polygon| place == 0 || self.filter.passes(polygon))
+        };
+        !polygons.is_empty() && polygons.iter().enumerate().all(is_open)
     }
 
     /// Adds the points between two waypoints at which the real floor bends, looking once in each cell.

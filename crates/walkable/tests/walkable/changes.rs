@@ -353,3 +353,19 @@ fn routes_and_crowds_notice_a_navmesh_that_was_changed_elsewhere() -> walkable::
     assert_eq!(Nav::from_bytes(&loaded.to_bytes())?.mesh().revision(), loaded.mesh().revision());
     Ok(())
 }
+
+#[test]
+fn a_mover_finds_its_way_out_of_a_door_that_has_shut_on_it() -> walkable::Result<()> {
+    let (level, door) = (Shapes::room(30.0).level(), walkable::area::DOOR);
+    let doorway = [[10.0, 0.0, 0.0], [20.0, 0.0, 0.0], [20.0, 0.0, 30.0], [10.0, 0.0, 30.0]];
+    let mut nav = walkable::Bake::new(&level, &Settings::default())?
+        .with_volume(doorway, -1.0, 1.0, door)?
+        .run()?;
+    let (mover, goal, mut route) =
+        (nav.mover([17.5, 0.0, 15.0])?, [25.0, 0.0, 15.0], walkable::Route::default());
+    nav.change(|editor| editor.set_flags([[0.0; 3], [30.0; 3]], door, 0))?;
+    assert_eq!(nav.path(mover.position(), goal).unwrap_err().kind(), ErrorKind::OffMesh);
+    nav.query().path_from(&mover, goal, &mut route)?;
+    assert!(route.is_complete() && nav.query().is_open(&route));
+    Ok(())
+}
