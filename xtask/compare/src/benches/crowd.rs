@@ -48,8 +48,10 @@ pub fn tick<const PART: usize>(scene: &Scene, options: &Options) -> Result<Row> 
 pub fn scaling(scene: &Scene, options: &Options) -> Result<Row> {
     let crowds = [trips(scene, 10 * AGENTS, 1)?, trips(scene, AGENTS, 10)?];
     let paces: [_; 2] = Default::default();
-    let sides = crowds.iter().zip(&paces).map(|(trips, pace)| ours(scene, trips, pace));
-    let costs = in_turns(options.seconds, sides.collect())?;
+    let [large, mut small] = [0, 1].map(|side| ours(scene, &crowds[side], &paces[side]));
+    // Both sides take about as long, or the shorter would find the machine quiet more often.
+    let ten_small = Box::new(move || Ok((0..10).map(|_| small()).sum::<Result<f64>>()? / 10.0));
+    let costs = in_turns(options.seconds, vec![large, ten_small])?;
     let note = format!("{:.1} times the tick; {}", costs[0] / costs[1], describe(&paces));
     Ok(Row::new(&[costs[0] / 10.0, costs[1]], TICKS * AGENTS, &[], note))
 }
