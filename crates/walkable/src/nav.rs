@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::bake::Part;
-use crate::detour::{AgentSize, NavMesh};
+use crate::detour::{AgentSize, NavMesh, Polygon};
 use crate::edit::{FlagRule, Scene};
 use crate::recast::Layout;
 use crate::{ErrorKind, Frame, Link, Result, Settings, Warning, recast};
@@ -161,9 +161,7 @@ impl Nav {
     /// Whether there is a link with this id, and both its ends have ground on the agent's navmesh.
     /// Paths take no other.
     pub fn is_link_attached(&self, id: u32) -> bool {
-        self.mesh().link_polygons().any(|polygon| {
-            polygon.link().is_some_and(|link| link.id() == id) && polygon.link_ends().is_some()
-        })
+        links_named(self.mesh(), id).any(|polygon| polygon.link_ends().is_some())
     }
 
     /// What the bake or the merge that made this had to say. They are not saved.
@@ -214,6 +212,11 @@ impl Nav {
 
 fn no_ground_at([x, y, z]: [f32; 3]) -> crate::Error {
     ErrorKind::OffMesh.because(format_args!("there is no navmesh near {x},{y},{z}; give --keep-reachable a point on open floor, such as a spawn point"))
+}
+
+/// The polygons of the links with this id, which a level may give to several.
+pub(crate) fn links_named(mesh: &NavMesh, id: u32) -> impl Iterator<Item = Polygon<'_>> {
+    mesh.link_polygons().filter(move |polygon| polygon.link().is_some_and(|link| link.id() == id))
 }
 
 pub(crate) fn map_link(link: &Link, map: impl Fn([f32; 3]) -> [f32; 3]) -> Link {

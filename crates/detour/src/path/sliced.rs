@@ -37,7 +37,7 @@ pub enum SearchState {
 pub struct SlicedSearch {
     nodes: Nodes,
     search: Option<AStar>,
-    /// The revision and size of the navmesh when it was last seen.
+    /// The navmesh when it was last seen.
     seen: Stamp,
     /// Nodes expanded before the search last had to start again.
     wasted: usize,
@@ -155,8 +155,8 @@ impl SlicedSearch {
     }
 }
 
-/// With the size, so that even a search that is handed an unrelated navmesh has room for it.
-/// The state of the navmesh that the nodes belong to.
+/// The state of the navmesh that the nodes belong to. It has the size, so that even a search that
+/// is handed an unrelated navmesh has room for it.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Stamp {
     revision: u64,

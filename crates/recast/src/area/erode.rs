@@ -1,5 +1,7 @@
 //! Keeps the agent's radius clear of walls and drops.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 
 use crate::compact::Values;
@@ -38,17 +40,33 @@ impl CompactHeightfield {
     /// that radius the order of the sweeps cannot matter, and they are not needed.
     fn within_one_step(&self, marks: &[u8]) -> Vec<u8> {
         let level = Level::new();
-        self.map_blocks(|[pairs, fetched]: &mut [Vec<u8>; 2], rows, output: &mut [u8]| dispatch!(level, _simd => {
-    let wider = rows.start.saturating_sub(1)..self.grid.depth.min(rows.end + 1);
-    output.copy_from_slice(&marks[self.rows(rows.clone())]);
-    for side in Side::ALL {
-        // Each neighbor brings the diagonal beside it along.
-        let first = self.fetch(side.previous(), wider.clone(), Values::of_all(marks), 0, pairs).first;
-        pairs.iter_mut().zip(&marks[self.rows(wider.clone())]).for_each(|(pair, mark)| *pair |= mark);
-        let beside = self.fetch(side, rows.clone(), Values { first, values: pairs }, 0, fetched);
-        output.iter_mut().zip(beside.values).for_each(|(mark, pair)| *mark |= pair);
+        self.map_blocks(|scratch, rows, output| {
+dispatch!(level, _simd => self.spread_marks(marks, rows, scratch, output))
+})
     }
-}))
+
+    #[inline(always)]
+    fn spread_marks(
+        &self,
+        marks: &[u8],
+        rows: Range<usize>,
+        [pairs, fetched]: &mut [Vec<u8>; 2],
+        output: &mut [u8],
+    ) {
+        let wider = rows.start.saturating_sub(1)..self.grid.depth.min(rows.end + 1);
+        output.copy_from_slice(&marks[self.rows(rows.clone())]);
+        for side in Side::ALL {
+            // Each neighbor brings the diagonal beside it along.
+            let first =
+                self.fetch(side.previous(), wider.clone(), Values::of_all(marks), 0, pairs).first;
+            pairs
+                .iter_mut()
+                .zip(&marks[self.rows(wider.clone())])
+                .for_each(|(pair, mark)| *pair |= mark);
+            let beside =
+                self.fetch(side, rows.clone(), Values { first, values: pairs }, 0, fetched);
+            output.iter_mut().zip(beside.values).for_each(|(mark, pair)| *mark |= pair);
+        }
     }
 
     fn erode_by_distance(&mut self, boundary: &[u8], radius: usize) {

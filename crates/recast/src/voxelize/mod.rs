@@ -175,8 +175,9 @@ impl Heightfield {
             let (old, fresh) = (self.rows.get(z), source.rows.get(z));
             if (low.z..=high.z).contains(&(z as i32)) && low.x <= high.x {
                 let gone = within(old);
-                spans
-                    .extend([&old[..gone.start], &fresh[within(fresh)], &old[gone.end..]].concat());
+                spans.extend(&old[..gone.start]);
+                spans.extend(&fresh[within(fresh)]);
+                spans.extend(&old[gone.end..]);
             } else {
                 spans.extend(old);
             }

@@ -18,7 +18,7 @@ pub(crate) use scene::{Placed, Scene, Voxels, to_volumes};
 use warm::WarmTiles;
 
 use crate::detour::{NavMesh, Tile, TileCoord};
-use crate::nav::map_link;
+use crate::nav::{links_named, map_link};
 use crate::{ErrorKind, Link, Nav, Result, parallel};
 
 /// An agent's number and a tile's place.
@@ -198,10 +198,7 @@ impl Editor {
     /// There is no such link.
     pub fn set_link_flags(&mut self, id: u32, flags: u16) -> Result<()> {
         self.each_mesh(|mesh| {
-            let named = mesh
-                .link_polygons()
-                .filter(|polygon| polygon.link().is_some_and(|link| link.id() == id));
-            let named: Vec<_> = named.map(|polygon| polygon.id()).collect();
+            let named: Vec<_> = links_named(mesh, id).map(|polygon| polygon.id()).collect();
             if named.is_empty() {
                 return Err(ErrorKind::NotFound.because(format_args!(
                     "there is no link {id}; use the id that it was added with"
