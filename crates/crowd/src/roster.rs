@@ -78,7 +78,7 @@ impl Roster {
             .extend(id.generation.checked_add(1).map(|generation| AgentId { generation, ..id }));
     }
 
-    pub(crate) fn sort_by_key(&mut self, key: impl FnMut(&Agent) -> u64) {
+    pub(crate) fn sort_by_key<K: Ord>(&mut self, key: impl FnMut(&Agent) -> K) {
         self.agents.sort_by_cached_key(key);
         for (agent, place) in self.agents.iter().zip(0..) {
             self.entries[agent.id().index()].place = place;

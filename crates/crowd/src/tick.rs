@@ -37,8 +37,13 @@ pub(crate) struct Stepper {
 impl Stepper {
     /// Puts agents that share a polygon or a tile side by side in memory. In a large crowd, each
     /// then finds its ground and its neighbors in the cache.
-    fn sort(&mut self, roster: &mut Roster) {
-        roster.sort_by_key(|agent| u64::from(agent.location().polygon()));
+    fn sort(&mut self, mesh: &NavMesh, roster: &mut Roster) {
+        roster.sort_by_key(|agent| {
+            // By place first: references alone would make the order depend on how tiles arrived.
+            let id = agent.location().polygon();
+            let tile = mesh.polygon(id).ok().and_then(|polygon| polygon.tile());
+            tile.map(|tile| (tile.coord(), id))
+        });
         self.bodies.clear();
         self.bodies.extend(roster.agents.iter().map(Agent::body));
     }
@@ -51,7 +56,7 @@ impl Stepper {
         dt: f32,
     ) {
         if self.clock.is_multiple_of(SORT_EVERY) {
-            self.sort(roster);
+            self.sort(mesh, roster);
         }
         let agents = &mut roster.agents;
         self.grid.fill(&self.bodies);

@@ -151,6 +151,11 @@ impl Bounds {
         Self { min: center - extents, max: center + extents }
     }
 
+    #[inline]
+    pub(crate) fn grown(self, margin: Vec3) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub(crate) fn including(self, point: Vec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod connectivity;
+mod digest;
 mod disjoint;
 mod error;
 mod filter;
@@ -14,6 +16,7 @@ mod path;
 mod polygon;
 mod query;
 mod search;
+mod shared;
 mod tile;
 
 pub use error::{Error, ErrorKind, Result};

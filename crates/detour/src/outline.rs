@@ -95,7 +95,7 @@ impl<'a> Polygon<'a> {
             return on.point().y;
         }
         // Recast works out the vertices along an edge in a few steps, each of which rounds.
-        let slack = 4.0 * self.mesh.index.tolerance;
+        let slack = 4.0 * self.tolerance();
         self.tile().map_or(on.start.y, |tile| {
             tile.shape.detail_points.outline_height(self.id.index(), on, slack)
         })
@@ -109,7 +109,7 @@ impl<'a> Polygon<'a> {
         let point = select_unpredictable(is_outside, step_inward(point, on.start, on.end), point);
         // Only near a corner can a step in from one edge be a step out over another.
         let from_corner = (0.5 - (on.t - 0.5).abs()).powi(2) * start.distance_squared(end);
-        if from_corner < (256.0 * f64::from(self.mesh.index.tolerance)).powi(2) {
+        if from_corner < (256.0 * f64::from(self.tolerance())).powi(2) {
             self.settle(point)
         } else {
             point
@@ -124,8 +124,8 @@ impl<'a> Polygon<'a> {
             return point;
         }
         let crossed = self.sides().filter(|(a, b)| side(flat(a.point), flat(b.point), place) < 0.0);
-        let step = place.abs().max_element().max(f64::from(self.mesh.index.tolerance))
-            * f64::from(f32::EPSILON);
+        let step =
+            place.abs().max_element().max(f64::from(self.tolerance())) * f64::from(f32::EPSILON);
         let inward = (flat(self.center().into()) - place).normalize_or_zero() * step;
         let toward_center = [1.0, 2.0, 4.0, 8.0, 16.0]
             .into_iter()

@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use glam::Vec3;
 
 use crate::geometry::flat;
-use crate::mesh::patch::{Corner, Exit, Patch, Record, Target};
+use crate::mesh::patch::{Corner, Exit, NodeId, Patch, Record, Target};
 use crate::tile::Detail;
 use crate::{Filter, Link, Location, NavMesh, PolyRef, Tile};
 
@@ -91,10 +91,10 @@ impl<'a> Polygon<'a> {
     }
 
     /// Its island, below [`NavMesh::island_count`]. A link has its start's, if it is attached.
-    /// Islands are numbered anew when tiles or links change.
+    /// Islands are numbered anew when tiles or links change, so the first call after a change looks
+    /// at every tile. [`NavMesh::reachable`] never does.
     pub fn island(&self) -> Option<usize> {
-        let ground = self.link_ends().map_or(self.id, |[start, _]| start.polygon);
-        self.mesh.island_of(ground).map(|island| island as usize)
+        self.mesh.island_number(*self)
     }
 
     /// How many edges, and so vertices, the outline has.
@@ -218,6 +218,17 @@ impl<'a> Polygon<'a> {
     pub(crate) fn unpacked(self) -> Self {
         let Self { mesh, patch, record, id } = self;
         Self { mesh, patch, record, id }
+    }
+
+    /// How far `f32` rounding can put a point here from a line that it should be on.
+    #[inline]
+    pub(crate) fn tolerance(&self) -> f32 {
+        self.patch.tolerance
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, quarter: u8) -> NodeId {
+        self.patch.node(self.id.index(), quarter)
     }
 
     #[inline]

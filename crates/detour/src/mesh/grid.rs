@@ -61,6 +61,26 @@ impl TileGrid {
         ((point.xz() - self.origin.xz()) / self.tile_size).to_array().map(floor)
     }
 
+    #[inline]
+    pub(super) fn columns(&self, area: &Bounds) -> Columns {
+        Columns { first: self.column(area.min), last: self.column(area.max) }
+    }
+
+    /// How far `f32` rounding can put a point near this one from a line that it should be on.
+    /// Vertices are worked out from the grid's origin, so they have its error too.
+    #[inline]
+    pub(crate) fn tolerance_at(&self, point: Vec3) -> f32 {
+        let origin = self.origin.xz();
+        let magnitude = point.xz().abs().max(origin.abs()).max((origin + self.tile_size).abs());
+        2.0 * f32::EPSILON * magnitude.max_element()
+    }
+
+    /// The greatest tolerance anywhere in a tile.
+    pub(super) fn tolerance_in(&self, tile: &Tile) -> f32 {
+        let Bounds { min, max } = tile.data().header.bounds.union(tile.shape.bounds);
+        self.tolerance_at(min.abs().max(max.abs()))
+    }
+
     /// The lowest and highest corner of a tile's place. Each line of the grid is computed from its
     /// own number alone, so the tiles on both sides get the same bits.
     fn square(&self, coord: TileCoord) -> [Vec2; 2] {
@@ -98,6 +118,26 @@ impl TileGrid {
             lines[0].abs().max(lines[1].abs()).max(self.origin.xz().abs()).max_element();
         let cell = tile.cell_size();
         Weld { lines, tolerance: (8.0 * f32::EPSILON * magnitude + cell / 256.0).min(0.45 * cell) }
+    }
+}
+
+/// A rectangle of the grid's columns, ends included.
+#[derive(Clone, Copy)]
+pub(super) struct Columns {
+    pub(super) first: [i32; 2],
+    pub(super) last: [i32; 2],
+}
+
+impl Columns {
+    #[inline]
+    pub(super) fn count(self) -> u64 {
+        let along = |axis: usize| u64::from(self.first[axis].abs_diff(self.last[axis])) + 1;
+        along(0).saturating_mul(along(1))
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = [i32; 2]> {
+        let Self { first, last } = self;
+        (first[1]..=last[1]).flat_map(move |z| (first[0]..=last[0]).map(move |x| [x, z]))
     }
 }
 

@@ -1,140 +1,169 @@
 //! Finds tiles by place, and holds what is known of all of them together.
 
-use std::ops::Range;
-
-use glam::{Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
+use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::TileGrid;
 use crate::geometry::Bounds;
-use crate::{Tile, TileCoord};
+use crate::shared::{Map, Table};
+use crate::{AgentSize, Tile, TileCoord};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    pub(crate) coord: TileCoord,
-    pub(crate) slot: usize,
+    pub(crate) layer: i32,
+    slot: u32,
 }
 
 impl Entry {
-    pub(super) fn column(&self) -> [i32; 2] {
-        [self.coord.x(), self.coord.z()]
+    #[inline]
+    pub(crate) fn slot(self) -> usize {
+        self.slot as usize
     }
 }
 
-/// What the index needs of one tile. It is kept from one index to the next, because reaching it
-/// through every tile's pointers would take longer than the rest of a small change.
+/// What is asked of every tile in turn, kept where that needs no visit to each.
 #[derive(Clone, Copy)]
-pub(super) struct Summary {
-    pub(super) entry: Entry,
-    bounds: Bounds,
-    polygon_count: usize,
-    pub(super) component_count: usize,
-    overhang: f32,
-    link_reach: f32,
-    magnitude: f32,
+pub(crate) struct Summary {
+    pub(crate) slot: usize,
+    pub(crate) area: f64,
+    agent: AgentSize,
 }
 
-impl Summary {
-    pub(super) fn new(grid: &TileGrid, slot: usize, tile: &Tile) -> Self {
-        let Bounds { min, max } = tile.data().header.bounds.union(tile.shape.bounds);
-        Self {
-            entry: Entry { coord: tile.coord(), slot },
-            bounds: tile.shape.bounds,
-            polygon_count: tile.polygon_count(),
-            component_count: tile.shape.component_count,
-            overhang: grid.overhang(tile),
-            // Detour's search box grows by up to two cells when it is rounded for its tree.
-            link_reach: tile.agent_size().climb() + 2.0 * tile.cell_size(),
-            magnitude: min.xz().abs().max(max.xz().abs()).max_element(),
-        }
+#[derive(Clone, Default)]
+pub(crate) struct TileIndex {
+    /// The layers in each column, lowest first; a table for each quarter of the plane.
+    columns: [Table<SmallVec<[Entry; 1]>>; 4],
+    /// Row by row.
+    tiles: Map<TileCoord, Summary>,
+    first: Option<Summary>,
+    /// For each of a box's six faces, how many tiles reach how far; the farthest first.
+    reaches: Map<(usize, Reach), u32>,
+    pub(crate) polygon_count: usize,
+    /// How far any tile's polygons have reached outside its place. It only widens searches, so it
+    /// need not shrink.
+    margin: f32,
+}
+
+/// An `f32` as a whole number that sorts as it does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Reach(i32);
+
+impl Reach {
+    fn new(value: f32) -> Self {
+        Self(Self::flip(value.to_bits().cast_signed()))
+    }
+
+    fn value(self) -> f32 {
+        f32::from_bits(Self::flip(self.0).cast_unsigned())
+    }
+
+    fn flip(bits: i32) -> i32 {
+        if bits < 0 { bits ^ i32::MAX } else { bits }
+    }
+
+    fn of(tile: &Tile) -> impl Iterator<Item = (usize, Self)> {
+        let Bounds { min, max } = tile.shape.bounds;
+        min.to_array().into_iter().chain((-max).to_array()).map(Self::new).enumerate()
     }
 }
 
-pub(crate) struct TileIndex {
-    /// Row by row.
-    pub(crate) entries: Vec<Entry>,
-    /// In the same order.
-    pub(super) summaries: Vec<Summary>,
-    /// The layers in each column, as a run of `entries`.
-    columns: FxHashMap<(i32, i32), Range<u32>>,
-    pub(crate) bounds: Bounds,
-    pub(crate) polygon_count: usize,
-    /// How far `f32` rounding can put a point from a line that it should be on.
-    pub(crate) tolerance: f32,
-    /// How far any tile's polygons may reach outside its place.
-    margin: f32,
-    /// How far above or below the ground a link's end may be.
-    pub(super) link_reach: f32,
+/// The table for a column, and its index there. Interleaving the bits of x and z keeps indices
+/// small in a world of any shape, and neighbors in one leaf.
+#[inline]
+fn address([x, z]: [i32; 2]) -> (usize, u64) {
+    let spread = |at: i32| {
+        let mut bits = u64::from((at ^ at >> 31).cast_unsigned());
+        bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
+        bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
+        bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;
+        bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
+        (bits | bits << 1) & 0x5555_5555_5555_5555
+    };
+    (usize::from(x < 0) + 2 * usize::from(z < 0), spread(x) | spread(z) << 1)
 }
 
 impl TileIndex {
-    pub(super) fn new(mut summaries: Vec<Summary>) -> Self {
-        summaries.sort_by_key(|tile| tile.entry.coord);
-        let entries: Vec<_> = summaries.iter().map(|tile| tile.entry).collect();
-        let (mut bounds, mut polygon_count) = (Bounds::EMPTY, 0);
-        let [mut overhang, mut link_reach, mut magnitude] = [0.0_f32; 3];
-        for tile in &summaries {
-            bounds = bounds.union(tile.bounds);
-            polygon_count += tile.polygon_count;
-            overhang = overhang.max(tile.overhang);
-            link_reach = link_reach.max(tile.link_reach);
-            magnitude = magnitude.max(tile.magnitude);
-        }
+    pub(super) fn insert(&mut self, grid: &TileGrid, tile: &Tile, slot: usize) {
+        let coord = tile.coord();
+        let layers = self.column_mut(coord);
+        let place = layers.partition_point(|entry| entry.layer < coord.layer());
+        layers.insert(place, Entry { layer: coord.layer(), slot: slot as u32 });
+        let summary = Summary { slot, area: tile.shape.area, agent: tile.agent_size() };
+        self.tiles.insert_cow(coord, summary);
+        self.first = self.find_first();
+        Reach::of(tile).for_each(|reach| *self.reaches.get_or_default_cow(reach) += 1);
+        self.polygon_count += tile.polygon_count();
+        self.margin = self.margin.max(grid.overhang(tile) + 2.0 * grid.tolerance_in(tile));
+    }
 
-        let mut columns = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
-        for (entry, position) in entries.iter().zip(0..) {
-            columns.entry(entry.column().into()).or_insert(position..position).end += 1;
+    pub(super) fn remove(&mut self, tile: &Tile) {
+        let coord = tile.coord();
+        self.column_mut(coord).retain(|entry| entry.layer != coord.layer());
+        self.tiles.remove_cow(&coord);
+        self.first = self.find_first();
+        for reach in Reach::of(tile) {
+            self.reaches.update_cow(reach, (), |reach, (), count| {
+                count.filter(|&(_, &count)| count > 1).map(|(_, count)| (reach, count - 1))
+            });
         }
-        let tolerance = 2.0 * f32::EPSILON * magnitude;
-        Self {
-            entries,
-            summaries,
-            columns,
-            bounds,
-            polygon_count,
-            tolerance,
-            margin: overhang + 2.0 * tolerance,
-            link_reach,
-        }
+        self.polygon_count -= tile.polygon_count();
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// Row by row.
+    pub(crate) fn summaries(&self) -> impl Iterator<Item = Summary> {
+        self.tiles.into_iter().map(|(_, &summary)| summary)
+    }
+
+    fn find_first(&self) -> Option<Summary> {
+        self.summaries().next()
+    }
+
+    #[inline]
+    pub(super) fn first_agent(&self) -> Option<AgentSize> {
+        self.first.map(|tile| tile.agent)
+    }
+
+    pub(super) fn bounds(&self) -> Option<[[f32; 3]; 2]> {
+        let reach = |face: usize| {
+            let farthest = self.reaches.range((face, Reach(i32::MIN))..).next();
+            farthest.map(|((_, reach), _)| reach.value())
+        };
+        Some([[reach(0)?, reach(1)?, reach(2)?], [-reach(3)?, -reach(4)?, -reach(5)?]])
     }
 
     #[inline]
     pub(crate) fn column(&self, column: [i32; 2]) -> &[Entry] {
-        self.columns
-            .get(&column.into())
-            .map_or(&[], |run| &self.entries[run.start as usize..run.end as usize])
+        let (table, index) = address(column);
+        self.columns[table].get(index).map_or(&[], |layers| layers)
+    }
+
+    fn column_mut(&mut self, coord: TileCoord) -> &mut SmallVec<[Entry; 1]> {
+        let (table, index) = address(coord.column());
+        self.columns[table].get_mut(index)
     }
 
     pub(crate) fn slot(&self, coord: TileCoord) -> Option<usize> {
-        self.column([coord.x(), coord.z()])
-            .iter()
-            .find(|entry| entry.coord == coord)
-            .map(|entry| entry.slot)
-    }
-
-    /// The first and last column whose tiles may have polygons in `area`.
-    #[inline]
-    pub(super) fn columns_in(&self, grid: &TileGrid, area: &Bounds) -> [[i32; 2]; 2] {
-        [
-            grid.column(area.min - Vec3::splat(self.margin)),
-            grid.column(area.max + Vec3::splat(self.margin)),
-        ]
+        let layers = self.column(coord.column());
+        layers.iter().find(|entry| entry.layer == coord.layer()).map(|entry| entry.slot())
     }
 
     /// Visits, row by row, the slots of the tiles that may have polygons in `area`.
     #[inline]
     pub(crate) fn for_each_in(&self, grid: &TileGrid, area: &Bounds, mut visit: impl FnMut(usize)) {
-        if let [only] = self.entries[..] {
+        if let Some(only) = self.first.filter(|_| self.len() == 1) {
             return visit(only.slot);
         }
-        let [first, last] = self.columns_in(grid, area);
-        let count = |axis: usize| u64::from(first[axis].abs_diff(last[axis])) + 1;
-        if count(0).saturating_mul(count(1)) >= self.entries.len() as u64 {
-            return self.entries.iter().for_each(|entry| visit(entry.slot));
+        let columns = grid.columns(&area.grown(Vec3::splat(self.margin)));
+        if columns.count() >= self.len() as u64 {
+            return self.summaries().for_each(|tile| visit(tile.slot));
         }
-        for z in first[1]..=last[1] {
-            for x in first[0]..=last[0] {
-                self.column([x, z]).iter().for_each(|entry| visit(entry.slot));
+        for z in columns.first[1]..=columns.last[1] {
+            for x in columns.first[0]..=columns.last[0] {
+                self.column([x, z]).iter().for_each(|entry| visit(entry.slot()));
             }
         }
     }

@@ -1,93 +1,49 @@
 //! Which polygons can be reached from which.
 
-use smallvec::{SmallVec, smallvec};
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::NavMesh;
-use crate::disjoint::DisjointSets;
-use crate::{Location, PolyRef, Result};
+use crate::connectivity::{Connectivity, Edge, VertexId};
+use crate::{Location, Polygon, Result};
 
-/// Worked out from the connected parts of each tile, which are far fewer than its polygons.
-#[derive(Default)]
+/// A graph with a vertex for each connected component of a tile, which are far fewer than its
+/// polygons, and with edges where seams and links join them.
+#[derive(Clone, Default)]
 pub(super) struct Islands {
-    /// For each slot, where its tile's parts start in `labels`.
-    first_component: Vec<usize>,
-    labels: Box<[u32]>,
-    count: usize,
-    /// The one-way links between islands, sorted.
-    one_way: Vec<(u32, u32)>,
+    graph: Connectivity,
+    /// Each island's number. Only these depend on the whole navmesh, so they wait until asked for.
+    numbers: Arc<OnceLock<FxHashMap<VertexId, usize>>>,
+}
+
+/// What one change to the navmesh does to that graph.
+#[derive(Default)]
+pub(super) struct GraphChange {
+    /// With 1 for an edge that comes, and -1 for one that goes.
+    pub(super) edges: Vec<(Edge, i32)>,
+    pub(super) removed_vertices: Vec<VertexId>,
 }
 
 impl Islands {
-    pub(super) fn new(mesh: &NavMesh) -> Self {
-        let mut islands = Self { first_component: vec![0; mesh.slots.len()], ..Self::default() };
-        let mut total = 0;
-        for tile in &mesh.index.summaries {
-            islands.first_component[tile.entry.slot] = total;
-            total += tile.component_count;
-        }
-        let mut connected = DisjointSets::new(total);
-        for (slot, first) in mesh.slots.iter().zip(&islands.first_component) {
-            for bridge in &slot.patch.bridges {
-                let other = islands.first_component[bridge.other_slot as usize]
-                    + bridge.other_component as usize;
-                connected.join(first + bridge.component as usize, other);
-            }
-        }
-        let mut one_way = Vec::new();
-        for polygon in mesh.link_polygons() {
-            let (Some(link), Some(ends)) = (polygon.link(), polygon.link_ends()) else { continue };
-            let [Some(start), Some(end)] = ends.map(|end| islands.component(mesh, end.polygon))
-            else {
-                continue;
-            };
-            if link.both_ways() { connected.join(start, end) } else { one_way.push((start, end)) }
-        }
-        (islands.labels, islands.count) = connected.into_labels();
-        let between =
-            one_way.into_iter().map(|(start, end)| (islands.labels[start], islands.labels[end]));
-        islands.one_way = between.filter(|(start, end)| start != end).collect();
-        islands.one_way.sort_unstable();
-        islands.one_way.dedup();
-        islands
+    pub(super) fn add_vertex(&mut self, column: [i32; 2]) -> VertexId {
+        self.graph.add_vertex(column)
     }
 
-    fn component(&self, mesh: &NavMesh, polygon: PolyRef) -> Option<usize> {
-        Some(
-            self.first_component[polygon.slot()]
-                + mesh.tile_of(polygon)?.shape.components[polygon.index()] as usize,
-        )
-    }
-
-    /// Where the one-way links that leave an island start in their list, if any do.
-    fn first_link_from(&self, island: u32) -> Option<usize> {
-        let first = self.one_way.partition_point(|&(start, _)| start < island);
-        self.one_way.get(first).is_some_and(|&(start, _)| start == island).then_some(first)
-    }
-
-    /// Whether `island`, or any that one-way links lead to from it, is `wanted`.
-    pub(super) fn any_from(&self, island: u32, mut wanted: impl FnMut(u32) -> bool) -> bool {
-        if wanted(island) {
-            return true;
+    pub(super) fn apply(&mut self, mut change: GraphChange) {
+        // Most edges of a tile that is joined again come back as they were.
+        change.edges.sort_unstable();
+        let runs = change.edges.chunk_by(|a, b| a.0 == b.0);
+        let net = runs.map(|run| (run[0].0, run.iter().map(|&(_, sign)| sign).sum::<i32>()));
+        // Adding first keeps an island from being cut only to be joined again.
+        for (edge, count) in net.clone() {
+            (0..count).for_each(|_| self.graph.add_edge(edge));
         }
-        let Some(first) = self.first_link_from(island) else { return false };
-        let mut seen: SmallVec<[u64; 64]> = smallvec![0; self.one_way.len().div_ceil(64)];
-        let mut pending: SmallVec<[usize; 128]> = smallvec![first];
-        while let Some(first) = pending.pop() {
-            for &(_, end) in
-                self.one_way[first..].iter().take_while(|link| link.0 == self.one_way[first].0)
-            {
-                if wanted(end) {
-                    return true;
-                }
-                if let Some(next) =
-                    self.first_link_from(end).filter(|next| seen[next / 64] >> (next % 64) & 1 == 0)
-                {
-                    seen[next / 64] |= 1 << (next % 64);
-                    pending.push(next);
-                }
-            }
+        for (edge, count) in net {
+            (count..0).for_each(|_| self.graph.remove_edge(edge));
         }
-        false
+        change.removed_vertices.into_iter().for_each(|vertex| self.graph.remove_vertex(vertex));
+        self.numbers = Arc::default();
     }
 }
 
@@ -95,7 +51,7 @@ impl NavMesh {
     /// How many islands there are. An island is as much ground as edges and two-way links join,
     /// whatever its flags.
     pub fn island_count(&self) -> usize {
-        self.islands.count
+        self.islands.graph.island_count()
     }
 
     /// Whether a complete path exists for a filter that passes everything.
@@ -107,16 +63,40 @@ impl NavMesh {
     /// # Errors
     /// If a location is stale, not finite, or on a link.
     pub fn reachable(&self, from: Location, to: Location) -> Result<bool> {
-        Ok(self.connects(self.resolve(from)?.0.id, self.resolve(to)?.0.id))
+        Ok(self.connects(self.resolve(from)?.0, self.resolve(to)?.0))
     }
 
-    pub(crate) fn connects(&self, from: PolyRef, to: PolyRef) -> bool {
-        let islands = self.island_of(from).zip(self.island_of(to));
-        islands.is_some_and(|(from, to)| self.islands.any_from(from, |island| island == to))
+    pub(crate) fn connects(&self, from: Polygon<'_>, to: Polygon<'_>) -> bool {
+        let goal = self.island_of(to);
+        self.any_island_from(from, |island| Some(island) == goal)
     }
 
-    /// The island of a current polygon of the ground.
-    pub(crate) fn island_of(&self, polygon: PolyRef) -> Option<u32> {
-        Some(self.islands.labels[self.islands.component(self, polygon)?])
+    /// Whether the island of `from`, or any that one-way links lead to from it, is `wanted`.
+    pub(super) fn any_island_from(
+        &self,
+        from: Polygon<'_>,
+        wanted: impl FnMut(VertexId) -> bool,
+    ) -> bool {
+        self.island_of(from).is_some_and(|island| self.islands.graph.any_from(island, wanted))
+    }
+
+    /// A link has its start's island, if it is attached.
+    pub(super) fn island_of(&self, polygon: Polygon<'_>) -> Option<VertexId> {
+        let ground =
+            polygon.link_ends().map_or(Some(polygon), |[start, _]| self.find(start.polygon))?;
+        Some(self.islands.graph.island(ground.patch.component(ground.id.index())?))
+    }
+
+    /// Islands are numbered in the order in which the tiles show them.
+    pub(crate) fn island_number(&self, polygon: Polygon<'_>) -> Option<usize> {
+        let numbers = self.islands.numbers.get_or_init(|| {
+            let mut numbers = FxHashMap::default();
+            for &vertex in self.tile_patches().flat_map(|patch| &*patch.home.components) {
+                let next = numbers.len();
+                numbers.entry(self.islands.graph.island(vertex)).or_insert(next);
+            }
+            numbers
+        });
+        numbers.get(&self.island_of(polygon)?).copied()
     }
 }

@@ -3,22 +3,15 @@
 use glam::Vec3;
 
 use super::NavMesh;
-use super::grid::{Weld, compass};
-use super::patch::{Bridge, Corner, Exit, Patch, Portal, Record, Source, Target, WALL, WINDOW};
+use super::grid::{TileGrid, compass};
+use super::patch::{
+    Corner, Entrance, Exit, Home, NodeId, Patch, Portal, Record, Source, Target, WALL, WINDOW,
+};
 use super::seam::Seam;
+use crate::connectivity::Edge;
 use crate::geometry::lerp;
 use crate::tile::data::{Face, Surface};
-use crate::{Link, Location, Neighbor, PolyRef, Tile, TileCoord};
-
-/// The end of a link at which it can be entered from a polygon.
-#[derive(Clone, Copy)]
-pub(super) struct Entrance {
-    pub(super) at: Location,
-    pub(super) link: PolyRef,
-    /// The tile where the link starts, which is where Detour would keep it.
-    pub(super) owner: TileCoord,
-    pub(super) is_start: bool,
-}
+use crate::{Link, Location, Neighbor, Polygon, Tile, TileCoord};
 
 /// When Detour makes a connection, if tiles are added row by row. It lists the latest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,17 +49,11 @@ fn quarter(from: TileCoord, to: TileCoord) -> u8 {
 }
 
 impl NavMesh {
-    /// `entrances` are in the order of their polygons, then of their links.
-    pub(super) fn join_tile(&self, slot: usize, tile: &Tile, entrances: &[Entrance]) -> Patch {
+    pub(super) fn join_tile(&self, home: &Home, tile: &Tile, entrances: Vec<Entrance>) -> Patch {
         let seams = self.seams(tile.coord());
-        let mut joiner = Joiner::new(
-            tile,
-            self.first_polygon(slot),
-            self.grid.weld(tile),
-            seams.len(),
-            entrances.len(),
-        );
-        let (mut seams_left, mut entrances_left) = (&seams[..], entrances);
+        let mut joiner = Joiner::new(&self.grid, tile, home, seams.len(), entrances.len());
+        let mut seams_left = &seams[..];
+        let mut entrances_left = &entrances[..];
         for polygon in 0..tile.polygon_count() {
             let seams =
                 split_run(&mut seams_left, |seam| usize::from(seam.edge.polygon) == polygon);
@@ -75,53 +62,58 @@ impl NavMesh {
             joiner.add_polygon(polygon, seams, entrances);
         }
         joiner.patch.corners.extend([Corner { point: Vec3::ZERO, across: WALL }; WINDOW]);
-        Patch { bridges: self.bridges(tile, &seams), ..joiner.patch }
-    }
-
-    fn bridges(&self, tile: &Tile, seams: &[Seam]) -> Vec<Bridge> {
-        // Seams are mirrored, so the earlier of two tiles can speak for both.
-        let onward = seams.iter().filter(|seam| seam.other_coord > tile.coord());
-        let mut bridges: Vec<_> = onward
-            .filter_map(|seam| {
-                Some(Bridge {
-                    component: tile.shape.components[usize::from(seam.edge.polygon)],
-                    other_slot: seam.other.slot() as u32,
-                    other_component: self.tile_of(seam.other)?.shape.components[seam.other.index()],
-                })
-            })
-            .collect();
-        bridges.sort_unstable();
-        bridges.dedup();
-        bridges
+        Patch { bridges: bridges(&joiner.patch, tile.coord(), &seams), entrances, ..joiner.patch }
     }
 
     /// A link is a polygon with two corners, and an exit at each end where it can be left.
-    pub(super) fn join_link(&self, link: Link, anchors: Option<[Location; 2]>) -> Patch {
+    pub(super) fn join_link(
+        &self,
+        home: Home,
+        link: Link,
+        anchors: Option<[Location; 2]>,
+    ) -> Patch {
         let points = anchors.map_or(link.ends, |anchors| anchors.map(|anchor| anchor.point));
-        let mut patch = Patch::pending(Source::Link(link, anchors));
+        let mut patch = Patch::pending(home, Source::Link(link, anchors));
         patch.corners = points.map(|point| Corner { point, across: WALL }).into();
-        if let Some([start, end]) = anchors.filter(|[start, end]| start.polygon != end.polygon) {
-            let coord = |anchor: Location| {
-                self.tile_of(anchor.polygon).map(Tile::coord).unwrap_or_default()
-            };
-            for anchor in [end, start].into_iter().take(1 + usize::from(link.both_ways())) {
-                let quarter = quarter(coord(start), coord(anchor));
-
-                patch.exits.push(Exit { polygon: anchor.polygon, midpoint: anchor.point, quarter });
+        patch.tolerance = self.grid.tolerance_at(points[0].abs().max(points[1].abs()));
+        let ground = anchors.map(|anchors| anchors.map(|anchor| self.find(anchor.polygon)));
+        if let Some([Some(start), Some(end)]) = ground
+            && start.id != end.id
+        {
+            let coord = |polygon: Polygon<'_>| polygon.tile().map(Tile::coord).unwrap_or_default();
+            let landings = [(end, points[1]), (start, points[0])];
+            for (polygon, midpoint) in landings.into_iter().take(1 + usize::from(link.both_ways()))
+            {
+                let node = polygon.node(quarter(coord(start), coord(polygon)));
+                patch.exits.push(Exit { polygon: polygon.id, midpoint, node });
             }
+            let [from, to] = [start, end].map(|it| it.patch.component(it.id.index()));
+            let both_ways = link.both_ways();
+            patch.bridges.extend(from.zip(to).map(|(from, to)| Edge { from, to, both_ways }));
         }
-        let (surface, exits) =
-            (Surface { flags: link.flags(), area: link.area() }, 0..patch.exits.len() as u32);
         patch.polygons.push(Record {
             corners: 0..2,
-            exits,
-            surface,
+            exits: 0..patch.exits.len() as u32,
+            surface: Surface { flags: link.flags(), area: link.area() },
             is_level: false,
             is_plain: true,
             has_links: false,
         });
         patch
     }
+}
+
+fn bridges(patch: &Patch, coord: TileCoord, seams: &[Seam<'_>]) -> Vec<Edge> {
+    // Seams are mirrored, so the earlier of two tiles can speak for both.
+    let onward = seams.iter().filter(|seam| seam.other_coord > coord);
+    let bridge = |seam: &Seam<'_>| {
+        let from = patch.component(seam.edge.polygon.into())?;
+        Some(Edge { from, to: seam.other_patch.component(seam.other.index())?, both_ways: true })
+    };
+    let mut bridges: Vec<_> = onward.filter_map(bridge).collect();
+    bridges.sort_unstable();
+    bridges.dedup();
+    bridges
 }
 
 /// Takes from the front of `items` those that belong.
@@ -134,7 +126,6 @@ fn split_run<'a, T>(items: &mut &'a [T], belongs: impl Fn(&T) -> bool) -> &'a [T
 
 struct Joiner<'a> {
     tile: &'a Tile,
-    first: PolyRef,
     welded: Vec<Vec3>,
     patch: Patch,
     /// The exits into other patches of the polygon in hand.
@@ -142,17 +133,20 @@ struct Joiner<'a> {
 }
 
 impl<'a> Joiner<'a> {
-    fn new(tile: &'a Tile, first: PolyRef, weld: Weld, seams: usize, entrances: usize) -> Self {
-        let mut patch = Patch { weld, ..Patch::pending(Source::Tile(tile.clone())) };
+    fn new(grid: &TileGrid, tile: &'a Tile, home: &Home, seams: usize, entrances: usize) -> Self {
+        let weld = grid.weld(tile);
+        let mut patch = Patch::pending(home.clone(), Source::Tile(tile.clone()));
+        patch.weld = weld;
+        patch.tolerance = grid.tolerance_in(tile);
         patch.polygons.reserve_exact(tile.polygon_count());
         patch.corners.reserve_exact(tile.shape.edge_count + seams + WINDOW);
         patch.exits.reserve_exact(tile.shape.inner_edge_count + seams + entrances);
         patch.portals.reserve_exact(seams);
         let welded = tile.data().vertices.iter().map(|&vertex| weld.apply(vertex)).collect();
-        Self { tile, first, welded, patch, outward: Vec::new() }
+        Self { tile, welded, patch, outward: Vec::new() }
     }
 
-    fn add_polygon(&mut self, index: usize, mut seams: &[Seam], entrances: &[Entrance]) {
+    fn add_polygon(&mut self, index: usize, mut seams: &[Seam<'_>], entrances: &[Entrance]) {
         let data = self.tile.data();
         let face = &data.faces[index];
         let (first_corner, first_exit) = (self.patch.corners.len(), self.patch.exits.len());
@@ -165,9 +159,9 @@ impl<'a> Joiner<'a> {
                     self.patch.corners.push(Corner { point, across: other.into() });
                     let midpoint = (data.vertices[start] + data.vertices[end]) * 0.5;
                     self.patch.exits.push(Exit {
-                        polygon: self.first.with_index(other.into()),
+                        polygon: self.patch.home.first.with_index(other.into()),
                         midpoint,
-                        quarter: 0,
+                        node: self.patch.node(other.into(), 0),
                     });
                 }
                 Neighbor::Tile(side) => {
@@ -195,7 +189,7 @@ impl<'a> Joiner<'a> {
     }
 
     /// Cuts a border edge into a portal for each seam, and walls between them.
-    fn add_border(&mut self, face: &Face, edge: usize, along: usize, seams: &[Seam]) {
+    fn add_border(&mut self, face: &Face, edge: usize, along: usize, seams: &[Seam<'_>]) {
         let [start, end] = face.edge(edge).map(|vertex| self.welded[vertex]);
         let ascending = start[along] < end[along];
         let tolerance = self.patch.weld.tolerance;
@@ -221,7 +215,7 @@ impl<'a> Joiner<'a> {
         self.patch.corners.extend(reached.map(|point| Corner { point, across: WALL }));
     }
 
-    fn add_seam(&mut self, face: &Face, edge: usize, seam: &Seam) -> Target {
+    fn add_seam(&mut self, face: &Face, edge: usize, seam: &Seam<'_>) -> Target {
         let stored = face.edge(edge).map(|vertex| self.tile.data().vertices[vertex]);
         let steps =
             rounded_share(stored.map(|vertex| vertex[seam.side.axes().1]), seam.other_stored_span);
@@ -233,7 +227,8 @@ impl<'a> Joiner<'a> {
         let subject = Subject::Edge { edge: edge as u8, polygon: seam.other.index() as u16 };
         let turn = Turn::new(self.tile.coord(), seam.other_coord, subject);
         let midpoint = (ends[0] + ends[1]) * 0.5;
-        self.outward.push((turn, Exit { polygon: seam.other, midpoint, quarter: seam.side as u8 }));
+        let node = seam.other_patch.node(seam.other.index(), seam.side as u8);
+        self.outward.push((turn, Exit { polygon: seam.other, midpoint, node }));
         let [start, end] = face.edge(edge).map(|vertex| self.welded[vertex][seam.side.axes().1]);
         let is_rounded = seam.span != [start.min(end), start.max(end)];
         self.patch.portals.push(Portal { polygon: seam.other, ends, is_rounded });
@@ -247,9 +242,9 @@ impl<'a> Joiner<'a> {
             entrance.owner,
             if entrance.is_start { Subject::LinkStart } else { Subject::LinkEnd },
         );
-        let quarter = quarter(coord, entrance.owner);
+        let node = NodeId::new(entrance.link_node, quarter(coord, entrance.owner));
         self.outward
-            .push((turn, Exit { polygon: entrance.link, midpoint: entrance.at.point, quarter }));
+            .push((turn, Exit { polygon: entrance.link, midpoint: entrance.at.point, node }));
     }
 }
 

@@ -1,11 +1,15 @@
 //! Adds and removes links, and attaches them to the ground.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::NavMesh;
-use super::join::Entrance;
-use super::patch::Source;
+use super::islands::GraphChange;
+use super::link_index::end_boxes;
+use super::patch::{Entrance, Home, Patch, Source};
+use crate::digest::Digest;
 use crate::filter::Everything;
 use crate::geometry::{Bounds, flat};
 use crate::query::Fit;
@@ -20,8 +24,7 @@ impl NavMesh {
     /// # Errors
     /// If a number in it is not finite, its radius is negative, or its area is above 63.
     pub fn add_link(&mut self, link: Link) -> Result<PolyRef> {
-        self.add_links([link])?;
-        Ok(self.first_polygon(self.link_slots[self.link_slots.len() - 1]))
+        Ok(self.insert_links(&[link])?[0])
     }
 
     /// Adds several links at once.
@@ -29,18 +32,7 @@ impl NavMesh {
     /// # Errors
     /// As [`NavMesh::add_link`]. None is added then.
     pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<()> {
-        let links: Vec<_> = links.into_iter().collect();
-        links.iter().try_for_each(Link::check)?;
-        self.check_room(links.len())?;
-        if !links.is_empty() {
-            self.clock += 1;
-            let slots: Vec<_> =
-                links.into_iter().map(|link| self.occupy(Source::Link(link, None))).collect();
-            self.link_slots.extend(&slots);
-            self.attach_links(&slots, Vec::new());
-            self.recount();
-        }
-        Ok(())
+        self.insert_links(&Vec::from_iter(links)).map(drop)
     }
 
     /// Removes every link with this id.
@@ -48,10 +40,7 @@ impl NavMesh {
     /// # Errors
     /// If there is none.
     pub fn remove_link(&mut self, id: u32) -> Result<()> {
-        let leaving = self
-            .link_polygons()
-            .filter(|polygon| polygon.link().is_some_and(|link| link.id() == id));
-        let leaving: Vec<_> = leaving.map(|polygon| polygon.id.slot()).collect();
+        let leaving: Vec<_> = self.links.with_id(id).collect();
         if leaving.is_empty() {
             return Err(Error::new(
                 ErrorKind::NotFound,
@@ -69,103 +58,154 @@ impl NavMesh {
 
     /// The links as paths and filters see them, which also tells where they are attached.
     pub fn link_polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
-        self.link_slots.iter().flat_map(|&slot| self.slot_polygons(slot))
+        self.links.all().flat_map(|slot| self.slot_polygons(slot))
+    }
+
+    /// Those of [`NavMesh::link_polygons`] that have this id, without a look at the others.
+    pub fn link_polygons_with_id(&self, id: u32) -> impl Iterator<Item = Polygon<'_>> {
+        self.links.with_id(id).flat_map(|slot| self.slot_polygons(slot))
     }
 
     /// The first link with this id, if there is one.
     pub fn link(&self, id: u32) -> Option<&Link> {
-        self.links().find(|link| link.id() == id)
+        self.link_polygons_with_id(id).find_map(|polygon| polygon.link())
+    }
+
+    fn insert_links(&mut self, links: &[Link]) -> Result<Vec<PolyRef>> {
+        links.iter().try_for_each(Link::check)?;
+        self.check_room(links.len())?;
+        if links.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut change = self.begin_change();
+        let placed: Vec<_> = links.iter().map(|&link| self.place_link(link)).collect();
+        self.attach_links(&Vec::from_iter(placed.iter().map(|id| id.slot())), &mut change);
+        self.islands.apply(change);
+        Ok(placed)
+    }
+
+    /// Gives a link a slot, not yet attached.
+    fn place_link(&mut self, link: Link) -> PolyRef {
+        let numbers = link.ends.iter().flat_map(Vec3::to_array).chain([link.radius()]);
+        let shape = Digest::default().with(link.id()).with(link.both_ways());
+        let shape = shape.with_all(numbers.map(f32::to_bits));
+        self.record(shape.with(link.flags()).with(link.area()));
+        let (first, first_node) = self.slots.reserve(1, shape.finish());
+        let serial = self.links.next_serial();
+        self.links.push(&self.grid, &link, first.slot());
+        let home = Home { first, first_node, components: Arc::default(), serial };
+        self.slots.put(Patch::pending(home, Source::Link(link, None)));
+        first
     }
 
     pub(super) fn remove_link_slots(&mut self, leaving: &[usize]) {
         if leaving.is_empty() {
             return;
         }
-        self.clock += 1;
-        let tiles = leaving.iter().flat_map(|&slot| self.tiles_under(slot)).collect();
-        leaving.iter().for_each(|&slot| self.vacate(slot));
-        self.link_slots.retain(|&slot| self.slots[slot].patch.link().is_some());
-        self.attach_links(&[], tiles);
-        self.recount();
+        let mut change = self.begin_change();
+        let mut moves = Moves::default();
+        for &slot in leaving {
+            let Some(patch) = self.vacate(slot, &mut change) else { continue };
+            let Some((link, _)) = patch.link() else { continue };
+            self.links.remove(&self.grid, link, patch.home.serial);
+            moves.leave(&patch);
+        }
+        self.move_entrances(moves, &mut change);
+        self.islands.apply(change);
     }
 
-    /// The links with an end that may find its ground in one of these columns.
-    pub(super) fn links_near(&self, columns: &FxHashSet<[i32; 2]>) -> Vec<usize> {
-        let is_near = |end: Vec3, radius: f32| {
-            let [first, last] =
-                self.index.columns_in(&self.grid, &Bounds::around(end, Vec3::splat(radius)));
-            let is_wide = first[0].abs_diff(last[0]).max(first[1].abs_diff(last[1])) > 2;
-            is_wide
-                || (first[0]..=last[0])
-                    .any(|x| (first[1]..=last[1]).any(|z| columns.contains(&[x, z])))
-        };
-        let affected = |&slot: &usize| {
-            self.slots[slot].patch.link().is_some_and(|(link, anchors)| {
-                anchors.iter().flatten().any(|anchor| self.find(anchor.polygon).is_none())
-                    || link.ends.iter().any(|&end| is_near(end, link.radius()))
-            })
-        };
-        self.link_slots.iter().copied().filter(affected).collect()
+    /// The slots of the links with an end that may find its ground in one of these boxes.
+    pub(super) fn links_near(&self, areas: &[Bounds]) -> Vec<usize> {
+        let mut near = Vec::new();
+        for area in areas.iter().filter(|_| self.links.len() > 0) {
+            let reaches = |&slot: &usize| {
+                let link = self.slots.get(slot).and_then(Patch::link);
+                link.is_some_and(|(link, _)| {
+                    end_boxes(&self.grid, link).iter().any(|end| end.overlaps(area))
+                })
+            };
+            near.extend(self.links.near(&self.grid, area).into_iter().filter(reaches));
+        }
+        near.sort_unstable();
+        near.dedup();
+        near
     }
 
-    /// Finds the ground for these links again. The tiles that they leave or land on, and those
-    /// in `tiles`, get their entrances anew.
-    pub(super) fn attach_links(&mut self, links: &[usize], mut tiles: Vec<usize>) {
-        for &slot in links {
-            let Some((&link, _)) = self.slots[slot].patch.link() else { continue };
-            tiles.extend(self.tiles_under(slot));
+    /// Finds the ground for these links again, and joins the tiles that they leave or land on.
+    pub(super) fn attach_links(&mut self, slots: &[usize], change: &mut GraphChange) {
+        let mut moves = Moves::default();
+        for &slot in slots {
+            let Some(old) = self.slots.get(slot) else { continue };
+            let Some((&link, old_anchors)) = old.link() else { continue };
             let [start, end] = link.ends.map(|end| self.anchor(end, link.radius()));
-            self.set_patch(slot, self.join_link(link, start.zip(end).map(Into::into)));
-            tiles.extend(self.tiles_under(slot));
+            let anchors = start.zip(end).map(Into::into);
+            if anchors != old_anchors || old.polygons.is_empty() {
+                let patch = self.join_link(old.home.clone(), link, anchors);
+                moves.leave(old);
+                self.entrances_of(&patch).for_each(|entrance| moves.arrive(entrance));
+                self.set_patch(patch, change);
+            }
         }
-        if tiles.is_empty() {
-            return;
-        }
-        let mut entrances: FxHashMap<usize, Vec<Entrance>> =
-            tiles.into_iter().map(|slot| (slot, Vec::new())).collect();
-        for entrance in self.link_polygons().flat_map(entrances_of) {
-            entrances.entry(entrance.at.polygon.slot()).and_modify(|list| list.push(entrance));
-        }
-        for (slot, mut list) in entrances {
-            list.sort_by_key(|entrance| entrance.at.polygon.index());
-            self.rejoin_tile(slot, &list);
-        }
+        self.move_entrances(moves, change);
     }
 
-    pub(super) fn rejoin_tile(&mut self, slot: usize, entrances: &[Entrance]) {
-        if let Some(tile) = self.slots[slot].patch.tile() {
-            self.set_patch(slot, self.join_tile(slot, tile, entrances));
+    fn move_entrances(&mut self, moves: Moves, change: &mut GraphChange) {
+        for (slot, (mut leaving, arriving)) in moves.0 {
+            leaving.sort_unstable();
+            let edit = |entrances: &mut Vec<Entrance>| {
+                entrances.retain(|entrance| leaving.binary_search(&entrance.link).is_err());
+                entrances.extend(arriving);
+                entrances.sort_by_key(|entrance| (entrance.at.polygon.index(), entrance.serial));
+            };
+            self.rejoin_tile(slot, edit, change);
         }
     }
 
     fn anchor(&self, end: Vec3, radius: f32) -> Option<Location> {
-        let found = self.find_nearest(
-            end,
-            Vec3::new(radius, self.index.link_reach, radius),
-            Fit::Polygon,
-            &Everything,
-        )?;
-        (flat(found.point).distance(flat(end)) <= f64::from(radius + self.index.tolerance))
-            .then_some(found)
+        let reach = radius + self.grid.tolerance_at(end);
+        let area = Bounds::around(end, Vec3::new(reach, f32::MAX, reach));
+        let mut rise = 0.0_f32;
+        self.for_each_tile(&area, |_, tile| {
+            if tile.shape.bounds.overlaps(&area) {
+                // Detour's search box grows by up to two cells when it is rounded for its tree.
+                rise = rise.max(tile.agent_size().climb() + 2.0 * tile.cell_size());
+            }
+        });
+        let extents = Vec3::new(radius, rise, radius);
+        let found = self.find_nearest(end, extents, Fit::Polygon, &Everything)?;
+        (flat(found.point).distance(flat(end)) <= f64::from(reach)).then_some(found)
     }
 
-    /// The slots of the tiles that the link in `slot` is attached to.
-    fn tiles_under(&self, slot: usize) -> impl Iterator<Item = usize> + use<> {
-        let anchors = self.slots[slot].patch.link().and_then(|(_, anchors)| anchors);
-        anchors.into_iter().flatten().map(|anchor| anchor.polygon.slot())
+    /// A link can be entered at the end opposite each of its exits.
+    fn entrances_of(&self, link: &Patch) -> impl Iterator<Item = Entrance> {
+        let ends = link.link().and_then(|(_, anchors)| anchors);
+        let owner = ends.and_then(|[start, _]| self.tile_in(start.polygon.slot()));
+        (0..link.exits.len()).filter_map(move |end| {
+            Some(Entrance {
+                at: ends?[end],
+                link: link.home.first,
+                link_node: link.home.first_node,
+                serial: link.home.serial,
+                owner: owner?.coord(),
+                is_start: end == 0,
+            })
+        })
     }
 }
 
-/// A link can be entered at the end opposite each of its exits.
-fn entrances_of(link: Polygon<'_>) -> impl Iterator<Item = Entrance> {
-    let placed =
-        link.link_ends().and_then(|ends| Some((ends, link.mesh.tile_of(ends[0].polygon)?.coord())));
-    placed.into_iter().flat_map(move |(ends, owner)| {
-        (0..link.exits().len()).map(move |end| Entrance {
-            at: ends[end],
-            link: link.id,
-            owner,
-            is_start: end == 0,
-        })
-    })
+/// For each tile's slot, the links that leave it and the entrances that it gains.
+#[derive(Default)]
+struct Moves(BTreeMap<usize, (Vec<PolyRef>, Vec<Entrance>)>);
+
+impl Moves {
+    fn leave(&mut self, link: &Patch) {
+        let ends = link.link().and_then(|(_, anchors)| anchors).into_iter().flatten();
+        for end in ends.take(link.exits.len()) {
+            self.0.entry(end.polygon.slot()).or_default().0.push(link.home.first);
+        }
+    }
+
+    fn arrive(&mut self, entrance: Entrance) {
+        self.0.entry(entrance.at.polygon.slot()).or_default().1.push(entrance);
+    }
 }

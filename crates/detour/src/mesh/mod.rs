@@ -4,59 +4,49 @@ mod grid;
 mod index;
 mod islands;
 mod join;
+mod link_index;
 mod links;
 pub(crate) mod patch;
 mod prune;
 mod seam;
+mod slots;
 mod update;
 mod validate;
 
 use std::fmt;
-use std::sync::Arc;
 
 use glam::Vec3;
 pub use grid::TileGrid;
 pub(crate) use grid::compass;
 use index::TileIndex;
 use islands::Islands;
+use link_index::LinkIndex;
 use patch::Patch;
+use slots::Slots;
 pub use validate::{Defect, DefectKind};
 
 use crate::error::check_point;
+use crate::geometry::Bounds;
 use crate::{AgentSize, Error, Location, PolyRef, Polygon, Result, Tile, TileCoord};
 
 /// Tiles and links, joined and ready for queries.
 ///
-/// Queries take `&self`, so any number of threads can share a navmesh. A clone shares every tile
-/// that it does not change: to update a running world, clone, change the clone, and publish it.
-/// Answers do not depend on the order in which tiles arrived.
+/// Queries take `&self`, so any number of threads can share a navmesh. A clone takes next to no
+/// time, and shares all that it does not change: to update a running world, clone, change the clone,
+/// and publish it. A change costs as much as the tiles that it touches, whatever the size of the
+/// navmesh. Answers do not depend on the order in which tiles arrived.
 #[derive(Clone)]
 #[doc(alias = "dtNavMesh")]
 pub struct NavMesh {
     grid: TileGrid,
-    pub(crate) slots: Vec<Slot>,
-    vacant: Vec<usize>,
-    /// The slots of the links, in the order in which they were added.
-    link_slots: Vec<usize>,
-    pub(crate) index: Arc<TileIndex>,
-    islands: Arc<Islands>,
-    /// Polygons and links together.
-    pub(crate) node_count: usize,
+    pub(crate) slots: Slots,
+    pub(crate) index: TileIndex,
+    links: LinkIndex,
+    islands: Islands,
     /// Counts the changes.
     pub(crate) clock: u64,
     /// A hash of the changes.
-    revision: u64,
-}
-
-/// Holds a tile or a link.
-#[derive(Clone)]
-pub(crate) struct Slot {
-    pub(crate) patch: Arc<Patch>,
-    generation: u32,
-    /// How many polygons the slots before it hold, which gives each polygon a dense number.
-    pub(crate) first_node: usize,
-    /// The clock when the patch last changed.
-    pub(crate) changed: u64,
+    history: u64,
 }
 
 impl NavMesh {
@@ -65,14 +55,12 @@ impl NavMesh {
     pub fn new(grid: TileGrid) -> Self {
         Self {
             grid,
-            slots: Vec::new(),
-            vacant: Vec::new(),
-            link_slots: Vec::new(),
-            index: Arc::new(TileIndex::new(Vec::new())),
-            islands: Arc::default(),
-            node_count: 0,
+            slots: Slots::default(),
+            index: TileIndex::default(),
+            links: LinkIndex::default(),
+            islands: Islands::default(),
             clock: 0,
-            revision: 0,
+            history: 0,
         }
     }
 
@@ -97,22 +85,23 @@ impl NavMesh {
     /// A clone has the same one until either changes; a navmesh with other contents has another.
     #[inline]
     pub fn revision(&self) -> u64 {
-        self.revision
+        self.clock << 32 | self.history >> 32
     }
 
     /// The agent that the first tile was baked for, if there is a tile.
+    #[inline]
     pub fn agent_size(&self) -> Option<AgentSize> {
-        self.tiles().next().map(Tile::agent_size)
+        self.index.first_agent()
     }
 
     /// The lowest and highest corner of the box around all polygons, if there are any.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        (self.tile_count() > 0).then(|| self.index.bounds.to_arrays())
+        self.index.bounds()
     }
 
     /// How many tiles there are.
     pub fn tile_count(&self) -> usize {
-        self.index.entries.len()
+        self.index.len()
     }
 
     /// How many polygons there are, links aside.
@@ -124,18 +113,24 @@ impl NavMesh {
     /// The tiles, row by row, with their present flags and areas.
     #[doc(alias = "getTile")]
     pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
-        self.index.entries.iter().filter_map(|entry| self.slots[entry.slot].patch.tile())
+        self.tile_patches().filter_map(Patch::tile)
     }
 
     /// The tile in a place, if there is one.
     #[doc(alias = "getTileAt")]
     pub fn tile(&self, coord: TileCoord) -> Option<&Tile> {
-        self.slots[self.index.slot(coord)?].patch.tile()
+        self.tile_in(self.index.slot(coord)?)
+    }
+
+    /// The tiles of every layer in column `x` and row `z`, lowest layer first.
+    #[doc(alias = "getTilesAt")]
+    pub fn tiles_at(&self, x: i32, z: i32) -> impl Iterator<Item = &Tile> {
+        self.index.column([x, z]).iter().filter_map(|entry| self.tile_in(entry.slot()))
     }
 
     /// Every polygon, tile by tile. Links are not among them.
     pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
-        self.index.entries.iter().flat_map(|entry| self.slot_polygons(entry.slot))
+        self.index.summaries().flat_map(|tile| self.slot_polygons(tile.slot))
     }
 
     /// The polygons of the tile in a place, in their stored order; none if there is no tile.
@@ -154,15 +149,10 @@ impl NavMesh {
         self.find(id).ok_or_else(|| Error::stale(id))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, id: PolyRef) -> Option<Polygon<'_>> {
-        let slot = self.slots.get(id.slot()).filter(|slot| slot.generation == id.generation())?;
-        Some(Polygon {
-            mesh: self,
-            patch: &slot.patch,
-            record: slot.patch.polygons.get(id.index())?,
-            id,
-        })
+        let patch = self.slots.find(id)?;
+        Some(Polygon { mesh: self, patch, record: patch.polygons.get(id.index())?, id })
     }
 
     /// Checks a location that a caller gave, and moves its point onto its polygon if it is beside it.
@@ -179,28 +169,40 @@ impl NavMesh {
     }
 
     #[inline]
-    pub(crate) fn first_polygon(&self, slot: usize) -> PolyRef {
-        PolyRef::first_in(slot, self.slots[slot].generation)
-    }
-
-    #[inline]
-    pub(crate) fn slot_polygon(&self, slot: usize, index: usize) -> Polygon<'_> {
-        let patch = &*self.slots[slot].patch;
-        Polygon {
-            mesh: self,
-            patch,
-            record: &patch.polygons[index],
-            id: self.first_polygon(slot).with_index(index),
-        }
+    pub(crate) fn polygon_in<'a>(&'a self, patch: &'a Patch, index: usize) -> Polygon<'a> {
+        let id = patch.home.first.with_index(index);
+        Polygon { mesh: self, patch, record: &patch.polygons[index], id }
     }
 
     pub(crate) fn slot_polygons(&self, slot: usize) -> impl Iterator<Item = Polygon<'_>> + Clone {
-        (0..self.slots[slot].patch.polygons.len()).map(move |index| self.slot_polygon(slot, index))
+        self.slots.get(slot).into_iter().flat_map(move |patch| {
+            (0..patch.polygons.len()).map(move |index| self.polygon_in(patch, index))
+        })
     }
 
-    /// The tile of a polygon that is known to be current, even if its patch is still pending.
-    fn tile_of(&self, polygon: PolyRef) -> Option<&Tile> {
-        self.slots[polygon.slot()].patch.tile()
+    fn tile_in(&self, slot: usize) -> Option<&Tile> {
+        self.slots.get(slot)?.tile()
+    }
+
+    /// Row by row.
+    fn tile_patches(&self) -> impl Iterator<Item = &Patch> {
+        self.index.summaries().filter_map(|tile| self.slots.get(tile.slot))
+    }
+
+    /// Visits, row by row, the tiles that may have polygons in `area`.
+    #[inline]
+    pub(crate) fn for_each_tile<'a>(
+        &'a self,
+        area: &Bounds,
+        mut visit: impl FnMut(&'a Patch, &'a Tile),
+    ) {
+        self.index.for_each_in(&self.grid, area, |slot| {
+            if let Some(patch) = self.slots.get(slot)
+                && let Some(tile) = patch.tile()
+            {
+                visit(patch, tile);
+            }
+        });
     }
 }
 
@@ -218,8 +220,8 @@ impl fmt::Debug for NavMesh {
         f.debug_struct("NavMesh")
             .field("tiles", &self.tile_count())
             .field("polygons", &self.polygon_count())
-            .field("links", &self.link_slots.len())
-            .field("revision", &self.revision)
+            .field("links", &self.links.len())
+            .field("revision", &self.revision())
             .finish()
     }
 }

@@ -1,12 +1,14 @@
 //! A tile or a link as queries see it: welded, and joined to its neighbors.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::grid::Weld;
+use crate::connectivity::{Edge, VertexId};
 use crate::tile::data::Surface;
-use crate::{Link, Location, PolyRef, Tile};
+use crate::{Link, Location, PolyRef, Tile, TileCoord};
 
 /// Names what lies across an edge: one of the patch's own polygons or, counting on
 /// after those, one of its portals.
@@ -18,23 +20,54 @@ pub(crate) const WALL: Target = Target::MAX;
 pub(crate) const WINDOW: usize = 6;
 
 /// The fields that every query reads come first, to share a cache line.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Patch {
     pub(crate) polygons: Vec<Record>,
     /// Ends with enough spare corners for any polygon to have a whole [`WINDOW`].
     pub(crate) corners: Vec<Corner>,
+    /// How far `f32` rounding can put a point here from a line that it should be on.
+    pub(crate) tolerance: f32,
     pub(crate) exits: Vec<Exit>,
     pub(crate) portals: Vec<Portal>,
     pub(crate) source: Source,
+    pub(crate) home: Home,
     pub(crate) weld: Weld,
-    pub(crate) bridges: Vec<Bridge>,
+    /// In the order of their polygons, then of their links.
+    pub(super) entrances: Vec<Entrance>,
+    /// The components that it joins. Of two tiles, the earlier one speaks for both.
+    pub(super) bridges: Vec<Edge>,
+    /// The navmesh's clock when it was made, or last changed.
+    pub(crate) changed: u64,
 }
 
-#[derive(Clone, Default)]
+/// What a tile or a link is given when it joins a navmesh, and keeps until it leaves.
+#[derive(Clone)]
+pub(crate) struct Home {
+    /// The reference of its first polygon.
+    pub(crate) first: PolyRef,
+    /// That polygon's number among a search's nodes.
+    pub(crate) first_node: u32,
+    /// For a tile: the vertex of each connected component, in the graph of islands.
+    pub(super) components: Arc<[VertexId]>,
+    /// For a link: its place in the order of adding.
+    pub(super) serial: u64,
+}
+
+/// The end of a link at which it can be entered from a polygon.
+#[derive(Clone, Copy)]
+pub(super) struct Entrance {
+    pub(super) at: Location,
+    pub(super) link: PolyRef,
+    pub(super) link_node: u32,
+    pub(super) serial: u64,
+    /// The tile where the link starts, which is where Detour would keep it.
+    pub(super) owner: TileCoord,
+    pub(super) is_start: bool,
+}
+
+#[derive(Clone)]
 pub(crate) enum Source {
-    #[default]
-    Vacant,
     Tile(Tile),
     /// A link, and where its ends are attached if both are.
     Link(Link, Option<[Location; 2]>),
@@ -66,8 +99,29 @@ pub(crate) struct Corner {
 pub(crate) struct Exit {
     pub(crate) polygon: PolyRef,
     pub(crate) midpoint: Vec3,
-    /// Which quarter of the compass it leaves the tile toward. Detour's search keeps a node for each.
-    pub(crate) quarter: u8,
+    pub(crate) node: NodeId,
+}
+
+/// A polygon's node number and, in the top two bits, the quarter of the compass toward which the
+/// way into it left its tile. Detour's search keeps a node for each quarter.
+#[derive(Clone, Copy)]
+pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    #[inline]
+    pub(crate) fn new(number: u32, quarter: u8) -> Self {
+        Self(u32::from(quarter) << 30 | number)
+    }
+
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        (self.0 << 2 >> 2) as usize
+    }
+
+    #[inline]
+    pub(crate) fn quarter(self) -> usize {
+        (self.0 >> 30) as usize
+    }
 }
 
 /// An edge into another tile.
@@ -80,18 +134,41 @@ pub(crate) struct Portal {
     pub(crate) is_rounded: bool,
 }
 
-/// Says that a connected part of this tile touches one of another tile.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Bridge {
-    pub(crate) component: u32,
-    pub(crate) other_slot: u32,
-    pub(crate) other_component: u32,
-}
-
 impl Patch {
     /// A patch that holds its place until it is joined.
-    pub(super) fn pending(source: Source) -> Self {
-        Self { source, ..Self::default() }
+    pub(super) fn pending(home: Home, source: Source) -> Self {
+        Self {
+            polygons: Vec::new(),
+            corners: Vec::new(),
+            tolerance: 0.0,
+            exits: Vec::new(),
+            portals: Vec::new(),
+            source,
+            home,
+            weld: Weld::default(),
+            entrances: Vec::new(),
+            bridges: Vec::new(),
+            changed: 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, polygon: usize, quarter: u8) -> NodeId {
+        NodeId::new(self.home.first_node + polygon as u32, quarter)
+    }
+
+    /// The vertex of a tile's polygon in the graph of islands.
+    #[inline]
+    pub(super) fn component(&self, polygon: usize) -> Option<VertexId> {
+        Some(self.home.components[self.tile()?.shape.components[polygon] as usize])
+    }
+
+    pub(super) fn set_surface(&mut self, polygon: usize, surface: Surface) {
+        self.polygons[polygon].surface = surface;
+        match &mut self.source {
+            Source::Tile(tile) => Arc::make_mut(&mut tile.surfaces)[polygon] = surface,
+            Source::Link(link, _) => *link = link.with_flags(surface.flags).with_area(surface.area),
+        }
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! Drops the ground that cannot be reached.
 
+use rustc_hash::FxHashSet;
+
 use super::NavMesh;
 use crate::tile::data::TileData;
 use crate::{Error, Location, Neighbor, Polygon, Result, Tile};
@@ -13,20 +15,21 @@ impl NavMesh {
     /// # Errors
     /// If there is no start, or one is stale, not finite, or on a link. Nothing is changed then.
     pub fn keep_reachable(&mut self, starts: impl IntoIterator<Item = Location>) -> Result<usize> {
-        let mut reached = vec![false; self.island_count()];
+        let mut reached = FxHashSet::default();
         for start in starts {
-            let Some(island) = self.island_of(self.resolve(start)?.0.id) else { continue };
-            self.islands.any_from(island, |island| {
-                reached[island as usize] = true;
+            self.any_island_from(self.resolve(start)?.0, |island| {
+                reached.insert(island);
                 false
             });
         }
-        if !reached.contains(&true) {
+        if reached.is_empty() {
             return Err(Error::argument(
                 "no start was given, so nothing would be kept; give at least one",
             ));
         }
-        let stays = |polygon: Polygon<'_>| polygon.island().is_none_or(|island| reached[island]);
+        let stays = |polygon: Polygon<'_>| {
+            self.island_of(polygon).is_none_or(|island| reached.contains(&island))
+        };
         let links: Vec<_> =
             self.link_polygons().filter(|&link| !stays(link)).map(|link| link.id.slot()).collect();
         let (mut remove, mut insert) = (Vec::new(), Vec::new());

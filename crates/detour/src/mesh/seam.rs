@@ -4,17 +4,19 @@ use smallvec::SmallVec;
 
 use super::NavMesh;
 use super::index::Entry;
+use super::patch::Patch;
 use crate::tile::BorderEdge;
 use crate::{PolyRef, Side, TileCoord};
 
 /// A stretch of a tile's border edge that continues in another tile.
 #[derive(Clone, Copy)]
-pub(super) struct Seam {
+pub(super) struct Seam<'a> {
     pub(super) edge: BorderEdge,
     pub(super) side: Side,
     /// Where the stretch starts and ends along the border, in ascending order.
     pub(super) span: [f32; 2],
     pub(super) other: PolyRef,
+    pub(super) other_patch: &'a Patch,
     pub(super) other_coord: TileCoord,
     /// The other polygon's edge along the border, before welding.
     pub(super) other_stored_span: [f32; 2],
@@ -22,9 +24,9 @@ pub(super) struct Seam {
 
 /// A border edge, seen from across the border.
 #[derive(Clone, Copy)]
-struct Profile {
+struct Profile<'a> {
     edge: BorderEdge,
-    polygon: PolyRef,
+    patch: &'a Patch,
     coord: TileCoord,
     /// The coordinate of the border itself.
     position: f32,
@@ -35,7 +37,7 @@ struct Profile {
     tolerance: f32,
 }
 
-impl Profile {
+impl Profile<'_> {
     fn height_at(&self, along: f32) -> f32 {
         let t = (along - self.span[0]) / (self.span[1] - self.span[0]);
         self.heights[0] + (self.heights[1] - self.heights[0]) * t
@@ -51,8 +53,8 @@ struct Match {
 
 impl NavMesh {
     /// Every seam of a tile, by polygon and edge.
-    pub(super) fn seams(&self, coord: TileCoord) -> Vec<Seam> {
-        let own = self.index.column([coord.x(), coord.z()]);
+    pub(super) fn seams(&self, coord: TileCoord) -> Vec<Seam<'_>> {
+        let own = self.index.column(coord.column());
         let mut seams = Vec::new();
         for side in Side::ALL {
             let [x, z] = side.offset();
@@ -71,13 +73,14 @@ impl NavMesh {
     }
 
     /// The border edges on one side of some tiles, in order along the border.
-    fn profiles(&self, tiles: &[Entry], side: Side) -> Vec<Profile> {
+    fn profiles(&self, tiles: &[Entry], side: Side) -> Vec<Profile<'_>> {
         let (across, along) = side.axes();
         let mut profiles = Vec::new();
         for entry in tiles {
-            let Some(tile) = self.slots[entry.slot].patch.tile() else { continue };
-            let (data, weld, first) =
-                (tile.data(), self.grid.weld(tile), self.first_polygon(entry.slot));
+            let Some(patch) = self.slots.get(entry.slot()) else { continue };
+            let Some(tile) = patch.tile() else { continue };
+            let data = tile.data();
+            let weld = self.grid.weld(tile);
             profiles.extend(tile.shape.borders[side as usize].iter().map(|&edge| {
                 let [a, b] = data.faces[usize::from(edge.polygon)]
                     .edge(edge.edge.into())
@@ -86,8 +89,8 @@ impl NavMesh {
                 let welded = stored.map(|vertex| weld.apply(vertex));
                 Profile {
                     edge,
-                    polygon: first.with_index(edge.polygon.into()),
-                    coord: entry.coord,
+                    patch,
+                    coord: tile.coord(),
                     position: welded[0][across],
                     span: welded.map(|vertex| vertex[along]),
                     stored_span: stored.map(|vertex| vertex[along]),
@@ -103,12 +106,12 @@ impl NavMesh {
 }
 
 /// The seams to the `far` edges from those `near` edges that are in the tile at `coord`.
-fn join(
+fn join<'a>(
     coord: TileCoord,
-    near: &[Profile],
-    far: &[Profile],
+    near: &[Profile<'_>],
+    far: &[Profile<'a>],
     side: Side,
-) -> impl Iterator<Item = Seam> {
+) -> impl Iterator<Item = Seam<'a>> {
     // Both tiles run the same computation with the lower one first, so their seams mirror each other.
     let near_is_low = matches!(side, Side::PositiveX | Side::PositiveZ);
     let matches = if near_is_low { best_matches(near, far) } else { best_matches(far, near) };
@@ -119,7 +122,8 @@ fn join(
             edge: own.edge,
             side,
             span,
-            other: other.polygon,
+            other: other.patch.home.first.with_index(other.edge.polygon.into()),
+            other_patch: other.patch,
             other_coord: other.coord,
             other_stored_span: other.stored_span,
         })
@@ -128,7 +132,7 @@ fn join(
 
 /// Matches edges so that no stretch of one has two neighbors. Where two floors are both near
 /// enough, which Detour would connect, the nearer takes it.
-fn best_matches(low: &[Profile], high: &[Profile]) -> Vec<Match> {
+fn best_matches(low: &[Profile<'_>], high: &[Profile<'_>]) -> Vec<Match> {
     let mut matches = Vec::new();
     let mut passed = 0;
     for (a, near) in low.iter().enumerate() {
@@ -158,7 +162,7 @@ fn best_matches(low: &[Profile], high: &[Profile]) -> Vec<Match> {
 
 /// Detour's rule: edges on the same line join where they overlap, if they cross or come within
 /// twice the climb at either end of the overlap. Gives the overlap, and how far apart they are.
-fn meet(a: &Profile, b: &Profile) -> Option<([f32; 2], f32)> {
+fn meet(a: &Profile<'_>, b: &Profile<'_>) -> Option<([f32; 2], f32)> {
     let tolerance = a.tolerance.max(b.tolerance);
     let span = [a.span[0].max(b.span[0]), a.span[1].min(b.span[1])];
     if a.coord == b.coord

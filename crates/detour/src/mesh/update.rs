@@ -1,20 +1,16 @@
 //! Adds, replaces and removes tiles, and changes polygons.
 
-use std::hash::{BuildHasher, Hash};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
-use super::index::{Entry, Summary, TileIndex};
-use super::islands::Islands;
-use super::patch::{Bridge, Patch, Source};
-use super::{NavMesh, Slot};
+use super::NavMesh;
+use super::islands::GraphChange;
+use super::patch::{Entrance, Home, Patch, Source};
+use crate::connectivity::VertexId;
+use crate::digest::Digest;
 use crate::error::check_area;
 use crate::tile::data::Surface;
 use crate::{Error, ErrorKind, PolyRef, Result, Side, Tile, TileCoord};
-
-/// The most generations that one replacement uses up. A slot lasts for about two million.
-const GENERATION_STEP: u32 = 256;
 
 impl NavMesh {
     /// Adds a tile in a free place. For several, [`NavMesh::update_tiles`] is quicker.
@@ -104,77 +100,80 @@ impl NavMesh {
             return Ok(());
         }
         self.clock += 1;
-        self.record((polygon, surface));
-        let slot = &mut self.slots[polygon.slot()];
-        slot.changed = self.clock;
-        let patch = Arc::make_mut(&mut slot.patch);
-        patch.polygons[polygon.index()].surface = surface;
-        match &mut patch.source {
-            Source::Tile(tile) => Arc::make_mut(&mut tile.surfaces)[polygon.index()] = surface,
-            Source::Link(link, _) => *link = link.with_flags(surface.flags).with_area(surface.area),
-            Source::Vacant => {}
+        self.record(Digest::default().with(polygon).with(surface.bits()));
+        if let Some(patch) = self.slots.get_mut(polygon.slot()) {
+            patch.set_surface(polygon.index(), surface);
+            patch.changed = self.clock;
         }
         Ok(())
     }
 
     /// Makes a change that has been checked.
     pub(super) fn apply(&mut self, remove: &[TileCoord], insert: Vec<Tile>) {
-        let mut changed: Vec<_> =
+        let mut places: Vec<_> =
             remove.iter().copied().chain(insert.iter().map(Tile::coord)).collect();
-        changed.sort_unstable();
-        changed.dedup();
-        let leaving: Vec<_> = changed.iter().filter_map(|&coord| self.index.slot(coord)).collect();
+        places.sort_unstable();
+        places.dedup();
+        let leaving: Vec<_> = places.iter().filter_map(|&coord| self.index.slot(coord)).collect();
         if leaving.is_empty() && insert.is_empty() {
             return;
         }
-        self.clock += 1;
-        let columns = with_neighbors(&changed);
-        let joints = self.joints(&columns);
-        leaving.into_iter().rev().for_each(|slot| self.vacate(slot));
-        let mut summaries = self.index.summaries.clone();
-        summaries.retain(|tile| changed.binary_search(&tile.entry.coord).is_err());
+        let mut change = self.begin_change();
+        let mut areas = Vec::new();
+        // A new tile takes over its predecessor's vertices, so the islands mostly stay as they are.
+        let mut vertices = BTreeMap::new();
+        for slot in leaving.into_iter().rev() {
+            let Some(patch) = self.vacate(slot, &mut change) else { continue };
+            let Some(tile) = patch.tile() else { continue };
+            self.index.remove(tile);
+            areas.push(tile.shape.bounds);
+            vertices.insert(tile.coord(), patch.home.components.to_vec());
+        }
         for tile in insert {
-            let slot = self.occupy(Source::Tile(tile.clone()));
-            summaries.push(Summary::new(&self.grid, slot, &tile));
+            let spare = vertices.entry(tile.coord()).or_default();
+            self.place_tile(tile, spare);
         }
-        let link_reach = self.index.link_reach;
-        self.index = Arc::new(TileIndex::new(summaries));
+        change.removed_vertices.extend(vertices.into_values().flatten());
 
-        let entries = self.index.entries.iter().filter(|entry| columns.contains(&entry.column()));
-        for slot in entries.map(|entry| entry.slot).collect::<Vec<_>>() {
-            self.rejoin_tile(slot, &[]);
+        for column in with_neighbors(&places) {
+            for entry in self.index.column(column).to_vec() {
+                areas.extend(self.tile_in(entry.slot()).map(|tile| tile.shape.bounds));
+                self.rejoin_tile(entry.slot(), |_| {}, &mut change);
+            }
         }
-        let links = if link_reach == self.index.link_reach {
-            self.links_near(&columns)
-        } else {
-            self.link_slots.clone()
-        };
-        self.attach_links(&links, Vec::new());
-        // Most changes cut nothing off, and finding the islands takes time for every tile.
-        if links.is_empty() && self.joints(&columns) == joints {
-            self.number_nodes();
-        } else {
-            self.recount();
-        }
+        self.attach_links(&self.links_near(&areas), &mut change);
+        self.islands.apply(change);
     }
 
-    /// All that the islands depend on in these columns, links aside.
-    fn joints(&self, columns: &FxHashSet<[i32; 2]>) -> Vec<(Entry, usize, Vec<Bridge>)> {
-        let tiles =
-            self.index.summaries.iter().filter(|tile| columns.contains(&tile.entry.column()));
-        tiles
-            .map(|tile| {
-                (
-                    tile.entry,
-                    tile.component_count,
-                    self.slots[tile.entry.slot].patch.bridges.clone(),
-                )
-            })
-            .collect()
+    /// Gives a tile a slot, not yet joined. It takes the vertices that it needs from `spare` first.
+    fn place_tile(&mut self, tile: Tile, spare: &mut Vec<VertexId>) {
+        let count = tile.shape.component_count;
+        let mut components: Vec<_> = spare.drain(..count.min(spare.len())).collect();
+        components.resize_with(count, || self.islands.add_vertex(tile.coord().column()));
+        let surfaces = tile.surfaces.iter().map(|surface| surface.bits());
+        self.record(Digest::default().with(tile.shape.fingerprint).with_all(surfaces));
+        let (first, first_node) = self.slots.reserve(tile.polygon_count(), tile.shape.fingerprint);
+        self.index.insert(&self.grid, &tile, first.slot());
+        let home = Home { first, first_node, components: components.into(), serial: 0 };
+        self.slots.put(Patch::pending(home, Source::Tile(tile)));
+    }
+
+    /// Joins a tile to what is around it now, after `edit` has had its say on the links' entrances.
+    pub(super) fn rejoin_tile(
+        &mut self,
+        slot: usize,
+        edit: impl FnOnce(&mut Vec<Entrance>),
+        change: &mut GraphChange,
+    ) {
+        let Some(old) = self.slots.get(slot) else { return };
+        let Some(tile) = old.tile() else { return };
+        let mut entrances = old.entrances.clone();
+        edit(&mut entrances);
+        self.set_patch(self.join_tile(&old.home, tile, entrances), change);
     }
 
     pub(super) fn check_room(&self, more: usize) -> Result<()> {
-        if self.slots.len() - self.vacant.len() + more > PolyRef::MAX_SLOTS {
+        if self.slots.in_use() + more > PolyRef::MAX_SLOTS {
             let limit = PolyRef::MAX_SLOTS;
             let message = format!(
                 "a navmesh holds at most {limit} tiles and links together; use a larger tile size"
@@ -184,103 +183,36 @@ impl NavMesh {
         Ok(())
     }
 
-    /// The generation depends on what moves in, so that a reference from another navmesh, such as
-    /// one that was changed and saved, is stale where the two differ.
-    pub(super) fn occupy(&mut self, source: Source) -> usize {
-        let shape = self.record_arrival(&source);
-        let patch = Patch::pending(source);
-        if let Some(slot) = self.vacant.pop() {
-            self.set_patch(slot, patch);
-            self.slots[slot].generation += shape % GENERATION_STEP;
-            return slot;
-        }
-        let generation = 1 + shape % (PolyRef::MAX_GENERATION / 16);
-        self.slots.push(Slot {
-            patch: Arc::new(patch),
-            generation,
-            first_node: 0,
-            changed: self.clock,
-        });
-        self.slots.len() - 1
+    pub(super) fn begin_change(&mut self) -> GraphChange {
+        self.clock += 1;
+        GraphChange::default()
     }
 
-    /// Returns a hash of the newcomer's shape.
-    fn record_arrival(&mut self, source: &Source) -> u32 {
-        let shape = match source {
-            Source::Tile(tile) => {
-                self.record(&tile.surfaces[..]);
-                tile.shape.fingerprint
-            }
-            Source::Link(link, _) => {
-                self.record((link.flags(), link.area()));
-                let ends = link.ends.map(|end| end.to_array().map(f32::to_bits));
-                FxBuildHasher.hash_one((link.id(), ends, link.radius().to_bits(), link.both_ways()))
-            }
-            Source::Vacant => 0,
-        };
-        self.record(shape);
-        (shape ^ shape >> 32) as u32
+    pub(super) fn record(&mut self, change: Digest) {
+        let words = [self.history, self.clock, change.finish()];
+        self.history = Digest::default().with_all(words).finish();
     }
 
-    fn record(&mut self, change: impl Hash) {
-        self.revision = FxBuildHasher.hash_one((self.revision, self.clock, change));
+    pub(super) fn vacate(&mut self, slot: usize, change: &mut GraphChange) -> Option<Arc<Patch>> {
+        self.record(Digest::default().with(slot as u64));
+        let patch = self.slots.vacate(slot)?;
+        change.edges.extend(patch.bridges.iter().map(|&bridge| (bridge, -1)));
+        Some(patch)
     }
 
-    pub(super) fn vacate(&mut self, slot: usize) {
-        self.record(slot);
-        self.set_patch(slot, Patch::default());
-        // A slot that has used up its generations is never filled again, so none comes round twice.
-        if self.slots[slot].generation < PolyRef::MAX_GENERATION - GENERATION_STEP {
-            self.slots[slot].generation += 1;
-            self.vacant.push(slot);
-        }
-    }
-
-    pub(super) fn set_patch(&mut self, slot: usize, patch: Patch) {
-        self.slots[slot].patch = Arc::new(patch);
-        self.slots[slot].changed = self.clock;
-    }
-
-    /// Brings what depends on every patch up to date.
-    pub(super) fn recount(&mut self) {
-        self.number_nodes();
-        self.islands = Arc::new(Islands::new(self));
-    }
-
-    fn number_nodes(&mut self) {
-        self.node_count = 0;
-        for slot in &mut self.slots {
-            slot.first_node = self.node_count;
-            self.node_count += slot.patch.polygons.len();
+    pub(super) fn set_patch(&mut self, patch: Patch, change: &mut GraphChange) {
+        change.edges.extend(patch.bridges.iter().map(|&bridge| (bridge, 1)));
+        if let Some(old) = self.slots.put(Patch { changed: self.clock, ..patch }) {
+            change.edges.extend(old.bridges.iter().map(|&bridge| (bridge, -1)));
         }
     }
 }
 
 /// The columns of these places, and those that share a side with them.
-fn with_neighbors(places: &[TileCoord]) -> FxHashSet<[i32; 2]> {
+fn with_neighbors(places: &[TileCoord]) -> BTreeSet<[i32; 2]> {
     let offsets = || Side::ALL.map(Side::offset).into_iter().chain([[0, 0]]);
     places
         .iter()
         .flat_map(|at| offsets().map(|[x, z]| [at.x().saturating_add(x), at.z().saturating_add(z)]))
         .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Link, TileGrid};
-
-    #[test]
-    fn a_slot_out_of_generations_is_retired() {
-        let mut mesh = NavMesh::new(TileGrid::new([0.0; 3], [1.0; 2]).unwrap());
-        let link = Link::new(1, [0.0; 3], [1.0; 3], 1.0);
-        let first = mesh.add_link(link).unwrap();
-        mesh.slots[first.slot()].generation = PolyRef::MAX_GENERATION;
-        let last = mesh.first_polygon(first.slot());
-        assert!(mesh.polygon(last).is_ok());
-
-        mesh.remove_link(1).unwrap();
-        assert_ne!(mesh.add_link(link).unwrap().slot(), first.slot());
-        assert!(mesh.polygon(first).is_err() && mesh.polygon(last).is_err());
-    }
 }

@@ -70,7 +70,7 @@ impl NavMesh {
 }
 
 fn judge(polygon: Polygon<'_>, stored: &Ring) -> Option<DefectKind> {
-    let tolerance = f64::from(polygon.mesh.index.tolerance);
+    let tolerance = f64::from(polygon.tolerance());
     let bulges = |[a, b]: [glam::Vec3; 2]| {
         let (a, b) = (flat(a), flat(b));
         // A short edge points poorly, so the allowance grows with the distance from it.

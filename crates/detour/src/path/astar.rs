@@ -71,8 +71,7 @@ impl AStar {
         let outcome = if first.id == last.id {
             Some(PathStatus::Complete)
         } else {
-            (options.give_up_early() && !mesh.connects(first.id, last.id))
-                .then_some(PathStatus::Partial)
+            (options.give_up_early() && !mesh.connects(first, last)).then_some(PathStatus::Partial)
         };
         let radius =
             first.tile().map_or(0.0, |tile| tile.agent_size().radius().max(tile.cell_size()));
@@ -164,7 +163,7 @@ impl AStar {
                 }
                 next
             };
-            match nodes.find(mesh, exit.polygon, exit.quarter) {
+            match nodes.find(exit.node) {
                 Err(key) if mesh.find(exit.polygon).is_some_and(|next| filter.passes(next)) => {
                     let next = offer(nodes, &exit.midpoint);
                     let added = nodes.add_open(key, next);

@@ -55,15 +55,8 @@ impl Path {
         let first = mesh.polygon(*first)?;
         let limit = options.max_waypoints().max(1);
         self.gates.clear();
-        let tolerance = f64::from(mesh.index.tolerance).powi(2);
-        let mut funnel = Funnel {
-            path: self,
-            frontier: first,
-            goal,
-            portals,
-            crossings: options.crossings(),
-            tolerance,
-        };
+        let mut funnel =
+            Funnel { path: self, frontier: first, goal, portals, crossings: options.crossings() };
         funnel.run(first.clamp(start), limit);
 
         if options.follow_ground() {
@@ -94,8 +87,6 @@ struct Funnel<'a> {
     goal: Vec3,
     portals: Portals,
     crossings: Crossings,
-    /// The squared distance within which a point is on a portal.
-    tolerance: f64,
 }
 
 impl Funnel<'_> {
@@ -191,15 +182,23 @@ impl Funnel<'_> {
         let [left, right] = self.path.gates[gate].ends;
         // Two tiles can each have a corner in a place of their own, and Detour may then visit both.
         let is_twin = |end: Vec3| {
-            !is_same(start, end) && flat(start).distance_squared(flat(end)) <= self.tolerance
+            !is_same(start, end)
+                && flat(start).distance_squared(flat(end)) <= self.tolerance([left, right])
         };
         match turn(start, left, right) {
             facing if facing > 0.0 => false,
             0.0 if start == left || start == right => true,
             0.0 if gate > 0 && (is_twin(left) || is_twin(right)) => false,
             0.0 => (flat(left) - flat(start)).dot(flat(right) - flat(start)) <= 0.0,
-            _ => project(flat(start), left, right).distance_squared <= self.tolerance,
+            _ => {
+                project(flat(start), left, right).distance_squared <= self.tolerance([left, right])
+            }
         }
+    }
+
+    /// The squared distance within which a point is on a segment.
+    fn tolerance(&self, [a, b]: [Vec3; 2]) -> f64 {
+        f64::from(self.frontier.mesh.grid().tolerance_at(a.abs().max(b.abs()))).powi(2)
     }
 
     /// Nor has a portal that the next gate, a stop, lies in the middle of.
@@ -208,7 +207,7 @@ impl Funnel<'_> {
             (self.path.gates[gate].ends, flat(self.path.gates[gate + 1].ends[0]));
         stop != flat(left)
             && stop != flat(right)
-            && project(stop, left, right).distance_squared <= self.tolerance
+            && project(stop, left, right).distance_squared <= self.tolerance([left, right])
     }
 
     fn push_crossing(&mut self, from: Vec3, to: Vec3, gate: usize) {
@@ -221,7 +220,7 @@ impl Funnel<'_> {
             .map(|t| lerp(left, right, t.clamp(0.0, 1.0) as f32));
         // A leg that runs along the portal meets its line anywhere, even beyond its own ends.
         let is_on_leg = |point: &Vec3| {
-            project(flat(*point), from, to).distance_squared <= 16.0 * self.tolerance
+            project(flat(*point), from, to).distance_squared <= 16.0 * self.tolerance([from, to])
         };
         if is_wanted && let Some((point, polygon)) = point.filter(is_on_leg).zip(polygon(on)) {
             self.push(polygon.settle(point), on, gate + 1);

@@ -5,7 +5,7 @@ use std::mem;
 use super::{Path, Waypoint};
 use crate::geometry::{crossing, flat, lerp};
 use crate::tile::Detail;
-use crate::{Location, NavMesh, Polygon};
+use crate::{Location, NavMesh, Polygon, Tile};
 
 /// A change of slope that moves the path by less than this share of a cell gets no waypoint.
 const FLATNESS: f32 = 0.01;
@@ -20,15 +20,11 @@ impl Path {
                 corner.location.point.y = polygon.height(corner.location.point);
             }
         }
-        let flatness = mesh
-            .tiles()
-            .next()
-            .map_or(0.0, |tile| tile.cell_size() * FLATNESS)
-            .max(mesh.index.tolerance);
         for (index, from) in corners.iter().enumerate() {
             let first = self.waypoints.len();
             self.waypoints.push(*from);
             let Some(to) = corners.get(index + 1).filter(|_| from.link.is_none()) else { continue };
+            let flatness = flatness(mesh, from).max(flatness(mesh, to));
             for index in from.index..=to.index {
                 if let Some(polygon) = mesh.find(self.polygons[index]) {
                     add_crossings(polygon, index, [from, to], flatness, &mut self.waypoints);
@@ -39,6 +35,12 @@ impl Path {
         }
         self.corners = corners;
     }
+}
+
+fn flatness(mesh: &NavMesh, at: &Waypoint) -> f32 {
+    mesh.find(at.location.polygon).map_or(0.0, |polygon| {
+        (polygon.tile().map_or(0.0, Tile::cell_size) * FLATNESS).max(polygon.tolerance())
+    })
 }
 
 /// Adds the places where a leg crosses the edges of a polygon's detail triangles, but for its ends.
@@ -53,8 +55,7 @@ fn add_crossings(
     let (direction, margin) = ((to - from).normalize_or_zero(), f64::from(margin));
     for [a, b] in polygon.detail().into_iter().flat_map(Detail::edges) {
         // A leg along a wall runs through the detail vertices on it, to within rounding.
-        let touches =
-            direction.perp_dot(flat(a) - from).abs() <= f64::from(polygon.mesh.index.tolerance);
+        let touches = direction.perp_dot(flat(a) - from).abs() <= f64::from(polygon.tolerance());
         let share = crossing(from, to, flat(a), flat(b)).filter(|t| (0.0..=1.0).contains(t));
         let Some(point) = (if touches { Some(a) } else { share.map(|t| lerp(a, b, t as f32)) })
         else {

@@ -134,7 +134,7 @@ impl SlicedSearch {
             .ok_or_else(|| Error::argument("no search is under way; call `start` first"))?;
         if self.seen != stamp(mesh) {
             let untouched = |id: PolyRef| {
-                mesh.find(id).is_some() && mesh.slots[id.slot()].changed <= self.seen.clock
+                mesh.find(id).is_some_and(|polygon| polygon.patch.changed <= self.seen.clock)
             };
             // What made the search give up may have changed anywhere.
             // A navmesh that is no further on is not a later state of the same one.
@@ -142,7 +142,7 @@ impl SlicedSearch {
                 && mesh.clock > self.seen.clock
                 && mesh.find(search.to.polygon).is_some();
             if may_go_on && self.nodes.all().iter().all(|node| untouched(node.polygon)) {
-                self.nodes.renumber(mesh, self.seen.node_count);
+                self.nodes.renumber(mesh);
             } else {
                 let wasted = search.expanded;
                 search =
@@ -165,7 +165,7 @@ struct Stamp {
 }
 
 fn stamp(mesh: &NavMesh) -> Stamp {
-    Stamp { revision: mesh.revision(), clock: mesh.clock, node_count: mesh.node_count }
+    Stamp { revision: mesh.revision(), clock: mesh.clock, node_count: mesh.slots.node_count() }
 }
 
 impl fmt::Debug for SlicedSearch {

@@ -115,7 +115,7 @@ impl Search {
         }
         Ok(walls.best.map(|wall| {
             let distance = wall.nearest.distance_squared.sqrt();
-            let normal = if distance > 8.0 * f64::from(mesh.index.tolerance) {
+            let normal = if distance > 8.0 * f64::from(wall.polygon.tolerance()) {
                 (walls.place - wall.nearest.on.place()) / distance
             } else {
                 inward_normal(flat(wall.nearest.on.start), flat(wall.nearest.on.end))
@@ -149,7 +149,7 @@ impl Search {
         let ((first, start), goal) = (mesh.resolve(from)?, check_point("the goal", to)?);
         let middle = flat(start).midpoint(flat(goal));
         let reach = (f64::from(start.distance(goal)) / 2.0
-            + f64::from(mesh.index.tolerance.max(0.001)))
+            + f64::from(first.tolerance().max(0.001)))
         .powi(2);
         let mut walls =
             NearestWall { place: flat(goal), distance_squared: f64::INFINITY, best: None };
@@ -241,7 +241,7 @@ impl Search {
 /// Whether one of `polygon`'s edges has all of `other` outside it.
 fn separates(polygon: Polygon<'_>, other: Polygon<'_>) -> bool {
     polygon.sides().map(|(a, b)| (flat(a.point), flat(b.point))).any(|(a, b)| {
-        let slack = f64::from(polygon.mesh.index.tolerance) * a.distance(b);
+        let slack = f64::from(polygon.tolerance()) * a.distance(b);
         a != b && other.corners().iter().all(|corner| side(a, b, flat(corner.point)) <= slack)
     })
 }

@@ -81,7 +81,7 @@ impl NavMesh {
         filter: &(impl Filter + ?Sized),
     ) -> Option<Location> {
         // The slack lets a point that this crate returned find itself with extents of 0.
-        let slack = self.index.tolerance + point.y.abs() * (4.0 * f32::EPSILON);
+        let slack = self.grid().tolerance_at(point) + point.y.abs() * (4.0 * f32::EPSILON);
         let mut nearest = Nearest::new(point, extents + slack, slack, fit);
         nearest.look_straight(self, filter);
         if nearest.score > 0.0 {
@@ -94,23 +94,12 @@ impl NavMesh {
     }
 
     #[inline]
-    fn for_each_tile<'a>(&'a self, area: &Bounds, mut visit: impl FnMut(usize, &'a Tile)) {
-        self.index.for_each_in(self.grid(), area, |slot| {
-            if let Some(tile) = self.slots[slot].patch.tile() {
-                visit(slot, tile);
-            }
-        });
-    }
-
-    #[inline]
     fn for_each_overlapping<'a>(&'a self, area: &Bounds, mut visit: impl FnMut(Polygon<'a>)) {
-        self.for_each_tile(area, |slot, tile| {
+        self.for_each_tile(area, |patch, tile| {
             let shape = &*tile.shape;
             if shape.bounds.overlaps(area) {
                 let bounds = &shape.polygon_bounds;
-                shape
-                    .cells
-                    .for_each_in(area, bounds, |index| visit(self.slot_polygon(slot, index)));
+                shape.cells.for_each_in(area, bounds, |index| visit(self.polygon_in(patch, index)));
             }
         });
     }
@@ -168,11 +157,11 @@ impl Nearest {
         let point = self.point;
         let column =
             Bounds { min: point.with_y(self.area.min.y), max: point.with_y(self.area.max.y) };
-        mesh.for_each_tile(&column, |slot, tile| {
+        mesh.for_each_tile(&column, |patch, tile| {
             let shape = &*tile.shape;
             for index in shape.cells.at(point) {
                 if shape.polygon_bounds[index].overlaps(&column) {
-                    let polygon = mesh.slot_polygon(slot, index);
+                    let polygon = mesh.polygon_in(patch, index);
                     if polygon.covers(flat(point)) && filter.passes(polygon) {
                         self.offer_straight(polygon, tile);
                     }
@@ -183,7 +172,7 @@ impl Nearest {
 
     fn look_around(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) {
         let area = self.area_left();
-        mesh.for_each_tile(&area, |slot, tile| {
+        mesh.for_each_tile(&area, |patch, tile| {
             // A polygon is listed in several cells. Looking at it twice only wastes time, so this may forget.
             let mut seen = [u16::MAX; 32];
             for row in tile.shape.cells.rows_in(&area) {
@@ -193,7 +182,7 @@ impl Nearest {
                     let excess =
                         (gap - self.extents).max_element().max(gap.length_squared() - self.score);
                     if select_unpredictable(is_new, excess, 1.0) <= 0.0 {
-                        self.offer_outline(mesh.slot_polygon(slot, index.into()), gap, filter);
+                        self.offer_outline(mesh.polygon_in(patch, index.into()), gap, filter);
                     }
                 }
             }

@@ -24,19 +24,14 @@ impl NavMesh {
         filter: &(impl Filter + ?Sized),
         mut random: impl FnMut() -> f32,
     ) -> Result<Location> {
-        let tile_area =
-            |slot: usize| self.slots[slot].patch.tile().map_or(0.0, |tile| tile.shape.area);
         let area = |polygon: Polygon<'_>| ring_area(&outline(polygon));
-        let tiles = self.index.entries.iter().map(|entry| entry.slot);
         let mut draw = || {
-            let slot = choose(tiles.clone(), tile_area, random())?;
-            choose(self.slot_polygons(slot), area, random())
+            let slot = choose(|| self.index.summaries(), |tile| tile.area, random())?.slot;
+            choose(|| self.slot_polygons(slot), area, random())
                 .filter(|&polygon| filter.passes(polygon))
         };
         let polygon = (0..ATTEMPTS).find_map(|_| draw()).or_else(|| {
-            let passing = tiles
-                .flat_map(|slot| self.slot_polygons(slot))
-                .filter(|&polygon| filter.passes(polygon));
+            let passing = || self.polygons().filter(|&polygon| filter.passes(polygon));
             choose(passing, area, random())
         });
         let polygon = polygon.ok_or_else(|| {
@@ -79,7 +74,8 @@ impl Search {
             .filter(|polygon| !polygon.is_link());
         let piece = |polygon| clip_to_octagon(outline(polygon), flat(center), radius.into());
         let mut draw = || {
-            let polygon = choose(ground.clone(), |polygon| ring_area(&piece(polygon)), random())?;
+            let polygon =
+                choose(|| ground.clone(), |polygon| ring_area(&piece(polygon)), random())?;
             let found = polygon.closest_point(point_in(&piece(polygon), &mut random)?);
             (flat(found.point).distance(flat(center)) <= radius.into()).then_some(found)
         };
@@ -105,15 +101,15 @@ fn clip_to_octagon(ring: Ring, center: DVec2, radius: f64) -> Ring {
 }
 
 /// Picks an item with a chance in proportion to its weight; `None` if nothing has any.
-fn choose<T: Copy>(
-    items: impl Iterator<Item = T> + Clone,
+fn choose<T: Copy, I: Iterator<Item = T>>(
+    items: impl Fn() -> I,
     weight: impl Fn(T) -> f64,
     random: f32,
 ) -> Option<T> {
-    let weighted = items.map(|item| (item, weight(item))).filter(|&(_, weight)| weight > 0.0);
-    let mut left = weighted.clone().map(|(_, weight)| weight).sum::<f64>() * f64::from(random);
+    let weighted = || items().map(|item| (item, weight(item))).filter(|&(_, weight)| weight > 0.0);
+    let mut left = weighted().map(|(_, weight)| weight).sum::<f64>() * f64::from(random);
     let mut chosen = None;
-    for (item, weight) in weighted {
+    for (item, weight) in weighted() {
         (chosen, left) = (Some(item), left - weight);
         if left < 0.0 {
             break;
@@ -124,7 +120,7 @@ fn choose<T: Copy>(
 
 fn point_in(ring: &[Vec3], random: &mut impl FnMut() -> f32) -> Option<Vec3> {
     let fan = ring.windows(2).skip(1).map(|pair| [ring[0], pair[0], pair[1]]);
-    let [a, b, c] = choose(fan, |triangle: [Vec3; 3]| ring_area(&triangle), random())?;
+    let [a, b, c] = choose(|| fan.clone(), |triangle: [Vec3; 3]| ring_area(&triangle), random())?;
     let mut share = || Some(random()).filter(|share| (0.0..=1.0).contains(share)).unwrap_or(0.5);
     Some(lerp(a, lerp(b, c, share()), share().sqrt()))
 }

@@ -2,7 +2,8 @@
 //!
 //! The line is as thick as `f32` rounding, so it can start on a wall, run along one, and touch a
 //! corner. Where it leaves a polygon is decided by which side of it each vertex is on, never by
-//! intersecting it with an edge that it may graze.
+//! intersecting it with an edge that it may graze. It thickens as it reaches tiles whose coordinates
+//! are rounded more, and never thins, so that no two polygons disagree about a vertex between them.
 
 use std::hint::select_unpredictable;
 
@@ -53,8 +54,8 @@ pub(crate) struct Line<'f, F: ?Sized> {
 impl<'f, F: Filter + ?Sized> Line<'f, F> {
     #[inline]
     pub(crate) fn new(first: Polygon<'_>, start: Vec3, goal: Vec3, filter: &'f F) -> Self {
-        let (from, to, tolerance) =
-            (flat(start), flat(goal), f64::from(first.mesh.index.tolerance));
+        let [from, to] = [start, goal].map(flat);
+        let tolerance = f64::from(first.tolerance());
         Self {
             start,
             goal,
@@ -70,7 +71,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     /// Calls `pass` with each polygon that is left, the next one, and the portal between them.
     #[inline]
     pub(crate) fn walk<'a>(
-        &self,
+        mut self,
         first: Polygon<'a>,
         mut pass: impl FnMut(Polygon<'a>, Polygon<'a>, [Vec3; 2]),
     ) -> End<'a> {
@@ -79,7 +80,12 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
             return End { polygon, block: None };
         }
         // A line meets a convex polygon once, so only a damaged navmesh uses these steps up.
-        for _ in 0..2 * polygon.mesh.node_count {
+        for _ in 0..2 * polygon.mesh.slots.node_count() {
+            let tolerance = f64::from(polygon.tolerance());
+            if tolerance > self.tolerance {
+                self.tolerance = tolerance;
+                self.slack = tolerance * self.direction.length();
+            }
             match self.exit(polygon) {
                 Exit::Edge(left, right) => {
                     if side(flat(left.point), flat(right.point), self.to) >= 0.0 {
@@ -117,7 +123,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         mut enter: impl FnMut(PolyRef),
     ) -> (End<'a>, f32) {
         let (mut from, mut cost) = (self.start, 0.0);
-        let end = self.walk(first, |polygon, next, [left, right]| {
+        let end = Self { ..*self }.walk(first, |polygon, next, [left, right]| {
             let to = self.meet(left, right).point();
             cost += Step { from, to, polygon, previous, next: Some(next.id) }.cost(self.filter);
             (from, previous) = (to, Some(polygon.id));

@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use glam::Vec3;
 
 use super::heap::Heap;
+use crate::mesh::patch::NodeId;
 use crate::{NavMesh, PolyRef, Polygon};
 
 const NO_PARENT: u32 = u32::MAX;
@@ -52,6 +53,8 @@ pub(crate) struct Nodes {
     list: Vec<Node>,
     /// For every polygon and quarter of the navmesh, its node's number plus 1, or 0.
     table: Vec<u32>,
+    /// The length of one quarter's part of the table.
+    stride: usize,
     open: Heap,
 }
 
@@ -65,30 +68,41 @@ impl Nodes {
         self.list[0].cost = 0.0;
     }
 
-    /// Numbers the polygons as `mesh` does, which had `old_count` before it changed elsewhere.
-    pub(crate) fn renumber(&mut self, mesh: &NavMesh, old_count: usize) {
+    /// Numbers the polygons as `mesh` does, which has changed elsewhere.
+    pub(crate) fn renumber(&mut self, mesh: &NavMesh) {
+        let old_stride = self.stride;
         self.wipe_table(mesh);
-        for (node, number) in self.list.iter_mut().zip(1..) {
-            node.key.0 = key(mesh, node.polygon, node.key.0 as usize / old_count) as u32;
-            self.table[node.key.0 as usize] = number;
+        for number in 0..self.list.len() {
+            let Node { polygon, key, .. } = self.list[number];
+            let Some(polygon) = mesh.find(polygon) else { continue };
+            let key = self.key(polygon.node((key.0 as usize / old_stride) as u8));
+            self.list[number].key = Key(key as u32);
+            self.table[key] = number as u32 + 1;
         }
     }
 
     /// Takes time in proportion to the last search, not to the navmesh.
     fn wipe_table(&mut self, mesh: &NavMesh) {
-        let size = mesh.node_count * QUARTERS;
-        if self.table.len() < size {
+        let count = mesh.slots.node_count();
+        if self.stride < count {
             // Fresh zeroed pages cost nothing until they are touched. The spare room is for growth.
-            self.table = vec![0; size + size / 8];
+            self.stride = count + count / 8;
+            self.table = vec![0; self.stride * QUARTERS];
         } else {
             self.list.iter().for_each(|node| self.table[node.key.0 as usize] = 0);
         }
     }
 
+    #[inline(always)]
+    fn key(&self, node: NodeId) -> usize {
+        // Most nodes are of quarter 0, so those lie together.
+        node.quarter() * self.stride + node.number()
+    }
+
     /// A polygon's node, and whether it is new. A new one has no parent and an infinite cost.
     #[inline]
     pub(crate) fn reach(&mut self, polygon: Polygon<'_>, position: Vec3) -> (u32, bool) {
-        match self.find(polygon.mesh, polygon.id, 0) {
+        match self.find(polygon.node(0)) {
             Ok(node) => (node, false),
             Err(key) => (self.add(key, Node::new(polygon.id, position)), true),
         }
@@ -96,8 +110,8 @@ impl Nodes {
 
     /// The node of a current polygon, or else the key to add one under.
     #[inline(always)]
-    pub(crate) fn find(&self, mesh: &NavMesh, polygon: PolyRef, quarter: u8) -> Result<u32, Key> {
-        let key = key(mesh, polygon, quarter.into());
+    pub(crate) fn find(&self, node: NodeId) -> Result<u32, Key> {
+        let key = self.key(node);
         self.table[key].checked_sub(1).ok_or(Key(key as u32))
     }
 
@@ -132,7 +146,7 @@ impl Nodes {
     /// The cheapest node of a polygon, if it has been reached.
     pub(crate) fn best_of(&self, polygon: Polygon<'_>) -> Option<u32> {
         let entries = (0..QUARTERS)
-            .filter_map(|quarter| self.table.get(key(polygon.mesh, polygon.id, quarter)));
+            .filter_map(|quarter| self.table.get(self.key(polygon.node(quarter as u8))));
         entries
             .filter_map(|entry| entry.checked_sub(1))
             .min_by(|&a, &b| self[a].cost.total_cmp(&self[b].cost))
@@ -173,12 +187,6 @@ impl Nodes {
     pub(crate) fn pop(&mut self) -> Option<u32> {
         self.open.pop().inspect(|&node| self[node].is_open = false)
     }
-}
-
-#[inline]
-fn key(mesh: &NavMesh, polygon: PolyRef, quarter: usize) -> usize {
-    // Most nodes are of quarter 0, so those lie together.
-    quarter * mesh.node_count + mesh.slots[polygon.slot()].first_node + polygon.index()
 }
 
 impl Index<u32> for Nodes {

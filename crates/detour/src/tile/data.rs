@@ -66,6 +66,12 @@ pub(crate) struct Surface {
     pub(crate) area: u8,
 }
 
+impl Surface {
+    pub(crate) fn bits(self) -> u32 {
+        u32::from(self.flags) << 8 | u32::from(self.area)
+    }
+}
+
 /// A polygon as Detour stores it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Face {

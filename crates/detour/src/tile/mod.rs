@@ -53,6 +53,10 @@ impl TileCoord {
     pub const fn layer(self) -> i32 {
         self.layer
     }
+
+    pub(crate) const fn column(self) -> [i32; 2] {
+        [self.x, self.z]
+    }
 }
 
 impl fmt::Display for TileCoord {

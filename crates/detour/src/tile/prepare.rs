@@ -1,14 +1,12 @@
 //! What can be worked out about a tile before it meets its neighbors.
 
-use std::hash::Hasher;
-
 use glam::Vec3;
-use rustc_hash::FxHasher;
 
 use super::Neighbor;
 use super::cells::CellGrid;
 use super::data::{Face, TileData};
 use super::detail::DetailPoints;
+use crate::digest::Digest;
 use crate::disjoint::DisjointSets;
 use crate::geometry::{Bounds, flat, side};
 
@@ -72,16 +70,11 @@ impl Prepared {
         let (mut components, component_count) = connected.into_labels();
         number_by_place(&mut components, component_count, &polygon_bounds);
         let area = data.faces.iter().map(|face| area_of(&data, face)).sum();
-        let mut hasher = FxHasher::default();
-        data.vertices.iter().for_each(|vertex| {
-            vertex.to_array().map(f32::to_bits).into_iter().for_each(|bits| hasher.write_u32(bits))
-        });
-        data.faces
-            .iter()
-            .flat_map(|face| &face.vertices[..face.len()])
-            .for_each(|&vertex| hasher.write_u16(vertex));
+        let coordinates = data.vertices.iter().flat_map(|vertex| vertex.to_array());
+        let corners = data.faces.iter().flat_map(|face| &face.vertices[..face.len()]);
+        let digest = Digest::default().with_all(coordinates.map(f32::to_bits));
         Self {
-            fingerprint: hasher.finish(),
+            fingerprint: digest.with_all(corners.copied()).finish(),
             data,
             detail_points,
             polygon_bounds,

@@ -221,3 +221,44 @@ fn the_validator_finds_each_defect() {
         [DefectKind::OneSidedEdge]
     );
 }
+
+#[test]
+fn any_sequence_of_tiles_and_links_equals_a_navmesh_made_at_once() {
+    for level in LEVELS.iter().take(6) {
+        let mut rng = Rng::with_seed(level.seed);
+        let tiles: Vec<_> = level.mesh.tiles().collect();
+        let mut mesh = level.mesh.clone();
+        for id in 1000..1060 {
+            let tile = tiles[rng.usize(..tiles.len())];
+            let [from, to] =
+                [(); 2].map(|()| level.mesh.random_point(&ALL, || rng.f32()).unwrap().point());
+            let radius = [0.5, 1e6][usize::from(rng.u8(..10) == 0)];
+            match rng.u8(..5) {
+                0 => drop(mesh.remove_tile(tile.coord())),
+                1 => drop(mesh.replace_tile(tile.clone()).unwrap()),
+                2 => drop(mesh.remove_link(rng.u32(1000..=id))),
+                _ => {
+                    let link = Link::new(id, from, to, radius).with_both_ways(rng.bool());
+                    mesh.add_link(link).unwrap();
+                }
+            }
+            let mut fresh = NavMesh::from_tiles(*mesh.grid(), mesh.tiles().cloned()).unwrap();
+            fresh.add_links(mesh.links().copied()).unwrap();
+            assert!(describe(&mesh) == describe(&fresh), "seed {}", level.seed);
+            assert_eq!(mesh.island_count(), fresh.island_count());
+            assert_eq!(mesh.bounds(), fresh.bounds());
+        }
+    }
+}
+
+#[test]
+fn a_far_tile_changes_no_answer() {
+    let near = plain_row(&[(0, &[[0, 0, 10, 5, 0]])]);
+    let mut with_far = near.clone();
+    with_far.add_tile(plain_tile(TileCoord::new(100_000, 0), &[WHOLE])).unwrap();
+    for mesh in [&near, &with_far] {
+        let ray = mesh.raycast(at(mesh, [1.0, 0.0, 1.0]), [2.0, 0.0, 5.01], &ALL).unwrap();
+        assert!(ray.hit().is_some());
+        assert_eq!(kind_of(mesh.nearest([2.0, 0.0, 5.01], [0.0; 3], &ALL)), ErrorKind::OffMesh);
+    }
+}

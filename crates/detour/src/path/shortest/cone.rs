@@ -61,7 +61,7 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
     pub(super) fn follow(&mut self, mut cone: Cone) {
         while let Some(polygon) = self.mesh.find(self.memory.polygon_at(cone.trail)) {
             // Sight moves ever away from its root, so only a damaged navmesh makes a trail this long.
-            if self.memory.depth(cone.trail) > 4 * self.mesh.node_count {
+            if self.memory.depth(cone.trail) > 4 * self.mesh.slots.node_count() {
                 return;
             }
             let Cone { root, view, trail, .. } = cone;

@@ -47,7 +47,7 @@ impl Search {
         let search = |memory: &mut Memory, to: Location, corridor: &mut Vec<PolyRef>| {
             let mut sight =
                 Sight { mesh, filter, memory, goal: flat(to.point), goal_polygon: to.polygon };
-            mesh.connects(first.id, to.polygon)
+            mesh.find(to.polygon).is_some_and(|last| mesh.connects(first, last))
                 && sight.run(first, flat(start), options.budget(), corridor)
         };
         if !search(&mut self.sight, found, &mut path.polygons) {

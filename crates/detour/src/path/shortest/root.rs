@@ -65,7 +65,7 @@ impl<'a> Pivot<'a> {
     #[inline]
     fn at_wall(self, hand: Hand, filter: &(impl Filter + ?Sized)) -> Option<Self> {
         let mut pivot = self;
-        for _ in 0..self.polygon.mesh.node_count {
+        for _ in 0..self.polygon.mesh.slots.node_count() {
             match pivot.rotate(hand, filter) {
                 None => return Some(pivot),
                 Some(next) if next.polygon.id == self.polygon.id => break,

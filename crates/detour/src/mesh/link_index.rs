@@ -1,0 +1,85 @@
+//! Finds links by their order, their ids and their places.
+
+use glam::Vec3;
+
+use super::TileGrid;
+use super::grid::Columns;
+use crate::Link;
+use crate::geometry::Bounds;
+use crate::shared::Map;
+
+/// A box that covers more columns than this is not listed, or looked up, column by column.
+const MOST_COLUMNS: u64 = 16;
+
+/// Each map leads to links' slots. A serial is a link's place in the order of adding.
+#[derive(Clone, Default)]
+pub(super) struct LinkIndex {
+    by_serial: Map<u64, usize>,
+    by_id: Map<(u32, u64), usize>,
+    /// Under each column, as z and x, where an end may find its ground; or under `None`, if that
+    /// may be in many.
+    by_column: Map<(Option<[i32; 2]>, u64), usize>,
+    next_serial: u64,
+}
+
+/// The boxes, endless upward and downward, in which a link's ends look for ground.
+pub(super) fn end_boxes(grid: &TileGrid, link: &Link) -> [Bounds; 2] {
+    link.ends.map(|end| {
+        let reach = link.radius() + 2.0 * grid.tolerance_at(end);
+        Bounds::around(end, Vec3::new(reach, f32::MAX, reach))
+    })
+}
+
+fn keys(columns: Columns) -> Option<impl Iterator<Item = Option<[i32; 2]>>> {
+    (columns.count() <= MOST_COLUMNS).then(|| columns.iter().map(|[x, z]| Some([z, x])))
+}
+
+fn keys_of(grid: &TileGrid, link: &Link) -> Vec<Option<[i32; 2]>> {
+    match end_boxes(grid, link).map(|end| keys(grid.columns(&end))) {
+        [Some(start), Some(end)] => start.chain(end).collect(),
+        _ => vec![None],
+    }
+}
+
+impl LinkIndex {
+    pub(super) fn next_serial(&self) -> u64 {
+        self.next_serial
+    }
+
+    pub(super) fn push(&mut self, grid: &TileGrid, link: &Link, slot: usize) {
+        let serial = self.next_serial;
+        self.next_serial += 1;
+        self.by_serial.insert_cow(serial, slot);
+        self.by_id.insert_cow((link.id(), serial), slot);
+        for key in keys_of(grid, link) {
+            self.by_column.insert_cow((key, serial), slot);
+        }
+    }
+
+    pub(super) fn remove(&mut self, grid: &TileGrid, link: &Link, serial: u64) {
+        self.by_serial.remove_cow(&serial);
+        self.by_id.remove_cow(&(link.id(), serial));
+        for key in keys_of(grid, link) {
+            self.by_column.remove_cow(&(key, serial));
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.by_serial.len()
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = usize> {
+        self.by_serial.into_iter().map(|(_, &slot)| slot)
+    }
+
+    pub(super) fn with_id(&self, id: u32) -> impl Iterator<Item = usize> {
+        self.by_id.range((id, 0)..=(id, u64::MAX)).map(|(_, &slot)| slot)
+    }
+
+    /// Every link with an end that may find its ground in `area`, and some others, maybe twice.
+    pub(super) fn near(&self, grid: &TileGrid, area: &Bounds) -> Vec<usize> {
+        let Some(keys) = keys(grid.columns(area)) else { return self.all().collect() };
+        let listed = |key| self.by_column.range((key, 0)..=(key, u64::MAX)).map(|(_, &slot)| slot);
+        keys.chain([None]).flat_map(listed).collect()
+    }
+}
