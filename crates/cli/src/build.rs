@@ -26,6 +26,9 @@ pub(crate) struct Build {
     /// The navmesh to write: .nav, RecastDemo's .bin, or .obj to lay over the level
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Bake only the tiles whose inputs differ from this earlier .nav's; the result is the same
+    #[arg(long, value_name = "OLD")]
+    reuse: Option<PathBuf>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -36,29 +39,49 @@ impl Build {
     pub(crate) fn run(self) -> Result<Report> {
         Destination::check(&self.output, &self.levels)?;
         let started = Instant::now();
-        let (level, settings) = self.settings.open_levels(&self.levels)?;
+        let (opened, earlier) = rayon::join(
+            || self.settings.open_levels(&self.levels),
+            || self.reuse.as_ref().map(Nav::stream_file),
+        );
+        let (level, settings) = opened?;
         let read = started.elapsed();
-        let bake = Bake::new(&level, &settings)?;
-        let mut warnings = output::warn(bake.warnings());
+        let bake = earlier.iter().flatten().fold(Bake::new(&level, &settings)?, Bake::with_reuse);
+        let unread = earlier.as_ref().and_then(|earlier| earlier.as_ref().err());
+        let mut warnings = Vec::from_iter(unread.map(warn_of_no_reuse));
+        warnings.extend(output::warn(bake.warnings()));
         let nav = run_with_bar(&bake)?;
         let build = started.elapsed() - read;
-        warnings.extend(output::warn(nav.warnings().skip(warnings.len())));
+        warnings.extend(output::warn(nav.warnings().skip(bake.warnings().len())));
         warnings.extend(self.destination.write(&nav, &self.output)?);
 
         let (triangles, [read, build]) =
             (bake.level().triangles().len(), [read, build].map(|time| time.as_secs_f64() * 1e3));
         let mut report = info::summarize(&nav)?;
         report.text = format!(
-            "Baked {} into {} in {build:.0} ms\n{}",
+            "Baked {} into {} in {build:.0} ms{}\n{}",
             output::count(triangles, "triangle"),
             self.output.display(),
+            self.reuse.as_ref().map_or_else(String::new, |_| format!(
+                ", {} anew",
+                output::count(nav.tiles_baked(), "tile")
+            )),
             report.text
         );
         report.json["triangles"] = triangles.into();
+        report.json["tiles_baked"] = nav.tiles_baked().into();
         report.json["warnings"] = warnings.into();
         report.json["ms"] = json!({ "read": read, "build": build });
         Ok(report)
     }
+}
+
+/// The first run of a build script has no earlier file yet, and that should not stop it.
+fn warn_of_no_reuse(error: &walkable::Error) -> String {
+    let problem = error.to_string();
+    let problem = problem.split("; ").next().unwrap_or_default();
+    let warning = format!("no tile can be reused, so all are baked: {problem}");
+    output::tell("warning", &warning);
+    warning
 }
 
 fn run_with_bar(bake: &Bake<'_>) -> walkable::Result<Nav> {

@@ -10,7 +10,7 @@ use walkable::{Level, Settings};
 
 use crate::draw::{self, Subject};
 use crate::output::{count, point, show_point};
-use crate::query::Session;
+use crate::query::ask;
 use crate::walk::{show_path, show_points};
 use crate::{Report, Result, info};
 
@@ -38,10 +38,12 @@ impl Demo {
         let (milliseconds, summary) =
             (started.elapsed().as_secs_f64() * 1e3, info::summarize(&nav)?);
 
-        let mut session = Session::new(nav.clone());
-        let path = session
-            .answer(&json!({ "op": "path", "from": point(PLATFORM), "to": point(MIDDLE) }))?;
-        let slide = session.answer(
+        let path = ask(
+            nav.clone(),
+            &json!({ "op": "path", "from": point(PLATFORM), "to": point(MIDDLE) }),
+        )?;
+        let slide = ask(
+            nav.clone(),
             &json!({ "op": "slide", "from": point(NEAR_THE_WALL), "by": point(STEP), "steps": STEPS }),
         )?;
         let paragraphs = [

@@ -32,6 +32,10 @@ impl Failure {
         Self::new("bad_request", message)
     }
 
+    pub(crate) fn into_message(self) -> String {
+        self.message
+    }
+
     pub(crate) fn to_json(&self) -> Value {
         json!({ "error": self.kind, "message": self.message })
     }
@@ -48,7 +52,7 @@ impl Failure {
 
 impl From<walkable::Error> for Failure {
     fn from(error: walkable::Error) -> Self {
-        Self::new(error.kind().name(), error.to_string())
+        Self::new(error.kind().name(), error.spelled(output::as_flag))
     }
 }
 

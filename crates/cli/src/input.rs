@@ -33,7 +33,10 @@ pub(crate) fn is_navmesh(path: &Path) -> bool {
 
 /// Opens a navmesh for the named agent, or else for its first.
 pub(crate) fn open_nav(path: &Path, agent: Option<&str>) -> Result<Nav> {
-    let nav = Nav::open(path)?;
+    choose_agent(Nav::open(path)?, agent)
+}
+
+fn choose_agent(nav: Nav, agent: Option<&str>) -> Result<Nav> {
     Ok(agent.map_or_else(|| Ok(nav.clone()), |agent| nav.for_agent(agent))?)
 }
 
@@ -49,7 +52,16 @@ pub(crate) struct NavFile {
 
 impl NavFile {
     pub(crate) fn open(&self) -> Result<Nav> {
-        let nav = open_nav(&self.path, self.agent.as_deref())?;
+        self.for_agent(Nav::open(&self.path)?)
+    }
+
+    /// Opens it with no tile loaded.
+    pub(crate) fn stream(&self) -> Result<Nav> {
+        self.for_agent(Nav::stream_file(&self.path)?)
+    }
+
+    fn for_agent(&self, nav: Nav) -> Result<Nav> {
+        let nav = choose_agent(nav, self.agent.as_deref())?;
         if self.agent.is_none() && nav.agent_names().len() > 1 {
             let names = nav.agent_names().collect::<Vec<_>>().join(", ");
             output::tell(

@@ -92,7 +92,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "walkable", &mut script);
-            return output::print(String::from_utf8_lossy(&script).trim_end());
+            return Ok(output::print(String::from_utf8_lossy(&script).trim_end())?);
         }
     };
     report.print(arguments.json)

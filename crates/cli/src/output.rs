@@ -14,15 +14,15 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn print(&self, as_json: bool) -> Result<()> {
-        if as_json { print(&self.json.to_string()) } else { print(&self.text) }
+        Ok(if as_json { print(&self.json.to_string()) } else { print(&self.text) }?)
     }
 }
 
 /// Prints a line at once. Unlike `println!`, it does not panic when the reader has gone.
-pub(crate) fn print(line: &str) -> Result<()> {
+pub(crate) fn print(line: &str) -> io::Result<()> {
     let mut output = io::stdout().lock();
     writeln!(output, "{line}")?;
-    Ok(output.flush()?)
+    output.flush()
 }
 
 /// Prints a message of the form `problem; remedy` as two lines.
@@ -35,11 +35,16 @@ pub(crate) fn tell(label: &str, message: &str) {
     _ = writeln!(io::stderr(), "{lines}");
 }
 
+/// How a message writes a setting here.
+pub(crate) fn as_flag(name: &str, value: Option<&str>) -> String {
+    value.map_or_else(|| format!("--{name}"), |value| format!("--{name} {value}"))
+}
+
 /// Prints warnings, and returns their texts.
 pub(crate) fn warn<'a>(warnings: impl IntoIterator<Item = &'a walkable::Warning>) -> Vec<String> {
     warnings
         .into_iter()
-        .map(ToString::to_string)
+        .map(|warning| warning.spelled(as_flag))
         .inspect(|warning| tell("warning", warning))
         .collect()
 }

@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use crate::input::{NavFile, parse_point};
 use crate::output::{point, show_number};
-use crate::query::Session;
-use crate::{Report, Result};
+use crate::{Report, Result, query};
 
 /// What every request may carry.
 #[derive(clap::Args)]
@@ -23,9 +22,10 @@ struct Options {
 
 impl Options {
     fn ask(&self, nav: &NavFile, mut request: Value) -> Result<Value> {
-        (request["include"], request["exclude"], request["extents"]) =
-            (self.include.into(), self.exclude.into(), self.extents.map(point).into());
-        Session::new(nav.open()?).answer(&request)
+        request["include"] = self.include.into();
+        request["exclude"] = self.exclude.into();
+        request["extents"] = self.extents.map(point).into();
+        query::ask(nav.open()?, &request)
     }
 }
 

@@ -18,7 +18,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use crate::shared::{Map, Numbers, Table};
+use crate::shared::{Numbers, SmallMap, Table};
 
 /// A block is this many bits of a square's coordinates wide.
 const BLOCK_BITS: u8 = 3;
@@ -53,7 +53,6 @@ struct Vertex {
     block: [i32; 2],
     level: u8,
     children: u32,
-    degree: u32,
 }
 
 #[derive(Clone, Default)]
@@ -61,7 +60,7 @@ pub(crate) struct Connectivity {
     vertices: Table<Vertex>,
     numbers: Numbers,
     /// Each edge under both of its ends, with how often it has been added.
-    edges: Map<(VertexId, Role, VertexId), u32>,
+    edges: Table<SmallMap<(Role, VertexId), u32>>,
     island_count: usize,
 }
 
@@ -88,7 +87,7 @@ impl Connectivity {
         if wanted(island) {
             return true;
         }
-        if self.vertex(island).degree == 0 {
+        if self.degree(island) == 0 {
             return false;
         }
         // A bit for each vertex would have to be cleared, and a set would allocate.
@@ -114,7 +113,7 @@ impl Connectivity {
 
     /// The vertex must have no edges left.
     pub(crate) fn remove_vertex(&mut self, vertex: VertexId) {
-        debug_assert_eq!(self.vertex(vertex).degree, 0);
+        debug_assert_eq!(self.degree(vertex), 0);
         self.numbers.give_back(vertex.0);
         match self.vertex(vertex).parent {
             Some(parent) => self.lose_children(parent, 1),
@@ -168,15 +167,14 @@ impl Connectivity {
     fn smaller_side(&self, a: VertexId, b: VertexId) -> Option<Vec<VertexId>> {
         let mut floods = [a, b].map(Flood::new);
         loop {
-            let work_after_step = |flood: &Flood| {
-                flood.next().map_or(0, |next| flood.work + self.vertex(next).degree)
-            };
+            let work_after_step =
+                |flood: &Flood| flood.next().map_or(0, |next| flood.work + self.degree(next));
             let turn = usize::from(work_after_step(&floods[1]) < work_after_step(&floods[0]));
             let Some(vertex) = floods[turn].next() else {
                 return Some(std::mem::take(&mut floods[turn].reached));
             };
             floods[turn].expanded += 1;
-            floods[turn].work += self.vertex(vertex).degree;
+            floods[turn].work += self.degree(vertex);
             for (_, neighbor) in self.edges_of(vertex, Role::Inner, Role::Inner) {
                 if floods[1 - turn].seen.contains(&neighbor) {
                     return None;
@@ -226,20 +224,22 @@ impl Connectivity {
 
     /// Changes how often an edge is there, and returns whether it has just come or gone.
     fn count(&mut self, Edge { from, to, .. }: Edge, roles: [Role; 2], change: i32) -> bool {
-        let before = self.edges.get(&(from, roles[0], to)).copied().unwrap_or(0);
-        let after = before.saturating_add_signed(change);
-        let is_news = (before == 0) != (after == 0);
-        for key in [(from, roles[0], to), (to, roles[1], from)] {
+        let mut is_news = false;
+        for (end, key) in [(from, (roles[0], to)), (to, (roles[1], from))] {
+            let edges = self.edges.get_mut(end.0.into());
+            let before = edges.get(&key).copied().unwrap_or(0);
+            let after = before.saturating_add_signed(change);
             match after {
-                0 => self.edges.remove_cow(&key),
-                _ => self.edges.insert_cow(key, after),
+                0 => edges.remove_cow(&key),
+                _ => edges.insert_cow(key, after),
             };
-            if is_news {
-                let degree = &mut self.vertex_mut(key.0).degree;
-                *degree = degree.saturating_add_signed(change);
-            }
+            is_news = (before == 0) != (after == 0);
         }
         is_news
+    }
+
+    fn degree(&self, vertex: VertexId) -> usize {
+        self.edges.get(vertex.0.into()).map_or(0, SmallMap::len)
     }
 
     fn roles(&self, edge: Edge) -> [Role; 2] {
@@ -256,8 +256,8 @@ impl Connectivity {
         first: Role,
         last: Role,
     ) -> impl Iterator<Item = (Role, VertexId)> {
-        let keys = (vertex, first, VertexId(0))..=(vertex, last, VertexId(u32::MAX));
-        self.edges.range(keys).map(|(&(_, role, other), _)| (role, other))
+        let all = self.edges.get(vertex.0.into()).into_iter().flatten().map(|(&key, _)| key);
+        all.skip_while(move |&(role, _)| role < first).take_while(move |&(role, _)| role <= last)
     }
 
     fn parent(&mut self, vertex: VertexId) -> VertexId {
@@ -306,7 +306,7 @@ struct Flood {
     seen: FxHashSet<VertexId>,
     expanded: usize,
     /// The edges of the vertices that have been expanded.
-    work: u32,
+    work: usize,
 }
 
 impl Flood {
@@ -380,7 +380,7 @@ mod tests {
             }
             edges.into_iter().for_each(|edge| graph.remove_edge(edge));
             vertices.into_iter().for_each(|vertex| graph.remove_vertex(vertex));
-            assert_eq!([graph.numbers.in_use(), graph.edges.len(), graph.island_count()], [0; 3]);
+            assert_eq!([graph.numbers.in_use(), graph.island_count()], [0; 2]);
         }
     }
 }

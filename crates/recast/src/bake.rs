@@ -187,9 +187,24 @@ impl<'a> Baker<'a> {
     pub fn rasterize(&self, tile: [u32; 2]) -> Result<Heightfield> {
         let grid = self.layout.grid(tile)?;
         Ok(match self.triangles_in(tile) {
-            Some(bin) => Heightfield::rasterize_some(&self.surface, bin, &grid),
+            Some(bin) => Heightfield::rasterize_some(&self.surface, bin, &grid, None),
             None => Heightfield::rasterize(&self.surface, &grid),
         })
+    }
+
+    /// The corners and areas of the triangles that [`Self::rasterize`] looks at for a tile, in
+    /// order; none if there is no such tile.
+    pub fn triangles(&self, tile: [u32; 2]) -> impl Iterator<Item = ([[f32; 3]; 3], u8)> {
+        let [across, down] = self.layout.tile_counts();
+        let (listed, all) =
+            match (tile[0] < across && tile[1] < down).then(|| self.triangles_in(tile)) {
+                None => (&[][..], 0..0),
+                Some(Some(bin)) => (bin, 0..0),
+                Some(None) => (&[][..], 0..self.surface.len()),
+            };
+        let numbers = listed.iter().map(|&number| number as usize).chain(all);
+        numbers
+            .map(|number| (self.surface.corners(number).map(Into::into), self.surface.area(number)))
     }
 
     fn triangles_in(&self, [x, z]: [u32; 2]) -> Option<&[u32]> {

@@ -15,7 +15,8 @@ pub struct Repair {
 
 impl fmt::Display for Repair {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tile: [x, z], cause, remedy } = self;
+        let Self { tile, cause, remedy } = self;
+        let [x, z] = tile.map(u32::cast_signed);
         write!(formatter, "in tile ({x}, {z}) {cause}, so it was {remedy}")
     }
 }

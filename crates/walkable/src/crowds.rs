@@ -2,7 +2,7 @@
 
 use crate::crowd::{self, AgentId, AgentSettings, AgentState};
 use crate::detour::{Location, Path};
-use crate::{Error, ErrorKind, Nav, Result};
+use crate::{ErrorKind, Nav, Result};
 
 /// Agents that find their own ways and keep out of each other's, in your coordinates.
 ///
@@ -66,11 +66,7 @@ impl Nav {
     /// A point of the navmesh in the user's coordinates, on the level's own floor if that was kept.
     fn underfoot(&self, point: [f32; 3]) -> [f32; 3] {
         let point = self.frame().to_user(point);
-        if self.world().scene.ground.is_some() {
-            self.ground(point).unwrap_or(point)
-        } else {
-            point
-        }
+        if self.settings().keep_ground() { self.ground(point).unwrap_or(point) } else { point }
     }
 }
 
@@ -271,18 +267,6 @@ impl<'a> Agent<'a> {
     /// Its settings.
     pub fn settings(&self) -> &'a AgentSettings {
         self.on_mesh.settings()
-    }
-}
-
-impl From<crowd::Error> for Error {
-    fn from(error: crowd::Error) -> Self {
-        let kind = match error.kind() {
-            crowd::ErrorKind::NotFound => ErrorKind::NotFound,
-            crowd::ErrorKind::StaleReference => ErrorKind::StaleReference,
-            crowd::ErrorKind::OffMesh => ErrorKind::OffMesh,
-            _ => ErrorKind::InvalidArgument,
-        };
-        kind.because(error)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{detour, level, recast, slide};
+use crate::message::{as_setting, spelled};
+use crate::{crowd, detour, level, recast, slide};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
@@ -39,6 +40,10 @@ pub enum ErrorKind {
     Mismatch,
     /// The progress callback stopped the bake.
     Cancelled,
+    /// The answer depends on ground that is not loaded.
+    NotLoaded,
+    /// A crate that this one uses has failed in a way that has no kind here.
+    Other,
 }
 
 impl ErrorKind {
@@ -59,6 +64,8 @@ impl ErrorKind {
             Self::NotKept => "not_kept",
             Self::Mismatch => "mismatch",
             Self::Cancelled => "cancelled",
+            Self::NotLoaded => "not_loaded",
+            Self::Other => "other",
         }
     }
 
@@ -69,12 +76,13 @@ impl ErrorKind {
 
 /// A failure. It displays as the problem and, after a semicolon, the remedy.
 ///
-/// Remedies name settings as the command line spells them: `--flip-winding` is
-/// [`Settings::with_flip_winding`](crate::Settings::with_flip_winding).
+/// Remedies name settings as [`Settings::with_named`](crate::Settings::with_named) does:
+/// `flip-winding` is [`Settings::with_flip_winding`](crate::Settings::with_flip_winding).
 #[derive(Clone, Eq, PartialEq)]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    /// With its settings marked.
+    pub(crate) message: String,
 }
 
 impl Error {
@@ -83,22 +91,32 @@ impl Error {
         self.kind
     }
 
+    /// The message, with each setting that it names written by `spell`, which is given the
+    /// setting's name and any value that is suggested. A command line makes flags of them this way.
+    pub fn spelled(&self, spell: impl Fn(&str, Option<&str>) -> String) -> String {
+        spelled(&self.message, spell)
+    }
+
     /// Says where the error arose, such as in which file.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
-        self.kind.because(format_args!("{place}: {self}"))
+        self.kind.because(format_args!("{place}: {}", self.message))
+    }
+
+    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(&self.spelled(as_setting))
     }
 }
 
 // An error returned from `main` is shown this way, so it should read as well.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:?}: {}", self.kind, self.message)
+        write!(formatter, "{:?}: {self}", self.kind)
     }
 }
 
@@ -111,7 +129,11 @@ impl From<level::Error> for Error {
             level::ErrorKind::TooLarge => ErrorKind::TooLarge,
             level::ErrorKind::NotFound => ErrorKind::NotFound,
             level::ErrorKind::InvalidArgument => ErrorKind::InvalidArgument,
-            _ => ErrorKind::InvalidLevel,
+            level::ErrorKind::Empty
+            | level::ErrorKind::NotALevel
+            | level::ErrorKind::Unsupported
+            | level::ErrorKind::Malformed => ErrorKind::InvalidLevel,
+            _ => ErrorKind::Other,
         };
         kind.because(error)
     }
@@ -126,7 +148,11 @@ impl From<recast::Error> for Error {
             }
             recast::ErrorKind::InvalidData => ErrorKind::InvalidData,
             recast::ErrorKind::Cancelled => ErrorKind::Cancelled,
-            _ => ErrorKind::TooLarge,
+            recast::ErrorKind::GridTooLarge
+            | recast::ErrorKind::TooTall
+            | recast::ErrorKind::TooFarFromOrigin
+            | recast::ErrorKind::TileTooComplex => ErrorKind::TooLarge,
+            _ => ErrorKind::Other,
         };
         kind.because(error)
     }
@@ -141,7 +167,8 @@ impl From<detour::Error> for Error {
             detour::ErrorKind::Occupied => ErrorKind::Occupied,
             detour::ErrorKind::NotFound => ErrorKind::NotFound,
             detour::ErrorKind::TooLarge => ErrorKind::TooLarge,
-            _ => ErrorKind::InvalidArgument,
+            detour::ErrorKind::InvalidArgument => ErrorKind::InvalidArgument,
+            _ => ErrorKind::Other,
         };
         kind.because(error)
     }
@@ -152,7 +179,23 @@ impl From<slide::Error> for Error {
         let kind = match error.kind() {
             slide::ErrorKind::InvalidData => ErrorKind::InvalidData,
             slide::ErrorKind::OffMesh => ErrorKind::OffMesh,
-            _ => ErrorKind::InvalidArgument,
+            slide::ErrorKind::InvalidArgument => ErrorKind::InvalidArgument,
+            _ => ErrorKind::Other,
+        };
+        kind.because(error)
+    }
+}
+
+impl From<crowd::Error> for Error {
+    fn from(error: crowd::Error) -> Self {
+        let kind = match error.kind() {
+            crowd::ErrorKind::NotFound => ErrorKind::NotFound,
+            crowd::ErrorKind::StaleReference => ErrorKind::StaleReference,
+            crowd::ErrorKind::OffMesh => ErrorKind::OffMesh,
+            crowd::ErrorKind::InvalidArgument | crowd::ErrorKind::OffCorridor => {
+                ErrorKind::InvalidArgument
+            }
+            _ => ErrorKind::Other,
         };
         kind.because(error)
     }

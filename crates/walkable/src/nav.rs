@@ -1,56 +1,13 @@
-//! A baked level: one navmesh for each agent, and what is kept beside them.
+//! The handle to one state of a world, for one agent. The modules above add their methods to it.
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::bake::Part;
-use crate::detour::{AgentSize, NavMesh, Polygon};
-use crate::edit::{FlagRule, Scene};
-use crate::recast::Layout;
-use crate::{ErrorKind, Frame, Link, Result, Settings, Warning, recast};
-
-#[derive(Clone)]
-pub(crate) struct AgentMesh {
-    pub(crate) name: Arc<str>,
-    pub(crate) size: AgentSize,
-    pub(crate) mesh: NavMesh,
-}
-
-impl AgentMesh {
-    pub(crate) fn new(name: &str, settings: &recast::Settings, mesh: NavMesh) -> Self {
-        Self {
-            name: name.into(),
-            size: AgentSize::new(
-                settings.agent_radius(),
-                settings.agent_height(),
-                settings.agent_climb(),
-            ),
-            mesh,
-        }
-    }
-}
-
-/// Everything that a file holds. A clone shares the large parts.
-#[derive(Clone)]
-pub(crate) struct World {
-    pub(crate) settings: Arc<Settings>,
-    /// In the order of the settings' agents, and never empty.
-    pub(crate) agents: Vec<AgentMesh>,
-    pub(crate) scene: Scene,
-    pub(crate) rules: Vec<FlagRule>,
-    pub(crate) part: Option<Part>,
-    pub(crate) warnings: Vec<Warning>,
-}
-
-impl World {
-    /// The tiles that one agent's navmesh is baked in.
-    pub(crate) fn layout(&self, scene: &Scene, agent: usize) -> Result<Layout> {
-        match scene.bounds.zip(self.settings.agents().nth(agent)) {
-            Some((bounds, (_, settings))) => Ok(Layout::new(bounds, &settings)?),
-            None => Err(ErrorKind::NotKept.because("this navmesh came from another tool; bake its level to get one that can be baked again")),
-        }
-    }
-}
+use crate::detour::{AgentSize, NavMesh};
+use crate::kept::Scene;
+use crate::kept::plan::Plan;
+use crate::world::{Origin, World};
+use crate::{ErrorKind, Frame, Link, Result, Settings, Warning};
 
 /// A baked level, ready for queries in your own coordinates.
 ///
@@ -79,18 +36,8 @@ impl Nav {
                 .with_agent_radius(size.radius())
                 .with_agent_climb(size.climb());
         }
-        let agents = settings
-            .agents()
-            .map(|(name, agent)| AgentMesh::new(name, &agent, mesh.clone()))
-            .collect();
-        Self::new(World {
-            settings: Arc::new(settings),
-            agents,
-            scene: Scene::default(),
-            rules: Vec::new(),
-            part: None,
-            warnings: Vec::new(),
-        })
+        let scene = Scene::new(Plan::imported(settings, mesh.grid()));
+        Self::new(World::new(scene, vec![mesh]).begin(Origin::default()))
     }
 
     /// The same level, with queries going to the navmesh of the agent of this name.
@@ -126,27 +73,31 @@ impl Nav {
     }
 
     /// The size of the agent that queries are for.
+    #[inline]
     pub fn agent_size(&self) -> AgentSize {
         self.world.agents[self.agent].size
     }
 
     /// The settings that it was baked with. For a navmesh from another tool, only the agent's sizes
     /// and the cell size are known.
+    #[inline]
     pub fn settings(&self) -> &Settings {
-        &self.world.settings
+        self.world.settings()
     }
 
     /// The axes of every point given and returned.
+    #[inline]
     pub fn frame(&self) -> Frame {
-        self.world.settings.frame()
+        self.settings().frame()
     }
 
     /// The agent's navmesh, for the queries of [`detour`](crate::detour). It has Y up: see [`Frame::to_mesh`].
+    #[inline]
     pub fn mesh(&self) -> &NavMesh {
         &self.world.agents[self.agent].mesh
     }
 
-    /// The lowest and highest corner of the box around the agent's polygons, if there are any.
+    /// The lowest and highest corner of the box around the agent's loaded polygons, if there are any.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
         Some(crate::frame::box_between(
             self.mesh().bounds()?.map(|corner| self.frame().to_user(corner)),
@@ -161,14 +112,21 @@ impl Nav {
     /// Whether there is a link with this id, and both its ends have ground on the agent's navmesh.
     /// Paths take no other.
     pub fn is_link_attached(&self, id: u32) -> bool {
-        links_named(self.mesh(), id).any(|polygon| polygon.link_ends().is_some())
+        self.mesh().link_polygons_with_id(id).any(|polygon| polygon.link_ends().is_some())
     }
 
     /// What the bake or the merge that made this had to say. They are not saved.
     pub fn warnings(&self) -> impl ExactSizeIterator<Item = &Warning> {
-        self.world.warnings.iter()
+        self.world.origin.warnings.iter()
     }
 
+    /// How many tiles the bake that made this had to bake, and did not
+    /// [reuse](crate::Bake::with_reuse). The agents' tiles in one place count as one. It is not saved.
+    pub fn tiles_baked(&self) -> usize {
+        self.world.origin.tiles_baked
+    }
+
+    #[inline]
     pub(crate) fn world(&self) -> &World {
         &self.world
     }
@@ -177,46 +135,17 @@ impl Nav {
         Arc::make_mut(&mut self.world)
     }
 
-    pub(crate) fn mesh_mut(&mut self) -> &mut NavMesh {
-        &mut Arc::make_mut(&mut self.world).agents[self.agent].mesh
-    }
-
-    /// Drops what the settings' starting points do not lead to. A point need not suit every agent:
-    /// a giant has no ground where rats spawn.
-    pub(crate) fn keep_reachable(&mut self) -> Result<()> {
-        let settings = self.world.settings.clone();
-        let mut is_used = vec![false; settings.keep_reachable.len()];
-        for agent in 0..self.world.agents.len() {
-            let own = self.for_agent_number(agent);
-            let starts: Vec<_> = settings
-                .keep_reachable
-                .iter()
-                .map(|&point| own.query().locate(point).ok())
-                .collect();
-            is_used
-                .iter_mut()
-                .zip(&starts)
-                .for_each(|(is_used, start)| *is_used |= start.is_some());
-            if own.mesh().polygon_count() > 0 && starts.iter().all(Option::is_none) {
-                return Err(settings
-                    .about_agent(own.agent_name(), no_ground_at(settings.keep_reachable[0])));
-            }
-            self.world_mut().agents[agent].mesh.keep_reachable(starts.into_iter().flatten())?;
+    /// A point or vector of the user's in the navmesh's axes, if it is finite.
+    #[inline]
+    pub(crate) fn to_mesh(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
+        let point = point.into();
+        if point.iter().all(|number| number.is_finite()) {
+            return Ok(self.frame().to_mesh(point));
         }
-        is_used
-            .iter()
-            .position(|is_used| !is_used)
-            .map_or(Ok(()), |place| Err(no_ground_at(settings.keep_reachable[place])))
+        Err(ErrorKind::InvalidArgument.because(format_args!(
+            "{point:?} is not finite; give three numbers within the range of f32"
+        )))
     }
-}
-
-fn no_ground_at([x, y, z]: [f32; 3]) -> crate::Error {
-    ErrorKind::OffMesh.because(format_args!("there is no navmesh near {x},{y},{z}; give --keep-reachable a point on open floor, such as a spawn point"))
-}
-
-/// The polygons of the links with this id, which a level may give to several.
-pub(crate) fn links_named(mesh: &NavMesh, id: u32) -> impl Iterator<Item = Polygon<'_>> {
-    mesh.link_polygons().filter(move |polygon| polygon.link().is_some_and(|link| link.id() == id))
 }
 
 pub(crate) fn map_link(link: &Link, map: impl Fn([f32; 3]) -> [f32; 3]) -> Link {

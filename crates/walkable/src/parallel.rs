@@ -27,6 +27,14 @@ pub(crate) fn try_map<T: Sync, R: Send>(
     jobs.iter().map(work).collect()
 }
 
+/// The jobs' results in their order.
+pub(crate) fn map<T: Sync, R: Send>(jobs: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+    #[cfg(feature = "parallel")]
+    return jobs.par_iter().map(work).collect();
+    #[cfg(not(feature = "parallel"))]
+    jobs.iter().map(work).collect()
+}
+
 /// Runs two jobs, at once if there is a thread to spare.
 pub(crate) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(feature = "parallel")]

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::message::{as_setting, spelled};
+
 /// What a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
@@ -28,10 +30,12 @@ pub enum WarningKind {
     MissingTiles,
     /// Something does not carry over into Detour's format.
     Export,
+    /// An earlier navmesh could not be reused, or only in part.
+    NotReused,
 }
 
 /// A sign that the result may not be what was meant. It displays as the finding and the remedy.
-#[derive(Clone, Debug, Eq, PartialEq)]
+#[derive(Clone, Eq, PartialEq)]
 pub struct Warning {
     kind: WarningKind,
     message: String,
@@ -48,10 +52,21 @@ impl Warning {
     pub fn kind(&self) -> WarningKind {
         self.kind
     }
+
+    /// The message, with settings written your way. See [`Error::spelled`](crate::Error::spelled).
+    pub fn spelled(&self, spell: impl Fn(&str, Option<&str>) -> String) -> String {
+        spelled(&self.message, spell)
+    }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(&self.spelled(as_setting))
+    }
+}
+
+impl fmt::Debug for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}: {self}", self.kind)
     }
 }

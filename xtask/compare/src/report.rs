@@ -15,8 +15,12 @@ impl Report {
 
     pub fn add(&mut self, bench: &'static Bench, level: String, row: Row) {
         if self.json {
-            let (name, level) = (bench.name, serde_json::Value::from(level.as_str()));
-            println!(r#"{{"bench":"{name}","level":{level},"ratio":{:.3}}}"#, row.ratio());
+            let Bench { name, title, .. } = bench;
+            let level = serde_json::Value::from(level.as_str());
+            println!(
+                r#"{{"bench":"{name}","work":"{title}","level":{level},"ratio":{:.3}}}"#,
+                row.ratio()
+            );
         }
         self.rows.push((bench, level, row));
     }
@@ -27,7 +31,7 @@ impl Report {
     }
 
     fn rows_of<'a>(&'a self, bench: &'a Bench) -> impl Iterator<Item = (&'a str, &'a Row)> + Clone {
-        let rows = self.rows.iter().filter(move |(of, ..)| of.name == bench.name);
+        let rows = self.rows.iter().filter(move |(of, ..)| of.title == bench.title);
         rows.map(|(_, level, row)| (level.as_str(), row))
     }
 

@@ -9,6 +9,9 @@ use walkable_detour::NavMesh;
 use walkable_level::{Level, ReadOptions};
 use walkable_recast::{Baker, Layout, Settings, TileSize, Triangles};
 
+/// The level that `change-scale` makes for itself.
+pub const BANKS: &str = "banks";
+
 /// A level to measure, and its tiles.
 #[derive(Clone, PartialEq)]
 pub struct Case {
@@ -27,7 +30,7 @@ pub enum Source {
 impl Source {
     /// A generated level, or else one of RecastDemo's from beside the checkout.
     pub fn named(name: &str) -> Self {
-        if walkable_benches::LEVELS.contains(&name) {
+        if walkable_benches::LEVELS.contains(&name) || name == BANKS {
             Self::Generated(name.into())
         } else {
             Self::File(workspace().join(format!("../shared/corpus/levels/{name}.obj")))
@@ -40,6 +43,7 @@ impl Source {
 
     fn read(&self) -> Result<Level> {
         Ok(match self {
+            Self::Generated(name) if name == BANKS => crate::benches::banks(10)?,
             Self::Generated(name) => {
                 let soup = walkable_benches::generate(name).context("no such level")?;
                 Level::from_triangles(soup.vertices, soup.triangles)?

@@ -48,15 +48,8 @@ impl Source {
 
     /// The level files as one level, if there are any.
     pub(crate) fn read_level(&self, settings: &Settings) -> Result<Option<Level>> {
-        let mut whole: Option<Level> = None;
-        for file in self.levels() {
-            let level = settings.open_level(file)?;
-            match &mut whole {
-                Some(whole) => whole.append(level)?,
-                None => whole = Some(level),
-            }
-        }
-        Ok(whole)
+        let files = self.levels();
+        Ok((!files.is_empty()).then(|| settings.open_levels(files)).transpose()?)
     }
 }
 

@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use clap::{Args, Command};
 use serde_json::{Value, json};
 use walkable::{Nav, Settings};
 
 use super::geometry::stage_radius;
 use super::workbench::State;
 use crate::draw::{Source, Subject, title};
-use crate::output::{number, point, points};
-use crate::settings::SettingFlags;
+use crate::output::{as_flag, number, point, points};
 use crate::{Result, info};
 
 pub(super) fn describe(source: &Source, state: &State) -> Result<Value> {
@@ -49,23 +47,24 @@ fn navmesh(nav: &Nav) -> Result<Value> {
         .map(|link| json!({ "id": link.id(), "points": [point(link.from()), point(link.to())] }));
     Ok(json!({
         "summary": info::summarize(nav)?.text,
-        "warnings": Vec::from_iter(nav.warnings().map(ToString::to_string)),
+        "warnings": Vec::from_iter(nav.warnings().map(|warning| warning.spelled(as_flag))),
         "dynamic": nav.settings().dynamic(),
         "obstacles": Value::from_iter(obstacles),
         "links": Value::from_iter(links),
     }))
 }
 
-/// Each setting with its flag's help. Those that every bake has are in a group, and get a field.
+/// Each setting with its help. Those that every bake has are in a group, and get a field.
 fn fields(settings: &Settings) -> Value {
-    let flags = SettingFlags::augment_args(Command::new("settings"));
-    let always: Vec<_> = Settings::default().named().map(|(name, _)| name).collect();
+    let defaults: Vec<_> = Settings::default().named().collect();
     let field = |(name, value): (&str, String)| {
-        let flag =
-            flags.get_arguments().find(|flag| flag.get_id() == name && always.contains(&name));
-        let (group, help) =
-            (flag.and_then(|flag| flag.get_help_heading()), flag.and_then(|flag| flag.get_help()));
-        json!({ "name": name, "value": value, "group": group, "help": help.map(ToString::to_string) })
+        let default = defaults.iter().find(|(known, _)| *known == name);
+        let about = Settings::catalog().find(|setting| setting.name == name).zip(default);
+        let help = about.map(|(about, (_, default))| match about.value_name {
+            Some(_) => format!("{} [default: {default}]", about.help),
+            None => about.help.into(),
+        });
+        json!({ "name": name, "value": value, "group": about.map(|it| it.0.group), "help": help })
     };
     settings.named().map(field).collect()
 }

@@ -8,11 +8,13 @@ mod times;
 mod workbench;
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
 
+use hyper::{Method, StatusCode};
 use serde_json::{Value, json};
 
 use crate::draw::Source;
-use crate::{Failure, Report, Result};
+use crate::{Failure, Report, Result, output};
 use http::{Request, Response};
 use workbench::Workbench;
 
@@ -45,19 +47,32 @@ impl View {
             json: json!({ "url": url }),
         }
         .print(as_json)?;
-        http::serve(&listener, |request| route(&workbench, request));
-        Ok(())
+        Ok(http::serve(listener, Arc::new(move |request| route(&workbench, request)))?)
     }
 }
 
 fn route(workbench: &Workbench, request: &Request) -> Response {
-    match (request.method.as_str(), request.path.strip_prefix("/api/")) {
-        ("GET", None) => page::file(&request.path)
-            .unwrap_or_else(|| Response::refusal(404, "there is no such file")),
-        ("POST", Some(name)) => call(workbench, name, &request.body)
-            .unwrap_or_else(|failure| Response::json(400, &failure.to_json())),
-        _ => Response::refusal(405, "the page is got with GET, and /api/ is called with POST"),
+    match (&request.method, request.path.strip_prefix("/api/")) {
+        (&Method::GET | &Method::HEAD, None) => page::file(&request.path)
+            .unwrap_or_else(|| Response::refusal(StatusCode::NOT_FOUND, "there is no such file")),
+        (&Method::POST, Some("query")) => query(workbench, &request.body).unwrap_or_else(refused),
+        (&Method::POST, Some(name)) => call(workbench, name, &request.body).unwrap_or_else(refused),
+        _ => Response::refusal(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "the page is got with GET, and /api/ is called with POST",
+        ),
     }
+}
+
+fn refused(failure: Failure) -> Response {
+    Response::json(StatusCode::BAD_REQUEST, failure.to_json())
+}
+
+fn query(workbench: &Workbench, request: &[u8]) -> Result<Response> {
+    let reply = workbench.answer(request)?;
+    reply.warnings().for_each(|warning| output::tell("warning", warning));
+    let status = if reply.error().is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+    Ok(Response::json(status, reply.json()))
 }
 
 fn call(workbench: &Workbench, name: &str, body: &[u8]) -> Result<Response> {
@@ -67,13 +82,12 @@ fn call(workbench: &Workbench, name: &str, body: &[u8]) -> Result<Response> {
         "state" => workbench.describe()?,
         "bake" => workbench.bake(&request).and_then(|()| workbench.describe())?,
         "agent" => workbench.choose_agent(&request).and_then(|()| workbench.describe())?,
-        "query" => workbench.answer(&request)?,
         "times" => times::measure(&workbench.subject())?,
         "geometry" => {
             return Ok(Response::bytes(geometry::encode(&workbench.subject(), &request)?));
         }
         "navmesh" => return Ok(Response::bytes(workbench.subject().nav()?.to_bytes())),
-        _ => return Ok(Response::refusal(404, "there is no such call")),
+        _ => return Ok(Response::refusal(StatusCode::NOT_FOUND, "there is no such call")),
     };
-    Ok(Response::json(200, &answer))
+    Ok(Response::json(StatusCode::OK, answer))
 }

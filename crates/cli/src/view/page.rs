@@ -1,5 +1,7 @@
 //! The page's files, which are part of the binary.
 
+use hyper::StatusCode;
+
 use super::http::Response;
 
 macro_rules! files {
@@ -42,5 +44,5 @@ pub(super) fn file(path: &str) -> Option<Response> {
         "svg" => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Some(Response::text(content_type, text))
+    Some(Response::new(StatusCode::OK, content_type, *text))
 }

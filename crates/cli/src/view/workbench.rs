@@ -5,15 +5,17 @@ use std::time::Instant;
 
 use serde_json::Value;
 use walkable::{Nav, Settings};
+use walkable_requests::{Reply, Service};
 
 use super::describe;
 use crate::draw::{Source, Subject};
-use crate::query::Session;
-use crate::{Failure, Result, output};
+use crate::{Failure, Result, output, query};
 
 pub(super) struct Workbench {
     source: Source,
     state: Mutex<State>,
+    /// Answers for the state's navmesh from the first request on. It is locked after the state.
+    service: Mutex<Option<Service>>,
 }
 
 #[derive(Clone)]
@@ -29,10 +31,7 @@ impl State {
     /// A bake that fails is kept, since the level and its stages show why it did.
     fn baked(mut subject: Subject) -> Self {
         let started = Instant::now();
-        let problem = subject
-            .bake()
-            .err()
-            .and_then(|failure| failure.to_json()["message"].as_str().map(String::from));
+        let problem = subject.bake().err().map(Failure::into_message);
         Self { subject, problem, milliseconds: Some(started.elapsed().as_secs_f64() * 1e3) }
     }
 }
@@ -49,12 +48,16 @@ impl Workbench {
         };
         output::warn(state.subject.nav.iter().flat_map(Nav::warnings));
         state.problem.iter().for_each(|problem| output::tell("warning", problem));
-        Ok(Self { source, state: Mutex::new(state) })
+        Ok(Self { source, state: Mutex::new(state), service: Mutex::new(None) })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         // Every change is one assignment, so none is ever half made.
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn service(&self) -> MutexGuard<'_, Option<Service>> {
+        self.service.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A copy to work on at length while other requests go on.
@@ -85,23 +88,29 @@ impl Workbench {
         let subject = Subject::new(Some(level), settings, agent.as_deref())?;
         subject.bounds()?;
         let baked = State::baked(subject);
-        *self.state() = baked;
+        let mut state = self.state();
+        *state = baked;
+        *self.service() = None;
         Ok(())
     }
 
     pub(super) fn choose_agent(&self, request: &Value) -> Result<()> {
         let subject = &mut self.state().subject;
         let nav = subject.nav()?.for_agent(request["name"].as_str().unwrap_or_default())?;
-        (subject.agent, subject.nav) = (nav.agent_name().into(), Some(nav));
+        subject.agent = nav.agent_name().into();
+        subject.nav = Some(nav);
+        *self.service() = None;
         Ok(())
     }
 
     /// Answers a request of `walkable query`, and keeps what it changes.
-    pub(super) fn answer(&self, request: &Value) -> Result<Value> {
+    pub(super) fn answer(&self, request: &[u8]) -> Result<Reply> {
         let subject = &mut self.state().subject;
-        let mut session = Session::new(subject.nav()?.clone());
-        let answer = session.answer(request)?;
-        subject.nav = Some(session.nav().clone());
-        Ok(answer)
+        let nav = subject.nav()?.clone();
+        let mut service = self.service();
+        let service = service.get_or_insert_with(|| query::service(nav));
+        let reply = service.answer(request);
+        subject.nav = Some(service.nav().clone());
+        Ok(reply)
     }
 }

@@ -208,7 +208,7 @@ fn foreign_oversized_and_malformed_requests_are_refused_while_others_stall() {
         (post("Origin: http://localhost:8\r\nContent-Length: 2"), 403),
         (post("Origin: null\r\nContent-Length: 2"), 403),
         (post("Content-Length: 99999999999"), 413),
-        (post("Content-Length: -2"), 411),
+        (post("Content-Length: -2"), 400),
         (post("Transfer-Encoding: chunked"), 411),
         (post(&format!("Cookie: {}", "a".repeat(40_000))), 431),
         (post("Content-Length: 1"), 400),
@@ -216,4 +216,20 @@ fn foreign_oversized_and_malformed_requests_are_refused_while_others_stall() {
     ] {
         assert_eq!(viewer.send(&request).0, status, "{request:.80}");
     }
+}
+
+#[test]
+fn head_gets_no_body_and_expect_gets_its_go_ahead() {
+    let viewer = Viewer::start("KEEP");
+    assert_eq!(viewer.send("HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n"), (200, Vec::new()));
+
+    let mut stream = BufReader::new(TcpStream::connect(&viewer.address).unwrap());
+    let head = "POST /api/state HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n";
+    stream.get_mut().write_all(head.as_bytes()).unwrap();
+    let mut response = String::new();
+    stream.read_line(&mut response).unwrap();
+    assert!(response.starts_with("HTTP/1.1 100"), "{response}");
+    stream.get_mut().write_all(b"{}").unwrap();
+    stream.read_to_string(&mut response).unwrap();
+    assert!(response.contains("HTTP/1.1 200"), "{response}");
 }

@@ -37,7 +37,7 @@ pub(crate) struct TileIndex {
     tiles: Map<TileCoord, Summary>,
     first: Option<Summary>,
     /// For each of a box's six faces, how many tiles reach how far; the farthest first.
-    reaches: Map<(usize, Reach), u32>,
+    reaches: [Map<Reach, u32>; 6],
     pub(crate) polygon_count: usize,
     /// How far any tile's polygons have reached outside its place. It only widens searches, so it
     /// need not shrink.
@@ -91,7 +91,8 @@ impl TileIndex {
         let summary = Summary { slot, area: tile.shape.area, agent: tile.agent_size() };
         self.tiles.insert_cow(coord, summary);
         self.first = self.find_first();
-        Reach::of(tile).for_each(|reach| *self.reaches.get_or_default_cow(reach) += 1);
+        Reach::of(tile)
+            .for_each(|(face, reach)| *self.reaches[face].get_or_default_cow(reach) += 1);
         self.polygon_count += tile.polygon_count();
         self.margin = self.margin.max(grid.overhang(tile) + 2.0 * grid.tolerance_in(tile));
     }
@@ -101,8 +102,8 @@ impl TileIndex {
         self.column_mut(coord).retain(|entry| entry.layer != coord.layer());
         self.tiles.remove_cow(&coord);
         self.first = self.find_first();
-        for reach in Reach::of(tile) {
-            self.reaches.update_cow(reach, (), |reach, (), count| {
+        for (face, reach) in Reach::of(tile) {
+            self.reaches[face].update_cow(reach, (), |reach, (), count| {
                 count.filter(|&(_, &count)| count > 1).map(|(_, count)| (reach, count - 1))
             });
         }
@@ -128,10 +129,7 @@ impl TileIndex {
     }
 
     pub(super) fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        let reach = |face: usize| {
-            let farthest = self.reaches.range((face, Reach(i32::MIN))..).next();
-            farthest.map(|((_, reach), _)| reach.value())
-        };
+        let reach = |face: usize| self.reaches[face].into_iter().next().map(|(it, _)| it.value());
         Some([[reach(0)?, reach(1)?, reach(2)?], [-reach(3)?, -reach(4)?, -reach(5)?]])
     }
 

@@ -6,7 +6,7 @@ use super::TileGrid;
 use super::grid::Columns;
 use crate::Link;
 use crate::geometry::Bounds;
-use crate::shared::Map;
+use crate::shared::{Map, SmallMap};
 
 /// A box that covers more columns than this is not listed, or looked up, column by column.
 const MOST_COLUMNS: u64 = 16;
@@ -15,11 +15,32 @@ const MOST_COLUMNS: u64 = 16;
 #[derive(Clone, Default)]
 pub(super) struct LinkIndex {
     by_serial: Map<u64, usize>,
-    by_id: Map<(u32, u64), usize>,
-    /// Under each column, as z and x, where an end may find its ground; or under `None`, if that
+    by_id: Groups<u32>,
+    /// Under each column, where an end may find its ground; or under `None`, if that
     /// may be in many.
-    by_column: Map<(Option<[i32; 2]>, u64), usize>,
+    by_column: Groups<Option<[i32; 2]>>,
     next_serial: u64,
+}
+
+#[derive(Clone, Default)]
+struct Groups<K: Ord + Clone>(Map<K, SmallMap<u64, usize>>);
+
+impl<K: Ord + Clone> Groups<K> {
+    fn insert(&mut self, key: K, serial: u64, slot: usize) {
+        self.0.get_or_default_cow(key).insert_cow(serial, slot);
+    }
+
+    fn remove(&mut self, key: K, serial: u64) {
+        let Some(group) = self.0.get_mut_cow(&key) else { return };
+        group.remove_cow(&serial);
+        if group.len() == 0 {
+            self.0.remove_cow(&key);
+        }
+    }
+
+    fn get(&self, key: K) -> impl Iterator<Item = usize> {
+        self.0.get(&key).into_iter().flatten().map(|(_, &slot)| slot)
+    }
 }
 
 /// The boxes, endless upward and downward, in which a link's ends look for ground.
@@ -31,7 +52,7 @@ pub(super) fn end_boxes(grid: &TileGrid, link: &Link) -> [Bounds; 2] {
 }
 
 fn keys(columns: Columns) -> Option<impl Iterator<Item = Option<[i32; 2]>>> {
-    (columns.count() <= MOST_COLUMNS).then(|| columns.iter().map(|[x, z]| Some([z, x])))
+    (columns.count() <= MOST_COLUMNS).then(|| columns.iter().map(Some))
 }
 
 fn keys_of(grid: &TileGrid, link: &Link) -> Vec<Option<[i32; 2]>> {
@@ -50,17 +71,17 @@ impl LinkIndex {
         let serial = self.next_serial;
         self.next_serial += 1;
         self.by_serial.insert_cow(serial, slot);
-        self.by_id.insert_cow((link.id(), serial), slot);
+        self.by_id.insert(link.id(), serial, slot);
         for key in keys_of(grid, link) {
-            self.by_column.insert_cow((key, serial), slot);
+            self.by_column.insert(key, serial, slot);
         }
     }
 
     pub(super) fn remove(&mut self, grid: &TileGrid, link: &Link, serial: u64) {
         self.by_serial.remove_cow(&serial);
-        self.by_id.remove_cow(&(link.id(), serial));
+        self.by_id.remove(link.id(), serial);
         for key in keys_of(grid, link) {
-            self.by_column.remove_cow(&(key, serial));
+            self.by_column.remove(key, serial);
         }
     }
 
@@ -73,13 +94,12 @@ impl LinkIndex {
     }
 
     pub(super) fn with_id(&self, id: u32) -> impl Iterator<Item = usize> {
-        self.by_id.range((id, 0)..=(id, u64::MAX)).map(|(_, &slot)| slot)
+        self.by_id.get(id)
     }
 
     /// Every link with an end that may find its ground in `area`, and some others, maybe twice.
     pub(super) fn near(&self, grid: &TileGrid, area: &Bounds) -> Vec<usize> {
         let Some(keys) = keys(grid.columns(area)) else { return self.all().collect() };
-        let listed = |key| self.by_column.range((key, 0)..=(key, u64::MAX)).map(|(_, &slot)| slot);
-        keys.chain([None]).flat_map(listed).collect()
+        keys.chain([None]).flat_map(|key| self.by_column.get(key)).collect()
     }
 }

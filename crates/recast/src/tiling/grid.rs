@@ -25,7 +25,7 @@ impl Grid {
         &self.settings
     }
 
-    /// The tile's place along x and z.
+    /// The tile's place along x and z. One before the layout's first tile is an `i32`, cast.
     pub fn tile(&self) -> [u32; 2] {
         self.tile
     }

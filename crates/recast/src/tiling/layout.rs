@@ -118,29 +118,61 @@ impl Layout {
                 "there is no tile ({x}, {z}): the level has {across} by {down}, counted from 0"
             )));
         }
-        let (mut low, mut high) = (self.low, self.high);
+        Ok(self.grid_at(tile.map(u32::cast_signed)))
+    }
+
+    /// The cells of a tile in a world that has grown to hold the box `bounds` as well.
+    ///
+    /// The place may lie beyond the layout's tiles, on any side. Heights reach as far up and down
+    /// as the box does. A level's only tile, which has no neighbors, also widens to hold it. Growth
+    /// is by whole cells, so [`Heightfield::from_overlapping`](crate::Heightfield::from_overlapping)
+    /// can move voxels over.
+    ///
+    /// # Errors
+    /// The box is not finite, or as for [`Self::new`].
+    pub fn grown_grid(&self, tile: [i32; 2], bounds: [impl Into<[f32; 3]>; 2]) -> Result<Grid> {
+        let [lowest, highest] = bounds.map(|corner| Vec3::from(corner.into()));
+        let size = self.settings.cell_size();
+        let cell = Vec3::new(size, self.settings.cell_height(), size);
+        let mut low = self.low - ((self.low - lowest) / cell).ceil().max(Vec3::ZERO) * cell;
+        // Rounding can leave it just short.
+        low = Vec3::select(low.cmpgt(lowest), low - cell, low).max(Vec3::MIN);
+        let mut high = self.high.max(highest);
+        if self.tile_side.is_none() {
+            let settings = self.settings.clone().with_tile_size(TileSize::Single);
+            let grown = Self::new([low, high], &settings)?;
+            return Self { settings: self.settings.clone(), ..grown }.grid([0, 0]);
+        }
+        let grid = self.grid_at(tile);
+        low = grid.low.with_y(low.y);
+        high = grid.high.with_y(high.y);
+        let own = Self { low, high, ..self.clone() };
+        own.check_height()?;
+        own.check_precision()?;
+        Ok(Grid { low, high, ..grid })
+    }
+
+    fn grid_at(&self, tile: [i32; 2]) -> Grid {
+        let mut low = self.low;
+        let mut high = self.high;
         if self.tile_side.is_some() {
-            let (size, margin) =
-                (self.tile_size()[0], self.border() as f32 * self.settings.cell_size());
-            (low.x, high.x) = (
-                self.low.x + x as f32 * size - margin,
-                self.low.x + (x + 1) as f32 * size + margin,
-            );
-            (low.z, high.z) = (
-                self.low.z + z as f32 * size - margin,
-                self.low.z + (z + 1) as f32 * size + margin,
-            );
+            let size = self.tile_size()[0];
+            let margin = self.border() as f32 * self.settings.cell_size();
+            for (axis, place) in [0, 2].into_iter().zip(tile.map(i64::from)) {
+                low[axis] = self.low[axis] + place as f32 * size - margin;
+                high[axis] = self.low[axis] + (place + 1) as f32 * size + margin;
+            }
         }
         let [width, depth] = self.grid_cells().map(|cells| cells as usize);
-        Ok(Grid {
+        Grid {
             settings: self.settings.clone(),
-            tile,
+            tile: tile.map(i32::cast_unsigned),
             low,
             high,
             width,
             depth,
             border: self.border() as usize,
-        })
+        }
     }
 
     /// A function from a box to the ranges of tiles that it may reach, along x and z.
@@ -159,7 +191,8 @@ impl Layout {
         }
     }
 
-    fn border(&self) -> u32 {
+    /// The cells on each side of a tile that belong to the next one and only give context.
+    pub fn border(&self) -> u32 {
         self.tile_side.map_or(0, |_| self.settings.agent_radius_cells() + 3)
     }
 

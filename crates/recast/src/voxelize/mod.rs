@@ -6,6 +6,7 @@
 mod bytes;
 mod cells;
 mod clip;
+mod combine;
 mod rows;
 mod stacks;
 mod store;
@@ -15,7 +16,7 @@ use std::ops::Range;
 
 use crate::parallel::ranges;
 use crate::tiling::Bins;
-use crate::{Error, Grid, Result, Surface};
+use crate::{Grid, Surface};
 use clip::Lines;
 use store::{Block, Rows};
 use strips::Strips;
@@ -78,10 +79,22 @@ impl Heightfield {
     /// [`Baker::rasterize`](crate::Baker::rasterize) finds those triangles faster.
     #[doc(alias = "rcRasterizeTriangles", alias = "rcCreateHeightfield")]
     pub fn rasterize(surface: &Surface<'_>, grid: &Grid) -> Self {
-        Self::rasterize_some(surface, &surface.numbers(), grid)
+        Self::rasterize_some(surface, &surface.numbers(), grid, None)
     }
 
-    pub(crate) fn rasterize_some(surface: &Surface<'_>, triangles: &[u32], grid: &Grid) -> Self {
+    /// Voxelizes more triangles. The spans are those of one pass in which these come last.
+    pub fn add(&mut self, surface: &Surface<'_>) {
+        if surface.len() > 0 {
+            *self = Self::rasterize_some(surface, &surface.numbers(), &self.grid, Some(&self.rows));
+        }
+    }
+
+    pub(crate) fn rasterize_some(
+        surface: &Surface<'_>,
+        triangles: &[u32],
+        grid: &Grid,
+        under: Option<&Rows>,
+    ) -> Self {
         if triangles.is_empty() {
             return Self::empty(grid);
         }
@@ -109,6 +122,9 @@ impl Heightfield {
             let mut block = Block::with_capacity(rows, (3 * rows * grid.width).min(MOST_RESERVED));
             for band in job {
                 let triangles = bins.as_ref().map_or(triangles, |bins| bins.get(band));
+                for (row, z) in bands[band].clone().enumerate() {
+                    strips.add_spans(row, under.map_or(&[], |under| under.get(z)));
+                }
                 rasterize_band(surface, triangles, bands[band].clone(), strips, &mut block);
             }
             block
@@ -150,39 +166,6 @@ impl Heightfield {
         };
         (voxels(&self.grid) == voxels(grid))
             .then(|| Self { grid: grid.clone(), rows: self.rows.clone() })
-    }
-
-    /// Replaces the columns that the box `bounds` touches, at every height, with those of `source`.
-    ///
-    /// # Errors
-    /// `source` has another grid.
-    pub fn replace_columns(
-        &mut self,
-        source: &Self,
-        bounds: [impl Into<[f32; 3]>; 2],
-    ) -> Result<()> {
-        if source.grid != self.grid {
-            return Err(Error::invalid_argument(
-                "the two heightfields must be of the same tile and settings",
-            ));
-        }
-        let [low, high] = bounds.map(|corner| self.grid.cell_of(corner.into().into()));
-        let within = |row: &[Span]| {
-            row.partition_point(|span| i32::from(span.x) < low.x)
-                ..row.partition_point(|span| i32::from(span.x) <= high.x)
-        };
-        self.rows = Rows::from_fn(self.grid.depth, |z, spans| {
-            let (old, fresh) = (self.rows.get(z), source.rows.get(z));
-            if (low.z..=high.z).contains(&(z as i32)) && low.x <= high.x {
-                let gone = within(old);
-                spans.extend(&old[..gone.start]);
-                spans.extend(&fresh[within(fresh)]);
-                spans.extend(&old[gone.end..]);
-            } else {
-                spans.extend(old);
-            }
-        });
-        Ok(())
     }
 }
 

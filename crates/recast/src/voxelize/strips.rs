@@ -3,6 +3,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec3;
 
+use super::Span;
 use super::cells::cut_into_cells;
 use super::clip::Lines;
 use super::stacks::{Extent, RUN, Stacks, extent};
@@ -95,6 +96,14 @@ impl Strips {
 
     pub(super) fn begin_band(&mut self, first_row: usize) {
         self.first_row = first_row as i32;
+    }
+
+    /// Adds finished spans to a row of the band, before any strip.
+    pub(super) fn add_spans(&mut self, row: usize, spans: &[Span]) {
+        for span in spans {
+            let column = self.stacks.column(span.x.into(), row);
+            self.stacks.add(column, extent(span.bottom, span.top), span.area as u8);
+        }
     }
 
     pub(super) fn finish_band(&mut self, rows: usize, block: &mut Block) {

@@ -1,6 +1,7 @@
 //! Finds the likely mistake behind a bake that fails, or that will give something odd.
 
 use crate::level::{Direction, Exporter, Survey, Units, UpAxis};
+use crate::message::setting;
 use crate::{Error, ErrorKind, Frame, Level, Settings, Warning, WarningKind, recast};
 
 /// An agent this tall is in centimeters, and one shorter in meters.
@@ -47,7 +48,8 @@ impl<'a> Advisor<'a> {
         let error = Error::from(error).within(self.level.name());
         if oversized && self.tallest_agent() < TALLEST_IN_METERS {
             return error.kind().because(format_args!(
-                "{error}. If the level is in centimeters, use --preset unreal or --scale 0.01"
+                "{error}. If the level is in centimeters, {}",
+                from_centimeters()
             ));
         }
         error
@@ -70,31 +72,33 @@ impl<'a> Advisor<'a> {
     }
 
     fn exporter(&self) -> Option<String> {
-        let (source, frame, flag) = match self.level.exporter()? {
+        let (source, frame, name) = match self.level.exporter()? {
             Exporter::UnrealEditor => ("the Unreal editor", Frame::Unreal, "unreal"),
             Exporter::UnrealNavigation => {
                 ("Unreal's ExportNavigation", Frame::UnrealNav, "unreal-nav")
             }
             _ => return None,
         };
-        (self.settings.frame() != frame).then(|| format!("it was exported by {source}, so points will not be in Unreal's coordinates; use --frame {flag}"))
+        (self.settings.frame() != frame).then(|| {
+            format!(
+                "it was exported by {source}, so points will not be in Unreal's coordinates; use {}",
+                setting(format_args!("frame {name}"))
+            )
+        })
     }
 
     fn up_axis(&self) -> Option<String> {
         (self.survey.up_axis() != UpAxis::Y).then(|| match self.settings.frame() {
-            Frame::ZUp => "it seems to have Y up, not Z; try --frame y-up".into(),
-            _ => "it seems to have Z up; try --frame z-up".into(),
+            Frame::ZUp => format!("it seems to have Y up, not Z; try {}", setting("frame y-up")),
+            _ => format!("it seems to have Z up; try {}", setting("frame z-up")),
         })
     }
 
     fn winding(&self) -> Option<String> {
         let (up, down) =
             (self.survey.facing(Direction::PositiveY), self.survey.facing(Direction::NegativeY));
-        let remedy = if self.settings.flip_winding() {
-            "leave out --flip-winding"
-        } else {
-            "try --flip-winding"
-        };
+        let verb = if self.settings.flip_winding() { "leave out" } else { "try" };
+        let remedy = format!("{verb} {}", setting("flip-winding"));
         let share = 100.0 * down / (up + down).max(f32::MIN_POSITIVE);
         (self.survey.floors_flipped() && self.survey.up_axis() == UpAxis::Y)
             .then(|| format!("its floors seem to face down, as {share:.0}% of its flat area does; the faces are probably wound the other way: {remedy}"))
@@ -103,14 +107,12 @@ impl<'a> Advisor<'a> {
     fn units(&self) -> Option<String> {
         let (height, [width, _, depth]) = (self.tallest_agent(), self.survey.size());
         let (units, remedy) = match self.survey.units() {
-            Units::Centimeters if height < TALLEST_IN_METERS => {
-                ("centimeters", "use --preset unreal, or --scale 0.01")
-            }
+            Units::Centimeters if height < TALLEST_IN_METERS => ("centimeters", from_centimeters()),
             Units::Millimeters if height < TALLEST_IN_METERS => {
-                ("millimeters", "use --scale 0.001")
+                ("millimeters", format!("use {}", setting("scale 0.001")))
             }
             Units::Meters if height >= TALLEST_IN_METERS => {
-                ("meters", "use --scale 100, or sizes in meters")
+                ("meters", format!("use {}, or sizes in meters", setting("scale 100")))
             }
             _ => return None,
         };
@@ -122,7 +124,7 @@ impl<'a> Advisor<'a> {
     fn size(&self, layout: &recast::Layout) -> Option<String> {
         let ([low, high], cell) = (layout.bounds(), self.settings.cell_size());
         let cells = (high[0] - low[0]) / cell * (high[2] - low[2]) / cell;
-        (cells > MANY_CELLS && self.settings.tiles.is_none()).then(|| format!("it covers {:.0} million cells of {cell}, so the bake may take minutes; a larger --cell-size is faster", cells / 1e6))
+        (cells > MANY_CELLS && self.settings.tiles.is_none()).then(|| format!("it covers {:.0} million cells of {cell}, so the bake may take minutes; a larger {} is faster", cells / 1e6, setting("cell-size")))
     }
 
     /// A level only a few agents across was probably made in larger units.
@@ -130,9 +132,16 @@ impl<'a> Advisor<'a> {
         let [width, _, depth] = self.survey.size();
         let (height, cell) = (agent.agent_height(), agent.cell_size());
         let remedy = if height >= TALLEST_IN_METERS {
-            "if the level is in meters and the settings in centimeters, use --scale 100"
+            format!(
+                "if the level is in meters and the settings in centimeters, use {}",
+                setting("scale 100")
+            )
         } else {
-            "enlarge the level with --scale, or lower --cell-size and the agent's sizes"
+            format!(
+                "enlarge the level with {}, or lower {} and the agent's sizes",
+                setting("scale"),
+                setting("cell-size")
+            )
         };
         (width.max(depth) < cell * 10.0).then(|| format!("it is only {width} by {depth}, for cells of {cell} and an agent of height {height} and radius {}; {remedy}", agent.agent_radius()))
     }
@@ -143,8 +152,11 @@ fn probe(baker: &recast::Baker<'_>) -> String {
     let (layout, agent) = (baker.layout(), baker.layout().settings());
     if baker.surface().triangles().all(|(_, area)| area == recast::UNWALKABLE) {
         return format!(
-            "no face is flatter than {} degrees and facing up; raise --agent-slope, or try --flip-winding or --frame z-up",
-            agent.agent_slope()
+            "no face is flatter than {} degrees and facing up; raise {}, or try {} or {}",
+            agent.agent_slope(),
+            setting("agent-slope"),
+            setting("flip-winding"),
+            setting("frame z-up")
         );
     }
     let stages_survived = |mut solid: recast::Heightfield| {
@@ -164,15 +176,46 @@ fn probe(baker: &recast::Baker<'_>) -> String {
             .map_or(0, |stage| stage + 1)
     };
     let tiles = layout.tiles().step_by(layout.tiles().count().div_ceil(TILES_TO_PROBE).max(1));
-    match tiles.filter_map(|tile| baker.rasterize(tile).ok()).map(stages_survived).max().unwrap_or(0) {
-        0 => "its floors are too thin for a cell, or outside the bounds being baked; lower --cell-size".into(),
-        1 => format!("every floor has less headroom than the agent's height of {}; lower --agent-height", agent.agent_height()),
-        2 => format!("every floor is a ledge at a cell size of {}; lower --cell-size, or raise --agent-climb", agent.cell_size()),
-        3 | 4 if agent.agent_climb_cells() == 0 => "with a climb of less than a cell, every slope falls apart into strips; raise --agent-climb".into(),
-        3 => format!("no floor is wide enough for the agent's radius of {}; lower --agent-radius", agent.agent_radius()),
-        _ if agent.region_min_cells() == 0 => "what is left clear of the agent's radius is single cells, or inside a volume of area 0; lower --cell-size or --agent-radius".into(),
-        _ => format!("what is left clear of the agent's radius is smaller than {0} by {0} cells, or inside a volume of area 0; lower --region-min, --cell-size or --agent-radius", agent.region_min()),
+    let survived = tiles.filter_map(|tile| baker.rasterize(tile).ok()).map(stages_survived).max();
+    why_nothing_survives(survived.unwrap_or(0), agent)
+}
+
+fn why_nothing_survives(stages_survived: usize, agent: &recast::Settings) -> String {
+    let [cell_size, height, climb, radius, region_min] =
+        ["cell-size", "agent-height", "agent-climb", "agent-radius", "region-min"].map(setting);
+    match stages_survived {
+        0 => format!(
+            "its floors are too thin for a cell, or outside the bounds being baked; lower {cell_size}"
+        ),
+        1 => format!(
+            "every floor has less headroom than the agent's height of {}; lower {height}",
+            agent.agent_height()
+        ),
+        2 => format!(
+            "every floor is a ledge at a cell size of {}; lower {cell_size}, or raise {climb}",
+            agent.cell_size()
+        ),
+        3 | 4 if agent.agent_climb_cells() == 0 => format!(
+            "with a climb of less than a cell, every slope falls apart into strips; raise {climb}"
+        ),
+        3 => format!(
+            "no floor is wide enough for the agent's radius of {}; lower {radius}",
+            agent.agent_radius()
+        ),
+        _ if agent.region_min_cells() == 0 => format!(
+            "what is left clear of the agent's radius is single cells, or inside a volume of \
+             area 0; lower {cell_size} or {radius}"
+        ),
+        _ => format!(
+            "what is left clear of the agent's radius is smaller than {0} by {0} cells, or inside \
+             a volume of area 0; lower {region_min}, {cell_size} or {radius}",
+            agent.region_min()
+        ),
     }
+}
+
+fn from_centimeters() -> String {
+    format!("use {} or {}", setting("preset unreal"), setting("scale 0.01"))
 }
 
 fn rounding(name: &str, agent: &recast::Settings) -> Vec<Warning> {
@@ -182,30 +225,30 @@ fn rounding(name: &str, agent: &recast::Settings) -> Vec<Warning> {
             agent.agent_radius(),
             agent.agent_radius_cells(),
             agent.cell_size(),
-            "--cell-size",
+            "cell-size",
         ),
         (
             "height",
             agent.agent_height(),
             agent.agent_height_cells(),
             agent.cell_height(),
-            "--cell-height",
+            "cell-height",
         ),
         (
             "climb",
             agent.agent_climb(),
             agent.agent_climb_cells(),
             agent.cell_height(),
-            "--cell-height",
+            "cell-height",
         ),
     ];
     let whose = if name == crate::settings::DEFAULT_AGENT { "the agent" } else { name };
     let notable = sizes.into_iter().filter(|&(_, size, cells, cell, _)| {
         (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING
     });
-    let warn = |(what, size, cells, cell, flag): (&str, f32, u32, f32, &str)| {
+    let warn = |(what, size, cells, cell, of_cell): (&str, f32, u32, f32, &str)| {
         let rounded = (cells as f32 * cell * 1e4).round() / 1e4;
-        WarningKind::Rounding.because(format_args!("in whole cells, {whose}'s {what} of {size} becomes {rounded}; use a {flag} that divides it, such as {}", size / (size / cell).ceil()))
+        WarningKind::Rounding.because(format_args!("in whole cells, {whose}'s {what} of {size} becomes {rounded}; use a {} that divides it, such as {}", setting(of_cell), size / (size / cell).ceil()))
     };
     notable.map(warn).collect()
 }

@@ -1,20 +1,14 @@
 //! Joins bakes of tile ranges into the whole.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use crate::detour::NavMesh;
-use crate::nav::World;
-use crate::{ErrorKind, Level, Nav, Result, Settings, WarningKind};
-
-/// What a navmesh that lacks some of its tiles knows of the whole.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Part {
-    /// Tells parts of different levels apart.
-    pub(crate) level_checksum: u32,
-    /// The first and last tile of each range that has been baked.
-    pub(crate) ranges: Vec<[[u32; 2]; 2]>,
-}
+use crate::kept::places::{Area, Place};
+use crate::kept::plan::Plan;
+use crate::kept::{Kept, Scene};
+use crate::message::setting;
+use crate::world::{Origin, Part, World, area_of};
+use crate::{ErrorKind, Level, Nav, Result, Settings, Warning, WarningKind};
 
 impl Part {
     pub(super) fn new(level: &Level, range: [[u32; 2]; 2]) -> Self {
@@ -36,10 +30,6 @@ impl Part {
     }
 }
 
-pub(super) fn holds([first, last]: [[u32; 2]; 2], [x, z]: [u32; 2]) -> bool {
-    (first[0]..=last[0]).contains(&x) && (first[1]..=last[1]).contains(&z)
-}
-
 /// Joins bakes of tile ranges ([`Settings::with_tiles`]), given in any order. Parts that cover the
 /// level give exactly the navmesh of one whole bake; if they do not, the result has a warning and
 /// can be merged again.
@@ -48,8 +38,8 @@ pub(super) fn holds([first, last]: [[u32; 2]; 2], [x, z]: [u32; 2]) -> bool {
 /// [`ErrorKind::Mismatch`] if the parts come from different levels or settings.
 pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
     let parts: Vec<Nav> = parts.into_iter().collect();
-    let worlds: Vec<&World> = parts.iter().map(Nav::world).collect();
-    let first = *worlds.first().ok_or_else(|| {
+    let worlds = parts.iter().map(|part| part.world().whole()).collect::<Result<Vec<_>>>()?;
+    let first = worlds.first().ok_or_else(|| {
         ErrorKind::InvalidArgument.because("there is nothing to merge; give at least one part")
     })?;
     for (number, world) in (1..).zip(&worlds) {
@@ -57,44 +47,51 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
             return Err(ErrorKind::Mismatch.because(format_args!("parts 1 and {number} {difference}; bake every part from the same level with the same settings")));
         }
     }
-    let mut whole = World {
-        settings: Arc::new(without_range(&first.settings)),
-        warnings: Vec::new(),
-        ..first.clone()
-    };
+    let mut whole = World::clone(first);
+    let plan = &first.scene.plan;
+    let settings = without_range(&plan.settings);
+    whole.scene.plan = Plan { settings, layouts: plan.layouts.clone(), tiling: plan.tiling }.into();
     for (index, agent) in whole.agents.iter_mut().enumerate() {
         agent.mesh =
             merge_meshes(&agent.mesh, worlds.iter().map(|world| &world.agents[index].mesh))?;
     }
-    for (index, voxels) in whole.scene.voxels.iter_mut().enumerate() {
-        *voxels = Arc::new(
-            worlds
-                .iter()
-                .flat_map(|world| world.scene.voxels.get(index))
-                .flat_map(|voxels| &voxels.0)
-                .map(|(&tile, bytes)| (tile, bytes.clone()))
-                .collect(),
-        );
+    for world in &worlds[1..] {
+        merge_kept(&mut whole.scene, &world.scene);
+        whole.is_changed_by_hand |= world.is_changed_by_hand;
     }
     let ranges: Option<Vec<_>> =
-        worlds.iter().map(|world| world.part.as_ref().map(|part| part.ranges.clone())).collect();
-    whole.part =
-        whole.part.zip(ranges).map(|(part, ranges)| Part { ranges: ranges.concat(), ..part });
-    if let Some(part) = &whole.part {
-        let missing: Vec<_> = whole
-            .layout(&whole.scene, 0)?
-            .tiles()
-            .filter(|&tile| !part.ranges.iter().any(|&range| holds(range, tile)))
-            .collect();
-        match missing.first() {
-            Some([x, z]) => whole.warnings.push(WarningKind::MissingTiles.because(format_args!(
-                "{} tiles are in no part, the first at ({x}, {z}); bake them with --tiles and merge again",
-                missing.len()
-            ))),
-            None => whole.part = None,
+        worlds.iter().map(|world| Some(world.origin.part.as_ref()?.ranges.clone())).collect();
+    let part = first.origin.part.clone().zip(ranges);
+    let part = part.map(|(part, ranges)| Part { ranges: ranges.concat(), ..part });
+    let missing = part.as_ref().and_then(|part| missing_tiles(part, plan.area()));
+    let part = part.filter(|_| missing.is_some());
+    Ok(Nav::new(whole.begin(Origin {
+        part,
+        warnings: Vec::from_iter(missing),
+        ..Origin::default()
+    })))
+}
+
+/// Outside its range a part keeps at most the ground.
+fn merge_kept(whole: &mut Scene, part: &Scene) {
+    let is_baked = |kept: &Kept| kept.digest.is_some() || kept.voxels.iter().any(Option::is_some);
+    for (&place, kept) in &part.tiles {
+        if is_baked(kept) || whole.kept(place).is_none() {
+            whole.keep(place, Kept::clone(kept));
         }
     }
-    Ok(Nav::new(whole))
+}
+
+fn missing_tiles(part: &Part, all: Area) -> Option<Warning> {
+    let is_missing =
+        |&place: &Place| !part.ranges.iter().any(|&range| area_of(range).contains(place));
+    let mut missing = all.places().filter(is_missing);
+    let first = missing.next()?;
+    Some(WarningKind::MissingTiles.because(format_args!(
+        "{} tiles are in no part, the first at {first}; bake them with {} and merge again",
+        1 + missing.count(),
+        setting("tiles")
+    )))
 }
 
 fn without_range(settings: &Settings) -> Settings {
@@ -105,7 +102,7 @@ fn without_range(settings: &Settings) -> Settings {
 
 fn difference(first: &World, other: &World) -> Option<String> {
     let [ours, theirs] =
-        [first, other].map(|world| without_range(&world.settings).named().collect::<Vec<_>>());
+        [first, other].map(|world| without_range(world.settings()).named().collect::<Vec<_>>());
     let show = |setting: Option<&(&str, String)>| {
         setting.map_or("nothing more".into(), |(name, value)| format!("{name} {value}"))
     };
@@ -119,21 +116,27 @@ fn difference(first: &World, other: &World) -> Option<String> {
         ));
     }
     let same_checksum = first
+        .origin
         .part
         .as_ref()
-        .zip(other.part.as_ref())
+        .zip(other.origin.part.as_ref())
         .is_none_or(|(a, b)| a.level_checksum == b.level_checksum);
     let same_grids =
         first.agents.iter().zip(&other.agents).all(|(a, b)| a.mesh.grid() == b.mesh.grid());
     if !(same_checksum
         && same_grids
-        && first.scene.bounds == other.scene.bounds
-        && first.scene.volumes == other.scene.volumes)
+        && first.scene.plan.bounds() == other.scene.plan.bounds()
+        && first.scene.volumes.iter().eq(other.scene.volumes.iter()))
     {
         return Some("are of different levels or tile grids".into());
     }
-    (first.scene.obstacles != other.scene.obstacles || first.rules != other.rules)
-        .then(|| "have different obstacles or flags".into())
+    let geometry = |world: &World| -> Vec<_> {
+        world.scene.pieces.into_iter().map(|(&id, piece)| (id, piece.geometry.clone())).collect()
+    };
+    let same_changes = first.scene.obstacles.iter().eq(other.scene.obstacles.iter())
+        && first.rules.iter().map(|(_, rule)| rule).eq(other.rules.iter().map(|(_, rule)| rule))
+        && geometry(first) == geometry(other);
+    (!same_changes).then(|| "have different obstacles, geometry or flags".into())
 }
 
 fn merge_meshes<'a>(first: &NavMesh, meshes: impl Iterator<Item = &'a NavMesh>) -> Result<NavMesh> {

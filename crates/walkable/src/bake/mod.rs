@@ -2,22 +2,27 @@
 
 mod advice;
 mod merge;
+mod reachable;
+mod reuse;
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use advice::Advisor;
-pub(crate) use merge::Part;
 pub use merge::merge;
 
 use crate::detour::{NavMesh, Tile, TileGrid};
-use crate::edit::{Scene, Voxels, to_volumes};
-use crate::ground::Ground;
+use crate::kept::geometry::{areas_of, triangles_of};
+use crate::kept::ground::{self, Facet};
+use crate::kept::places::{Area, Place};
+use crate::kept::plan::Plan;
+use crate::kept::{Kept, Scene, to_volume};
 use crate::level::{self, Format};
-use crate::nav::{AgentMesh, World};
-use crate::recast::{Baker, Heightfield, Layout, Repair, Stage, Triangles, Volume};
+use crate::message::setting;
+use crate::recast::{Baker, Layout, Repair, Volume};
+use crate::tiles::{self, Baked, STEPS};
+use crate::world::{AgentMesh, Origin, Part, World, area_of};
 use crate::{
     ErrorKind, Level, Link, Nav, Result, Settings, Warning, WarningKind, parallel, recast,
 };
@@ -53,14 +58,16 @@ pub struct Bake<'a> {
     /// One for each agent.
     layouts: Vec<Layout>,
     warnings: Vec<Warning>,
+    earlier: Option<&'a Nav>,
 }
 
-/// One agent's share of one tile.
+/// What a bake has for one place.
 #[derive(Default)]
-struct Baked {
-    tile: Option<Tile>,
-    voxels: Option<Arc<[u8]>>,
-    repair: Option<Repair>,
+struct Outcome {
+    kept: Kept,
+    /// For each agent; empty if nothing was baked.
+    baked: Vec<Baked>,
+    is_fresh: bool,
 }
 
 impl<'a> Bake<'a> {
@@ -79,7 +86,7 @@ impl<'a> Bake<'a> {
         });
         let layouts = layouts.collect::<Result<Vec<_>>>()?;
         let warnings = advisor.warnings(&layouts[0]);
-        let volumes = to_volumes(level.volumes())?;
+        let volumes = level.volumes().map(to_volume).collect::<Result<_>>()?;
         let mut bake = Self {
             areas: areas_of(&level),
             level,
@@ -87,6 +94,7 @@ impl<'a> Bake<'a> {
             volumes,
             layouts,
             warnings,
+            earlier: None,
         };
         bake.follow_recast_demo_flags();
         bake.check_tile_range()?;
@@ -119,9 +127,25 @@ impl<'a> Bake<'a> {
     ) -> Result<Self> {
         let points = points.into_iter().map(|point| self.settings.frame().to_mesh(point));
         let volume = level::Volume::new(points, bottom, top, area);
-        self.volumes.extend(to_volumes(std::iter::once(&volume))?);
+        self.volumes.push(to_volume(&volume)?);
         self.level.to_mut().add_volume(volume)?;
         Ok(self)
+    }
+
+    /// Takes from an earlier navmesh of this level the tiles whose inputs have not changed, and
+    /// bakes only the rest. The result is that of a fresh bake, to the byte.
+    ///
+    /// If no tile can be reused, a warning says why. [`Nav::tiles_baked`] tells how many were not.
+    #[must_use]
+    pub fn with_reuse(mut self, earlier: &'a Nav) -> Self {
+        let reason = reuse::obstacle_to_reuse(earlier.world(), &self.plan());
+        self.earlier = reason.is_none().then_some(earlier);
+        self.warnings.extend(reason.map(|reason| {
+            WarningKind::NotReused.because(format_args!(
+                "no tile of the earlier navmesh can be reused, so all are baked: {reason}"
+            ))
+        }));
+        self
     }
 
     /// Signs that the bake will not give what was meant. [`Nav::warnings`] repeats them, and adds
@@ -167,100 +191,79 @@ impl<'a> Bake<'a> {
         progress: impl Fn(Progress) -> ControlFlow<()> + Sync,
     ) -> Result<Nav> {
         let bakers = self.bakers()?;
-        let in_range =
-            |tile: &[u32; 2]| self.settings.tiles.is_none_or(|range| merge::holds(range, *tile));
-        let tiles: Vec<_> = self.layouts[0].tiles().filter(in_range).collect();
-        let (total, done) =
-            (tiles.len() * bakers.len() * Stage::DetailMesh as usize, AtomicUsize::new(0));
-        let report = |_| {
-            progress(Progress {
-                fraction: (done.fetch_add(1, Ordering::Relaxed) + 1).min(total) as f32
-                    / total as f32,
-            })
+        let mut scene = Scene::new(self.plan());
+        self.level.volumes().try_for_each(|volume| scene.push_volume(volume.clone()))?;
+        let range = self.settings.tiles.map_or(Area::EVERYWHERE, area_of);
+        let total = range.intersection(scene.plan.area()).count() as usize * bakers.len() * STEPS;
+        let done = AtomicUsize::new(0);
+        let report = || {
+            let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
+            progress(Progress { fraction: done as f32 / total as f32 })
         };
-        let mut baked = parallel::try_map(&tiles, |&tile| self.bake_tile(&bakers, tile, &report))?;
+        let baker = tiles::Baker { scene: &scene, report: &report };
+        let places: Vec<_> = scene.plan.area().places().collect();
+        let outcomes = parallel::try_map(&places, |&place| match range.contains(place) {
+            true => self.bake_place(baker, &bakers, place),
+            // A part has all of the ground, so that it can answer for the whole level.
+            false => Ok(Outcome {
+                kept: Kept { ground: baker.level_ground(&bakers, place), ..Kept::default() },
+                ..Outcome::default()
+            }),
+        })?;
 
-        let (mut agents, mut voxels, mut warnings) =
-            (Vec::new(), Vec::new(), self.warnings.clone());
-        for (index, (name, agent)) in self.settings.agents().enumerate() {
-            let own: Vec<Baked> =
-                baked.iter_mut().map(|agents| std::mem::take(&mut agents[index])).collect();
-            voxels.push(Arc::new(
-                tiles
-                    .iter()
-                    .zip(&own)
-                    .filter_map(|(&tile, baked)| Some((tile, baked.voxels.clone()?)))
-                    .collect(),
-            ));
-            warnings.extend(summarize(own.iter().filter_map(|baked| baked.repair.as_ref())));
-            let mesh = self
-                .assemble(&self.layouts[index], own.into_iter().filter_map(|baked| baked.tile))?;
-            agents.push(AgentMesh::new(name, &agent, mesh));
-        }
-        if self.settings.tiles.is_none() {
-            self.check_walkable(&bakers, &agents, &mut warnings)?;
-            agents.iter().for_each(|agent| warnings.extend(loose_links(agent, &self.settings)));
-        }
-        let ground =
-            self.settings.keep_ground().then(|| Ground::new(&self.level, bakers[0].surface()));
-        let scene = Scene {
-            bounds: Some(self.layouts[0].bounds()),
-            volumes: self.level.volumes().cloned().collect(),
-            voxels,
-            ground,
-            ..Scene::default()
+        let mut origin = Origin {
+            part: self.settings.tiles.map(|range| Part::new(&self.level, range)),
+            warnings: self.warnings.clone(),
+            tiles_baked: outcomes.iter().filter(|outcome| outcome.is_fresh).count(),
+            ..Origin::default()
         };
-        let part = self.settings.tiles.map(|range| Part::new(&self.level, range));
-        let mut nav = Nav::new(World {
-            settings: Arc::new(self.settings.clone()),
-            agents,
-            scene,
-            rules: Vec::new(),
-            part,
-            warnings,
-        });
-        if !self.settings.keep_reachable.is_empty() {
-            nav.keep_reachable()?;
+        let mut meshes = Vec::new();
+        for (agent, layout) in self.layouts.iter().enumerate() {
+            let own = outcomes.iter().filter_map(|outcome| outcome.baked.get(agent));
+            origin
+                .warnings
+                .extend(summarize(own.clone().filter_map(|baked| baked.repair.as_ref())));
+            meshes.push(self.assemble(layout, own.filter_map(|baked| baked.tile.clone()))?);
         }
-        Ok(nav)
+        places
+            .into_iter()
+            .zip(outcomes)
+            .for_each(|(place, outcome)| scene.keep(place, outcome.kept));
+        if self.settings.keep_ground() {
+            let facets = bakers[0].surface().triangles().map(Facet::whole);
+            scene.outskirts = ground::outskirts(&scene.plan, facets);
+        }
+        let mut world = World::new(scene, meshes);
+        if self.settings.tiles.is_none() {
+            self.check_walkable(&bakers, &world.agents, &mut origin.warnings)?;
+            origin
+                .warnings
+                .extend(world.agents.iter().flat_map(|it| loose_links(it, &self.settings)));
+        }
+        reachable::keep_reachable(&mut world.agents, &self.settings)?;
+        Ok(Nav::new(world.begin(origin)))
     }
 
-    /// Bakes one tile for every agent. Agents whose voxels are the same rasterize it once.
-    fn bake_tile(
+    fn plan(&self) -> Plan {
+        Plan::baked(self.settings.clone(), self.layouts.clone())
+    }
+
+    fn bake_place(
         &self,
-        bakers: &[Baker<'_>],
-        tile: [u32; 2],
-        report: &(impl Fn(Stage) -> ControlFlow<()> + Sync),
-    ) -> Result<Vec<Baked>> {
-        let mut solids: Vec<Option<Heightfield>> = vec![None; bakers.len()];
-        let mut bake = |index: usize| {
-            let solid = solids[index].take().map_or_else(|| bakers[index].rasterize(tile), Ok)?;
-            if solid.spans().next().is_none() {
-                let stopped =
-                    (0..Stage::DetailMesh as usize).any(|_| report(Stage::DetailMesh).is_break());
-                return if stopped {
-                    Err(ErrorKind::Cancelled.because("the bake was cancelled"))
-                } else {
-                    Ok(Baked::default())
-                };
-            }
-            for (later, layout) in solids
-                .iter_mut()
-                .zip(&self.layouts)
-                .skip(index + 1)
-                .filter(|(later, _)| later.is_none())
-            {
-                *later = solid.reuse(&layout.grid(tile)?);
-            }
-            let voxels = self.settings.dynamic().then(|| Voxels::pack(&solid));
-            let baked = solid.bake(&self.volumes, report)?;
-            Ok(Baked {
-                tile: to_tile(&baked, &self.settings)?,
-                voxels,
-                repair: baked.repair().cloned(),
-            })
+        baker: tiles::Baker<'_>,
+        level: &[Baker<'_>],
+        place: Place,
+    ) -> Result<Outcome> {
+        let Some(digest) = baker.digest(level, place) else {
+            return baker.skip(STEPS * level.len()).map(|()| Outcome::default());
         };
-        (0..bakers.len()).map(&mut bake).collect()
+        let reused = self.earlier.and_then(|earlier| reuse::reused(earlier.world(), place, digest));
+        let is_fresh = reused.is_none();
+        let (kept, baked) = match reused {
+            Some(reused) => baker.skip(STEPS * level.len()).map(|()| reused)?,
+            None => baker.bake_level(level, place)?,
+        };
+        Ok(Outcome { kept: Kept { digest: Some(digest), ..kept }, baked, is_fresh })
     }
 
     fn assemble(&self, layout: &Layout, tiles: impl Iterator<Item = Tile>) -> Result<NavMesh> {
@@ -290,7 +293,7 @@ impl<'a> Bake<'a> {
             if agents.iter().all(is_empty) {
                 return Err(error);
             }
-            warnings.push(WarningKind::NothingWalkable.because(error));
+            warnings.push(WarningKind::NothingWalkable.because(error.message));
         }
         Ok(())
     }
@@ -304,7 +307,7 @@ impl<'a> Bake<'a> {
             .filter(|area| (5..recast::WALKABLE).contains(area));
         for area in areas.filter(|_| self.level.format() == Some(Format::Gset)) {
             self.settings.area_flags.entry(area).or_insert_with(|| {
-                let message = format!("as in RecastDemo, area {area} has no flags, so paths keep out of it; open it with --area-flags {area}=1");
+                let message = format!("as in RecastDemo, area {area} has no flags, so paths keep out of it; open it with {}", setting(format_args!("area-flags {area}=1")));
                 self.warnings.push(WarningKind::AreaFlags.because(message));
                 0
             });
@@ -315,29 +318,12 @@ impl<'a> Bake<'a> {
         let [across, down] = self.layouts[0].tile_counts();
         match self.settings.tiles {
             Some([[x, z], _]) if x >= across || z >= down => Err(ErrorKind::InvalidSetting.because(format_args!(
-                "the range of tiles starts at ({x}, {z}), outside the level's {across} by {down}; count --tiles from 0, and check --tile-size"
+                "the range of tiles starts at ({x}, {z}), outside the level's {across} by {down}; count {} from 0, and check {}",
+ setting("tiles"), setting("tile-size")
             ))),
             _ => Ok(()),
         }
     }
-}
-
-/// Each triangle's area, unless all are plain ground.
-pub(crate) fn areas_of(level: &Level) -> Option<Vec<u8>> {
-    level
-        .triangle_areas()
-        .any(|area| area.is_some())
-        .then(|| level.triangle_areas().map(|area| area.unwrap_or(recast::WALKABLE)).collect())
-}
-
-pub(crate) fn triangles_of<'a>(level: &'a Level, areas: Option<&'a [u8]>) -> Result<Triangles<'a>> {
-    let triangles = Triangles::new(level.vertices(), level.triangles())?;
-    Ok(areas.map_or(Ok(triangles), |areas| triangles.with_areas(areas))?)
-}
-
-/// The tile for queries, unless the bake left no polygons.
-pub(crate) fn to_tile(baked: &recast::BakedTile, settings: &Settings) -> Result<Option<Tile>> {
-    Ok(Tile::from_baked(baked, |area| settings.surface_of(area))?)
 }
 
 fn summarize<'a>(mut repairs: impl Iterator<Item = &'a Repair>) -> Option<Warning> {
@@ -354,6 +340,6 @@ fn loose_links(agent: &AgentMesh, settings: &Settings) -> impl Iterator<Item = W
         let (id, radius) = (link.id(), link.radius());
         let [from, to] = [link.from(), link.to()].map(|end| settings.frame().to_user(end));
         let problem = ErrorKind::OffMesh.because(format_args!("link {id}, from {from:?} to {to:?}, has an end with no navmesh within {radius} of it; move the end, or widen the link"));
-        WarningKind::LooseLink.because(settings.about_agent(&agent.name, problem))
+        WarningKind::LooseLink.because(settings.about_agent(&agent.name, problem).message)
     })
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Drawing, palette};
-use crate::bake::{areas_of, triangles_of};
+use crate::kept::geometry::{areas_of, triangles_of};
 use crate::recast::{UNWALKABLE, WALKABLE};
 use crate::{Level, Result};
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Drawing;
 use super::blocks::{self, Look};
 use super::palette::{self, Color};
-use crate::edit::to_volumes;
+use crate::kept::to_volume;
 use crate::recast::{
     self, CompactHeightfield, Contours, Grid, Heightfield, OpenSpan, UNWALKABLE, Volume,
 };
@@ -52,7 +52,8 @@ impl Drawing {
                 ))
             })?;
         drop(bakers);
-        let (layout, volumes) = (baker.layout(), to_volumes(bake.level().volumes())?);
+        let layout = baker.layout();
+        let volumes = bake.level().volumes().map(to_volume).collect::<Result<Vec<_>>>()?;
         let [low, high] = layout.bounds().map(Vec3::from);
         let within: [[f32; 3]; 2] =
             [self.bounds.low, self.bounds.high].map(|corner| corner.max(low).min(high).into());

@@ -1,81 +1,114 @@
-//! Replaces the level's geometry in a region.
+//! Adds, removes and replaces geometry.
 
 use std::sync::Arc;
 
-use super::{Editor, Scene, Voxels};
-use crate::bake::{areas_of, triangles_of};
-use crate::recast::Heightfield;
-use crate::{ErrorKind, Level, Result, parallel};
+use super::{Editor, Redo};
+use crate::kept::geometry::Piece;
+use crate::kept::places::{Place, bounds_of, overlap};
+use crate::{ErrorKind, Geometry, Level, Nav, Result, recast};
+
+impl Nav {
+    /// The geometry that has been added, by id.
+    pub fn geometry(&self) -> impl ExactSizeIterator<Item = (u32, &Geometry)> {
+        let pieces = self.world().scene.pieces.into_iter();
+        Vec::from_iter(pieces.map(|(&id, piece)| (id, &piece.geometry))).into_iter()
+    }
+}
 
 impl Editor {
-    /// Replaces everything over a rectangle of the ground plane, at every height, with what `level`
-    /// has there. `corners` are two opposite corners; their heights are ignored.
+    /// Adds floors, ramps or walls under an id of your choice. The navmesh becomes the one that a
+    /// bake on the same grid would give, with these triangles after the level's in the order of
+    /// their ids. The world grows to hold them, in any direction.
+    ///
+    /// # Errors
+    /// The navmesh is not dynamic, the id is in use, there is no triangle, a number is not finite,
+    /// or the geometry is beyond a limit.
+    pub fn add_geometry(&mut self, id: u32, geometry: Geometry) -> Result<()> {
+        self.require_voxels()?;
+        if self.wanted.pieces.get(&id).is_some() {
+            return Err(ErrorKind::Occupied.because(format_args!(
+                "there is geometry {id} already; remove it first, or choose another id"
+            )));
+        }
+        if geometry.triangles().len() == 0 {
+            return Err(ErrorKind::InvalidArgument
+                .because("the geometry is empty; give at least one triangle"));
+        }
+        let piece = Piece::new(geometry, &self.wanted.plan, None)?;
+        let mut scene = self.wanted.clone();
+        let places = scene.set_piece(id, Some(Arc::new(piece)));
+        scene.check_grids(&places)?;
+        self.wanted = scene;
+        self.reshape(places);
+        Ok(())
+    }
+
+    /// Removes geometry, which leaves the navmesh as if it had never been added.
+    ///
+    /// # Errors
+    /// There is no such geometry.
+    pub fn remove_geometry(&mut self, id: u32) -> Result<()> {
+        self.require_voxels()?;
+        if self.wanted.pieces.get(&id).is_none() {
+            return Err(ErrorKind::NotFound.because(format_args!(
+                "there is no geometry {id}; use the id that it was added with"
+            )));
+        }
+        let places = self.wanted.set_piece(id, None);
+        self.reshape(places);
+        Ok(())
+    }
+
+    /// Replaces the level over a rectangle of the ground plane, at every height, with what `level`
+    /// has there. `corners` are two opposite corners; their heights are ignored. The world grows
+    /// to hold it, and geometry that was [added](Self::add_geometry) stays.
     ///
     /// `level` is read as the baked one was (frame, scale, winding, areas), and needs to hold only
     /// the triangles that reach within a cell of the rectangle. Its volumes and links are not used.
     ///
     /// # Errors
-    /// The navmesh is not dynamic, a corner is not finite, or the new geometry lies below the baked
-    /// level's lowest point.
+    /// The navmesh is not dynamic, a corner is not finite, or the geometry is beyond a limit.
     pub fn replace_geometry(
         &mut self,
         corners: [impl Into<[f32; 3]>; 2],
         level: &Level,
     ) -> Result<()> {
         self.require_voxels()?;
-        let (world, region) = (self.nav.world(), self.nav.box_between(corners.map(Into::into))?);
-        let level = world.settings.prepare_patch(level)?;
-        let areas = areas_of(&level);
-        let surface =
-            triangles_of(&level, areas.as_deref())?.mark_slopes(world.settings.agent_slope());
+        let corners = corners.map(Into::into);
+        let region = self.nav.box_between(corners)?;
+        let settings = self.nav.settings();
+        let level = settings.prepare_patch(level)?;
+        let triangles =
+            level.triangles().iter().map(|it| it.map(|at| level.vertices()[at as usize]));
+        let (triangles, areas): (Vec<_>, Vec<_>) = triangles
+            .zip(level.triangle_areas().map(|area| area.unwrap_or(recast::WALKABLE)))
+            .filter(|&(triangle, _)| {
+                overlap(bounds_of(triangle), region, 2.0 * settings.cell_size())
+            })
+            .map(|(triangle, area)| (triangle.map(|at| settings.frame().to_user(at)), area))
+            .unzip();
+        self.replace_with(corners, Geometry::new(triangles).with_areas(areas))
+    }
 
+    pub(super) fn replace_with(
+        &mut self,
+        corners: [[f32; 3]; 2],
+        geometry: Geometry,
+    ) -> Result<()> {
+        self.require_voxels()?;
+        let region = self.nav.box_between(corners)?;
+        let piece = Piece::new(geometry, &self.wanted.plan, Some(region))?;
         let mut scene = self.wanted.clone();
-        make_room(&mut scene, &level, region)?;
-        let mut dirty = Vec::new();
-        for agent in 0..world.agents.len() {
-            let layout = world.layout(&scene, agent)?;
-            let tiles: Vec<_> = layout.tiles_touching(region).collect();
-            let packed = parallel::try_map(&tiles, |&tile| {
-                let grid = layout.grid(tile)?;
-                let mut solid =
-                    scene.voxels[agent].unpack(&grid)?.unwrap_or_else(|| Heightfield::empty(&grid));
-                solid.replace_columns(&Heightfield::rasterize(&surface, &grid), region)?;
-                Ok(solid.spans().next().map(|_| Voxels::pack(&solid)))
-            })?;
-            let voxels = &mut Arc::make_mut(&mut scene.voxels[agent]).0;
-            for (tile, packed) in tiles.into_iter().zip(packed) {
-                voxels.remove(&tile);
-                voxels.extend(packed.map(|packed| (tile, packed)));
-                dirty.push((agent, tile));
-            }
-        }
-        if let Some(ground) = &mut scene.ground {
-            ground.replace(region, &level, &surface);
-        }
+        let places = Vec::from_iter(scene.replace(region, &piece)?);
+        scene.check_grids(&places)?;
         self.wanted = scene;
-        self.dirty.extend(dirty);
+        self.reshape(places);
         Ok(())
     }
-}
 
-/// Raises the top of the bounds over the new geometry. Heights count from the bottom, so that cannot move.
-fn make_room(scene: &mut Scene, level: &Level, [low, high]: [[f32; 3]; 2]) -> Result<()> {
-    let Some([bottom, top]) = &mut scene.bounds else { return Ok(()) };
-    for triangle in level.triangles() {
-        let corners = triangle.map(|corner| level.vertices()[corner as usize]);
-        let apart = |axis: usize| {
-            corners.iter().all(|corner| corner[axis] < low[axis])
-                || corners.iter().all(|corner| corner[axis] > high[axis])
-        };
-        for [_, height, _] in corners.into_iter().filter(|_| !apart(0) && !apart(2)) {
-            if height < bottom[1] {
-                return Err(ErrorKind::InvalidArgument.because(format_args!(
-                    "the new geometry reaches down to {height}, below the level's lowest point at {}; bake the level with a vertex that low",
-                    bottom[1]
-                )));
-            }
-            top[1] = top[1].max(height);
+    fn reshape(&mut self, places: Vec<Place>) {
+        for agent in 0..self.wanted.plan.layouts.len() {
+            self.dirty.extend(places.iter().map(|&place| ((agent, place), Redo::FromVoxels)));
         }
     }
-    Ok(())
 }

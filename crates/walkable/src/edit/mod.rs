@@ -1,28 +1,35 @@
 //! Changes at run time: obstacles, links, flags and geometry.
 
-mod flags;
+mod changes;
 mod geometry;
-mod obstacle;
-mod scene;
-mod warm;
+mod streaming;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
-pub(crate) use flags::FlagRule;
-pub use obstacle::Obstacle;
-pub(crate) use obstacle::Shape;
-pub(crate) use scene::{Placed, Scene, Voxels, to_volumes};
-use warm::WarmTiles;
+pub use changes::{Change, Changes};
+pub use streaming::Fetched;
 
-use crate::detour::{NavMesh, Tile, TileCoord};
-use crate::nav::{links_named, map_link};
-use crate::{ErrorKind, Link, Nav, Result, parallel};
+use crate::detour::{NavMesh, Tile};
+use crate::kept::Scene;
+use crate::kept::obstacle::Placed;
+use crate::kept::places::{Tiling, overlap};
+use crate::kept::rule::FlagRule;
+use crate::message::setting;
+use crate::nav::map_link;
+use crate::tiles::Baker;
+use crate::tiles::cache::{AgentTile, Cache};
+use crate::world::World;
+use crate::{ErrorKind, Link, Nav, Obstacle, Result};
 
-/// An agent's number and a tile's place.
-type AgentTile = (usize, [u32; 2]);
+/// From which step a tile has to be baked again.
+#[derive(Clone, Copy, PartialEq)]
+enum Redo {
+    FromVoxels,
+    FromOpenGround,
+}
 
 /// Tiles being baked for one state of the scene. Later changes wait for the next rebuild, so that
 /// a stream of changes cannot keep this one from ending.
@@ -52,9 +59,9 @@ struct Rebuild {
 pub struct Editor {
     nav: Nav,
     wanted: Scene,
-    dirty: BTreeSet<AgentTile>,
+    dirty: BTreeMap<AgentTile, Redo>,
     rebuild: Option<Rebuild>,
-    warm: WarmTiles,
+    cache: Cache,
     reader: Reader,
 }
 
@@ -93,9 +100,9 @@ impl Nav {
         Editor {
             nav: self.clone(),
             wanted: self.world().scene.clone(),
-            dirty: BTreeSet::new(),
+            dirty: BTreeMap::new(),
             rebuild: None,
-            warm: WarmTiles::default(),
+            cache: Cache::default(),
             reader,
         }
     }
@@ -114,7 +121,8 @@ impl Nav {
 
     /// The obstacles that the navmeshes have been baked with, by id.
     pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (u32, &Obstacle)> {
-        self.world().scene.obstacles.iter().map(|(&id, placed)| (id, &placed.obstacle))
+        let obstacles = self.world().scene.obstacles.iter();
+        Vec::from_iter(obstacles.map(|(id, placed)| (id as u32, &placed.obstacle))).into_iter()
     }
 
     /// The box between two of the user's corners, in the navmesh's axes.
@@ -141,7 +149,7 @@ impl Editor {
     #[doc(alias = "addObstacle")]
     pub fn add_obstacle(&mut self, id: u32, obstacle: Obstacle) -> Result<()> {
         self.require_voxels()?;
-        if self.wanted.obstacles.contains_key(&id) {
+        if self.wanted.obstacles.get(id.into()).is_some() {
             return Err(ErrorKind::Occupied.because(format_args!(
                 "there is an obstacle {id} already; remove it first, or choose another id"
             )));
@@ -198,7 +206,8 @@ impl Editor {
     /// There is no such link.
     pub fn set_link_flags(&mut self, id: u32, flags: u16) -> Result<()> {
         self.each_mesh(|mesh| {
-            let named: Vec<_> = links_named(mesh, id).map(|polygon| polygon.id()).collect();
+            let named: Vec<_> =
+                mesh.link_polygons_with_id(id).map(|polygon| polygon.id()).collect();
             if named.is_empty() {
                 return Err(ErrorKind::NotFound.because(format_args!(
                     "there is no link {id}; use the id that it was added with"
@@ -222,26 +231,52 @@ impl Editor {
         flags: u16,
     ) -> Result<()> {
         let rule = FlagRule { bounds: self.nav.box_between(corners.map(Into::into))?, area, flags };
-        let same_place = |other: &FlagRule| (other.bounds, other.area) == (rule.bounds, rule.area);
-        let mut met = 0;
-        self.each_mesh(|mesh| {
-            rule.apply(mesh, &mesh.tiles().map(Tile::coord).collect::<Vec<_>>())
-                .map(|count| met += count)
-        })?;
-        // A door that is known may be under an obstacle for now.
-        if met == 0 && !self.nav.world().rules.iter().any(same_place) {
-            return Err(ErrorKind::NotFound.because(format_args!("no polygon of area {area} reaches into that box; mark the place with a volume or a material of that area")));
+        self.transact(|world| match world.set_flags(rule)? {
+            true => Ok(()),
+            false => Err(ErrorKind::NotFound.because(format_args!(
+                "no polygon of area {area} reaches into that box; mark the place with a volume or a material of that area"
+            ))),
+        })
+    }
+
+    /// Makes changes that are given as values, such as those of [`Nav::changes`]: all, or none.
+    ///
+    /// # Errors
+    /// That of the first change that is refused.
+    pub fn apply<'a>(&mut self, changes: impl IntoIterator<Item = &'a Change>) -> Result<()> {
+        let before = (self.nav.clone(), self.wanted.clone(), self.dirty.clone());
+        let result = changes.into_iter().try_for_each(|change| self.make(change.clone()));
+        if result.is_err() {
+            (self.nav, self.wanted, self.dirty) = before;
         }
-        let rules = &mut self.nav.world_mut().rules;
-        rules.retain(|other| !same_place(other));
-        rules.push(rule);
-        Ok(())
+        result
+    }
+
+    fn make(&mut self, change: Change) -> Result<()> {
+        match change {
+            Change::AddObstacle { id, obstacle } => self.add_obstacle(id, obstacle),
+            Change::MoveObstacle { id, obstacle } => self.move_obstacle(id, obstacle),
+            Change::RemoveObstacle { id } => self.remove_obstacle(id),
+            Change::AddGeometry { id, geometry } => self.add_geometry(id, geometry),
+            Change::RemoveGeometry { id } => self.remove_geometry(id),
+            Change::ReplaceGeometry { corners, geometry } => self.replace_with(corners, geometry),
+            Change::AddLink(link) => self.add_link(link),
+            Change::RemoveLink { id } => self.remove_link(id),
+            Change::SetLinkFlags { id, flags } => self.set_link_flags(id, flags),
+            Change::SetFlags { corners, area, flags } => {
+                let rule = FlagRule { bounds: self.nav.box_between(corners)?, area, flags };
+                self.transact(|world| world.set_flags(rule).map(drop))
+            }
+        }
     }
 
     /// One agent's navmesh, to change single polygons or tiles in its own axes. Such changes are
     /// saved, but are lost when their tile is rebuilt.
     pub fn mesh_mut(&mut self) -> &mut NavMesh {
-        self.nav.mesh_mut()
+        let agent = self.nav.agent_number();
+        let world = self.nav.world_mut();
+        world.is_changed_by_hand = true;
+        &mut world.agents[agent].mesh
     }
 
     /// The number of tiles, over all agents, that wait to be rebuilt.
@@ -266,106 +301,88 @@ impl Editor {
     /// A tile has become too complex, or its stored voxels are damaged. The changes to obstacles and
     /// geometry that were not yet published are dropped then.
     pub fn update(&mut self, max_tiles: usize) -> Result<usize> {
-        let start = || Rebuild {
-            scene: self.wanted.clone(),
-            waiting: std::mem::take(&mut self.dirty).into_iter().collect(),
-            baked: Vec::new(),
-        };
-        let rebuild = self.rebuild.take().unwrap_or_else(start);
+        let rebuild = self.rebuild.take().unwrap_or_else(|| self.start_rebuild());
         let rebuilt = self.advance(rebuild, max_tiles).inspect_err(|_| {
             self.wanted = self.nav.world().scene.clone();
             self.dirty.clear();
+            self.cache = Cache::default();
         })?;
-        self.reader.latest.store(Arc::new(self.nav.clone()));
+        self.publish();
         Ok(rebuilt)
     }
 
-    fn advance(&mut self, mut rebuild: Rebuild, max_tiles: usize) -> Result<usize> {
-        let (world, tiles) = (
-            self.nav.world(),
-            rebuild.waiting.split_off(rebuild.waiting.len().saturating_sub(max_tiles)),
-        );
-        let bake = |&(index, (agent, tile)): &(usize, AgentTile)| {
-            let grid = world.layout(&rebuild.scene, agent)?.grid(tile)?;
-            let Some(warm) = rebuild.scene.voxels[agent].warm_up(&grid, &self.warm)? else {
-                return Ok((None, None));
-            };
-            let kept = (index < WarmTiles::room_for(&grid)).then(|| warm.clone());
-            Ok((rebuild.scene.bake(Arc::unwrap_or_clone(warm.ground), &world.settings)?, kept))
-        };
-        let jobs: Vec<_> = tiles.iter().copied().enumerate().collect();
-        for (&place, (tile, warm)) in tiles.iter().zip(parallel::try_map(&jobs, bake)?) {
-            rebuild.baked.push((place, tile));
-            warm.into_iter().for_each(|warm| self.warm.keep(warm));
+    fn publish(&self) {
+        self.reader.latest.store(Arc::new(self.nav.clone()));
+    }
+
+    fn start_rebuild(&mut self) -> Rebuild {
+        let dirty = std::mem::take(&mut self.dirty);
+        self.cache.forget(|tile| dirty.get(tile) == Some(&Redo::FromVoxels));
+        Rebuild {
+            scene: self.wanted.clone(),
+            waiting: dirty.into_keys().collect(),
+            baked: Vec::new(),
         }
+    }
+
+    fn advance(&mut self, mut rebuild: Rebuild, max_tiles: usize) -> Result<usize> {
+        let tiles = rebuild.waiting.split_off(rebuild.waiting.len().saturating_sub(max_tiles));
+        let baked = self.cache.rebuild(Baker::new(&rebuild.scene), &tiles)?;
+        rebuild.baked.extend(tiles.iter().copied().zip(baked.into_iter().map(|baked| baked.tile)));
         if rebuild.waiting.is_empty() {
-            self.install(rebuild)?;
+            self.transact(|world| rebuild.install(world))?;
         } else {
             self.rebuild = Some(rebuild);
         }
         Ok(tiles.len())
     }
 
-    fn install(&mut self, rebuild: Rebuild) -> Result<()> {
-        let mut nav = self.nav.clone();
-        let world = nav.world_mut();
-        for (index, agent) in world.agents.iter_mut().enumerate() {
-            let own = rebuild
-                .baked
-                .iter()
-                .filter(|((agent, _), _)| *agent == index)
-                .map(|((_, [x, z]), tile)| (TileCoord::new(*x as i32, *z as i32), tile));
-            // A tile that came out the same stays, and with it the references into it.
-            let (places, tiles): (Vec<_>, Vec<_>) =
-                own.filter(|(place, tile)| agent.mesh.tile(*place) != tile.as_ref()).unzip();
-            if !places.is_empty() {
-                agent
-                    .mesh
-                    .update_tiles(places.iter().copied(), tiles.into_iter().flatten().cloned())?;
-                world
-                    .rules
-                    .iter()
-                    .try_for_each(|rule| rule.apply(&mut agent.mesh, &places).map(drop))?;
+    fn set_obstacle(&mut self, id: u32, obstacle: Option<Obstacle>) -> Result<()> {
+        let scene = &mut self.wanted;
+        let new =
+            obstacle.map(|obstacle| Placed::new(obstacle, &scene.plan.settings)).transpose()?;
+        let shapes = new.iter().chain(scene.obstacles.get(id.into()));
+        let margin = scene.plan.settings.cell_size();
+        for bounds in shapes.map(|placed| placed.volume.bounds()) {
+            for (agent, layout) in scene.plan.layouts.iter().enumerate() {
+                let tiling = Tiling::of_layout(layout);
+                if tiling.is_one_tile() && !overlap(bounds, scene.reach, margin) {
+                    continue;
+                }
+                let area = tiling.touched(bounds);
+                let has_voxels =
+                    |place: &_| scene.kept(*place).is_some_and(|it| it.voxels(agent).is_some());
+                let baked = area.places_in(&scene.tiles).into_iter().filter(has_voxels);
+                for place in baked.chain(area.places_in(&scene.added)) {
+                    self.dirty.entry((agent, place)).or_insert(Redo::FromOpenGround);
+                }
             }
         }
-        world.scene = rebuild.scene;
-        self.nav = nav;
-        Ok(())
-    }
-
-    fn set_obstacle(&mut self, id: u32, obstacle: Option<Obstacle>) -> Result<()> {
-        let world = self.nav.world();
-        let new = obstacle.map(|obstacle| Placed::new(obstacle, &world.settings)).transpose()?;
-        for agent in 0..world.agents.len() {
-            let (layout, voxels) =
-                (world.layout(&self.wanted, agent)?, &self.wanted.voxels[agent].0);
-            let touched = new
-                .iter()
-                .chain(self.wanted.obstacles.get(&id))
-                .flat_map(|placed| layout.tiles_touching(placed.volume.bounds()));
-            self.dirty
-                .extend(touched.filter(|tile| voxels.contains_key(tile)).map(|tile| (agent, tile)));
+        match new {
+            Some(placed) => scene.set_obstacle(id, placed),
+            None => scene.obstacles.remove(id.into()),
         }
-        self.wanted.obstacles.remove(&id);
-        self.wanted.obstacles.extend(new.map(|placed| (id, placed)));
         Ok(())
     }
 
-    /// Changes every agent's navmesh, or none.
-    fn each_mesh(&mut self, mut change: impl FnMut(&mut NavMesh) -> Result<()>) -> Result<()> {
+    /// Changes the world, or on an error leaves it as it was.
+    fn transact<R>(&mut self, change: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
         let mut nav = self.nav.clone();
-        nav.world_mut().agents.iter_mut().try_for_each(|agent| change(&mut agent.mesh))?;
-        self.nav = nav;
-        Ok(())
+        change(nav.world_mut()).inspect(|_| self.nav = nav)
+    }
+
+    fn each_mesh(&mut self, mut change: impl FnMut(&mut NavMesh) -> Result<()>) -> Result<()> {
+        self.transact(|world| world.agents.iter_mut().try_for_each(|agent| change(&mut agent.mesh)))
     }
 
     fn require_voxels(&self) -> Result<()> {
         if self.nav.settings().dynamic() {
             return Ok(());
         }
-        Err(ErrorKind::NotKept.because(
-            "this navmesh has no voxels to rebuild its tiles from; bake it with --dynamic",
-        ))
+        Err(ErrorKind::NotKept.because(format_args!(
+            "this navmesh has no voxels to rebuild its tiles from; bake it with {}",
+            setting("dynamic")
+        )))
     }
 
     fn require_obstacle(&self, id: u32) -> Result<()> {
@@ -375,7 +392,21 @@ impl Editor {
                 "there is no obstacle {id}; use the id that it was added with"
             ))
         };
-        self.wanted.obstacles.get(&id).map(drop).ok_or_else(unknown)
+        self.wanted.obstacles.get(id.into()).map(drop).ok_or_else(unknown)
+    }
+}
+
+impl Rebuild {
+    fn install(self, world: &mut World) -> Result<()> {
+        world.scene = self.scene;
+        let mut by_agent = vec![Vec::new(); world.agents.len()];
+        self.baked
+            .into_iter()
+            .for_each(|((agent, place), tile)| by_agent[agent].push((place, tile)));
+        by_agent
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(agent, tiles)| world.put_tiles(agent, tiles))
     }
 }
 

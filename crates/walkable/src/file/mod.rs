@@ -1,16 +1,22 @@
 //! Saving and loading: our `.nav`, and RecastDemo's `.bin`.
 
-mod records;
-mod sections;
-mod wire;
+mod head;
+mod version_1;
+mod version_2;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{Read, Seek, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::Arc;
+
+use head::MAGIC;
+use version_2::Output;
 
 use crate::detour::{NavMesh, RefWidth};
-use crate::{Error, ErrorKind, Frame, Nav, Result, Warning, WarningKind};
+use crate::kept::block::{Block, Source};
+use crate::kept::places::{Area, Map};
+use crate::kept::wire::{damaged, take};
+use crate::world::World;
+use crate::{ErrorKind, Frame, Nav, Result, Warning, WarningKind, disk};
 
 impl Nav {
     /// Reads a `.nav`, or a file of Detour's. See [`Self::from_bytes`].
@@ -19,7 +25,7 @@ impl Nav {
     /// The file cannot be read, or is damaged or not a navmesh.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_bytes(&read(path)?).map_err(|error| error.within(path.display()))
+        Self::from_bytes(&disk::read(path)?).map_err(|error| error.within(path.display()))
     }
 
     /// Reads the bytes of a `.nav`, of a set that RecastDemo saved, or of one Detour tile. The
@@ -28,8 +34,10 @@ impl Nav {
     /// # Errors
     /// [`ErrorKind::InvalidData`] if they are cut short, damaged or not a navmesh.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        if bytes.starts_with(sections::MAGIC) {
-            sections::read(bytes).map(Self::new)
+        if bytes.starts_with(MAGIC) {
+            read_whole(bytes)
+                .map(Self::new)
+                .map_err(|error| error.with_kind(ErrorKind::InvalidData))
         } else if NavMesh::recognizes(bytes) {
             Ok(Self::from_mesh(NavMesh::from_bytes(bytes)?, Frame::YUp))
         } else if bytes.starts_with(b"version https://git-lfs") {
@@ -41,22 +49,72 @@ impl Nav {
         }
     }
 
-    /// Whether a file that starts with these bytes is a navmesh. The first 16 are enough.
-    pub fn recognizes(bytes: &[u8]) -> bool {
-        bytes.starts_with(sections::MAGIC) || NavMesh::recognizes(bytes)
-    }
-
-    /// The whole state, for all agents, as a `.nav` that every later version reads.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        sections::write(self.world())
-    }
-
-    /// Writes a `.nav`, whole or not at all.
+    /// Opens a `.nav` with no tile loaded. See [`Self::stream`].
     ///
     /// # Errors
-    /// The file cannot be written. An earlier one is then as it was.
+    /// As for [`Self::open`].
+    pub fn stream_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::stream(disk::open(path)?).map_err(|error| error.within(path.display()))
+    }
+
+    /// Reads only the head of a `.nav`, and keeps `input` to read tiles from when
+    /// [`Editor::load`](crate::Editor::load) asks for them. No tile is loaded yet.
+    ///
+    /// Files that have no directory, those of version 1 and Detour's, are read whole and kept packed.
+    ///
+    /// # Errors
+    /// `input` cannot be read, or its head is damaged or not a navmesh's.
+    pub fn stream(input: impl Read + Seek + Send + 'static) -> Result<Self> {
+        let source = Arc::new(Source::new(input));
+        let length = source.length()?;
+        let start = source.read(0, length.min(version_2::HEADER as u64))?;
+        if !start.starts_with(MAGIC) || version_of(&start, length)? != version_2::VERSION {
+            let mut nav = Self::from_bytes(&source.read(0, length)?)?;
+            let places = nav.world().places_in(Area::EVERYWHERE);
+            return nav.world_mut().unload(places).map(|_| nav);
+        }
+        let head = source.read(0, version_2::head_length(&start, length)?)?;
+        let block =
+            |offset, length, checksum| Ok(Block::in_file(&source, offset, length, checksum));
+        let world = version_2::read(&head, length, block);
+        world.map(Self::new).map_err(|error| error.with_kind(ErrorKind::InvalidData))
+    }
+
+    /// Whether a file that starts with these bytes is a navmesh. The first 16 are enough.
+    pub fn recognizes(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC) || NavMesh::recognizes(bytes)
+    }
+
+    /// The whole state, for all agents and loaded or not, as a `.nav` that every later version reads.
+    ///
+    /// A tile that has to be copied from a [streamed](Self::stream) file, and cannot be, is left
+    /// as a damaged one. [`Self::write_to`] and [`Self::save`] fail instead.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        // Writing to memory cannot fail.
+        _ = Output::new(self.world()).write(&mut bytes, |_| None);
+        bytes
+    }
+
+    /// Writes the bytes of [`Self::to_bytes`], without holding tiles that are not loaded.
+    ///
+    /// # Errors
+    /// `output` fails, or a tile that is not loaded cannot be read or is damaged.
+    pub fn write_to(&self, mut output: impl Write) -> Result<()> {
+        Output::new(self.world()).write(&mut output, Some).map_err(|error| {
+            let failed =
+                |error| ErrorKind::Io.because(format_args!("cannot write the navmesh: {error}"));
+            error.downcast().unwrap_or_else(failed)
+        })
+    }
+
+    /// Writes a `.nav`, whole or not at all. It may be the file that this one is streamed from.
+    ///
+    /// # Errors
+    /// As for [`Self::write_to`]. An earlier file is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_whole(path, &self.to_bytes())
+        disk::write_with(path.as_ref(), |output| Output::new(self.world()).write(output, Some))
     }
 
     /// Writes this agent's navmesh as RecastDemo's `.bin`, for C++ Detour with references of
@@ -65,8 +123,8 @@ impl Nav {
     /// # Errors
     /// The references do not fit in `width`, or the file cannot be written.
     pub fn export(&self, path: impl AsRef<Path>, width: RefWidth) -> Result<Vec<Warning>> {
-        let export = self.mesh().to_bytes(width)?;
-        write_whole(path, &export.bytes)?;
+        let export = self.world().whole()?.agents[self.agent_number()].mesh.to_bytes(width)?;
+        disk::write_whole(path, &export.bytes)?;
         let mut warnings: Vec<_> =
             export.warnings.iter().map(|warning| WarningKind::Export.because(warning)).collect();
         let settings = self.settings();
@@ -88,52 +146,30 @@ impl Nav {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).map_err(|error| failed("read", path, &error))
-}
-
-/// Writes a file whole or not at all: beside its place first, and then over it.
-///
-/// # Errors
-/// The file cannot be written. An earlier one is then as it was.
-pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
-    let path = path.as_ref();
-    // A link stays a link, and its target is what gets replaced.
-    replace(&fs::canonicalize(path).unwrap_or_else(|_| path.into()), bytes)
-        .map_err(|error| failed("write", path, &error))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static SERIAL: AtomicU32 = AtomicU32::new(0);
-    let earlier = fs::metadata(path).ok();
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-        // A pipe or a device cannot be replaced, and holds nothing to lose.
-        return fs::write(path, bytes);
+/// Checks the start of a `.nav` of this length.
+fn version_of(start: &[u8], length: u64) -> Result<u32> {
+    let (version, stated): (u32, u64) =
+        take(&mut &start[MAGIC.len()..]).map_err(|_| damaged("it is cut short"))?;
+    if !(1..=version_2::VERSION).contains(&version) {
+        return Err(head::from_later_version(format_args!("format version {version}")));
     }
-    let temporary = path.with_file_name(format!(
-        ".walkable-{}-{}.tmp",
-        std::process::id(),
-        SERIAL.fetch_add(1, Ordering::Relaxed)
-    ));
-    let mut file = File::create(&temporary)?;
-    let written = file
-        .write_all(bytes)
-        .and_then(|()| {
-            earlier.map_or(Ok(()), |earlier| file.set_permissions(earlier.permissions()))
-        })
-        .and_then(|()| file.sync_all());
-    drop(file);
-    written
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))
+    if stated != length {
+        return Err(damaged(&format!("it has {length} bytes, but should have {stated}")));
+    }
+    Ok(version)
 }
 
-fn failed(verb: &str, path: &Path, error: &io::Error) -> Error {
-    let remedy = match error.kind() {
-        io::ErrorKind::NotFound if verb == "write" => "; make its folder first",
-        io::ErrorKind::NotFound => "; check the path",
-        io::ErrorKind::IsADirectory => "; name a file, not a folder",
-        _ => "",
+fn read_whole(bytes: &[u8]) -> Result<World> {
+    let length = bytes.len() as u64;
+    if version_of(bytes, length)? == 1 {
+        return version_1::read(bytes);
+    }
+    let head = &bytes[..version_2::head_length(bytes, length)? as usize];
+    let block = |offset, length, checksum| {
+        Block::checked(&bytes[offset as usize..][..length as usize], checksum)
     };
-    ErrorKind::Io.because(format_args!("cannot {verb} {}: {error}{remedy}", path.display()))
+    let mut world = version_2::read(head, length, block)?.whole()?.into_owned();
+    // There is no file to go back to.
+    Arc::make_mut(&mut world.origin).on_file = Map::new();
+    Ok(world)
 }

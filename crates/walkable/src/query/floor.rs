@@ -1,7 +1,8 @@
-//! The floor under a point, and rays against the level itself.
+//! The floor under a point.
 
-use crate::ground::Ground;
-use crate::{ErrorKind, Filter, Nav, Query, RayHit, Result, detour};
+use crate::kept::Scene;
+use crate::kept::ground::Targets;
+use crate::{Filter, Query, Result, detour};
 
 /// How many agent heights the real floor may be from the navmesh.
 const FURTHEST_FLOOR: f32 = 8.0;
@@ -14,10 +15,11 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// instead, and is also found in the margin beside walls that the navmesh leaves out.
     ///
     /// # Errors
-    /// [`ErrorKind::OffMesh`] if there is no floor there that the filter passes.
+    /// [`ErrorKind::OffMesh`](crate::ErrorKind::OffMesh) if there is no floor there that the filter passes.
     pub fn ground(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
         let point = point.into();
         let (at @ [x, y, z], reach) = (self.nav.to_mesh(point)?, self.extents()?[1]);
+        self.nav.require_loaded(at, 0.0)?;
         let slack = self.slack(at);
         let on_mesh = match self.nav.mesh().nearest(at, [slack, reach, slack], self.filter) {
             Ok(location) => Some(self.floor_under([x, location.point()[1], z])),
@@ -28,7 +30,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let exact = self.exact().and_then(|ground| {
             let floors = [y - reach, y + reach]
                 .into_iter()
-                .filter_map(|limit| ground.floor_between(at, limit));
+                .filter_map(|limit| ground.height_between(at, limit, Targets::Floors));
             floors.min_by(|a, b| gap(*a).total_cmp(&gap(*b)))
         });
         // The navmesh knows which faces are buried. It is passed over only for a floor a storey nearer.
@@ -46,8 +48,9 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             .ok_or_else(|| self.off_mesh("no floor below or above", point))
     }
 
-    pub(super) fn exact(&self) -> Option<&Ground> {
-        self.nav.world().scene.ground.as_ref().filter(|_| self.options.exact_ground)
+    pub(super) fn exact(&self) -> Option<&Scene> {
+        (self.options.exact_ground && self.nav.settings().keep_ground())
+            .then(|| &self.nav.world().scene)
     }
 
     /// The real floor's height at a point of the navmesh, or else the point's own.
@@ -59,7 +62,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let above = size.climb().max(size.height() / 2.0).min(size.height() * 0.9);
         let (top, bottom) = (y + above, y - size.climb() - size.height());
         ground
-            .floor_between([x, top, z], bottom)
+            .height_between([x, top, z], bottom, Targets::Floors)
             .or_else(|| self.distant_floor(ground, [x, y, z], [bottom, top]))
             .unwrap_or(y)
     }
@@ -69,14 +72,14 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     #[cold]
     fn distant_floor(
         &self,
-        ground: &Ground,
+        ground: &Scene,
         [x, y, z]: [f32; 3],
         searched: [f32; 2],
     ) -> Option<f32> {
         // The navmesh may lie on something too steep to count as a floor, such as rubble.
         if ground
-            .cast([x, searched[1], z], [x, searched[0], z], false)
-            .is_some_and(|hit| hit.point[1] <= y)
+            .height_between([x, searched[1], z], searched[0], Targets::All)
+            .is_some_and(|height| height <= y)
         {
             return None;
         }
@@ -89,7 +92,8 @@ impl<F: Filter + ?Sized> Query<'_, F> {
                 (nearest.point()[1] - y).abs() <= self.nav.settings().cell_height()
             })
         };
-        let floors = [y - reach, y + reach].map(|limit| ground.floor_between([x, y, z], limit));
+        let floors = [y - reach, y + reach]
+            .map(|limit| ground.height_between([x, y, z], limit, Targets::Floors));
         floors
             .into_iter()
             .flatten()
@@ -100,32 +104,5 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// Room for the rounding of a point on the navmesh's very edge.
     fn slack(&self, [x, _, z]: [f32; 3]) -> f32 {
         (x.abs().max(z.abs()) * f32::EPSILON * 4.0).max(self.nav.settings().cell_size() * 1e-3)
-    }
-}
-
-impl Nav {
-    /// Where the segment between two points first meets the level's triangles, walls and ceilings
-    /// included and from either side: a line of sight. Obstacles are not in its way.
-    ///
-    /// # Errors
-    /// The bake did not [keep the ground](crate::Settings::with_keep_ground), or a point is not finite.
-    #[doc(alias = "raycastMesh")]
-    pub fn raycast_level(
-        &self,
-        from: impl Into<[f32; 3]>,
-        to: impl Into<[f32; 3]>,
-    ) -> Result<Option<RayHit>> {
-        let ground = self.world().scene.ground.as_ref();
-        let ground = ground.ok_or_else(|| {
-            ErrorKind::NotKept.because(
-                "this navmesh has none of the level's triangles; bake it with --keep-ground",
-            )
-        })?;
-        let hit = ground.cast(self.to_mesh(from)?, self.to_mesh(to)?, false);
-        Ok(hit.map(|hit| RayHit {
-            t: hit.fraction,
-            point: self.frame().to_user(hit.point),
-            normal: self.frame().to_user(hit.normal),
-        }))
     }
 }

@@ -1,8 +1,10 @@
 //! Queries in the user's coordinates.
 
 mod floor;
+mod loaded;
 mod mover;
 mod route;
+mod sight;
 mod surroundings;
 
 use std::cell::Cell;
@@ -106,18 +108,6 @@ impl Nav {
     pub fn ground(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
         self.query().ground(point)
     }
-
-    /// A point or vector of the user's in the navmesh's axes, if it is finite.
-    #[inline]
-    pub(crate) fn to_mesh(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
-        let point = point.into();
-        if point.iter().all(|number| number.is_finite()) {
-            return Ok(self.frame().to_mesh(point));
-        }
-        Err(ErrorKind::InvalidArgument.because(format_args!(
-            "{point:?} is not finite; give three numbers within the range of f32"
-        )))
-    }
 }
 
 impl<'a, F: Filter + ?Sized> Query<'a, F> {
@@ -167,7 +157,8 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     /// The nearest place on the navmesh, in its own axes, for the queries of [`detour`].
     ///
     /// # Errors
-    /// [`ErrorKind::OffMesh`] if there is no navmesh within the extents.
+    /// [`ErrorKind::OffMesh`] if there is no navmesh within the extents, and
+    /// [`ErrorKind::NotLoaded`] if the nearest may be on a tile that is not loaded.
     pub fn locate(&self, point: impl Into<[f32; 3]>) -> Result<Location> {
         let point = point.into();
         let (mesh, at) = (self.nav.mesh(), self.nav.to_mesh(point)?);
@@ -175,6 +166,9 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
             Some(_) => mesh.nearest(at, self.extents()?, self.filter),
             None => mesh.snap(at, self.filter),
         };
+        if !self.nav.is_all_loaded() {
+            self.require_nearest(at, found.as_ref().ok().copied())?;
+        }
         found.map_err(|error| self.explain(error, point))
     }
 
@@ -190,9 +184,14 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     /// the points, so a shut door between them still gives `true`.
     ///
     /// # Errors
-    /// A point is not near the navmesh.
+    /// A point is not near the navmesh, or the only ways that may lead there are not loaded.
     pub fn reachable(&self, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Result<bool> {
-        Ok(self.nav.mesh().reachable(self.locate(from)?, self.locate(to)?)?)
+        let from = self.locate(from)?;
+        if self.nav.mesh().reachable(from, self.locate(to)?)? {
+            return Ok(true);
+        }
+        let way = self.way_to_unloaded(from, |_| true);
+        way.map_or(Ok(false), |(place, at)| Err(self.nav.not_loaded(place, at)))
     }
 
     fn point_of(&self, location: Location) -> [f32; 3] {
@@ -225,6 +224,9 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     fn off_mesh(&self, problem: &str, point: [f32; 3]) -> crate::Error {
         let extents = self.nav.frame().swap_sizes(self.extents().unwrap_or_default());
         let remedy = match self.nav.bounds() {
+            _ if !self.nav.is_all_loaded() => {
+                "there is none to load there either, so check the point's axes and units".into()
+            }
             None => "this agent's navmesh is empty".into(),
             Some([low, high])
                 if (0..3).any(|axis| {

@@ -129,17 +129,24 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// the filter rejects are walls. One long step ends where ten short ones do.
     ///
     /// # Errors
-    /// `by` is not finite, or the mover's floor is gone and there is none near. The mover is then as it was.
+    /// `by` is not finite, the mover's floor is gone and there is none near, or the move needs
+    /// ground that is not loaded. The mover is then as it was.
     #[inline]
     pub fn slide(&self, mover: &mut Mover, by: impl Into<[f32; 3]>) -> Result<Slide> {
         let (mesh, by) = (self.nav.mesh(), self.nav.to_mesh(by)?);
-        let on_mesh = mover.on_mesh.slide_with(mesh, by, self.filter, self.options.mode).map_err(
+        self.require_floor(&mover.on_mesh)?;
+        let mut moved = mover.on_mesh;
+        let on_mesh = moved.slide_with(mesh, by, self.filter, self.options.mode).map_err(
             |error| match error.kind() {
                 slide::ErrorKind::OffMesh => self.off_mesh("no floor is left near", mover.position),
                 _ => error.into(),
             },
         )?;
-        *mover = self.wrap(mover.on_mesh);
+        // The end of the loaded ground is no wall.
+        if !self.nav.is_all_loaded() && on_mesh.outcome() != Outcome::Free {
+            self.nav.require_loaded(moved.position(), 0.0)?;
+        }
+        *mover = self.wrap(moved);
         Ok(Slide { on_mesh, frame: self.nav.frame() })
     }
 
@@ -173,6 +180,15 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         }
         parallel::zip_into(movers, by, slides, |mover, &by| self.slide(mover, by));
         Ok(())
+    }
+
+    /// A mover whose tile has been unloaded waits for it, and is not put on another.
+    #[inline]
+    pub(super) fn require_floor(&self, mover: &slide::Mover) -> Result<()> {
+        if self.nav.is_all_loaded() || self.nav.mesh().polygon(mover.polygon()).is_ok() {
+            return Ok(());
+        }
+        self.nav.require_loaded(mover.position(), 0.0)
     }
 
     #[inline]

@@ -15,6 +15,7 @@ pub struct Route {
     path: Path,
     points: Vec<[f32; 3]>,
     links: Vec<(usize, u32)>,
+    needs_loading: bool,
 }
 
 impl Route {
@@ -26,6 +27,12 @@ impl Route {
     /// Whether the route ends at its goal.
     pub fn is_complete(&self) -> bool {
         self.status() == PathStatus::Complete
+    }
+
+    /// Whether the route is partial, and a way from its start leads onto ground that is not
+    /// loaded. It may become complete when more is.
+    pub fn needs_loading(&self) -> bool {
+        self.needs_loading
     }
 
     /// The start, each turn, both ends of each link, and the end.
@@ -87,6 +94,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         route: &mut Route,
     ) -> Result<()> {
         let mut placed = mover.on_mesh();
+        self.require_floor(&placed)?;
         placed.place(self.nav.mesh(), self.filter)?;
         self.route_between(placed.location(), self.locate(to)?, route)
     }
@@ -101,6 +109,8 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             };
             find(&mut scratch.search, mesh, from, to, self.filter, options, &mut route.path)
         })?;
+        route.needs_loading = route.status() == PathStatus::Partial
+            && self.way_to_unloaded(from, |polygon| self.filter.passes(polygon)).is_some();
         route.points.clear();
         route.links.clear();
         let waypoints = route.path.waypoints();

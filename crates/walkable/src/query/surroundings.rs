@@ -40,6 +40,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     ) -> Result<Option<RayHit>> {
         let ray =
             self.nav.mesh().raycast(self.locate(from)?, self.nav.to_mesh(to)?, self.filter)?;
+        ray.hit().map_or(Ok(()), |hit| self.nav.require_loaded(hit.location().point(), 0.0))?;
         Ok(ray.hit().map(|hit| RayHit {
             t: hit.t(),
             point: self.point_of(hit.location()),
@@ -58,7 +59,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         to: impl Into<[f32; 3]>,
     ) -> Result<[f32; 3]> {
         let (from, to) = (self.locate(from)?, self.nav.to_mesh(to)?);
-        Ok(self.point_of(with_scratch(|scratch| {
+        let end = with_scratch(|scratch| {
             scratch.search.move_along_surface(
                 self.nav.mesh(),
                 from,
@@ -66,7 +67,12 @@ impl<F: Filter + ?Sized> Query<'_, F> {
                 self.filter,
                 &mut scratch.visited,
             )
-        })?))
+        })?;
+        let [x, _, z] = end.point();
+        if [x, z] != [to[0], to[2]] {
+            self.nav.require_loaded(end.point(), 0.0)?;
+        }
+        Ok(self.point_of(end))
     }
 
     /// The nearest wall within `radius` of a point, if there is one.
@@ -78,6 +84,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let wall = with_scratch(|scratch| {
             scratch.search.nearest_wall(self.nav.mesh(), center, radius, self.filter)
         })?;
+        wall.map_or(Ok(()), |wall| self.nav.require_loaded(wall.location().point(), 0.0))?;
         Ok(wall.map(|wall| WallHit {
             distance: wall.distance(),
             point: self.point_of(wall.location()),
@@ -85,7 +92,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         }))
     }
 
-    /// A point anywhere on the navmesh, evenly spread. `random` gives numbers from 0 up to 1.
+    /// A point anywhere on the loaded navmesh, evenly spread. `random` gives numbers from 0 up to 1.
     ///
     /// # Errors
     /// No polygon passes the filter.
@@ -104,8 +111,10 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         random: impl FnMut() -> f32,
     ) -> Result<[f32; 3]> {
         let center = self.locate(center)?;
-        Ok(self.point_of(with_scratch(|scratch| {
+        let found = with_scratch(|scratch| {
             scratch.search.random_point_around(self.nav.mesh(), center, radius, self.filter, random)
-        })?))
+        })?;
+        self.nav.require_loaded(center.point(), radius)?;
+        Ok(self.point_of(found))
     }
 }

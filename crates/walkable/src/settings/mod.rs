@@ -1,6 +1,7 @@
 //! Everything that steers a bake.
 
 mod named;
+mod overrides;
 #[cfg(feature = "toml")]
 mod toml;
 mod value;
@@ -9,7 +10,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use named::SettingInfo;
+pub use overrides::Overrides;
+
 use crate::level::{ReadOptions, RecordedPartition};
+use crate::message::setting;
 use crate::{ErrorKind, Frame, Level, Partition, Result, TileSize, flag, recast};
 
 /// The name of the only agent of a bake that names none.
@@ -307,32 +312,34 @@ impl Settings {
     /// # Errors
     /// [`ErrorKind::InvalidSetting`], naming the first that is not.
     pub fn validate(&self) -> Result<()> {
-        let refuse = |message: &str| Err(ErrorKind::InvalidSetting.because(message));
+        let refuse = |message: String| Err(ErrorKind::InvalidSetting.because(message));
         for (name, settings) in self.agents() {
             settings.validate().map_err(|error| self.about_agent(name, error.into()))?;
             if name.is_empty() {
-                return refuse(
-                    "an agent has no name; give each a name, as in --agent rat=0.3,0.5,0.4",
-                );
+                return refuse(format!(
+                    "an agent has no name; give each a name, as in {}",
+                    setting("agent rat=0.3,0.5,0.4")
+                ));
             }
         }
         if let Some(area) = self.area_flags.keys().find(|&&area| area > recast::WALKABLE) {
-            return refuse(&format!("flags are set for area {area}; areas go from 0 to 63"));
+            return refuse(format!("flags are set for area {area}; areas go from 0 to 63"));
         }
+        let [tiles, keep_reachable, dynamic] = ["tiles", "keep-reachable", "dynamic"].map(setting);
         if self.tiles.is_some_and(|[first, last]| first[0] > last[0] || first[1] > last[1]) {
-            return refuse(
-                "the range of tiles ends before it starts; give --tiles as X0,Z0,X1,Z1 with the lowest first",
-            );
+            return refuse(format!(
+                "the range of tiles ends before it starts; give {tiles} as X0,Z0,X1,Z1 with the lowest first"
+            ));
         }
         if !self.keep_reachable.is_empty() && self.tiles.is_some() {
-            return refuse(
-                "--keep-reachable needs the whole level, and --tiles bakes a part; leave out one of them",
-            );
+            return refuse(format!(
+                "{keep_reachable} needs the whole level, and {tiles} bakes a part; leave out one of them"
+            ));
         }
         if !self.keep_reachable.is_empty() && self.dynamic {
-            return refuse(
-                "--keep-reachable drops ground that a --dynamic navmesh would bake again; leave out one of them, and ask `reachable` at run time",
-            );
+            return refuse(format!(
+                "{keep_reachable} drops ground that a {dynamic} navmesh would bake again; leave out one of them, and ask `reachable` at run time"
+            ));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Settings by name and as text: the one spelling that flags, settings files and `.nav` files share.
+//! Settings by name and as text: the one declaration that flags, help, settings files and `.nav` files share.
 
 use super::value::{Value, list, named};
 use crate::{ErrorKind, Result, Settings, recast};
@@ -6,15 +6,37 @@ use crate::{ErrorKind, Result, Settings, recast};
 /// How to read and write one setting. One that can be repeated has any number of values.
 struct Entry {
     name: &'static str,
+    /// Unless it is only for files: its group, what it takes (nothing for a switch) and its help.
+    about: Option<(&'static str, &'static str, &'static str)>,
     values: fn(&Settings) -> Vec<String>,
     /// The error is what the text should have been.
     set: fn(Settings, &str) -> std::result::Result<Settings, &'static str>,
 }
 
+const LEVEL: &str = "Level";
+const AGENT: &str = "Agent";
+const MESH: &str = "Mesh";
+const KEEP: &str = "What to keep";
+
+/// What a front end needs to offer a setting: as a flag, or as a field of a form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SettingInfo {
+    /// The name that [`Settings::with_named`] takes.
+    pub name: &'static str,
+    /// A heading that it shares with related settings.
+    pub group: &'static str,
+    /// What its value looks like, such as `LENGTH`; `None` for a switch that is off by default.
+    pub value_name: Option<&'static str>,
+    /// One line on what it does.
+    pub help: &'static str,
+}
+
 macro_rules! plain {
-    ($name:literal, $getter:ident, $setter:ident) => {
+    ($name:literal, $getter:ident, $setter:ident, $about:expr) => {
         Entry {
             name: $name,
+            about: Some($about),
             values: |settings| vec![settings.$getter().show()],
             set: |settings, text| Ok(settings.$setter(Value::parse(text)?)),
         }
@@ -26,6 +48,7 @@ macro_rules! in_cells {
     ($name:literal, $getter:ident, $setter:ident, $plain_getter:ident, $plain_setter:ident) => {
         Entry {
             name: $name,
+            about: None,
             values: |Settings { mesh, .. }| {
                 let rounded =
                     recast::Settings::$plain_setter(mesh.clone(), mesh.$plain_getter()).$getter();
@@ -41,6 +64,7 @@ macro_rules! in_cells {
 const ENTRIES: &[Entry] = &[
     Entry {
         name: "preset",
+        about: None,
         values: |_| Vec::new(),
         set: |settings, text| {
             if text.eq_ignore_ascii_case("unreal") {
@@ -50,32 +74,146 @@ const ENTRIES: &[Entry] = &[
             }
         },
     },
-    plain!("cell-size", cell_size, with_cell_size),
-    plain!("cell-height", cell_height, with_cell_height),
-    plain!("agent-height", agent_height, with_agent_height),
-    plain!("agent-radius", agent_radius, with_agent_radius),
-    plain!("agent-climb", agent_climb, with_agent_climb),
-    plain!("agent-slope", agent_slope, with_agent_slope),
-    plain!("region-min", region_min, with_region_min),
-    plain!("region-merge", region_merge, with_region_merge),
-    plain!("edge-max-length", edge_max_length, with_edge_max_length),
-    plain!("edge-max-error", edge_max_error, with_edge_max_error),
-    plain!("verts-per-poly", verts_per_poly, with_verts_per_poly),
-    plain!("detail-distance", detail_distance, with_detail_distance),
-    plain!("detail-error", detail_error, with_detail_error),
-    plain!("partition", partition, with_partition),
-    plain!("tile-size", tile_size, with_tile_size),
-    plain!("low-obstacle-filter", low_obstacle_filter, with_low_obstacle_filter),
-    plain!("ledge-filter", ledge_filter, with_ledge_filter),
-    plain!("low-ceiling-filter", low_ceiling_filter, with_low_ceiling_filter),
-    plain!("median-filter", median_filter, with_median_filter),
-    plain!("max-cells", max_cells, with_max_cells),
-    plain!("frame", frame, with_frame),
-    plain!("scale", scale, with_scale),
-    plain!("flip-winding", flip_winding, with_flip_winding),
-    plain!("fan-faces", fan_faces, with_fan_faces),
-    plain!("keep-ground", keep_ground, with_keep_ground),
-    plain!("dynamic", dynamic, with_dynamic),
+    plain!("cell-size", cell_size, with_cell_size, (MESH, "LENGTH", "The side of a voxel")),
+    plain!("cell-height", cell_height, with_cell_height, (MESH, "LENGTH", "The height of a voxel")),
+    plain!(
+        "agent-height",
+        agent_height,
+        with_agent_height,
+        (AGENT, "LENGTH", "The headroom needed")
+    ),
+    plain!(
+        "agent-radius",
+        agent_radius,
+        with_agent_radius,
+        (AGENT, "LENGTH", "The distance kept from walls")
+    ),
+    plain!("agent-climb", agent_climb, with_agent_climb, (AGENT, "LENGTH", "The highest step")),
+    plain!("agent-slope", agent_slope, with_agent_slope, (AGENT, "DEGREES", "The steepest slope")),
+    plain!(
+        "region-min",
+        region_min,
+        with_region_min,
+        (MESH, "CELLS", "Drop islands smaller than a square with this side")
+    ),
+    plain!(
+        "region-merge",
+        region_merge,
+        with_region_merge,
+        (MESH, "CELLS", "Merge regions smaller than a square with this side")
+    ),
+    plain!(
+        "edge-max-length",
+        edge_max_length,
+        with_edge_max_length,
+        (MESH, "LENGTH", "Split longer walls; 0 for no limit")
+    ),
+    plain!(
+        "edge-max-error",
+        edge_max_error,
+        with_edge_max_error,
+        (MESH, "CELLS", "How far a wall may stray from the voxels")
+    ),
+    plain!(
+        "verts-per-poly",
+        verts_per_poly,
+        with_verts_per_poly,
+        (MESH, "N", "The most vertices in a polygon, 3 to 6")
+    ),
+    plain!(
+        "detail-distance",
+        detail_distance,
+        with_detail_distance,
+        (MESH, "CELLS", "The spacing of height samples; under 0.9 for none")
+    ),
+    plain!(
+        "detail-error",
+        detail_error,
+        with_detail_error,
+        (MESH, "CELL_HEIGHTS", "How far heights may stray from the voxels")
+    ),
+    plain!(
+        "partition",
+        partition,
+        with_partition,
+        (MESH, "KIND", "How to split the surface: watershed, monotone or layers")
+    ),
+    plain!(
+        "tile-size",
+        tile_size,
+        with_tile_size,
+        (
+            MESH,
+            "CELLS",
+            "The side of a tile; 0 for one tile; auto is one tile up to 512 by 512 cells, else 128"
+        )
+    ),
+    plain!(
+        "low-obstacle-filter",
+        low_obstacle_filter,
+        with_low_obstacle_filter,
+        (MESH, "BOOL", "Walk over curbs and other low obstacles")
+    ),
+    plain!(
+        "ledge-filter",
+        ledge_filter,
+        with_ledge_filter,
+        (MESH, "BOOL", "Remove the ground beside drops")
+    ),
+    plain!(
+        "low-ceiling-filter",
+        low_ceiling_filter,
+        with_low_ceiling_filter,
+        (MESH, "BOOL", "Remove the ground under low ceilings")
+    ),
+    plain!(
+        "median-filter",
+        median_filter,
+        with_median_filter,
+        (MESH, "", "Smooth away specks of one area inside another")
+    ),
+    plain!(
+        "max-cells",
+        max_cells,
+        with_max_cells,
+        (MESH, "N", "Refuse a level that covers more cells")
+    ),
+    plain!(
+        "frame",
+        frame,
+        with_frame,
+        (LEVEL, "FRAME", "Your axes: y-up, z-up, unreal or unreal-nav")
+    ),
+    plain!(
+        "scale",
+        scale,
+        with_scale,
+        (LEVEL, "FACTOR", "Enlarge the level first; sizes and points are in the new units")
+    ),
+    plain!(
+        "flip-winding",
+        flip_winding,
+        with_flip_winding,
+        (LEVEL, "", "Turn every triangle over")
+    ),
+    plain!(
+        "fan-faces",
+        fan_faces,
+        with_fan_faces,
+        (LEVEL, "", "Split every OBJ face as a fan, as RecastDemo does, even a concave one")
+    ),
+    plain!(
+        "keep-ground",
+        keep_ground,
+        with_keep_ground,
+        (KEEP, "", "Keep the level's triangles, for exact ground heights")
+    ),
+    plain!(
+        "dynamic",
+        dynamic,
+        with_dynamic,
+        (KEEP, "", "Keep the voxels, so that obstacles can come and go")
+    ),
     in_cells!(
         "agent-height-cells",
         agent_height_cells,
@@ -120,6 +258,11 @@ const ENTRIES: &[Entry] = &[
     ),
     Entry {
         name: "agent",
+        about: Some((
+            AGENT,
+            "NAME=RADIUS,HEIGHT,CLIMB",
+            "Bake a navmesh for this agent. Repeatable",
+        )),
         values: |settings| {
             settings
                 .agents
@@ -138,6 +281,11 @@ const ENTRIES: &[Entry] = &[
     },
     Entry {
         name: "area",
+        about: Some((
+            LEVEL,
+            "MATERIAL=AREA",
+            "Give a material an area from 1 to 62, or 0 for unwalkable. Repeatable",
+        )),
         values: |settings| {
             settings.areas.iter().map(|(material, area)| format!("{material}={area}")).collect()
         },
@@ -150,11 +298,17 @@ const ENTRIES: &[Entry] = &[
     },
     Entry {
         name: "exclude",
+        about: Some((
+            LEVEL,
+            "NAME",
+            "Leave out objects, groups and materials of this name; * matches anything. Repeatable",
+        )),
         values: |settings| settings.excluded.clone(),
         set: |settings, text| Ok(settings.with_exclude(text)),
     },
     Entry {
         name: "area-flags",
+        about: Some((LEVEL, "AREA=FLAGS", "Set the flags of an area's polygons. Repeatable")),
         values: |settings| {
             settings.area_flags.iter().map(|(area, flags)| format!("{area}={flags}")).collect()
         },
@@ -167,6 +321,11 @@ const ENTRIES: &[Entry] = &[
     },
     Entry {
         name: "tiles",
+        about: Some((
+            KEEP,
+            "X0,Z0,X1,Z1",
+            "Bake only this range of tiles, ends included, for `merge`",
+        )),
         values: |settings| {
             settings
                 .tiles
@@ -182,6 +341,7 @@ const ENTRIES: &[Entry] = &[
     },
     Entry {
         name: "keep-reachable",
+        about: Some((KEEP, "X,Y,Z", "Drop what cannot be reached from this point. Repeatable")),
         values: |settings| {
             settings.keep_reachable.iter().map(|[x, y, z]| format!("{x},{y},{z}")).collect()
         },
@@ -194,7 +354,18 @@ const ENTRIES: &[Entry] = &[
 ];
 
 impl Settings {
-    /// Sets a setting by the name and the text of its command-line flag, such as `"cell-size"` and
+    /// The settings that people choose among, group by group.
+    pub fn catalog() -> impl Iterator<Item = SettingInfo> {
+        let all = ENTRIES.iter().filter_map(|entry| {
+            let (group, takes, help) = entry.about?;
+            let value_name = Some(takes).filter(|takes| !takes.is_empty());
+            Some(SettingInfo { name: entry.name, group, value_name, help })
+        });
+        let in_group = move |group| all.clone().filter(move |setting| setting.group == group);
+        [LEVEL, AGENT, MESH, KEEP].into_iter().flat_map(in_group)
+    }
+
+    /// Sets a setting by its name and the text of its value, such as `"cell-size"` and
     /// `"0.25"`. A setting that can be repeated, such as `"agent"`, gains a value. The name
     /// `"preset"` with `"unreal"` sets what [`Self::unreal`] does.
     ///

@@ -15,7 +15,7 @@ impl Settings {
     /// The file cannot be read, or as for [`Self::with_toml`].
     pub fn with_toml_file(self, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        self.with_toml(&decode(&crate::file::read(path)?))
+        self.with_toml(&decode(&crate::disk::read(path)?))
             .map_err(|error| error.within(path.display()))
     }
 

@@ -11,7 +11,7 @@ fn changed(mut level: Level, change: impl FnOnce(&mut Level)) -> Level {
 }
 
 #[test]
-fn a_failed_bake_names_the_flag_that_mends_it() {
+fn a_failed_bake_names_the_setting_that_mends_it() {
     let (room, plain) = (Shapes::room(20.0).level(), Settings::default());
     let crawlspace = Shapes::room(20.0)
         .quad([[0.0, 1.5, 0.0], [20.0, 1.5, 0.0], [20.0, 1.5, 20.0], [0.0, 1.5, 20.0]])
@@ -38,8 +38,11 @@ fn a_failed_bake_names_the_flag_that_mends_it() {
         (room, plain.with_tiles([5, 5], [6, 6]), "--tiles"),
     ];
     for (level, settings, remedy) in mistakes {
-        let message = walkable::bake(&level, &settings).unwrap_err().to_string();
+        let error = walkable::bake(&level, &settings).unwrap_err();
+        let message = error.spelled(|name, value| format!("--{name} {}", value.unwrap_or("")));
         assert!(message.contains(remedy), "no {remedy} in: {message}");
+        let message = error.to_string();
+        assert!(message.contains('`') && !message.contains("--"), "a flag in: {message}");
     }
 }
 

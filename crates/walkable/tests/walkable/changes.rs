@@ -8,11 +8,11 @@ use walkable::{ErrorKind, Frame, Link, Nav, Obstacle, Settings, StandardFilter};
 
 use crate::levels::{Shapes, assert_arrives, on_threads, open, tiled};
 
-fn dynamic(cells: u32) -> Settings {
+pub(crate) fn dynamic(cells: u32) -> Settings {
     tiled(cells).with_dynamic(true)
 }
 
-fn random_obstacle(dice: &mut fastrand::Rng, side: f32) -> Obstacle {
+pub(crate) fn random_obstacle(dice: &mut fastrand::Rng, side: f32) -> Obstacle {
     let (at, size) = (
         Vec3::new(dice.f32() * side, dice.f32() * 4.0 - 2.0, dice.f32() * side),
         0.05 + dice.f32() * side / 10.0,
@@ -192,9 +192,9 @@ fn a_refused_change_changes_nothing() {
         (
             editor.replace_geometry(
                 [[0.0; 3], [5.0; 3]],
-                &Shapes::default().floor([0.0; 2], [5.0; 2], -1.0).level(),
+                &Shapes::default().floor([0.0; 2], [5.0; 2], -1e5).level(),
             ),
-            ErrorKind::InvalidArgument,
+            ErrorKind::TooLarge,
         ),
         (Shapes::room(12.0).bake(&tiled(16)).edit().add_obstacle(1, post), ErrorKind::NotKept),
     ];

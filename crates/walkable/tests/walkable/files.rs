@@ -1,12 +1,19 @@
 //! The `.nav` format: old files, damaged files, and writing whole or not at all.
 
-use walkable::{ErrorKind, Frame, Nav, Obstacle, RefWidth, Settings, StandardFilter, WarningKind};
+use walkable::{
+    Changes, ErrorKind, Frame, Mover, Nav, Obstacle, RefWidth, Settings, StandardFilter,
+    WarningKind,
+};
 
 use crate::levels::{Shapes, assert_arrives, fixture, open, tiled};
 
 /// These files are never made again: they stand for what users have stored.
 fn frozen(name: &str) -> Vec<u8> {
     std::fs::read(fixture("formats/1").join(name)).unwrap()
+}
+
+fn frozen_2(name: &str) -> Vec<u8> {
+    std::fs::read(fixture("formats/2").join(name)).unwrap()
 }
 
 fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -25,8 +32,40 @@ fn a_plain_file_of_version_1_opens() {
 }
 
 #[test]
-fn a_file_of_version_1_with_every_change_opens_and_changes_on() {
-    let mut nav = Nav::from_bytes(&frozen("changed.nav")).unwrap().for_agent("guard").unwrap();
+fn a_file_with_every_change_opens_and_changes_on() {
+    let saved_again = Nav::from_bytes(&frozen("changed.nav")).unwrap().to_bytes();
+    for bytes in [frozen("changed.nav"), frozen_2("changed.nav"), saved_again] {
+        changes_on(Nav::from_bytes(&bytes).unwrap().for_agent("guard").unwrap());
+    }
+}
+
+#[test]
+fn a_grown_world_a_part_and_stored_changes_of_version_2_open() {
+    let grown = Nav::from_bytes(&frozen_2("grown.nav")).unwrap();
+    assert_arrives(grown.path([5.0, 0.0, 5.0], [-18.0, -3.6, 5.0]), 23.0, 24.0);
+    assert_eq!(grown.ground([25.0, 0.0, 5.0]).unwrap(), [25.0, -0.5, 5.0]);
+    assert_eq!(grown.geometry().map(|(id, _)| id).collect::<Vec<_>>(), [4]);
+
+    let settings = grown.settings();
+    let mut restored = Shapes::room(20.0).bake(settings);
+    let changes = Changes::from_bytes(&frozen_2("grown.changes")).unwrap();
+    restored.change(|editor| editor.apply(&changes)).unwrap();
+    assert!(restored.mesh().tiles().eq(grown.mesh().tiles()));
+
+    let rest = Shapes::room(20.0).bake(&tiled(40).with_tiles([1, 0], [1, 1]));
+    let whole = walkable::merge([Nav::from_bytes(&frozen_2("part.nav")).unwrap(), rest]).unwrap();
+    assert!(whole.mesh().tiles().eq(Shapes::room(20.0).bake(&tiled(40)).mesh().tiles()));
+}
+
+#[test]
+fn a_mover_stored_by_the_first_release_keeps_its_polygon() {
+    let nav = Nav::from_bytes(&frozen("changed.nav")).unwrap();
+    let mut mover = Mover::from_bytes(&frozen("changed.mover")).unwrap();
+    assert!(!nav.slide(&mut mover, [0.0; 3]).unwrap().placed_again());
+    assert_eq!(mover.position(), [16.0, 16.0, 0.45]);
+}
+
+fn changes_on(mut nav: Nav) {
     assert_eq!(
         (nav.frame(), nav.agent_names().collect::<Vec<_>>()),
         (Frame::Unreal, vec!["rat", "guard"])
@@ -64,7 +103,13 @@ fn a_file_of_version_1_with_every_change_opens_and_changes_on() {
 fn a_part_and_an_import_of_version_1_open() {
     let rest = Shapes::room(20.0).bake(&tiled(40).with_tiles([1, 0], [1, 1]));
     let whole = walkable::merge([Nav::from_bytes(&frozen("part.nav")).unwrap(), rest]).unwrap();
-    assert!(whole.to_bytes() == Shapes::room(20.0).bake(&tiled(40)).to_bytes());
+    // Version 1 has no digests of its tiles' inputs. Handing a navmesh out drops them all.
+    let [merged, baked] = [whole, Shapes::room(20.0).bake(&tiled(40))].map(|nav| {
+        let mut editor = nav.edit();
+        editor.mesh_mut();
+        editor.nav().to_bytes()
+    });
+    assert!(merged == baked);
 
     let imported = Nav::from_bytes(&frozen("imported.nav")).unwrap();
     assert!(
@@ -74,12 +119,13 @@ fn a_part_and_an_import_of_version_1_open() {
 
 #[test]
 fn any_cut_or_flipped_bit_is_refused() {
-    let whole = frozen("part.nav");
-    for place in 0..whole.len() {
-        let mut hurt = whole.clone();
-        hurt[place] ^= 1 << (place % 8);
-        for bytes in [&whole[..place], &hurt] {
-            assert_eq!(Nav::from_bytes(bytes).unwrap_err().kind(), ErrorKind::InvalidData);
+    for whole in [frozen("part.nav"), frozen_2("part.nav")] {
+        for place in 0..whole.len() {
+            let mut hurt = whole.clone();
+            hurt[place] ^= 1 << (place % 8);
+            for bytes in [&whole[..place], &hurt] {
+                assert_eq!(Nav::from_bytes(bytes).unwrap_err().kind(), ErrorKind::InvalidData);
+            }
         }
     }
 }
@@ -103,6 +149,28 @@ fn damage_behind_a_valid_checksum_never_panics() {
         _ = walkable::merge([nav.clone(), nav]);
     }
     assert!((100..2900).contains(&opened), "{opened} opened");
+}
+
+#[test]
+fn damage_in_a_head_of_version_2_behind_a_valid_checksum_never_panics() {
+    let whole = frozen_2("grown.nav");
+    let end = u64::from_le_bytes(whole[20..28].try_into().unwrap()) as usize - 8;
+    let mut dice = fastrand::Rng::with_seed(1);
+    let mut opened = 0;
+    for _ in 0..2000 {
+        let mut hurt = whole.clone();
+        hurt[dice.usize(28..end)] = [0, 0xff, 0x7f, b'9', dice.u8(..)][dice.usize(..5)];
+        let checksum = twox_hash::XxHash3_64::oneshot(&hurt[..end]);
+        hurt[end..end + 8].copy_from_slice(&checksum.to_le_bytes());
+        let Ok(mut nav) = Nav::from_bytes(&hurt) else { continue };
+        opened += 1;
+        _ = nav.path([5.0, 0.0, 5.0], [-18.0, -3.6, 5.0]);
+        _ = nav.sight([-30.0, 1.0, 0.0], [30.0, 1.0, 20.0]);
+        _ = nav.change(|editor| editor.remove_geometry(4));
+        _ = nav.change(|editor| editor.unload([0.0; 3], 9.0).map(drop));
+        _ = nav.to_bytes();
+    }
+    assert!((100..1900).contains(&opened), "{opened} opened");
 }
 
 #[test]

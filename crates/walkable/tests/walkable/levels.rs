@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
-use walkable::{Level, Nav, Route, Settings, TileSize};
+use walkable::{Geometry, Level, Nav, Route, Settings, TileSize};
 
 pub(crate) fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name)
@@ -137,6 +137,17 @@ impl Shapes {
 
     pub(crate) fn level(&self) -> Level {
         Level::from_triangles(self.vertices.clone(), self.triangles.clone()).unwrap()
+    }
+
+    pub(crate) fn geometry(&self) -> Geometry {
+        Geometry::new(self.triangles.iter().map(|it| it.map(|at| self.vertices[at as usize])))
+    }
+
+    pub(crate) fn and(mut self, other: &Self) -> Self {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(&other.vertices);
+        self.triangles.extend(other.triangles.iter().map(|it| it.map(|at| first + at)));
+        self
     }
 
     pub(crate) fn bake(&self, settings: &Settings) -> Nav {

@@ -2,11 +2,16 @@
 
 mod advice;
 mod bakes;
+mod building;
 mod changes;
 mod debug;
 mod files;
 mod golden;
 mod ground;
+mod instances;
 mod levels;
 mod limits;
+mod reuse;
 mod settings;
+mod sight;
+mod streaming;

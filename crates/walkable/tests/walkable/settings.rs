@@ -107,3 +107,23 @@ fn a_mistake_in_toml_gets_its_line_and_a_suggestion() {
         assert!(message.starts_with("line 2: ") && message.contains(words), "{message}");
     }
 }
+
+#[test]
+fn each_source_of_settings_overrides_the_ones_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("settings.toml");
+    std::fs::write(&file, "agent-height = 150\nagent-radius = 20").unwrap();
+    let level = folder.path().join("level.gset");
+    std::fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 0 0 9\nv 9 0 9\nf 1 2 3\n").unwrap();
+    let recorded = "s 0.25 0.2 2 0.6 0.9 30 8 20 12 1.3 6 6 1 0 0 0 0 9 1 9 0";
+    std::fs::write(&level, format!("f a.obj\n{recorded}\n")).unwrap();
+    let overrides = walkable::Overrides::new().with_named("agent-radius", "10").with_file(file);
+    let (_, settings) = overrides.with_preset("unreal").open_levels([level]).unwrap();
+    let got = [
+        settings.agent_slope(),
+        settings.cell_size(),
+        settings.agent_height(),
+        settings.agent_radius(),
+    ];
+    assert_eq!(got, [30.0, 30.0, 150.0, 10.0]);
+}

@@ -55,13 +55,16 @@ pub fn bake_once(side: &str, scene: &Scene) -> Result<()> {
         _ => scene.bake()?.mesh().polygon_count(),
     };
     let milliseconds = 1000.0 * (Clock::Wall.seconds() - start);
-    println!("{}", json!({"polygons": polygons, "ms": {"build": milliseconds}, "peak": peak()}));
+    println!(
+        "{}",
+        json!({"polygons": polygons, "ms": {"build": milliseconds}, "peak": peak(std::process::id())})
+    );
     Ok(())
 }
 
-/// The most bytes that this process has had resident, where Linux's `/proc` tells.
-fn peak() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+/// The most bytes that a process has had resident, where Linux's `/proc` tells.
+pub fn peak(process: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
     Some(kibibytes.parse::<u64>().ok()? * 1024)
 }
@@ -88,7 +91,7 @@ fn level_file(scene: &Scene, folder: &Path) -> Result<PathBuf> {
 }
 
 /// Builds `walkable` as a user would, and returns where it is.
-fn command_line() -> Result<PathBuf> {
+pub fn command_line() -> Result<PathBuf> {
     let mut build = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     build.args(["build", "--quiet", "--release", "--package", "walkable-cli"]);
     build.arg("--message-format=json-render-diagnostics").current_dir(workspace());
@@ -101,7 +104,7 @@ fn command_line() -> Result<PathBuf> {
 }
 
 /// For each command, work that costs the number at `pointer` in its reply.
-fn reading(pointer: &'static str, commands: [Command; 2]) -> Vec<Work<'static>> {
+pub fn reading(pointer: &'static str, commands: [Command; 2]) -> Vec<Work<'static>> {
     let work = |mut command| -> Work<'static> {
         Box::new(move || {
             let number = reply(&mut command)?.pointer(pointer).and_then(Value::as_f64);
@@ -111,7 +114,7 @@ fn reading(pointer: &'static str, commands: [Command; 2]) -> Vec<Work<'static>> 
     commands.map(work).into()
 }
 
-fn reply(command: &mut Command) -> Result<Value> {
+pub fn reply(command: &mut Command) -> Result<Value> {
     let output = command.output()?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{command:?} failed: {complaint}");

@@ -1,6 +1,7 @@
 //! What is measured, on which levels, and against which target.
 
 mod bake;
+mod change_scale;
 mod crowd;
 mod fresh;
 mod obstacle;
@@ -8,13 +9,15 @@ mod path;
 mod query;
 mod shared;
 mod shortest;
+mod world;
 
 use anyhow::Result;
 use walkable_recast::TileSize;
 
 use crate::options::Options;
-use crate::scene::Scene;
+use crate::scene::{BANKS, Scene};
 use crate::timing::StepTimes;
+pub use change_scale::banks;
 pub use fresh::bake_once;
 pub use shared::locating_extents;
 
@@ -112,6 +115,25 @@ const CROWD: Bench = Bench {
     ..EXTRA
 };
 
+const CHANGE_SCALE: Bench = Bench {
+    name: "change-scale",
+    title: "An obstacle in a large world",
+    peer: "In a small one",
+    target: 1.0 / 1.5,
+    levels: &[(BANKS, 16)],
+    run: change_scale::obstacle::<false>,
+    ..EXTRA
+};
+const STREAM: Bench = Bench {
+    name: "stream",
+    title: "Opening a region",
+    peer: "The whole",
+    target: 10.0,
+    levels: &[("world", 128)],
+    run: world::stream::<true>,
+    ..EXTRA
+};
+
 /// The bake on one thread comes first: the chart and `--diff` use its levels.
 pub static BENCHES: &[Bench] = &[
     BAKE,
@@ -201,6 +223,24 @@ pub static BENCHES: &[Bench] = &[
         run: path::two_threads,
         ..EXTRA
     },
+    CHANGE_SCALE,
+    Bench {
+        title: "An obstacle that halves it",
+        run: change_scale::obstacle::<true>,
+        ..CHANGE_SCALE
+    },
+    Bench { title: "A link in a large world", run: change_scale::link::<false>, ..CHANGE_SCALE },
+    Bench {
+        title: "A link that joins its halves",
+        run: change_scale::link::<true>,
+        ..CHANGE_SCALE
+    },
+    Bench { title: "Flags in a large world", run: change_scale::flags, ..CHANGE_SCALE },
+    Bench { title: "A tile in a large world", run: change_scale::tile::<false>, ..CHANGE_SCALE },
+    Bench { title: "A tile that halves it", run: change_scale::tile::<true>, ..CHANGE_SCALE },
+    STREAM,
+    Bench { title: "Memory of a region", unit: Unit::Bytes, run: world::stream::<false>, ..STREAM },
+    Bench { name: "reuse", title: "Baking again, with a house moved", run: world::reuse, ..STREAM },
     CROWD,
     Bench {
         name: "crowd-dense",

@@ -1,0 +1,268 @@
+//! Requests that only look at the navmesh.
+
+use serde::{Deserialize, Serialize};
+use walkable::{PathOptions, RayHit};
+
+use crate::context::{Context, Operation};
+use crate::failure::{Failure, Result};
+use crate::fields::{Number, Point, Whole};
+
+/// Keeps the answer to one request within memory.
+const MAX_STEPS: u32 = 1_000_000;
+
+#[derive(Serialize)]
+pub(crate) struct Place {
+    point: [f32; 3],
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Nearest {
+    at: Point,
+}
+
+impl Operation for Nearest {
+    type Reply = Place;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Place> {
+        Ok(Place { point: context.query().nearest(self.at)? })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ground {
+    at: Point,
+}
+
+impl Operation for Ground {
+    type Reply = Place;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Place> {
+        Ok(Place { point: context.query().ground(self.at)? })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Path {
+    from: Point,
+    to: Point,
+    #[serde(default)]
+    shortest: bool,
+    #[serde(default)]
+    follow_ground: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Route {
+    status: &'static str,
+    points: Vec<[f32; 3]>,
+    length: f32,
+    links: Vec<TakenLink>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    not_loaded: bool,
+}
+
+#[derive(Serialize)]
+struct TakenLink {
+    point: usize,
+    id: u32,
+}
+
+impl Operation for Path {
+    type Reply = Route;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Route> {
+        let options = PathOptions::new().with_follow_ground(self.follow_ground);
+        let query = context.query().with_path_options(options).with_shortest(self.shortest);
+        let route = query.path(self.from, self.to)?;
+        Ok(Route {
+            status: if route.is_complete() { "complete" } else { "partial" },
+            points: route.points().to_vec(),
+            length: route.length(),
+            links: route.links().map(|(point, id)| TakenLink { point, id }).collect(),
+            not_loaded: route.needs_loading(),
+        })
+    }
+}
+
+/// Declares requests that take only `from` and `to`.
+macro_rules! segments {
+    ($($name:ident),*) => {$(
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct $name {
+            from: Point,
+            to: Point,
+        }
+    )*};
+}
+
+segments!(Reachable, Raycast, RaycastLevel, Sight, Move);
+
+#[derive(Serialize)]
+pub(crate) struct Reachability {
+    reachable: bool,
+}
+
+impl Operation for Reachable {
+    type Reply = Reachability;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Reachability> {
+        Ok(Reachability { reachable: context.query().reachable(self.from, self.to)? })
+    }
+}
+
+#[derive(Serialize)]
+struct Hit {
+    t: f32,
+    point: [f32; 3],
+    normal: [f32; 3],
+}
+
+impl From<RayHit> for Hit {
+    fn from(RayHit { t, point, normal, .. }: RayHit) -> Self {
+        Self { t, point, normal }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Ray {
+    hit: bool,
+    #[serde(flatten)]
+    at: Option<Hit>,
+}
+
+impl From<Option<RayHit>> for Ray {
+    fn from(hit: Option<RayHit>) -> Self {
+        Self { hit: hit.is_some(), at: hit.map(Hit::from) }
+    }
+}
+
+impl Operation for Raycast {
+    type Reply = Ray;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Ray> {
+        Ok(context.query().raycast(self.from, self.to)?.into())
+    }
+}
+
+impl Operation for RaycastLevel {
+    type Reply = Ray;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Ray> {
+        Ok(context.nav.raycast_level(self.from, self.to)?.into())
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct View {
+    clear: bool,
+    #[serde(flatten)]
+    blocked: Option<Hit>,
+}
+
+impl Operation for Sight {
+    type Reply = View;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<View> {
+        let hit = context.nav.sight(self.from, self.to)?;
+        Ok(View { clear: hit.is_none(), blocked: hit.map(Hit::from) })
+    }
+}
+
+impl Operation for Move {
+    type Reply = Place;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Place> {
+        Ok(Place { point: context.query().move_along_surface(self.from, self.to)? })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Slide {
+    from: Point,
+    by: Point,
+    steps: Option<Whole<u32>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Track {
+    points: Vec<[f32; 3]>,
+}
+
+impl Operation for Slide {
+    type Reply = Track;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Track> {
+        let steps = self.steps.map_or(1, |steps| steps.0);
+        if steps > MAX_STEPS {
+            return Err(Failure::bad_request(format!(
+                "{steps} steps are too many for one request; ask for at most {MAX_STEPS}"
+            )));
+        }
+        let query = context.query();
+        let mut mover = query.mover(self.from)?;
+        let points = (0..steps).map(|_| query.slide(&mut mover, self.by).map(|_| mover.position()));
+        Ok(Track { points: points.collect::<walkable::Result<_>>()? })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Wall {
+    at: Point,
+    radius: Number,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum NearestWall {
+    Found { distance: f32, point: [f32; 3], normal: [f32; 3] },
+    NoneWithin { distance: f32 },
+}
+
+impl Operation for Wall {
+    type Reply = NearestWall;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<NearestWall> {
+        Ok(match context.query().nearest_wall(self.at, self.radius.0)? {
+            Some(walkable::WallHit { distance, point, normal, .. }) => {
+                NearestWall::Found { distance, point, normal }
+            }
+            None => NearestWall::NoneWithin { distance: self.radius.0 },
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Random {
+    seed: Option<Whole<i128>>,
+    at: Option<Point>,
+    radius: Option<Number>,
+}
+
+impl Operation for Random {
+    type Reply = Place;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Place> {
+        let seed = self.seed.map(|seed| seed.0 as u64);
+        let mut dice = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+        let query = context.query();
+        let point = match (self.at, self.radius) {
+            (Some(center), Some(radius)) => {
+                query.random_point_around(center, radius.0, || dice.f32())?
+            }
+            (None, None) => query.random_point(|| dice.f32())?,
+            _ => {
+                return Err(Failure::bad_request(
+                    "`at` and `radius` go together; give both, or neither for anywhere on the mesh",
+                ));
+            }
+        };
+        Ok(Place { point })
+    }
+}

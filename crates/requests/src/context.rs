@@ -1,0 +1,85 @@
+//! What a request is answered with.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use walkable::{AgentId, Crowd, Editor, Nav, Query, StandardFilter};
+
+use crate::failure::Result;
+use crate::fields::{Number, Point, Whole};
+
+/// A request's own fields, and how it is answered.
+pub(crate) trait Operation: DeserializeOwned {
+    type Reply: Serialize;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Self::Reply>;
+}
+
+/// The reply `{}`.
+#[derive(Serialize)]
+pub(crate) struct Done {}
+
+/// What any request may carry, but for its `op` and `tag`.
+#[derive(Deserialize)]
+pub(crate) struct Common {
+    agent: Option<String>,
+    extents: Option<Point>,
+    include: Option<Whole<u16>>,
+    exclude: Option<Whole<u16>>,
+    #[serde(default)]
+    costs: BTreeMap<u8, Number>,
+}
+
+impl Common {
+    pub(crate) const FIELDS: [&str; 5] = ["agent", "extents", "include", "exclude", "costs"];
+}
+
+/// The agents that last from request to request.
+#[derive(Clone, Default)]
+pub(crate) struct Crowds {
+    /// One for each navmesh that has had an agent, by its name.
+    pub(crate) by_navmesh: BTreeMap<String, Crowd>,
+    /// By the user's id: the navmesh's name, and the crowd's id.
+    pub(crate) members: BTreeMap<u32, (String, AgentId)>,
+}
+
+pub(crate) struct Context<'a> {
+    pub(crate) editor: &'a mut Editor,
+    pub(crate) crowds: &'a mut Crowds,
+    /// As it was before the request, for the agent that it names.
+    pub(crate) nav: Nav,
+    pub(crate) filter: StandardFilter,
+    extents: Option<Point>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(
+        editor: &'a mut Editor,
+        crowds: &'a mut Crowds,
+        common: Common,
+    ) -> Result<Self> {
+        let mut filter = StandardFilter::new()
+            .with_include(common.include.map_or(u16::MAX, |flags| flags.0))
+            .with_exclude(common.exclude.map_or(0, |flags| flags.0));
+        for (area, Number(cost)) in common.costs {
+            filter = filter.with_area_cost(area, cost)?;
+        }
+        let nav = match &common.agent {
+            Some(name) => editor.nav().for_agent(name)?,
+            None => editor.nav().clone(),
+        };
+        Ok(Self { editor, crowds, nav, filter, extents: common.extents, warnings: Vec::new() })
+    }
+
+    pub(crate) fn query(&self) -> Query<'_> {
+        self.query_on(&self.nav)
+    }
+
+    /// With the request's filter and extents.
+    pub(crate) fn query_on<'q>(&'q self, nav: &'q Nav) -> Query<'q> {
+        let query = nav.query().with_filter(&self.filter);
+        self.extents.map_or(query, |extents| query.with_extents(extents))
+    }
+}

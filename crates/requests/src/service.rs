@@ -1,0 +1,133 @@
+//! Holds a world, and hands each request to what answers it.
+
+use std::fmt;
+
+use serde::Deserialize;
+use walkable::{Editor, Nav};
+
+use crate::context::{Common, Context, Crowds, Operation};
+use crate::failure::{Failure, Result, check_size};
+use crate::fields::Fields;
+use crate::reply::Reply;
+use crate::{ask, change, crowd};
+
+type Handler = fn(Fields<'_>, &mut Context<'_>) -> Result<Reply>;
+
+fn handle<O: Operation>(fields: Fields<'_>, context: &mut Context<'_>) -> Result<Reply> {
+    Ok(Reply::of(&fields.read::<O>()?.answer(context)?))
+}
+
+const OPERATIONS: &[(&str, Handler)] = &[
+    ("nearest", handle::<ask::Nearest>),
+    ("ground", handle::<ask::Ground>),
+    ("path", handle::<ask::Path>),
+    ("reachable", handle::<ask::Reachable>),
+    ("raycast", handle::<ask::Raycast>),
+    ("raycast_level", handle::<ask::RaycastLevel>),
+    ("sight", handle::<ask::Sight>),
+    ("move", handle::<ask::Move>),
+    ("slide", handle::<ask::Slide>),
+    ("wall", handle::<ask::Wall>),
+    ("random", handle::<ask::Random>),
+    ("add_obstacle", handle::<change::AddObstacle>),
+    ("move_obstacle", handle::<change::MoveObstacle>),
+    ("remove_obstacle", handle::<change::RemoveObstacle>),
+    ("add_geometry", handle::<change::AddGeometry>),
+    ("remove_geometry", handle::<change::RemoveGeometry>),
+    ("replace_geometry", handle::<change::ReplaceGeometry>),
+    ("add_link", handle::<change::AddLink>),
+    ("remove_link", handle::<change::RemoveLink>),
+    ("set_link_flags", handle::<change::SetLinkFlags>),
+    ("set_flags", handle::<change::SetFlags>),
+    ("load", handle::<change::Load>),
+    ("unload", handle::<change::Unload>),
+    ("changes", handle::<change::Changes>),
+    ("crowd", handle::<crowd::Walk>),
+    ("add_agent", handle::<crowd::AddAgent>),
+    ("remove_agent", handle::<crowd::RemoveAgent>),
+    ("set_target", handle::<crowd::SetTarget>),
+    ("set_velocity", handle::<crowd::SetVelocity>),
+    ("tick", handle::<crowd::Tick>),
+];
+
+type Spelling = fn(&str, Option<&str>) -> String;
+
+/// A navmesh that answers requests, and keeps the changes and the agents that they bring.
+pub struct Service {
+    editor: Editor,
+    crowds: Crowds,
+    spelling: Option<Spelling>,
+}
+
+impl Service {
+    /// The most bytes in a request. A longer one is refused as `too_large`.
+    pub const LONGEST_REQUEST: usize = 64 << 20;
+
+    /// A service that starts from this state. A request that names no agent is for this one's.
+    pub fn new(nav: Nav) -> Self {
+        Self { editor: nav.edit(), crowds: Crowds::default(), spelling: None }
+    }
+
+    /// Sets how messages write the settings that they name. See [`walkable::Error::spelled`].
+    #[must_use]
+    pub fn with_spelling(self, spelling: fn(&str, Option<&str>) -> String) -> Self {
+        Self { spelling: Some(spelling), ..self }
+    }
+
+    /// The navmesh, with every change so far.
+    pub fn nav(&self) -> &Nav {
+        self.editor.nav()
+    }
+
+    /// Answers one request: a JSON object in UTF-8. One that fails changes nothing.
+    pub fn answer(&mut self, request: impl AsRef<[u8]>) -> Reply {
+        let request = request.as_ref();
+        let limit = Self::LONGEST_REQUEST as u64;
+        let what = "the number of bytes read of the request";
+        let fields = check_size(what, request.len() as u64, limit, "send it in smaller parts")
+            .and_then(|()| Fields::parse(request));
+        let mut tag = None;
+        let answered = fields.and_then(|mut fields| {
+            tag = fields.take_text("tag");
+            self.dispatch(fields)
+        });
+        let mut reply = answered.unwrap_or_else(|failure| self.explain(failure));
+        tag.inspect(|tag| reply.tag(tag));
+        reply
+    }
+
+    fn dispatch(&mut self, mut fields: Fields<'_>) -> Result<Reply> {
+        #[derive(Deserialize)]
+        struct Name {
+            op: String,
+        }
+        let Name { op } = fields.take(&["op"])?;
+        let Some((_, handler)) = OPERATIONS.iter().find(|(name, _)| *name == op) else {
+            let names: Vec<_> = OPERATIONS.iter().map(|&(name, _)| name).collect();
+            let message = format!("there is no op `{op:.64}`; the ops are: {}", names.join(", "));
+            return Err(Failure::bad_request(message));
+        };
+        let mut context =
+            Context::new(&mut self.editor, &mut self.crowds, fields.take(&Common::FIELDS)?)?;
+        let mut reply = handler(fields, &mut context)?;
+        reply.warnings = context.warnings;
+        Ok(reply)
+    }
+
+    fn explain(&self, failure: Failure) -> Reply {
+        match failure {
+            Failure::Refused(kind, message) => Reply::failure(kind, message),
+            Failure::Library(error) => {
+                let message =
+                    self.spelling.map_or_else(|| error.to_string(), |it| error.spelled(it));
+                Reply::failure(error.kind().name(), message)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Service {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Service").field("nav", self.nav()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,198 @@
+//! The service as a program on the other end of a pipe meets it.
+
+use std::io::Read;
+
+use serde_json::{Value, json};
+use walkable::{Level, Settings, TileSize};
+use walkable_requests::Service;
+
+/// A floor of 20 by 20, with a navmesh for a guard and one for an ogre.
+fn service() -> Service {
+    let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [20.0, 0.0, 0.0]];
+    let level = Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]]).unwrap();
+    let settings = Settings::default()
+        .with_tile_size(TileSize::Cells(32))
+        .with_dynamic(true)
+        .with_agent("guard", 0.6, 2.0, 0.9)
+        .with_agent("ogre", 2.4, 3.0, 0.9);
+    Service::new(walkable::bake(&level, &settings).unwrap())
+}
+
+fn ask(service: &mut Service, request: Value) -> Value {
+    serde_json::from_str(service.answer(request.to_string()).json()).unwrap()
+}
+
+fn serve(input: impl Read) -> Vec<String> {
+    let mut replies = Vec::new();
+    let send = |reply: walkable_requests::Reply| {
+        replies.push(reply.json().to_owned());
+        Ok(())
+    };
+    service().serve(input, send).unwrap();
+    replies
+}
+
+const NEAREST: &str = r#"{"op": "nearest", "at": [9, 0, 9]}"#;
+const NEAREST_REPLY: &str = r#"{"point":[9.0,0.2,9.0]}"#;
+
+#[test]
+fn a_bad_request_names_its_field_and_keeps_its_tag() {
+    let mut service = service();
+    for (fields, named) in [
+        (r#""op": "fly""#, "nearest"),
+        (r#""at": [1, 0, 1]"#, "`op`"),
+        (r#""op": "nearest""#, "`at`"),
+        (r#""op": "nearest", "at": [1, 0]"#, "`at`"),
+        (r#""op": "nearest", "at": [1, 0, 1, 2]"#, "`at`"),
+        (r#""op": "nearest", "at": [1e39, 0, 1]"#, "`at[0]`"),
+        (r#""op": "nearest", "at": [1, 0, 1], "extent": [1, 1, 1]"#, "`extent`"),
+        (r#""op": "nearest", "at": [1, 0, 1], "costs": {"mud": 2}"#, "costs"),
+        (r#""op": "remove_link", "id": 1.5"#, "`id`"),
+        (r#""op": "remove_link", "id": -1"#, "`id`"),
+        (r#""op": "add_obstacle", "id": 1, "box": {"center": [1, 0, 1]}"#, "`half_extents`"),
+        (
+            r#""op": "add_geometry", "id": 1, "triangles": [[[0, 0, 0], [1, 0, 1]]]"#,
+            "`triangles[0]`",
+        ),
+    ] {
+        let reply = service.answer(format!("{{{fields}, \"tag\": [12345678901234567890123,\n1]}}"));
+        let (kind, message) = reply.error().unwrap();
+        assert!(kind == "bad_request" && message.contains(named), "{fields}: {message}");
+        assert!(reply.json().ends_with(r#","tag":[12345678901234567890123,1]}"#));
+    }
+    for request in ["[]", "7", "{", "\u{0}"] {
+        assert_eq!(service.answer(request).error().unwrap().0, "bad_request");
+    }
+}
+
+#[test]
+fn fields_may_be_null_repeated_or_written_with_a_point() {
+    let request = r#"{"steps": 9, "op": "slide", "from": [9, 0, 9], "by": [1, 0, 0], "steps": 2.0, "extents": null, "costs": {"0": 2}}"#;
+    assert_eq!(service().answer(request).json(), r#"{"points":[[10.0,0.2,9.0],[11.0,0.2,9.0]]}"#);
+}
+
+#[test]
+fn lines_come_in_utf_8_or_utf_16_with_any_ending() {
+    let text = format!("\u{feff}{NEAREST}\r\n\r\n{NEAREST}");
+    let wide = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+    for bytes in [text.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+        assert_eq!(serve(&bytes[..]), [NEAREST_REPLY; 2]);
+    }
+    assert!(serve(&wide(u16::to_le_bytes)[2..])[0].contains("UTF-16"));
+}
+
+#[test]
+fn a_line_past_the_limit_is_refused_and_the_next_is_answered() {
+    let long = std::io::repeat(b' ').take(Service::LONGEST_REQUEST as u64 + 9);
+    let replies = serve(long.chain(&b"{}\n"[..]).chain(NEAREST.as_bytes()));
+    assert!(replies.len() == 2 && replies[0].contains("too_large") && replies[1] == NEAREST_REPLY);
+}
+
+#[test]
+fn memory_stays_within_five_times_the_request_and_its_reply() {
+    let zeros = "0,".repeat(200_000);
+    let keys: String = (0..50_000).map(|key| format!("\"{key}\":0,")).collect();
+    for request in [
+        format!(r#"{{"op": "nearest", "at": [{zeros}0]}}"#),
+        format!(r#"{{"op": "nearest", "at": [9, 0, 9], "tag": [{zeros}0]}}"#),
+        format!(r#"{{{keys}"op": "nearest"}}"#),
+        r#"{"op": "slide", "from": [9, 0, 9], "by": [1, 0, 0], "steps": 100000}"#.into(),
+    ] {
+        let mut service = service();
+        let mut size = request.len();
+        let peak =
+            allocation_counter::measure(|| size += service.answer(&request).json().len()).bytes_max;
+        assert!(
+            request.len() + (peak as usize) < 5 * size,
+            "{peak} bytes for {size}: {request:.40}"
+        );
+    }
+}
+
+#[test]
+fn a_crowd_lasts_and_each_agent_walks_its_own_navmesh() {
+    let mut service = service();
+    let mut ask = |request| ask(&mut service, request);
+    assert_eq!(ask(json!({"op": "tick", "dt": -1}))["error"], "invalid_argument");
+    assert_eq!(ask(json!({"op": "add_agent", "id": 9, "at": [4, 0, 4]})), json!({}));
+    assert_eq!(
+        ask(json!({"op": "add_agent", "id": 2, "at": [4, 0, 14], "agent": "ogre", "speed": 3})),
+        json!({})
+    );
+    assert_eq!(ask(json!({"op": "add_agent", "id": 2, "at": [9, 0, 9]}))["error"], "occupied");
+    assert_eq!(
+        ask(json!({"op": "set_target", "id": 9, "to": [16, 0, 4], "tag": "a"})),
+        json!({"tag": "a"})
+    );
+    assert_eq!(ask(json!({"op": "set_velocity", "id": 2, "velocity": [3, 0, 0]})), json!({}));
+    let before = ask(json!({"op": "tick", "steps": 0}));
+    assert_eq!(ask(json!({"op": "tick", "steps": 4_000_000_000_u32}))["error"], "too_large");
+    assert_eq!(ask(json!({"op": "tick", "steps": 0})), before);
+
+    let agents = &ask(json!({"op": "tick", "steps": 200}))["agents"];
+    assert_eq!(
+        [&agents[0]["id"], &agents[1]["id"], &agents[1]["state"]],
+        [&json!(2), &json!(9), &json!("arrived")]
+    );
+    assert!((16.5..17.7).contains(&agents[0]["at"][0].as_f64().unwrap()), "{agents}");
+    assert_eq!(ask(json!({"op": "remove_agent", "id": 2})), json!({}));
+    assert_eq!(ask(json!({"op": "remove_agent", "id": 2}))["error"], "not_found");
+}
+
+/// The answer for two agents that swap places, with these further fields.
+fn swap(mut request: Value) -> Value {
+    let [west, east] = [[2, 0, 9], [18, 0, 9]];
+    request["op"] = "crowd".into();
+    request["agents"] =
+        json!([{ "from": west, "to": east }, { "from": east, "to": west, "speed": 1 }]);
+    ask(&mut service(), request)
+}
+
+#[test]
+fn each_agent_of_a_crowd_that_is_walked_at_once_gets_a_track_and_a_state() {
+    let answer = swap(json!({ "steps": 140 }));
+    assert_eq!(answer["states"], json!(["arrived", "moving"]));
+    assert!(answer["tracks"][0][139][0].as_f64().unwrap() > 17.9);
+    assert!(answer["tracks"][1][139].is_array() && answer["tracks"][1][140].is_null());
+}
+
+#[test]
+fn crowds_out_of_range_are_refused() {
+    assert_eq!(swap(json!({ "steps": 1_000_001 }))["error"], "too_large");
+    assert_eq!(swap(json!({ "steps": 1_000_000, "dt": 5 }))["error"], "too_large");
+    assert_eq!(swap(json!({ "steps": 1, "dt": -1 }))["error"], "invalid_argument");
+    assert_eq!(swap(json!({ "steps": 1, "radius": 0 }))["error"], "invalid_argument");
+}
+
+#[test]
+fn the_answer_to_changes_restores_every_kind_of_change() {
+    let deck = json!([[[4.1, 0.3, 4], [4.1, 0.3, 9], [9, 0.3, 9]]]);
+    let work = [
+        json!({"op": "replace_geometry", "from": [4, 0, 4], "to": [9, 0, 9], "triangles": deck, "area": 2}),
+        json!({"op": "add_geometry", "id": 1, "triangles": deck, "areas": [4]}),
+        json!({"op": "add_obstacle", "id": 1, "box": {"center": [14, 1, 4], "half_extents": [1, 1, 2], "yaw": 33.3}}),
+        json!({"op": "add_obstacle", "id": 2, "cylinder": {"base": [14, 0, 14], "radius": 2, "height": 2}, "area": 3}),
+        json!({"op": "add_obstacle", "id": 3, "prism": {"points": [[2, 0, 14], [5, 0, 14], [5, 0, 17]], "bottom": 0, "top": 2}}),
+        json!({"op": "add_link", "id": 1, "from": [2, 0, 2], "to": [18, 0, 18], "both_ways": false}),
+        json!({"op": "set_flags", "from": [13, -1, 13], "to": [15, 1, 15], "area": 3, "flags": 0}),
+    ];
+    let [mut first, mut second] = [service(), service()];
+    work.iter().for_each(|request| {
+        assert!(ask(&mut first, request.clone())["error"].is_null(), "{request}")
+    });
+    let saved = ask(&mut first, json!({"op": "changes"}));
+    let saved = saved["requests"].as_array().unwrap();
+    saved.iter().for_each(|request| _ = ask(&mut second, request.clone()));
+    assert!(saved.len() == work.len() && first.nav().to_bytes() == second.nav().to_bytes());
+}
+
+#[test]
+fn a_loose_link_and_a_floor_that_faces_down_get_a_warning() {
+    for request in [
+        r#"{"op": "add_link", "id": 1, "from": [2, 0, 2], "to": [90, 0, 2]}"#,
+        r#"{"op": "add_geometry", "id": 1, "triangles": [[[4, 3, 4], [9, 3, 9], [4, 3, 9]]]}"#,
+    ] {
+        let reply = service().answer(request);
+        assert_eq!((reply.error(), reply.warnings().len()), (None, 1));
+    }
+}

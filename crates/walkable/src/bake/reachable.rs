@@ -1,0 +1,31 @@
+//! Drops the ground that the settings' starting points do not lead to.
+
+use crate::message::setting;
+use crate::world::AgentMesh;
+use crate::{Error, ErrorKind, Result, Settings, StandardFilter};
+
+/// A point need not suit every agent: a giant has no ground where rats spawn.
+pub(super) fn keep_reachable(agents: &mut [AgentMesh], settings: &Settings) -> Result<()> {
+    let points = &settings.keep_reachable;
+    let Some(&first) = points.first() else { return Ok(()) };
+    let mut is_used = vec![false; points.len()];
+    for agent in agents {
+        let locate =
+            |&point| agent.mesh.snap(settings.frame().to_mesh(point), &StandardFilter::new());
+        let starts: Vec<_> = points.iter().map(|point: &[f32; 3]| locate(point).ok()).collect();
+        is_used.iter_mut().zip(&starts).for_each(|(is_used, start)| *is_used |= start.is_some());
+        if agent.mesh.polygon_count() > 0 && starts.iter().all(Option::is_none) {
+            return Err(settings.about_agent(&agent.name, no_ground_at(first)));
+        }
+        agent.mesh.keep_reachable(starts.into_iter().flatten())?;
+    }
+    let unused = is_used.iter().position(|is_used| !is_used);
+    unused.map_or(Ok(()), |place| Err(no_ground_at(points[place])))
+}
+
+fn no_ground_at([x, y, z]: [f32; 3]) -> Error {
+    ErrorKind::OffMesh.because(format_args!(
+        "there is no navmesh near {x},{y},{z}; give {} a point on open floor, such as a spawn point",
+        setting("keep-reachable")
+    ))
+}

@@ -1,0 +1,52 @@
+//! Takes over the tiles of an earlier bake whose inputs have not changed.
+
+use crate::Settings;
+use crate::kept::Kept;
+use crate::kept::places::Place;
+use crate::kept::plan::Plan;
+use crate::message::setting;
+use crate::tiles::Baked;
+use crate::world::World;
+
+/// The settings that only change the level's triangles or which are baked. Digests cover those.
+const BEFORE_THE_BAKE: [&str; 7] =
+    ["scale", "flip-winding", "fan-faces", "exclude", "area", "tiles", "frame"];
+
+/// Why no tile of `old` can serve a bake by `plan`, if none can.
+pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
+    let relevant = |settings: &Settings| -> Vec<_> {
+        settings.named().filter(|(name, _)| !BEFORE_THE_BAKE.contains(name)).collect()
+    };
+    let [before, now] = [old.settings(), &plan.settings].map(relevant);
+    let differing = (0..before.len().max(now.len())).find(|&at| before.get(at) != now.get(at));
+    let [old_bounds, bounds] = [&*old.scene.plan, plan].map(Plan::bounds);
+    if old_bounds.is_none() {
+        Some("it came from another tool".into())
+    } else if let Some((name, _)) = differing.and_then(|at| now.get(at).or(before.get(at))) {
+        Some(format!("it was baked with another {}", setting(name)))
+    } else if !plan.settings.keep_reachable.is_empty() {
+        Some(format!("{} drops ground by what the whole level is like", setting("keep-reachable")))
+    } else if let Some((before, now)) = old_bounds.zip(bounds).filter(|(before, now)| before != now)
+    {
+        Some(format!(
+            "the level's bounds, which every tile counts from, were {before:?} and are {now:?}"
+        ))
+    } else if old.is_changed_by_hand
+        || old.scene.tiles.into_iter().all(|(_, it)| it.digest.is_none())
+    {
+        Some(
+            "it does not say what its tiles were baked from, as a file of version 1 does not"
+                .into(),
+        )
+    } else {
+        None
+    }
+}
+
+/// What `old` has in a place, if it was baked from the same inputs, is unchanged and can be read.
+pub(super) fn reused(old: &World, place: Place, digest: u128) -> Option<(Kept, Vec<Baked>)> {
+    old.untouched_digest(place).filter(|&old| old == digest)?;
+    let baked = (0..old.agents.len())
+        .map(|agent| Some(Baked { tile: old.tiles_at(agent, place).ok()?.pop(), repair: None }));
+    Some((old.scene.kept(place)?.loaded().ok()?, baked.collect::<Option<_>>()?))
+}

@@ -1,0 +1,62 @@
+//! Reads files, and writes them whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::{Error, ErrorKind, Result};
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(|error| failed("read", path, &error))
+}
+
+pub(crate) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| failed("read", path, &error))
+}
+
+/// Writes a file whole or not at all: beside its place first, and then over it.
+///
+/// # Errors
+/// The file cannot be written. An earlier one is then as it was.
+pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    write_with(path.as_ref(), |output| output.write_all(bytes))
+}
+
+/// Like [`write_whole`], for what `write` writes. It may fail with an [`Error`] inside its own.
+pub(crate) fn write_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    // A link stays a link, and its target is what gets replaced.
+    replace(&fs::canonicalize(path).unwrap_or_else(|_| path.into()), write)
+        .map_err(|error| error.downcast().unwrap_or_else(|error| failed("write", path, &error)))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let earlier = fs::metadata(path).ok();
+    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+        // A pipe or a device cannot be replaced, and holds nothing to lose.
+        return write(&mut File::create(path)?);
+    }
+    // Created as any new file is, and not for its owner alone as a temporary one would be.
+    let temporary = tempfile::Builder::new()
+        .prefix(".walkable-")
+        .suffix(".tmp")
+        .make_in(path.parent().unwrap_or(path), |name| File::create_new(name))?;
+    let mut output = BufWriter::new(temporary.as_file());
+    write(&mut output)?;
+    let file = output.into_inner()?;
+    earlier.map_or(Ok(()), |earlier| file.set_permissions(earlier.permissions()))?;
+    file.sync_all()?;
+    Ok(temporary.persist(path).map(drop)?)
+}
+
+fn failed(verb: &str, path: &Path, error: &io::Error) -> Error {
+    let remedy = match error.kind() {
+        io::ErrorKind::NotFound if verb == "write" => "; make its folder first",
+        io::ErrorKind::NotFound => "; check the path",
+        io::ErrorKind::IsADirectory => "; name a file, not a folder",
+        _ => "",
+    };
+    ErrorKind::Io.because(format_args!("cannot {verb} {}: {error}{remedy}", path.display()))
+}

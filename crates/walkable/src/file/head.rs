@@ -1,0 +1,172 @@
+//! The sections of a `.nav` that are not about one tile. docs/nav-format.md describes them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::detour::{Link, NavMesh, TileGrid};
+use crate::kept::Scene;
+use crate::kept::geometry::{Geometry, Piece};
+use crate::kept::obstacle::{Obstacle, Placed};
+use crate::kept::places::Bounds;
+use crate::kept::plan::Plan;
+use crate::kept::rule::FlagRule;
+use crate::kept::wire::{Wire, damaged, put, put_bytes, put_each, take, take_all_with, take_bytes};
+use crate::recast::Layout;
+use crate::world::{Origin, Part, World};
+use crate::{Error, ErrorKind, Result, Settings, level};
+
+/// The first byte is not text and the line ending would be rewritten, so a text-mode copy shows.
+pub(super) const MAGIC: &[u8; 8] = b"\x89WALK\r\n\0";
+
+/// A reader skips a section that it does not know if the tag starts in lower case, and else refuses the file.
+pub(super) type Tag = [u8; 4];
+
+const SETTINGS: Tag = *b"SETT";
+pub(super) const AGENTS: Tag = *b"AGNT";
+const BOUNDS: Tag = *b"BNDS";
+const VOLUMES: Tag = *b"VOLS";
+const OBSTACLES: Tag = *b"OBST";
+const FLAG_RULES: Tag = *b"FLAG";
+const GEOMETRY: Tag = *b"GEOM";
+const OUTSKIRTS: Tag = *b"OUTS";
+const PART: Tag = *b"PART";
+
+pub(super) fn from_later_version(what: impl std::fmt::Display) -> Error {
+    ErrorKind::InvalidData.because(format_args!(
+        "the navmesh file has {what}, which this version does not know; upgrade Walkable, or bake the level again"
+    ))
+}
+
+pub(super) fn put_section(tag: Tag, bytes: &[u8], output: &mut Vec<u8>) {
+    tag.put(output);
+    put_bytes(bytes, output);
+}
+
+/// A section that is a list, and is left out if that is empty.
+fn put_list<T>(
+    tag: Tag,
+    items: impl IntoIterator<Item = T>,
+    put: impl Fn(T, &mut Vec<u8>),
+    output: &mut Vec<u8>,
+) {
+    let mut items = items.into_iter().peekable();
+    if items.peek().is_some() {
+        let mut bytes = Vec::new();
+        put_each(items, &mut bytes, put);
+        put_section(tag, &bytes, output);
+    }
+}
+
+pub(super) fn write(world: &World, output: &mut Vec<u8>) {
+    let scene = &world.scene;
+    put_section(SETTINGS, &world.settings().to_bytes(), output);
+    let put_mesh = |mesh: &NavMesh, output: &mut Vec<u8>| {
+        mesh.grid().put(output);
+        put_each(mesh.links(), output, Link::put);
+    };
+    put_list(AGENTS, world.agents.iter().map(|agent| &agent.mesh), put_mesh, output);
+    scene.plan.bounds().inspect(|bounds| put_section(BOUNDS, &bounds.to_bytes(), output));
+    put_list(VOLUMES, scene.volumes.iter(), |(_, (volume, _)), output| volume.put(output), output);
+    let put_obstacle = |(id, placed): (u64, &Placed), output: &mut Vec<u8>| put!(output: id as u32, placed.obstacle);
+    put_list(OBSTACLES, scene.obstacles.iter(), put_obstacle, output);
+    put_list(FLAG_RULES, world.rules.iter(), |(_, rule), output| rule.put(output), output);
+    put_list(
+        GEOMETRY,
+        &scene.pieces,
+        |(id, piece), output| put!(output: id, piece.geometry),
+        output,
+    );
+    scene.outskirts.as_ref().inspect(|tree| put_section(OUTSKIRTS, &tree.to_bytes(), output));
+    world.origin.part.as_ref().inspect(|part| put_section(PART, &part.to_bytes(), output));
+}
+
+/// The sections that have not been read yet.
+pub(super) struct Sections<'a>(BTreeMap<Tag, &'a [u8]>);
+
+impl<'a> Sections<'a> {
+    pub(super) fn split(mut input: &'a [u8]) -> Result<Self> {
+        let mut sections = BTreeMap::new();
+        while !input.is_empty() {
+            if sections.insert(take(&mut input)?, take_bytes(&mut input)?).is_some() {
+                return Err(damaged("a section comes twice"));
+            }
+        }
+        Ok(Self(sections))
+    }
+
+    pub(super) fn take<T: Wire>(&mut self, tag: Tag) -> Result<Option<T>> {
+        self.take_with(tag, T::take)
+    }
+
+    pub(super) fn take_with<T>(
+        &mut self,
+        tag: Tag,
+        take: impl Fn(&mut &[u8]) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.0.remove(&tag).map(|input| take_all_with(input, take)).transpose()
+    }
+
+    pub(super) fn take_list<T: Wire>(&mut self, tag: Tag) -> Result<Vec<T>> {
+        self.take(tag).map(Option::unwrap_or_default)
+    }
+
+    /// Reads all that is left into a world with these navmeshes, and with no more of its tiles.
+    pub(super) fn into_world(mut self, meshes: Vec<NavMesh>) -> Result<(World, Origin)> {
+        let mut scene = Scene::new(self.take_plan(&meshes)?);
+        for volume in self.take_list::<level::Volume>(VOLUMES)? {
+            scene.push_volume(volume)?;
+        }
+        for (id, obstacle) in self.take_list::<(u32, Obstacle)>(OBSTACLES)? {
+            scene.set_obstacle(id, Placed::new(obstacle, &scene.plan.settings)?);
+        }
+        let pieces = self.take_list::<(u32, Geometry)>(GEOMETRY)?.into_iter();
+        let pieces = pieces.map(|(id, it)| Ok((id, Arc::new(Piece::new(it, &scene.plan, None)?))));
+        let pieces = pieces.collect::<Result<_>>()?;
+        scene.set_pieces(pieces);
+        scene.outskirts = self.take(OUTSKIRTS)?.map(Arc::new);
+
+        let mut world = World::new(scene, meshes);
+        for rule in self.take_list::<FlagRule>(FLAG_RULES)? {
+            world.rules.push(world.scene.plan.tiling.touched(rule.bounds), rule);
+        }
+        let origin = Origin { part: self.take(PART)?, ..Origin::default() };
+        match self.0.keys().find(|tag| !tag[0].is_ascii_lowercase()) {
+            Some(tag) => Err(from_later_version(format_args!("a section {}", tag.escape_ascii()))),
+            None => Ok((world, origin)),
+        }
+    }
+
+    fn take_plan(&mut self, meshes: &[NavMesh]) -> Result<Plan> {
+        let settings: Settings =
+            self.take(SETTINGS)?.ok_or_else(|| damaged("it has no settings"))?;
+        if meshes.len() != settings.agents().count() {
+            return Err(damaged("its agents and navmeshes do not match"));
+        }
+        let Some(bounds) = self.take::<Bounds>(BOUNDS)? else {
+            return Ok(Plan::imported(settings, meshes[0].grid()));
+        };
+        let layouts = settings.agents().map(|(_, agent)| Ok(Layout::new(bounds, &agent)?));
+        let layouts = layouts.collect::<Result<_>>()?;
+        Ok(Plan::baked(settings, layouts))
+    }
+}
+
+impl Wire for TileGrid {
+    fn put(&self, output: &mut Vec<u8>) {
+        put!(output: self.origin(), self.tile_size());
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        Ok(Self::new(take::<[f32; 3]>(input)?, take(input)?)?)
+    }
+}
+
+impl Wire for Part {
+    fn put(&self, output: &mut Vec<u8>) {
+        put!(output: self.level_checksum, self.ranges);
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        Ok(Self { level_checksum: take(input)?, ranges: take(input)? })
+    }
+}

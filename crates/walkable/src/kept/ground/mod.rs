@@ -1,0 +1,187 @@
+//! The level's own triangles, kept for exact heights and for rays against the level.
+//!
+//! Each tile has the triangles that reach into its square, and answers for that square alone.
+
+mod facet;
+mod tree;
+
+use std::sync::Arc;
+
+pub(crate) use facet::{Facet, Window};
+use glam::{DVec3, Vec3};
+use tree::Hit;
+pub(crate) use tree::{Tree, Triangle};
+
+use super::Scene;
+use super::block::Block;
+use super::places::{Area, Place};
+use super::plan::Plan;
+use super::wire::{Wire, take_all};
+use crate::Result;
+
+/// One tile's triangles.
+#[derive(Clone)]
+pub(crate) enum Ground {
+    /// With the block of a file that they came from, if they did.
+    Loaded(Arc<Tree>, Option<Block>),
+    Unloaded(Block),
+}
+
+impl Ground {
+    /// `None` if none of the facets reaches into the place's square.
+    pub(crate) fn new(
+        plan: &Plan,
+        place: Place,
+        facets: impl Iterator<Item = Facet>,
+    ) -> Option<Self> {
+        let tree = Tree::new(facets.filter(|facet| places_of(plan, facet).contains(place)));
+        (!tree.triangles.is_empty()).then(|| Self::Loaded(Arc::new(tree), None))
+    }
+
+    pub(crate) fn tree(&self) -> Result<Arc<Tree>> {
+        match self {
+            Self::Loaded(tree, _) => Ok(tree.clone()),
+            Self::Unloaded(block) => Ok(Arc::new(take_all(&block.bytes()?)?)),
+        }
+    }
+
+    pub(crate) fn block(&self) -> Block {
+        match self {
+            Self::Loaded(_, Some(block)) | Self::Unloaded(block) => block.clone(),
+            Self::Loaded(tree, None) => Block::new(tree.to_bytes()),
+        }
+    }
+
+    pub(crate) fn loaded(&self) -> Result<Self> {
+        match self {
+            Self::Loaded(..) => Ok(self.clone()),
+            Self::Unloaded(block) => Ok(Self::Loaded(self.tree()?, block.on_file())),
+        }
+    }
+
+    pub(crate) fn unloaded(&self) -> Self {
+        Self::Unloaded(self.block())
+    }
+}
+
+/// How far outside a triangle rounding may put a point on it, or more.
+pub(crate) fn margin(plan: &Plan) -> f64 {
+    f64::from(plan.settings.cell_size()) / 4.0
+}
+
+/// The places that have a copy of a facet.
+pub(crate) fn places_of(plan: &Plan, facet: &Facet) -> Area {
+    plan.tiling.near(facet.bounds(), margin(plan))
+}
+
+/// Which triangles a segment can meet.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Targets {
+    /// Those of the level.
+    Level,
+    /// Those of the level and of added geometry.
+    All,
+    /// Of those, the ones that can be walked on.
+    Floors,
+}
+
+/// Where a segment first meets a triangle.
+pub(crate) struct GroundHit {
+    pub(crate) fraction: f32,
+    pub(crate) point: [f32; 3],
+    /// Of unit length, and facing the segment's start.
+    pub(crate) normal: [f32; 3],
+}
+
+/// What a segment met first, and the first ground before that which is not loaded.
+#[derive(Default)]
+pub(crate) struct Cast {
+    pub(crate) hit: Option<GroundHit>,
+    /// With the share of the way from which the segment is over it.
+    pub(crate) unloaded: Option<(Place, f32)>,
+}
+
+impl Scene {
+    /// The first triangle on the way straight up or down from `from` to the height `to`.
+    #[inline]
+    pub(crate) fn height_between(&self, from: [f32; 3], to: f32, targets: Targets) -> Option<f32> {
+        let place = self.plan.tiling.place(from);
+        let from = Vec3::from(from).as_dvec3();
+        let along = DVec3::new(0.0, f64::from(to) - from.y, 0.0);
+        let mut best = None;
+        self.cast_in(place, from, along, targets, &mut best);
+        if !self.plan.area().contains(place) {
+            self.cast_outskirts(from, along, targets, &mut best);
+        }
+        best.map(|hit| (from.y + along.y * hit.fraction) as f32)
+    }
+
+    pub(crate) fn cast(&self, from: [f32; 3], to: [f32; 3], targets: Targets) -> Cast {
+        let [from, to] = [from, to].map(|end| Vec3::from(end).as_dvec3());
+        let along = to - from;
+        let mut best = None;
+        self.cast_outskirts(from, along, targets, &mut best);
+        let tiling = &self.plan.tiling;
+        let mut unloaded: Option<(Place, f64)> = None;
+        for (place, entry) in
+            tiling.crossed(from, to, margin(&self.plan), tiling.touched(self.reach))
+        {
+            let is_first = best.is_none_or(|hit: Hit| entry <= hit.fraction)
+                && unloaded.is_none_or(|(_, earlier)| entry < earlier);
+            if is_first && !self.cast_in(place, from, along, targets, &mut best) {
+                unloaded = Some((place, entry));
+            }
+        }
+        unloaded.take_if(|(_, entry)| best.is_some_and(|hit| hit.fraction < *entry));
+        let hit = best.map(|hit| GroundHit {
+            fraction: hit.fraction as f32,
+            point: (from + along * hit.fraction).as_vec3().into(),
+            normal: (hit.normal * -hit.normal.dot(along).signum() + 0.0)
+                .normalize_or(DVec3::Y)
+                .as_vec3()
+                .into(),
+        });
+        Cast { hit, unloaded: unloaded.map(|(place, entry)| (place, entry as f32)) }
+    }
+
+    /// Replaces `best` with any earlier hit in one tile, and returns whether that is loaded.
+    #[inline]
+    fn cast_in(
+        &self,
+        place: Place,
+        from: DVec3,
+        along: DVec3,
+        targets: Targets,
+        best: &mut Option<Hit>,
+    ) -> bool {
+        let accept = |triangle: &Triangle, point: [f32; 3]| {
+            (triangle.walkable || targets != Targets::Floors)
+                && self.plan.tiling.place(point) == place
+        };
+        match self.kept(place).and_then(|kept| kept.ground.as_ref()) {
+            Some(Ground::Loaded(tree, _)) => tree.cast(from, along, &accept, best),
+            Some(Ground::Unloaded(_)) => return false,
+            None => {}
+        }
+        let added = self.added.get(&place).filter(|_| targets != Targets::Level);
+        if let Some(tree) = added.and_then(|added| added.ground.as_ref()) {
+            tree.cast(from, along, &accept, best);
+        }
+        true
+    }
+
+    fn cast_outskirts(&self, from: DVec3, along: DVec3, targets: Targets, best: &mut Option<Hit>) {
+        let accept = |triangle: &Triangle, point: [f32; 3]| {
+            (triangle.walkable || targets != Targets::Floors)
+                && !self.plan.area().contains(self.plan.tiling.place(point))
+        };
+        self.outskirts.iter().for_each(|tree| tree.cast(from, along, &accept, best));
+    }
+}
+
+/// Of a level's facets, those that are not wholly within the tiles that it is baked in.
+pub(crate) fn outskirts(plan: &Plan, facets: impl Iterator<Item = Facet>) -> Option<Arc<Tree>> {
+    let area = plan.area();
+    let tree = Tree::new(facets.filter(|facet| !area.covers(places_of(plan, facet))));
+    (!tree.triangles.is_empty()).then(|| Arc::new(tree))
+}

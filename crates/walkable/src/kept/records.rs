@@ -1,0 +1,114 @@
+//! The form of each thing that a `.nav` holds. docs/nav-format.md describes them.
+
+use super::geometry::Geometry;
+use super::obstacle::{Obstacle, Shape};
+use super::rule::FlagRule;
+use super::wire::{Wire, damaged, put, put_bytes, put_each, take, take_bytes};
+use crate::detour::{Link, Tile};
+use crate::level::Volume;
+use crate::{ErrorKind, Result, Settings};
+
+type Point = [f32; 3];
+
+impl Wire for Settings {
+    fn put(&self, output: &mut Vec<u8>) {
+        // Only what differs, so that a new setting shuts out older readers only where it is used.
+        let defaults: Vec<_> = Self::default().named().collect();
+        put_each(
+            self.named().filter(|setting| !defaults.contains(setting)),
+            output,
+            |(name, text), output| (name.to_owned(), text).put(output),
+        );
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        let named: Vec<(String, String)> = take(input)?;
+        named.iter().try_fold(Self::default(), |settings, (name, text)| {
+            let unknown = |_| ErrorKind::InvalidData.because(format_args!("the file has the setting {name} = {text}, from a later version; upgrade Walkable"));
+            settings.with_named(name, text).map_err(unknown)
+        })
+    }
+}
+
+impl Wire for Tile {
+    fn put(&self, output: &mut Vec<u8>) {
+        put_bytes(&self.to_lean_bytes(), output);
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        Ok(Self::from_bytes(take_bytes(input)?)?.0)
+    }
+}
+
+impl Wire for Link {
+    fn put(&self, output: &mut Vec<u8>) {
+        put!(output: self.id(), self.from(), self.to(), self.radius(), self.both_ways(), self.area(), self.flags());
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        let link =
+            Self::new(take(input)?, take::<Point>(input)?, take::<Point>(input)?, take(input)?);
+        Ok(link.with_both_ways(take(input)?).with_area(take(input)?).with_flags(take(input)?))
+    }
+}
+
+impl Wire for Volume {
+    fn put(&self, output: &mut Vec<u8>) {
+        put!(output: self.points().collect::<Vec<_>>(), self.bottom(), self.top(), self.area());
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        Ok(Self::new(take::<Vec<Point>>(input)?, take(input)?, take(input)?, take(input)?))
+    }
+}
+
+impl Wire for Obstacle {
+    fn put(&self, output: &mut Vec<u8>) {
+        match &self.shape {
+            Shape::Cuboid { center, half_extents, yaw } => {
+                put!(output: 0u8, center, half_extents, yaw)
+            }
+            Shape::Cylinder { base, radius, height } => put!(output: 1u8, base, radius, height),
+            Shape::Prism { points, bottom, top } => put!(output: 2u8, points, bottom, top),
+        }
+        self.area.put(output);
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        let shape = match take::<u8>(input)? {
+            0 => Shape::Cuboid {
+                center: take(input)?,
+                half_extents: take(input)?,
+                yaw: take(input)?,
+            },
+            1 => Shape::Cylinder { base: take(input)?, radius: take(input)?, height: take(input)? },
+            2 => Shape::Prism { points: take(input)?, bottom: take(input)?, top: take(input)? },
+            _ => return Err(damaged("an obstacle has an unknown shape")),
+        };
+        Ok(Self { shape, area: take(input)? })
+    }
+}
+
+impl Wire for FlagRule {
+    fn put(&self, output: &mut Vec<u8>) {
+        put!(output: self.bounds, self.area, self.flags);
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        Ok(Self { bounds: take(input)?, area: take(input)?, flags: take(input)? })
+    }
+}
+
+impl Wire for Geometry {
+    fn put(&self, output: &mut Vec<u8>) {
+        put_each(self.triangles().zip(self.areas()), output, |triangle, output| {
+            triangle.put(output)
+        });
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        let (triangles, areas): (Vec<_>, Vec<_>) =
+            take::<Vec<([Point; 3], u8)>>(input)?.into_iter().unzip();
+        Ok(Self::new(triangles).with_areas(areas))
+    }
+}

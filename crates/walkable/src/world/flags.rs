@@ -1,0 +1,52 @@
+//! Applies flags that are set by place.
+
+use super::World;
+use crate::Result;
+use crate::detour::NavMesh;
+use crate::kept::places::{Listed, Place};
+use crate::kept::rule::FlagRule;
+
+impl World {
+    /// Applies a rule to every agent's ground, loaded or not, and keeps it in place of any for the
+    /// same box and area. Returns whether it met a polygon or took such a place.
+    pub(crate) fn set_flags(&mut self, rule: FlagRule) -> Result<bool> {
+        let area = self.scene.plan.tiling.touched(rule.bounds);
+        let margin = self.settings().cell_size();
+        let apply = |mesh: &mut NavMesh| -> Result<bool> {
+            let met = rule.polygons(mesh, margin)?;
+            met.iter().try_for_each(|&polygon| mesh.set_flags(polygon, rule.flags))?;
+            Ok(!met.is_empty())
+        };
+        let mut is_known = false;
+        for agent in 0..self.agents.len() {
+            is_known |= apply(&mut self.agents[agent].mesh)?;
+            for place in area.places_in(&self.unloaded) {
+                let tiles = self.tiles_at(agent, place)?;
+                let mut mesh = NavMesh::from_tiles(*self.agents[agent].mesh.grid(), tiles)?;
+                is_known |= apply(&mut mesh)?;
+                self.store(agent, place, &mesh);
+            }
+        }
+        let first = self.rules.at(Place::new(area.first[0], area.first[1]));
+        if let Some((key, _)) = first.into_iter().find(|(_, other)| other.has_place_of(&rule)) {
+            self.rules.remove(key);
+            is_known = true;
+        }
+        self.rules.push(area, rule);
+        Ok(is_known)
+    }
+}
+
+/// Gives a newly baked tile the flags that have been set there.
+pub(super) fn apply_rules(
+    rules: &Listed<FlagRule>,
+    mesh: &mut NavMesh,
+    place: Place,
+) -> Result<()> {
+    for (_, rule) in rules.at(place) {
+        let met: Vec<_> =
+            mesh.tile_polygons(place).filter(|it| rule.meets(it)).map(|it| it.id()).collect();
+        met.into_iter().try_for_each(|polygon| mesh.set_flags(polygon, rule.flags))?;
+    }
+    Ok(())
+}

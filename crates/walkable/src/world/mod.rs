@@ -1,0 +1,151 @@
+//! One state of a baked level: a navmesh for each agent, and what is kept beside them.
+
+mod flags;
+pub(crate) mod loading;
+
+use std::sync::Arc;
+
+use loading::MeshBlocks;
+
+use crate::detour::{AgentSize, Link, NavMesh, Tile, TileGrid};
+use crate::kept::obstacle::Placed;
+use crate::kept::places::{Area, Listed, Map, Place};
+use crate::kept::rule::FlagRule;
+use crate::kept::{Pieces, Scene};
+use crate::{Result, Settings, Warning};
+
+#[derive(Clone)]
+pub(crate) struct AgentMesh {
+    pub(crate) name: Arc<str>,
+    pub(crate) size: AgentSize,
+    pub(crate) mesh: NavMesh,
+}
+
+/// What a navmesh that lacks some of its tiles knows of the whole.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Part {
+    /// Tells parts of different levels apart.
+    pub(crate) level_checksum: u32,
+    /// The first and last tile of each range that has been baked.
+    pub(crate) ranges: Vec<[[u32; 2]; 2]>,
+}
+
+/// The places of a range of tiles.
+pub(crate) fn area_of(range: [[u32; 2]; 2]) -> Area {
+    let [first, last] = range.map(|tile| tile.map(|at| i32::try_from(at).unwrap_or(i32::MAX)));
+    Area { first, last }
+}
+
+/// How a world began, by a bake or from a file. Its changes are counted from here.
+#[derive(Clone, Default)]
+pub(crate) struct Origin {
+    pub(crate) obstacles: Listed<Placed>,
+    pub(crate) pieces: Pieces,
+    pub(crate) rules: Listed<FlagRule>,
+    pub(crate) links: Vec<Link>,
+    /// The blocks of the navmeshes in a file that is still open.
+    pub(crate) on_file: Map<Place, MeshBlocks>,
+    pub(crate) part: Option<Part>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) tiles_baked: usize,
+}
+
+/// Everything that a file holds. A clone shares all but a few words for each agent.
+#[derive(Clone)]
+pub(crate) struct World {
+    /// In the order of the settings' agents, and never empty.
+    pub(crate) agents: Vec<AgentMesh>,
+    pub(crate) scene: Scene,
+    /// Oldest first.
+    pub(crate) rules: Listed<FlagRule>,
+    /// The places that are not loaded, with what the navmeshes would have there.
+    pub(crate) unloaded: Map<Place, MeshBlocks>,
+    /// Whether a navmesh has been handed out to be changed, so that no tile can be vouched for.
+    pub(crate) is_changed_by_hand: bool,
+    pub(crate) origin: Arc<Origin>,
+}
+
+impl World {
+    /// There is a mesh for each of the settings' agents. Call [`Self::begin`] when all is in place.
+    pub(crate) fn new(scene: Scene, meshes: Vec<NavMesh>) -> Self {
+        let agents = scene.plan.settings.agents().zip(meshes).map(|((name, agent), mesh)| {
+            let size =
+                AgentSize::new(agent.agent_radius(), agent.agent_height(), agent.agent_climb());
+            AgentMesh { name: name.into(), size, mesh }
+        });
+        Self {
+            agents: agents.collect(),
+            scene,
+            rules: Listed::default(),
+            unloaded: Map::new(),
+            is_changed_by_hand: false,
+            origin: Arc::default(),
+        }
+    }
+
+    /// Makes the present state the origin, with the rest of what `origin` says.
+    pub(crate) fn begin(mut self, origin: Origin) -> Self {
+        self.scene.replacements = Listed::default();
+        self.origin = Arc::new(Origin {
+            obstacles: self.scene.obstacles.clone(),
+            pieces: self.scene.pieces.clone(),
+            rules: self.rules.clone(),
+            links: self.agents[0].mesh.links().copied().collect(),
+            ..origin
+        });
+        self
+    }
+
+    #[inline]
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.scene.plan.settings
+    }
+
+    /// Whether a tile is as the level's first bake left it, and if so, the digest of that bake.
+    pub(crate) fn untouched_digest(&self, place: Place) -> Option<u128> {
+        let is_touched = self.is_changed_by_hand
+            || self.scene.added.get(&place).is_some()
+            || !self.scene.obstacles.at(place).is_empty()
+            || !self.rules.at(place).is_empty();
+        self.scene.kept(place)?.digest.filter(|_| !is_touched)
+    }
+
+    /// Puts an agent's newly baked tiles in their places, whether those are loaded or not.
+    pub(crate) fn put_tiles(
+        &mut self,
+        agent: usize,
+        tiles: Vec<(Place, Option<Tile>)>,
+    ) -> Result<()> {
+        if self.scene.plan.tiling.is_one_tile() && !tiles.is_empty() {
+            self.fit_grid_to_only_tile(agent)?;
+        }
+        let (away, mut here): (Vec<_>, Vec<_>) =
+            tiles.into_iter().partition(|(place, _)| self.unloaded.get(place).is_some());
+        for (place, tile) in away {
+            let mut mesh = NavMesh::from_tiles(*self.agents[agent].mesh.grid(), tile)?;
+            flags::apply_rules(&self.rules, &mut mesh, place)?;
+            self.store(agent, place, &mesh);
+        }
+        let mesh = &mut self.agents[agent].mesh;
+        // A tile that came out the same stays, and with it the references into it.
+        here.retain(|(place, tile)| mesh.tile(*place) != tile.as_ref());
+        let (places, tiles): (Vec<_>, Vec<_>) = here.into_iter().unzip();
+        mesh.update_tiles(places.iter().copied(), tiles.into_iter().flatten())?;
+        places.into_iter().try_for_each(|place| flags::apply_rules(&self.rules, mesh, place))
+    }
+
+    /// A level's only tile grows with its geometry, and takes the navmesh's grid with it.
+    fn fit_grid_to_only_tile(&mut self, agent: usize) -> Result<()> {
+        let place = Place::default();
+        let [low, high] = self.scene.plan.grid(agent, place, self.scene.extent(place))?.bounds();
+        let old = &self.agents[agent].mesh;
+        let origin = [low[0], old.grid().origin()[1], low[2]];
+        let grid = TileGrid::new(origin, [high[0] - low[0], high[2] - low[2]])?;
+        if grid != *old.grid() {
+            let mut mesh = NavMesh::new(grid);
+            mesh.add_links(old.links().copied())?;
+            self.agents[agent].mesh = mesh;
+        }
+        Ok(())
+    }
+}
