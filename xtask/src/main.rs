@@ -1,5 +1,7 @@
 //! Walkable's development tasks.
 
+mod same_bits;
+
 use std::error::Error;
 use std::fs::File;
 use std::path::Path;
@@ -11,6 +13,7 @@ Usage: cargo xtask TASK
   compare [OPTIONS] [LEVEL...]  Time Walkable against Recast/Detour and its peers (see its --help)
   level NAME OUT.obj            Write a generated level: village, city, terrain or world
   soak [MOVES]                  Hold random slides to every invariant: 10 million by default
+  same-bits                     Check that results are the same here, on ARM and in WebAssembly
   api-check BASE                Check that the public API has not broken since the commit BASE";
 
 type Outcome = Result<ExitCode, Box<dyn Error>>;
@@ -22,6 +25,7 @@ fn main() -> ExitCode {
         ["level", name, out] => level(name, Path::new(out)),
         ["soak"] => soak("10000000"),
         ["soak", moves] => soak(moves),
+        ["same-bits"] => same_bits::same_bits(),
         ["api-check", base] => api_check(base),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -80,6 +84,18 @@ fn api_check(base: &str) -> Outcome {
     }
     // Judged as a minor release, so that raising the version cannot excuse a break.
     let mut command = cargo(&["semver-checks", "--workspace", "--release-type", "minor"]);
+    // A crate that is newer than the base has nothing to break.
+    for entry in std::fs::read_dir(root().join("crates"))? {
+        let name = entry?.file_name().display().to_string();
+        let mut lookup = Command::new("git");
+        let listing = lookup
+            .args(["ls-tree", base, &format!("crates/{name}")])
+            .current_dir(root())
+            .output()?;
+        if listing.status.success() && listing.stdout.is_empty() {
+            command.args(["--exclude", &format!("walkable-{name}")]);
+        }
+    }
     run(command.args(["--baseline-rev", base]).current_dir(root()))
 }
 

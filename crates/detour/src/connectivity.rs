@@ -2,7 +2,7 @@
 //!
 //! A cut can part a world into two large halves, and finding that out by a search would take as
 //! long as one of them is large. So the graph is kept at several scales. Each vertex lies in a
-//! square. The vertices that are connected *within* a block of 8 by 8 squares share a parent, which
+//! square. The vertices that are connected *within* a block of 16 by 16 squares share a parent, which
 //! is a vertex of the next level, whose squares are those blocks. Edges that leave a block are
 //! lifted to the parents, and counted there.
 //!
@@ -15,18 +15,32 @@
 //! Only an edge whose count comes to or leaves 0 changes anything, and it searches one block of
 //! each level at most. One-way edges join nothing: they are lifted to the top, between islands.
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
-use crate::shared::{Numbers, SmallMap, Table};
+use crate::shared::{Numbers, Tree};
 
 /// A block is this many bits of a square's coordinates wide.
-const BLOCK_BITS: u8 = 3;
+const BLOCK_BITS: u8 = 4;
 /// The level whose vertices are all in one block.
-const LAST_LEVEL: u8 = 3;
+const LAST_LEVEL: usize = 2;
 
+/// A vertex's number in its level, and that level in the lowest two bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct VertexId(u32);
+
+impl VertexId {
+    #[inline]
+    fn level(self) -> usize {
+        self.0 as usize % 4
+    }
+
+    #[inline]
+    fn number(self) -> u32 {
+        self.0 / 4
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Edge {
@@ -51,16 +65,24 @@ struct Vertex {
     /// Made when it is first needed.
     parent: Option<VertexId>,
     block: [i32; 2],
-    level: u8,
     children: u32,
+}
+
+/// A vertex's edges in order, each with its other end and how often it has been added.
+type EdgeList = SmallVec<[((Role, VertexId), u32); 6]>;
+
+#[derive(Clone, Default)]
+struct Level {
+    vertices: Tree<Vertex>,
+    numbers: Numbers,
+    /// Each edge is under both of its ends.
+    edges: Tree<Option<Arc<EdgeList>>>,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Connectivity {
-    vertices: Table<Vertex>,
-    numbers: Numbers,
-    /// Each edge under both of its ends, with how often it has been added.
-    edges: Table<SmallMap<(Role, VertexId), u32>>,
+    /// Apart, so that the few vertices of a high level lie together.
+    levels: [Level; LAST_LEVEL + 2],
     island_count: usize,
 }
 
@@ -114,42 +136,44 @@ impl Connectivity {
     /// The vertex must have no edges left.
     pub(crate) fn remove_vertex(&mut self, vertex: VertexId) {
         debug_assert_eq!(self.degree(vertex), 0);
-        self.numbers.give_back(vertex.0);
+        self.levels[vertex.level()].numbers.give_back(vertex.number());
         match self.vertex(vertex).parent {
             Some(parent) => self.lose_children(parent, 1),
             None => self.island_count -= 1,
         }
     }
 
-    pub(crate) fn add_edge(&mut self, edge: Edge) {
-        let Edge { from, to, .. } = edge;
-        if from == to {
-            return;
-        }
-        let roles = self.roles(edge);
-        if roles[0] != Role::Inner {
-            if self.count(edge, roles, 1) {
-                self.lift(edge).into_iter().for_each(|lifted| self.add_edge(lifted));
-            }
-            return;
-        }
-        let parents = [from, to].map(|end| self.vertex(end).parent);
-        if parents[0].is_none() || parents[0] != parents[1] {
-            self.merge(from, to);
-        }
-        self.count(edge, roles, 1);
+    /// Adds the edges that have a count above 0 so many times, and removes those below.
+    pub(crate) fn change_edges(&mut self, mut edges: Vec<(Edge, i32)>) {
+        // Many come back as they were, or are lifted to the same edge.
+        edges.sort_unstable();
+        let runs = edges.chunk_by(|a, b| a.0 == b.0).filter(|run| run[0].0.from != run[0].0.to);
+        let net = runs.map(|run| (run[0].0, run.iter().map(|&(_, count)| count).sum::<i32>()));
+        // Adding first keeps an island from being cut only to be joined again.
+        net.clone().filter(|it| it.1 > 0).for_each(|(edge, count)| self.add_edge(edge, count));
+        net.filter(|it| it.1 < 0).for_each(|(edge, count)| self.remove_edge(edge, -count));
     }
 
-    pub(crate) fn remove_edge(&mut self, edge: Edge) {
-        let Edge { from, to, .. } = edge;
+    fn add_edge(&mut self, edge: Edge, count: i32) {
         let roles = self.roles(edge);
-        if from == to || !self.count(edge, roles, -1) {
+        let parents = [edge.from, edge.to].map(|end| self.vertex(end).parent);
+        if roles[0] == Role::Inner && (parents[0].is_none() || parents[0] != parents[1]) {
+            self.merge(edge.from, edge.to);
+        }
+        if self.count(edge, roles, count) && roles[0] != Role::Inner {
+            self.lift(edge).into_iter().for_each(|lifted| self.add_edge(lifted, 1));
+        }
+    }
+
+    fn remove_edge(&mut self, edge: Edge, count: i32) {
+        let roles = self.roles(edge);
+        if !self.count(edge, roles, -count) {
             return;
         }
         if roles[0] != Role::Inner {
-            self.lift(edge).into_iter().for_each(|lifted| self.remove_edge(lifted));
-        } else if let Some(cut_off) = self.smaller_side(from, to) {
-            let parent = self.create_above(from);
+            self.lift(edge).into_iter().for_each(|lifted| self.remove_edge(lifted, 1));
+        } else if let Some(cut_off) = self.smaller_side(edge.from, edge.to) {
+            let parent = self.create_above(edge.from);
             self.regroup(&cut_off, parent);
         }
     }
@@ -164,7 +188,7 @@ impl Connectivity {
 
     /// Searches a block from two vertices at once. Unless the searches meet, this gives all that is
     /// connected to one of them, starting with itself: the side with fewer edges to move.
-    fn smaller_side(&self, a: VertexId, b: VertexId) -> Option<Vec<VertexId>> {
+    fn smaller_side(&self, a: VertexId, b: VertexId) -> Option<Vertices> {
         let mut floods = [a, b].map(Flood::new);
         loop {
             let work_after_step =
@@ -176,19 +200,20 @@ impl Connectivity {
             floods[turn].expanded += 1;
             floods[turn].work += self.degree(vertex);
             for (_, neighbor) in self.edges_of(vertex, Role::Inner, Role::Inner) {
-                if floods[1 - turn].seen.contains(&neighbor) {
+                if floods[turn].has(neighbor) {
+                    continue;
+                }
+                if floods[1 - turn].has(neighbor) {
                     return None;
                 }
-                if floods[turn].seen.insert(neighbor) {
-                    floods[turn].reached.push(neighbor);
-                }
+                floods[turn].reached.push(neighbor);
             }
         }
     }
 
     /// Moves vertices that have one parent, or a vertex that has none, to another, with their edges.
     fn regroup(&mut self, members: &[VertexId], parent: VertexId) {
-        let mut edges = Vec::new();
+        let mut edges: SmallVec<[Edge; 32]> = SmallVec::new();
         for &member in members {
             edges.extend(self.edges_of(member, Role::Outer, Role::Arriving).map(
                 |(role, other)| {
@@ -198,15 +223,13 @@ impl Connectivity {
                 },
             ));
         }
-        let before: Vec<_> = edges.iter().filter_map(|&edge| self.lift(edge)).collect();
+        let mut lifted = Vec::with_capacity(2 * edges.len());
+        lifted.extend(edges.iter().filter_map(|&edge| Some((self.lift(edge)?, -1))));
         let old_parent = self.vertex(members[0]).parent;
         members.iter().for_each(|&member| self.vertex_mut(member).parent = Some(parent));
         self.vertex_mut(parent).children += members.len() as u32;
-        // Adding first keeps the level above from being cut only to be joined again.
-        for &edge in &edges {
-            self.lift(edge).into_iter().for_each(|lifted| self.add_edge(lifted));
-        }
-        before.into_iter().for_each(|lifted| self.remove_edge(lifted));
+        lifted.extend(edges.iter().filter_map(|&edge| Some((self.lift(edge)?, 1))));
+        self.change_edges(lifted);
         match old_parent {
             Some(old_parent) => self.lose_children(old_parent, members.len()),
             None => self.island_count -= 1,
@@ -215,7 +238,7 @@ impl Connectivity {
 
     /// The edge between the parents of this one's ends, unless they are the same or it is at the top.
     fn lift(&mut self, edge: Edge) -> Option<Edge> {
-        if self.vertex(edge.from).level > LAST_LEVEL {
+        if edge.from.level() > LAST_LEVEL {
             return None;
         }
         let lifted = Edge { from: self.parent(edge.from), to: self.parent(edge.to), ..edge };
@@ -226,20 +249,33 @@ impl Connectivity {
     fn count(&mut self, Edge { from, to, .. }: Edge, roles: [Role; 2], change: i32) -> bool {
         let mut is_news = false;
         for (end, key) in [(from, (roles[0], to)), (to, (roles[1], from))] {
-            let edges = self.edges.get_mut(end.0.into());
-            let before = edges.get(&key).copied().unwrap_or(0);
-            let after = before.saturating_add_signed(change);
-            match after {
-                0 => edges.remove_cow(&key),
-                _ => edges.insert_cow(key, after),
-            };
-            is_news = (before == 0) != (after == 0);
+            let edges = Arc::make_mut(
+                self.levels[end.level()].edges.get_mut(end.number().into()).get_or_insert_default(),
+            );
+            let place = edges.binary_search_by_key(&key, |&(key, _)| key).unwrap_or_else(|place| {
+                edges.insert(place, (key, 0));
+                place
+            });
+            let before = edges[place].1;
+            edges[place].1 = before.saturating_add_signed(change);
+            is_news = (before == 0) != (edges[place].1 == 0);
+            if edges[place].1 == 0 {
+                edges.remove(place);
+            }
         }
         is_news
     }
 
     fn degree(&self, vertex: VertexId) -> usize {
-        self.edges.get(vertex.0.into()).map_or(0, SmallMap::len)
+        self.edge_list(vertex).len()
+    }
+
+    fn edge_list(&self, vertex: VertexId) -> &[((Role, VertexId), u32)] {
+        self.levels[vertex.level()]
+            .edges
+            .get(vertex.number().into())
+            .and_then(Option::as_ref)
+            .map_or(&[], |edges| edges)
     }
 
     fn roles(&self, edge: Edge) -> [Role; 2] {
@@ -256,7 +292,7 @@ impl Connectivity {
         first: Role,
         last: Role,
     ) -> impl Iterator<Item = (Role, VertexId)> {
-        let all = self.edges.get(vertex.0.into()).into_iter().flatten().map(|(&key, _)| key);
+        let all = self.edge_list(vertex).iter().map(|&(key, _)| key);
         all.skip_while(move |&(role, _)| role < first).take_while(move |&(role, _)| role <= last)
     }
 
@@ -271,14 +307,13 @@ impl Connectivity {
     }
 
     fn create_above(&mut self, vertex: VertexId) -> VertexId {
-        let Vertex { block, level, .. } = self.vertex(vertex);
-        self.create(block, level + 1)
+        self.create(self.vertex(vertex).block, vertex.level() + 1)
     }
 
-    fn create(&mut self, square: [i32; 2], level: u8) -> VertexId {
+    fn create(&mut self, square: [i32; 2], level: usize) -> VertexId {
         let block = if level < LAST_LEVEL { square.map(|at| at >> BLOCK_BITS) } else { [0; 2] };
-        let vertex = VertexId(self.numbers.take());
-        *self.vertex_mut(vertex) = Vertex { block, level, ..Vertex::default() };
+        let vertex = VertexId(self.levels[level].numbers.take() * 4 + level as u32);
+        *self.vertex_mut(vertex) = Vertex { block, ..Vertex::default() };
         self.island_count += 1;
         vertex
     }
@@ -292,18 +327,23 @@ impl Connectivity {
 
     #[inline]
     fn vertex(&self, vertex: VertexId) -> Vertex {
-        self.vertices.get(vertex.0.into()).copied().unwrap_or_default()
+        self.levels[vertex.level()]
+            .vertices
+            .get(vertex.number().into())
+            .copied()
+            .unwrap_or_default()
     }
 
     fn vertex_mut(&mut self, vertex: VertexId) -> &mut Vertex {
-        self.vertices.get_mut(vertex.0.into())
+        self.levels[vertex.level()].vertices.get_mut(vertex.number().into())
     }
 }
 
+type Vertices = SmallVec<[VertexId; 128]>;
+
 /// A breadth-first search that is taken one vertex at a time.
 struct Flood {
-    reached: Vec<VertexId>,
-    seen: FxHashSet<VertexId>,
+    reached: Vertices,
     expanded: usize,
     /// The edges of the vertices that have been expanded.
     work: usize,
@@ -311,7 +351,12 @@ struct Flood {
 
 impl Flood {
     fn new(start: VertexId) -> Self {
-        Self { reached: vec![start], seen: FxHashSet::from_iter([start]), expanded: 0, work: 0 }
+        Self { reached: smallvec![start], expanded: 0, work: 0 }
+    }
+
+    /// A block is small, so a look at every vertex, with no branch, is quicker than a set.
+    fn has(&self, vertex: VertexId) -> bool {
+        self.reached.iter().fold(false, |any, &reached| any | (reached == vertex))
     }
 
     fn next(&self) -> Option<VertexId> {
@@ -321,6 +366,8 @@ impl Flood {
 
 #[cfg(test)]
 mod tests {
+    use rustc_hash::FxHashSet;
+
     use super::*;
 
     /// What can be reached from `start`, by a plain search.
@@ -355,13 +402,13 @@ mod tests {
                 let [from, to] = [(); 2].map(|()| vertices[rng.usize(..vertices.len())]);
                 if rng.usize(..50) >= edges.len() {
                     edges.push(Edge { from, to, both_ways: rng.u8(..3) > 0 });
-                    graph.add_edge(edges[edges.len() - 1]);
+                    graph.change_edges(vec![(edges[edges.len() - 1], 1)]);
                 } else if rng.u8(..8) > 0 {
-                    graph.remove_edge(edges.swap_remove(rng.usize(..edges.len())));
+                    graph.change_edges(vec![(edges.swap_remove(rng.usize(..edges.len())), -1)]);
                 } else {
                     let touching =
                         edges.extract_if(.., |edge| edge.from == from || edge.to == from);
-                    touching.for_each(|edge| graph.remove_edge(edge));
+                    graph.change_edges(touching.map(|edge| (edge, -1)).collect());
                     graph.remove_vertex(from);
                     vertices.retain(|&vertex| vertex != from);
                     vertices.push(add(&mut graph));
@@ -378,9 +425,15 @@ mod tests {
                     }
                 }
             }
-            edges.into_iter().for_each(|edge| graph.remove_edge(edge));
+            graph.change_edges(edges.into_iter().map(|edge| (edge, -1)).collect());
             vertices.into_iter().for_each(|vertex| graph.remove_vertex(vertex));
-            assert_eq!([graph.numbers.in_use(), graph.island_count()], [0; 2]);
+            assert_eq!(
+                [
+                    graph.levels.iter().map(|level| level.numbers.in_use()).sum(),
+                    graph.island_count()
+                ],
+                [0; 2]
+            );
         }
     }
 }

@@ -265,6 +265,16 @@ impl<'a> Polygon<'a> {
         }
     }
 
+    /// Another polygon of the navmesh, which is most often in the same tile.
+    #[inline(always)]
+    pub(crate) fn find(&self, id: PolyRef) -> Option<Self> {
+        let patch = match self.id.with_index(id.index()) == id {
+            true => self.patch,
+            false => self.mesh.slots.find(id)?,
+        };
+        Some(Self { mesh: self.mesh, patch, record: patch.polygons.get(id.index())?, id })
+    }
+
     /// What lies across an edge, if the filter lets it be entered.
     #[inline]
     pub(crate) fn enter(&self, target: Target, filter: &(impl Filter + ?Sized)) -> Option<Self> {

@@ -4,18 +4,27 @@ use std::sync::Arc;
 
 /// An ordered map, for whatever is not looked up in the middle of a query. Do not ask it for a
 /// range, which takes time for every key before that: nest a [`SmallMap`] in it instead.
-pub(crate) type Map<K, V> = immutable_chunkmap::map::Map<K, V, 32>;
+pub(crate) type Map<K, V> = immutable_chunkmap::map::Map<K, V, 20>;
 
 /// The same, in less memory when there are few keys.
 pub(crate) type SmallMap<K, V> = immutable_chunkmap::map::Map<K, V, 8>;
 
 const BITS: u32 = 5;
 const WIDTH: usize = 1 << BITS;
+const FRONT: u64 = 1 << (2 * BITS);
+
+/// A [`Tree`] for what queries read. Its first 1,024 values, which are all that most navmeshes
+/// have, are reached without a loop.
+#[derive(Clone, Default)]
+pub(crate) struct Table<T> {
+    front: Arc<[Option<Arc<[T; WIDTH]>>; WIDTH]>,
+    rest: Tree<T>,
+}
 
 /// An endless array of default values, kept as a radix tree. Reading takes no comparison of keys,
 /// and one step for every five bits of the highest index that has been written.
 #[derive(Clone, Default)]
-pub(crate) struct Table<T> {
+pub(crate) struct Tree<T> {
     root: Node<T>,
     /// How many low bits of an index are left for the levels below the root.
     shift: u32,
@@ -32,6 +41,34 @@ enum Node<T> {
 impl<T: Clone + Default> Table<T> {
     /// `None` stands for the default value.
     #[inline(always)]
+    pub(crate) fn get(&self, index: u64) -> Option<&T> {
+        if index < FRONT {
+            return self.front[index as usize / WIDTH]
+                .as_ref()
+                .map(|it| &it[index as usize % WIDTH]);
+        }
+        self.get_beyond(index)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn get_beyond(&self, index: u64) -> Option<&T> {
+        self.rest.get(index - FRONT)
+    }
+
+    pub(crate) fn get_mut(&mut self, index: u64) -> &mut T {
+        if index < FRONT {
+            let leaf =
+                Arc::make_mut(&mut self.front)[index as usize / WIDTH].get_or_insert_default();
+            return &mut Arc::make_mut(leaf)[index as usize % WIDTH];
+        }
+        self.rest.get_mut(index - FRONT)
+    }
+}
+
+impl<T: Clone + Default> Tree<T> {
+    /// `None` stands for the default value.
+    #[inline]
     pub(crate) fn get(&self, index: u64) -> Option<&T> {
         if index >> self.shift >= WIDTH as u64 {
             return None;
@@ -81,7 +118,7 @@ impl<T: Clone + Default> Node<T> {
 pub(crate) struct Numbers {
     /// Every number so far is below this.
     end: u32,
-    returned: Table<u32>,
+    returned: Tree<u32>,
     returned_count: u32,
 }
 

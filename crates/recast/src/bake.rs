@@ -1,5 +1,6 @@
 //! Runs every stage, for one tile or for all.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,7 +10,7 @@ use crate::repair::Report;
 use crate::tiling::Bins;
 use crate::{
     CompactHeightfield, DetailMesh, Error, ErrorKind, Heightfield, Layout, PolyMesh, Repair,
-    Result, Settings, Surface, Triangles, Volume,
+    Result, Settings, Surface, Triangles, Volume, Workspace,
 };
 
 /// A step of a tile's bake.
@@ -145,7 +146,7 @@ impl<'a> Baker<'a> {
             .filter(|&tile| self.triangles_in(tile).is_none_or(|bin| !bin.is_empty()))
             .collect();
         let (total, done, failure) = (tiles.len() * STAGES, AtomicUsize::new(0), OnceLock::new());
-        let bake = |tile| {
+        let bake = |workspace: &mut Workspace, tile| {
             let report = |stage| {
                 // A repair repeats stages, so the count can pass the total.
                 let fraction =
@@ -155,11 +156,11 @@ impl<'a> Baker<'a> {
             failure
                 .get()
                 .is_none()
-                .then(|| self.bake_reporting(tile, &report))?
+                .then(|| self.bake_reporting(tile, workspace, &report))?
                 .map_err(|error| failure.set(error))
                 .ok()
         };
-        let baked = Threads::all().enter(|| Threads::all().map(tiles, bake));
+        let baked = Threads::all().enter(|| Threads::all().map_with(tiles, Workspace::new, bake));
         failure.into_inner().map_or_else(
             || {
                 Ok(baked
@@ -177,7 +178,7 @@ impl<'a> Baker<'a> {
     /// # Errors
     /// There is no such tile, or it has more regions, vertices or polygons than a tile can hold.
     pub fn bake_tile(&self, tile: [u32; 2]) -> Result<BakedTile> {
-        self.bake_reporting(tile, &|_| Ok(()))
+        self.bake_reporting(tile, &mut Workspace::new(), &|_| Ok(()))
     }
 
     /// Runs only the first stage of one tile.
@@ -185,11 +186,18 @@ impl<'a> Baker<'a> {
     /// # Errors
     /// There is no such tile.
     pub fn rasterize(&self, tile: [u32; 2]) -> Result<Heightfield> {
+        self.rasterize_with(tile, &mut Workspace::new())
+    }
+
+    /// Like [`Self::rasterize`], with memory that a thread keeps from one tile to the next.
+    ///
+    /// # Errors
+    /// There is no such tile.
+    pub fn rasterize_with(&self, tile: [u32; 2], workspace: &mut Workspace) -> Result<Heightfield> {
         let grid = self.layout.grid(tile)?;
-        Ok(match self.triangles_in(tile) {
-            Some(bin) => Heightfield::rasterize_some(&self.surface, bin, &grid, None),
-            None => Heightfield::rasterize(&self.surface, &grid),
-        })
+        let triangles =
+            self.triangles_in(tile).map_or_else(|| self.surface.numbers().into(), Cow::from);
+        Ok(Heightfield::rasterize_some(&self.surface, &triangles, &grid, None, workspace))
     }
 
     /// The corners and areas of the triangles that [`Self::rasterize`] looks at for a tile, in
@@ -215,8 +223,13 @@ impl<'a> Baker<'a> {
         )
     }
 
-    fn bake_reporting(&self, tile: [u32; 2], report: Report<'_>) -> Result<BakedTile> {
-        let solid = self.rasterize(tile)?;
+    fn bake_reporting(
+        &self,
+        tile: [u32; 2],
+        workspace: &mut Workspace,
+        report: Report<'_>,
+    ) -> Result<BakedTile> {
+        let solid = self.rasterize_with(tile, workspace)?;
         report(Stage::Rasterize)?;
         solid.bake_reporting(&self.volumes, report)
     }

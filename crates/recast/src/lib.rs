@@ -31,4 +31,4 @@ pub use repair::Repair;
 pub use settings::{Partition, Settings, TileSize};
 pub use surface::{Surface, Triangles};
 pub use tiling::{Grid, Layout};
-pub use voxelize::{Heightfield, SolidSpan};
+pub use voxelize::{Heightfield, SolidSpan, Workspace};

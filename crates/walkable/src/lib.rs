@@ -51,6 +51,7 @@ pub use warning::{Warning, WarningKind};
 #[doc = include_str!("../../../docs/changes.md")]
 #[doc = include_str!("../../../docs/crowds.md")]
 #[doc = include_str!("../../../docs/levels.md")]
+#[doc = include_str!("../../../docs/worlds.md")]
 #[doc = include_str!("../../../docs/queries.md")]
 #[doc = include_str!("../../../docs/sliding.md")]
 struct Manual;

@@ -10,9 +10,27 @@ pub(crate) fn try_map<T: Sync, R: Send>(
     jobs: &[T],
     work: impl Fn(&T) -> Result<R> + Sync + Send,
 ) -> Result<Vec<R>> {
+    try_map_with(jobs, |(), job| work(job))
+}
+
+/// Like [`try_map`], with a workspace for each thread.
+pub(crate) fn try_map_with<T: Sync, W: Default + Send, R: Send>(
+    jobs: &[T],
+    work: impl Fn(&mut W, &T) -> Result<R> + Sync + Send,
+) -> Result<Vec<R>> {
     #[cfg(feature = "parallel")]
-    if rayon::current_num_threads() > 1 {
+    if rayon::current_num_threads() > 1 && !jobs.is_empty() {
         use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+        use std::sync::{Mutex, PoisonError};
+        // rayon's own `map_init` would make a workspace for each job.
+        let idle = Mutex::new(Vec::new());
+        let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let work = |job| {
+            let mut workspace = idle().pop().unwrap_or_default();
+            let result = work(&mut workspace, job);
+            idle().push(workspace);
+            result
+        };
         // Jobs after a failed one are skipped and earlier ones are not, so the error is always the same.
         let first_failure = AtomicUsize::new(usize::MAX);
         let run = |(index, job)| {
@@ -24,7 +42,8 @@ pub(crate) fn try_map<T: Sync, R: Send>(
             rayon::scope(|_| jobs.par_iter().enumerate().with_max_len(1).map(run).collect());
         return results.into_iter().flatten().collect();
     }
-    jobs.iter().map(work).collect()
+    let mut workspace = W::default();
+    jobs.iter().map(|job| work(&mut workspace, job)).collect()
 }
 
 /// The jobs' results in their order.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use lexopt::prelude::*;
 use walkable_recast::{Settings, TileSize};
 
@@ -58,7 +58,7 @@ impl Options {
             match argument {
                 Long("only") => {
                     for name in parser.value()?.string()?.split(',') {
-                        options.benches.push(bench_named(name)?);
+                        options.benches.extend(benches_named(name)?);
                     }
                 }
                 Long("json") => (options.json, options.rust_peers) = (true, false),
@@ -132,11 +132,13 @@ pub fn tile_size(cells: u32) -> TileSize {
     if cells == 0 { TileSize::Single } else { TileSize::Cells(cells) }
 }
 
-fn bench_named(name: &str) -> Result<&'static Bench> {
-    BENCHES.iter().find(|bench| bench.name == name).with_context(|| {
-        let names: Vec<_> = BENCHES.iter().map(|bench| bench.name).collect();
-        format!("there is no bench {name:?}; choose from {}", names.join(", "))
-    })
+/// Several may share a name.
+fn benches_named(name: &str) -> Result<Vec<&'static Bench>> {
+    let named: Vec<_> = BENCHES.iter().filter(|bench| bench.name == name).collect();
+    let mut names: Vec<_> = BENCHES.iter().map(|bench| bench.name).collect();
+    names.dedup();
+    ensure!(!named.is_empty(), "there is no bench {name:?}; choose from {}", names.join(", "));
+    Ok(named)
 }
 
 fn print_help() -> ! {

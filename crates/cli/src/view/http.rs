@@ -118,6 +118,13 @@ async fn converse(stream: TcpStream, handle: Handler) {
 async fn answer(request: hyper::Request<Incoming>, handle: Handler) -> Result<Response, Response> {
     let (head, body) = request.into_parts();
     let refuse = |status, message: &str| Err(Response::refusal(status, message));
+    // hyper's own limit is on its buffer, which can overshoot.
+    if head.headers.iter().map(|(name, value)| name.as_str().len() + value.len()).sum::<usize>()
+        > MAX_HEAD
+    {
+        let message = format!("the headers are longer than {MAX_HEAD} bytes");
+        return refuse(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, &message);
+    }
     if !is_from_our_page(&head.headers) {
         let message = "the viewer answers only its own page; open it at 127.0.0.1 or localhost";
         return refuse(StatusCode::FORBIDDEN, message);

@@ -12,6 +12,8 @@ use crate::{Error, Result, Tile, TileCoord};
 pub struct TileGrid {
     origin: Vec3,
     tile_size: Vec2,
+    /// The largest coordinate of tile (0, 0).
+    magnitude: f32,
 }
 
 impl TileGrid {
@@ -25,7 +27,12 @@ impl TileGrid {
                 "the tile size is {tile_size:?}; it must be finite and positive"
             )));
         }
-        Ok(Self { origin: check_point("the grid's origin", origin)?, tile_size: tile_size.into() })
+        Ok(Self::at(check_point("the grid's origin", origin)?, tile_size.into()))
+    }
+
+    fn at(origin: Vec3, tile_size: Vec2) -> Self {
+        let magnitude = origin.xz().abs().max((origin.xz() + tile_size).abs()).max_element();
+        Self { origin, tile_size, magnitude }
     }
 
     /// The grid on which `tile` fills its place exactly: the one for a navmesh of a single tile.
@@ -33,7 +40,7 @@ impl TileGrid {
         let Bounds { min, max } = tile.data().header.bounds;
         let tile_size = (max - min).xz().max(Vec2::splat(tile.cell_size()));
         let offset = Vec2::new(tile.coord().x() as f32, tile.coord().z() as f32) * tile_size;
-        Self { origin: min - Vec3::new(offset.x, 0.0, offset.y), tile_size }
+        Self::at(min - Vec3::new(offset.x, 0.0, offset.y), tile_size)
     }
 
     /// The lowest corner of tile (0, 0).
@@ -70,9 +77,7 @@ impl TileGrid {
     /// Vertices are worked out from the grid's origin, so they have its error too.
     #[inline]
     pub(crate) fn tolerance_at(&self, point: Vec3) -> f32 {
-        let origin = self.origin.xz();
-        let magnitude = point.xz().abs().max(origin.abs()).max((origin + self.tile_size).abs());
-        2.0 * f32::EPSILON * magnitude.max_element()
+        2.0 * f32::EPSILON * point.x.abs().max(point.z.abs()).max(self.magnitude)
     }
 
     /// The greatest tolerance anywhere in a tile.

@@ -31,8 +31,8 @@ pub(crate) struct Summary {
 
 #[derive(Clone, Default)]
 pub(crate) struct TileIndex {
-    /// The layers in each column, lowest first; a table for each quarter of the plane.
-    columns: [Table<SmallVec<[Entry; 1]>>; 4],
+    /// The layers in each column, lowest first.
+    columns: Table<SmallVec<[Entry; 1]>>,
     /// Row by row.
     tiles: Map<TileCoord, Summary>,
     first: Option<Summary>,
@@ -67,19 +67,24 @@ impl Reach {
     }
 }
 
-/// The table for a column, and its index there. Interleaving the bits of x and z keeps indices
-/// small in a world of any shape, and neighbors in one leaf.
+/// A column's index. The plane is cut into squares of 32 columns, each row by row. Interleaving
+/// the bits of a square's x and z keeps indices small in a world of any shape.
 #[inline]
-fn address([x, z]: [i32; 2]) -> (usize, u64) {
-    let spread = |at: i32| {
-        let mut bits = u64::from((at ^ at >> 31).cast_unsigned());
+fn address([x, z]: [i32; 2]) -> u64 {
+    let within = u64::from((x & 31 | (z & 31) << 5).cast_unsigned());
+    if (x | z) >> 5 == 0 {
+        return within;
+    }
+    let spread = |square: i32| {
+        // The sign goes in the lowest bit.
+        let mut bits = u64::from((square << 1 ^ square >> 31).cast_unsigned());
         bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
         bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
         bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;
         bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
         (bits | bits << 1) & 0x5555_5555_5555_5555
     };
-    (usize::from(x < 0) + 2 * usize::from(z < 0), spread(x) | spread(z) << 1)
+    (spread(x >> 5) | spread(z >> 5) << 1) << 10 | within
 }
 
 impl TileIndex {
@@ -135,13 +140,11 @@ impl TileIndex {
 
     #[inline]
     pub(crate) fn column(&self, column: [i32; 2]) -> &[Entry] {
-        let (table, index) = address(column);
-        self.columns[table].get(index).map_or(&[], |layers| layers)
+        self.columns.get(address(column)).map_or(&[], |layers| layers)
     }
 
     fn column_mut(&mut self, coord: TileCoord) -> &mut SmallVec<[Entry; 1]> {
-        let (table, index) = address(coord.column());
-        self.columns[table].get_mut(index)
+        self.columns.get_mut(address(coord.column()))
     }
 
     pub(crate) fn slot(&self, coord: TileCoord) -> Option<usize> {

@@ -12,7 +12,7 @@ use crate::{Location, Polygon, Result};
 /// polygons, and with edges where seams and links join them.
 #[derive(Clone, Default)]
 pub(super) struct Islands {
-    graph: Connectivity,
+    graph: Arc<Connectivity>,
     /// Each island's number. Only these depend on the whole navmesh, so they wait until asked for.
     numbers: Arc<OnceLock<FxHashMap<VertexId, usize>>>,
 }
@@ -27,22 +27,13 @@ pub(super) struct GraphChange {
 
 impl Islands {
     pub(super) fn add_vertex(&mut self, column: [i32; 2]) -> VertexId {
-        self.graph.add_vertex(column)
+        Arc::make_mut(&mut self.graph).add_vertex(column)
     }
 
-    pub(super) fn apply(&mut self, mut change: GraphChange) {
-        // Most edges of a tile that is joined again come back as they were.
-        change.edges.sort_unstable();
-        let runs = change.edges.chunk_by(|a, b| a.0 == b.0);
-        let net = runs.map(|run| (run[0].0, run.iter().map(|&(_, sign)| sign).sum::<i32>()));
-        // Adding first keeps an island from being cut only to be joined again.
-        for (edge, count) in net.clone() {
-            (0..count).for_each(|_| self.graph.add_edge(edge));
-        }
-        for (edge, count) in net {
-            (count..0).for_each(|_| self.graph.remove_edge(edge));
-        }
-        change.removed_vertices.into_iter().for_each(|vertex| self.graph.remove_vertex(vertex));
+    pub(super) fn apply(&mut self, change: GraphChange) {
+        let graph = Arc::make_mut(&mut self.graph);
+        graph.change_edges(change.edges);
+        change.removed_vertices.into_iter().for_each(|vertex| graph.remove_vertex(vertex));
         self.numbers = Arc::default();
     }
 }

@@ -26,9 +26,9 @@ pub(crate) struct Patch {
     pub(crate) polygons: Vec<Record>,
     /// Ends with enough spare corners for any polygon to have a whole [`WINDOW`].
     pub(crate) corners: Vec<Corner>,
+    pub(crate) exits: Vec<Exit>,
     /// How far `f32` rounding can put a point here from a line that it should be on.
     pub(crate) tolerance: f32,
-    pub(crate) exits: Vec<Exit>,
     pub(crate) portals: Vec<Portal>,
     pub(crate) source: Source,
     pub(crate) home: Home,

@@ -164,7 +164,7 @@ impl AStar {
                 next
             };
             match nodes.find(exit.node) {
-                Err(key) if mesh.find(exit.polygon).is_some_and(|next| filter.passes(next)) => {
+                Err(key) if polygon.find(exit.polygon).is_some_and(|next| filter.passes(next)) => {
                     let next = offer(nodes, &exit.midpoint);
                     let added = nodes.add_open(key, next);
                     (self.best, self.least) = select_unpredictable(

@@ -51,7 +51,7 @@ pub(super) fn add_gates<'a>(
     gates: &mut Vec<Gate>,
 ) -> Polygon<'a> {
     for &id in next {
-        let Some(entered) = polygon.mesh.find(id) else { break };
+        let Some(entered) = polygon.find(id) else { break };
         let tile = polygon
             .tile()
             .filter(|_| id.slot() == polygon.id.slot() && portals == Portals::Detours);

@@ -2,8 +2,7 @@
 //!
 //! The line is as thick as `f32` rounding, so it can start on a wall, run along one, and touch a
 //! corner. Where it leaves a polygon is decided by which side of it each vertex is on, never by
-//! intersecting it with an edge that it may graze. It thickens as it reaches tiles whose coordinates
-//! are rounded more, and never thins, so that no two polygons disagree about a vertex between them.
+//! intersecting it with an edge that it may graze.
 
 use std::hint::select_unpredictable;
 
@@ -54,8 +53,33 @@ pub(crate) struct Line<'f, F: ?Sized> {
 impl<'f, F: Filter + ?Sized> Line<'f, F> {
     #[inline]
     pub(crate) fn new(first: Polygon<'_>, start: Vec3, goal: Vec3, filter: &'f F) -> Self {
-        let [from, to] = [start, goal].map(flat);
-        let tolerance = f64::from(first.tolerance());
+        let own = first.tolerance();
+        let at_goal = first.mesh.grid().tolerance_at(goal);
+        let tolerance = match at_goal <= 2.0 * own {
+            true => own.max(at_goal),
+            false => Self::tolerance_met(first.unpacked(), start, goal, filter),
+        };
+        Self::with_tolerance(start, goal, filter, tolerance)
+    }
+
+    /// A far goal may only give a direction, so a trial finds the coordinates that the line meets.
+    #[cold]
+    fn tolerance_met(first: Polygon<'_>, start: Vec3, goal: Vec3, filter: &'f F) -> f32 {
+        let mut tolerance = first.tolerance();
+        loop {
+            let end =
+                Self::with_tolerance(start, goal, filter, tolerance).walk(first, |_, _, _| {});
+            if end.polygon.tolerance() <= tolerance {
+                return tolerance;
+            }
+            tolerance = end.polygon.tolerance();
+        }
+    }
+
+    #[inline]
+    fn with_tolerance(start: Vec3, goal: Vec3, filter: &'f F, tolerance: f32) -> Self {
+        let [from, to] = [flat(start), flat(goal)];
+        let tolerance = f64::from(tolerance);
         Self {
             start,
             goal,
@@ -71,7 +95,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     /// Calls `pass` with each polygon that is left, the next one, and the portal between them.
     #[inline]
     pub(crate) fn walk<'a>(
-        mut self,
+        &self,
         first: Polygon<'a>,
         mut pass: impl FnMut(Polygon<'a>, Polygon<'a>, [Vec3; 2]),
     ) -> End<'a> {
@@ -81,11 +105,6 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         }
         // A line meets a convex polygon once, so only a damaged navmesh uses these steps up.
         for _ in 0..2 * polygon.mesh.slots.node_count() {
-            let tolerance = f64::from(polygon.tolerance());
-            if tolerance > self.tolerance {
-                self.tolerance = tolerance;
-                self.slack = tolerance * self.direction.length();
-            }
             match self.exit(polygon) {
                 Exit::Edge(left, right) => {
                     if side(flat(left.point), flat(right.point), self.to) >= 0.0 {
@@ -123,7 +142,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         mut enter: impl FnMut(PolyRef),
     ) -> (End<'a>, f32) {
         let (mut from, mut cost) = (self.start, 0.0);
-        let end = Self { ..*self }.walk(first, |polygon, next, [left, right]| {
+        let end = self.walk(first, |polygon, next, [left, right]| {
             let to = self.meet(left, right).point();
             cost += Step { from, to, polygon, previous, next: Some(next.id) }.cost(self.filter);
             (from, previous) = (to, Some(polygon.id));

@@ -1,5 +1,6 @@
 //! The open space above walkable ground, with each span's neighbors found once.
 
+mod bytes;
 mod chamfer;
 mod link;
 mod runs;

@@ -14,7 +14,7 @@ use crate::parallel::{ranges, take_front};
 use crate::{CompactHeightfield, Side};
 
 /// The longest run. Every copy moves this many values, and the next one overwrites the excess.
-const BLOCK: usize = 2 * LANES;
+pub(super) const BLOCK: usize = 2 * LANES;
 /// The spans that [`CompactHeightfield::map_blocks`] works on at a time, to stay in the cache.
 const SPANS_AT_A_TIME: usize = 8192;
 
@@ -33,7 +33,13 @@ pub(crate) struct Runs {
 
 impl Runs {
     pub(super) fn new() -> Self {
-        Self { by_side: Default::default(), row_starts: vec![[0; 4]] }
+        Self::with_capacity(0, 0)
+    }
+
+    pub(super) fn with_capacity(rows: usize, runs: usize) -> Self {
+        let mut row_starts = Vec::with_capacity(rows + 1);
+        row_starts.push([0; 4]);
+        Self { by_side: [(); 4].map(|()| Vec::with_capacity(runs)), row_starts }
     }
 
     /// Adds a row of `count` spans. Each side's neighbors are at places 1 on, in whole vectors.
@@ -59,6 +65,16 @@ impl Runs {
                 }
             }
         }
+        self.end_row();
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, side: Side, run: Run) {
+        self.by_side[side as usize].push(run);
+    }
+
+    #[inline(always)]
+    pub(super) fn end_row(&mut self) {
         self.row_starts.push(self.lengths());
     }
 

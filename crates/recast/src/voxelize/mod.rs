@@ -61,6 +61,25 @@ pub struct SolidSpan {
     pub area: u8,
 }
 
+/// Memory that one thread reuses from tile to tile. It changes no result.
+#[derive(Default)]
+pub struct Workspace {
+    strips: Option<Strips>,
+}
+
+impl Workspace {
+    /// One that has allocated nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl std::fmt::Debug for Workspace {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Workspace").finish_non_exhaustive()
+    }
+}
+
 /// The solid voxels of one tile.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "rcHeightfield")]
@@ -79,13 +98,20 @@ impl Heightfield {
     /// [`Baker::rasterize`](crate::Baker::rasterize) finds those triangles faster.
     #[doc(alias = "rcRasterizeTriangles", alias = "rcCreateHeightfield")]
     pub fn rasterize(surface: &Surface<'_>, grid: &Grid) -> Self {
-        Self::rasterize_some(surface, &surface.numbers(), grid, None)
+        Self::rasterize_some(surface, &surface.numbers(), grid, None, &mut Workspace::new())
     }
 
     /// Voxelizes more triangles. The spans are those of one pass in which these come last.
     pub fn add(&mut self, surface: &Surface<'_>) {
         if surface.len() > 0 {
-            *self = Self::rasterize_some(surface, &surface.numbers(), &self.grid, Some(&self.rows));
+            let workspace = &mut Workspace::new();
+            *self = Self::rasterize_some(
+                surface,
+                &surface.numbers(),
+                &self.grid,
+                Some(&self.rows),
+                workspace,
+            );
         }
     }
 
@@ -94,6 +120,7 @@ impl Heightfield {
         triangles: &[u32],
         grid: &Grid,
         under: Option<&Rows>,
+        workspace: &mut Workspace,
     ) -> Self {
         if triangles.is_empty() {
             return Self::empty(grid);
@@ -102,7 +129,6 @@ impl Heightfield {
         let band_rows =
             (BAND_COLUMNS / grid.width).max(16).min(grid.depth.div_ceil(threads.parts()));
         let bands = ranges(grid.depth, band_rows);
-        let scratch = || Strips::new(grid, band_rows);
         let bins = (bands.len() > 1).then(|| {
             let band_of: Vec<u32> = (0..grid.depth).map(|row| (row / band_rows) as u32).collect();
             Bins::new([1, bands.len() as u32], triangles, threads, |triangle| {
@@ -115,9 +141,7 @@ impl Heightfield {
                 ]
             })
         });
-        // One thread fills one block. Several need a block for each band, to share out uneven work.
-        let jobs = ranges(bands.len(), if threads.parts() == 1 { bands.len() } else { 1 });
-        let blocks = threads.map_with(jobs, scratch, |strips, job| {
+        let fill = |strips: &mut Strips, job: Range<usize>| {
             let rows = bands[job.end - 1].end - bands[job.start].start;
             let mut block = Block::with_capacity(rows, (3 * rows * grid.width).min(MOST_RESERVED));
             for band in job {
@@ -128,7 +152,14 @@ impl Heightfield {
                 rasterize_band(surface, triangles, bands[band].clone(), strips, &mut block);
             }
             block
-        });
+        };
+        // One thread fills one block. Several need a block for each band, to share out uneven work.
+        let blocks = if threads.parts() == 1 {
+            let strips = Strips::reusing(workspace.strips.take(), grid, band_rows);
+            vec![fill(workspace.strips.insert(strips), 0..bands.len())]
+        } else {
+            threads.map_with(ranges(bands.len(), 1), || Strips::new(grid, band_rows), fill)
+        };
         Self { grid: grid.clone(), rows: Rows::new(blocks) }
     }
 

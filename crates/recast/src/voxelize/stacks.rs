@@ -28,6 +28,7 @@ struct List {
 
 /// Most additions only widen the span that was last added to, so each column keeps that span in
 /// dense planes, where a whole run of columns is merged at once.
+#[derive(Default)]
 pub(super) struct Stacks {
     width: usize,
     climb: u16,
@@ -43,18 +44,16 @@ pub(super) struct Stacks {
 }
 
 impl Stacks {
-    pub(super) fn new(width: usize, rows: usize, climb: u16) -> Self {
-        let [current, areas, limits, list_numbers] = [(); 4].map(|()| vec![0; width * rows + RUN]);
-        Self {
-            width,
-            climb,
-            current,
-            areas,
-            limits,
-            list_numbers,
-            lists: Vec::new(),
-            arena: Vec::new(),
+    /// Every column is empty between bands, so planes that are large enough need no clearing.
+    pub(super) fn resized(mut self, width: usize, rows: usize, climb: u16) -> Self {
+        let length = width * rows + RUN;
+        for plane in [&mut self.current, &mut self.areas, &mut self.limits, &mut self.list_numbers]
+        {
+            if plane.len() < length {
+                *plane = vec![0; length];
+            }
         }
+        Self { width, climb, ..self }
     }
 
     pub(super) fn column(&self, x: usize, row: usize) -> usize {

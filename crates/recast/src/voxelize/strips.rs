@@ -71,6 +71,12 @@ impl OpenStrip<'_> {
 
 impl Strips {
     pub(super) fn new(grid: &Grid, band_rows: usize) -> Self {
+        Self::reusing(None, grid, band_rows)
+    }
+
+    /// With the memory of strips whose last band is finished.
+    pub(super) fn reusing(old: Option<Self>, grid: &Grid, band_rows: usize) -> Self {
+        let (cells, stacks) = old.map(|old| (old.cells, old.stacks)).unwrap_or_default();
         let (xs, ys) = ([[0.0; QUEUE]; 8], [[0.0; QUEUE]; 8]);
         Self {
             lines: Lines::new(grid),
@@ -84,8 +90,8 @@ impl Strips {
                 rows: [0; QUEUE],
                 areas: [0; QUEUE],
             },
-            cells: Vec::new(),
-            stacks: Stacks::new(grid.width, band_rows, grid.settings.agent_climb_cells() as u16),
+            cells,
+            stacks: stacks.resized(grid.width, band_rows, grid.settings.agent_climb_cells() as u16),
         }
     }
 

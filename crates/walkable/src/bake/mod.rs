@@ -20,7 +20,7 @@ use crate::kept::plan::Plan;
 use crate::kept::{Kept, Scene, to_volume};
 use crate::level::{self, Format};
 use crate::message::setting;
-use crate::recast::{Baker, Layout, Repair, Volume};
+use crate::recast::{Baker, Layout, Repair, Volume, Workspace};
 use crate::tiles::{self, Baked, STEPS};
 use crate::world::{AgentMesh, Origin, Part, World, area_of};
 use crate::{
@@ -202,14 +202,15 @@ impl<'a> Bake<'a> {
         };
         let baker = tiles::Baker { scene: &scene, report: &report };
         let places: Vec<_> = scene.plan.area().places().collect();
-        let outcomes = parallel::try_map(&places, |&place| match range.contains(place) {
-            true => self.bake_place(baker, &bakers, place),
-            // A part has all of the ground, so that it can answer for the whole level.
-            false => Ok(Outcome {
-                kept: Kept { ground: baker.level_ground(&bakers, place), ..Kept::default() },
-                ..Outcome::default()
-            }),
-        })?;
+        let outcomes =
+            parallel::try_map_with(&places, |workspace, &place| match range.contains(place) {
+                true => self.bake_place(baker, &bakers, place, workspace),
+                // A part has all of the ground, so that it can answer for the whole level.
+                false => Ok(Outcome {
+                    kept: Kept { ground: baker.level_ground(&bakers, place), ..Kept::default() },
+                    ..Outcome::default()
+                }),
+            })?;
 
         let mut origin = Origin {
             part: self.settings.tiles.map(|range| Part::new(&self.level, range)),
@@ -253,6 +254,7 @@ impl<'a> Bake<'a> {
         baker: tiles::Baker<'_>,
         level: &[Baker<'_>],
         place: Place,
+        workspace: &mut Workspace,
     ) -> Result<Outcome> {
         let Some(digest) = baker.digest(level, place) else {
             return baker.skip(STEPS * level.len()).map(|()| Outcome::default());
@@ -261,7 +263,7 @@ impl<'a> Bake<'a> {
         let is_fresh = reused.is_none();
         let (kept, baked) = match reused {
             Some(reused) => baker.skip(STEPS * level.len()).map(|()| reused)?,
-            None => baker.bake_level(level, place)?,
+            None => baker.bake_level(level, place, workspace)?,
         };
         Ok(Outcome { kept: Kept { digest: Some(digest), ..kept }, baked, is_fresh })
     }

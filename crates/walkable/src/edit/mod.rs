@@ -20,7 +20,7 @@ use crate::kept::rule::FlagRule;
 use crate::message::setting;
 use crate::nav::map_link;
 use crate::tiles::Baker;
-use crate::tiles::cache::{AgentTile, Cache};
+use crate::tiles::unobstructed::{AgentTile, Unobstructed};
 use crate::world::World;
 use crate::{ErrorKind, Link, Nav, Obstacle, Result};
 
@@ -61,7 +61,7 @@ pub struct Editor {
     wanted: Scene,
     dirty: BTreeMap<AgentTile, Redo>,
     rebuild: Option<Rebuild>,
-    cache: Cache,
+    unobstructed: Unobstructed,
     reader: Reader,
 }
 
@@ -102,7 +102,7 @@ impl Nav {
             wanted: self.world().scene.clone(),
             dirty: BTreeMap::new(),
             rebuild: None,
-            cache: Cache::default(),
+            unobstructed: Unobstructed::default(),
             reader,
         }
     }
@@ -305,7 +305,7 @@ impl Editor {
         let rebuilt = self.advance(rebuild, max_tiles).inspect_err(|_| {
             self.wanted = self.nav.world().scene.clone();
             self.dirty.clear();
-            self.cache = Cache::default();
+            self.unobstructed = Unobstructed::default();
         })?;
         self.publish();
         Ok(rebuilt)
@@ -317,7 +317,15 @@ impl Editor {
 
     fn start_rebuild(&mut self) -> Rebuild {
         let dirty = std::mem::take(&mut self.dirty);
-        self.cache.forget(|tile| dirty.get(tile) == Some(&Redo::FromVoxels));
+        let world = self.nav.world();
+        for (&tile @ (agent, place), &redo) in &dirty {
+            let is_as_baked = !world.is_changed_by_hand && world.unloaded.get(&place).is_none();
+            if redo == Redo::FromVoxels {
+                self.unobstructed.forget(tile);
+            } else if is_as_baked && world.scene.obstacles.at(place).is_empty() {
+                self.unobstructed.remember(tile, world.agents[agent].mesh.tile(place).cloned());
+            }
+        }
         Rebuild {
             scene: self.wanted.clone(),
             waiting: dirty.into_keys().collect(),
@@ -327,8 +335,8 @@ impl Editor {
 
     fn advance(&mut self, mut rebuild: Rebuild, max_tiles: usize) -> Result<usize> {
         let tiles = rebuild.waiting.split_off(rebuild.waiting.len().saturating_sub(max_tiles));
-        let baked = self.cache.rebuild(Baker::new(&rebuild.scene), &tiles)?;
-        rebuild.baked.extend(tiles.iter().copied().zip(baked.into_iter().map(|baked| baked.tile)));
+        let baked = self.unobstructed.rebuild(Baker::new(&rebuild.scene), &tiles)?;
+        rebuild.baked.extend(tiles.iter().copied().zip(baked));
         if rebuild.waiting.is_empty() {
             self.transact(|world| rebuild.install(world))?;
         } else {

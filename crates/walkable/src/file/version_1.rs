@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::head::{MAGIC, Sections, Tag};
 use crate::detour::{Link, NavMesh, Tile, TileGrid};
 use crate::kept::Kept;
-use crate::kept::block::Block;
 use crate::kept::ground::{Facet, Window};
 use crate::kept::places::Place;
+use crate::kept::voxels::Voxels;
 use crate::kept::wire::{Wire, damaged, take, take_bytes, take_each};
 use crate::world::World;
 use crate::{Result, parallel};
@@ -44,7 +44,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<World> {
         for ([x, z], packed) in own {
             let kept = tiles.entry(Place::new(x, z)).or_default();
             kept.voxels.resize(agents, None);
-            kept.voxels[agent] = Some(Block::new(packed));
+            kept.voxels[agent] = Some(Voxels::from_chunk(&packed));
         }
     }
     tiles.into_iter().for_each(|(place, kept)| world.scene.keep(place, kept));

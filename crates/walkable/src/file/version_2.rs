@@ -8,6 +8,7 @@ use crate::kept::Kept;
 use crate::kept::block::{Block, checksum};
 use crate::kept::ground::Ground;
 use crate::kept::places::{Area, Bounds, Place};
+use crate::kept::voxels::Voxels;
 use crate::kept::wire::{Wire, damaged, put, take};
 use crate::world::World;
 use crate::world::loading::in_tile;
@@ -23,6 +24,7 @@ const DIRECTORY: Tag = *b"TILE";
 // The kinds of block. As with sections, an unknown one in lower case is skipped.
 const MESH: u8 = b'M';
 const VOXELS: u8 = b'V';
+const OPEN_GROUND: u8 = b'o';
 const GROUND: u8 = b'G';
 
 /// One place in the directory.
@@ -101,10 +103,16 @@ fn list(world: &World, place: Place) -> (Entry, Vec<Block>) {
         extent: kept.extent,
         blocks: Vec::new(),
     };
+    let voxels =
+        kept.voxels.into_iter().map(|own| own.map_or((None, None), |it| (Some(it.solid), it.open)));
+    let (solid, open) = voxels.unzip();
     let mut blocks = Vec::new();
-    for (kind, all) in
-        [(MESH, world.mesh_blocks(place).to_vec()), (VOXELS, kept.voxels), (GROUND, ground)]
-    {
+    for (kind, all) in [
+        (MESH, world.mesh_blocks(place).to_vec()),
+        (VOXELS, solid),
+        (OPEN_GROUND, open),
+        (GROUND, ground),
+    ] {
         for (agent, block) in (0..).zip(all).filter_map(|(agent, block)| Some((agent, block?))) {
             entry.blocks.push(Listing {
                 kind,
@@ -152,14 +160,16 @@ pub(super) fn read(
     for Entry { place: [x, z], digest, extent, blocks } in directory {
         let place = Place::new(x, z);
         let mut meshes = vec![None; world.agents.len()];
-        let mut voxels = meshes.clone();
+        let mut solid = meshes.clone();
+        let mut open = meshes.clone();
         let mut ground = vec![None];
         for listing in &blocks {
             let start = offset;
             offset = offset.saturating_add(listing.length);
             let all = match listing.kind {
                 MESH => &mut meshes,
-                VOXELS => &mut voxels,
+                VOXELS => &mut solid,
+                OPEN_GROUND => &mut open,
                 GROUND => &mut ground,
                 kind if kind.is_ascii_lowercase() => continue,
                 kind => {
@@ -173,6 +183,9 @@ pub(super) fn read(
             let own = own.ok_or_else(|| damaged("its directory does not match it"))?;
             *own = Some(block(start, listing.length, listing.checksum).map_err(in_tile(place))?);
         }
+        let voxels =
+            solid.into_iter().zip(open).map(|(solid, open)| Some(Voxels { solid: solid?, open }));
+        let voxels = voxels.collect();
         let ground = ground.pop().flatten().map(Ground::Unloaded);
         world.scene.keep(place, Kept { voxels, extent, ground, digest });
         if !blocks.is_empty() {

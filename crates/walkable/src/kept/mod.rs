@@ -17,12 +17,12 @@ pub(crate) mod wire;
 
 use std::sync::Arc;
 
-use block::Block;
 use geometry::{Geometry, Marked, Piece};
 use ground::{Facet, Ground, Tree};
 use obstacle::Placed;
 use places::{Bounds, Listed, Map, Place, bounds_of, union};
 use plan::Plan;
+use voxels::Voxels;
 
 use crate::recast::{Grid, Heightfield};
 use crate::{Result, level, recast};
@@ -31,7 +31,7 @@ use crate::{Result, level, recast};
 #[derive(Clone, Default)]
 pub(crate) struct Kept {
     /// For each agent, if the navmesh is dynamic.
-    pub(crate) voxels: Vec<Option<Block>>,
+    pub(crate) voxels: Vec<Option<Voxels>>,
     /// The box around the geometry that has replaced the level's here. The voxels' grid holds it.
     pub(crate) extent: Option<Bounds>,
     pub(crate) ground: Option<Ground>,
@@ -40,7 +40,7 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
-    pub(crate) fn voxels(&self, agent: usize) -> Option<&Block> {
+    pub(crate) fn voxels(&self, agent: usize) -> Option<&Voxels> {
         self.voxels.get(agent)?.as_ref()
     }
 
@@ -145,8 +145,8 @@ impl Scene {
         let mut sources = Vec::new();
         for source in self.sources(place) {
             let Some(kept) = self.kept(source) else { continue };
-            let Some(block) = kept.voxels(agent) else { continue };
-            sources.push(voxels::unpack(block, &self.plan.grid(agent, source, kept.extent)?)?);
+            let Some(voxels) = kept.voxels(agent) else { continue };
+            sources.push(voxels.solid(&self.plan.grid(agent, source, kept.extent)?)?);
         }
         match sources.pop_if(|source| source.grid() == grid) {
             Some(own) => Ok(own),

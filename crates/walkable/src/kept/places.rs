@@ -249,10 +249,11 @@ impl<T> Listed<T> {
     }
 
     pub(crate) fn insert(&mut self, key: u64, area: Area, item: T) {
-        self.remove(key);
-        self.items.insert_cow(key, (area, Arc::new(item)));
-        headings(area)
-            .for_each(|heading| _ = self.by_place.get_or_default_cow(heading).insert_cow(key));
+        let old = self.items.insert_cow(key, (area, Arc::new(item))).map(|(area, _)| area);
+        if old != Some(area) {
+            old.into_iter().for_each(|old| self.unlist(key, old));
+            headings(area).for_each(|it| _ = self.by_place.get_or_default_cow(it).insert_cow(key));
+        }
     }
 
     /// Adds an item after all the others.
@@ -262,7 +263,12 @@ impl<T> Listed<T> {
     }
 
     pub(crate) fn remove(&mut self, key: u64) {
-        let Some((area, _)) = self.items.remove_cow(&key) else { return };
+        if let Some((area, _)) = self.items.remove_cow(&key) {
+            self.unlist(key, area);
+        }
+    }
+
+    fn unlist(&mut self, key: u64, area: Area) {
         for heading in headings(area) {
             let keys = self.by_place.get_or_default_cow(heading);
             keys.remove_cow(&key);

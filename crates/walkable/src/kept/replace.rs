@@ -7,7 +7,8 @@ use glam::Vec3;
 use super::geometry::{Piece, with_surface};
 use super::ground::{self, Facet, Ground, Window};
 use super::places::{Bounds, Place, bounds_of, union};
-use super::{Kept, Scene, voxels};
+use super::voxels::Voxels;
+use super::{Kept, Scene};
 use crate::recast::Heightfield;
 use crate::{Result, parallel};
 
@@ -60,7 +61,7 @@ impl Scene {
                 Heightfield::rasterize(surface, &grid)
             })?;
             solid.replace_columns(&fresh, region)?;
-            Ok(voxels::pack(&solid))
+            Ok(Voxels::pack(solid)?.map(|(voxels, _)| voxels))
         };
         let voxels = (0..self.plan.layouts.len()).map(replace).collect::<Result<_>>()?;
         let ground = self.kept(place).and_then(|kept| kept.ground.clone());

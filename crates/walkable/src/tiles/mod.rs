@@ -3,12 +3,14 @@
 //!
 //! ```text
 //! level's triangles -> voxels -> open ground -> tile
-//!                      kept      + added        + obstacles
-//!                                  geometry     + volumes
+//!                      + added   + obstacles
+//!                      geometry  + volumes
 //! ```
+//!
+//! A dynamic navmesh keeps the level's voxels and open ground, to start from either.
 
-pub(crate) mod cache;
 mod digest;
+pub(crate) mod unobstructed;
 
 use std::ops::ControlFlow;
 
@@ -16,8 +18,9 @@ use crate::detour::Tile;
 use crate::kept::geometry::with_surface;
 use crate::kept::ground::{Facet, Ground};
 use crate::kept::places::Place;
-use crate::kept::{Kept, Scene, voxels};
-use crate::recast::{self, CompactHeightfield, Heightfield, Repair, UNWALKABLE};
+use crate::kept::voxels::{Voxels, open_ground};
+use crate::kept::{Kept, Scene};
+use crate::recast::{self, CompactHeightfield, Heightfield, Repair, UNWALKABLE, Workspace};
 use crate::{ErrorKind, Result};
 
 /// How often the bake of one agent's tile reports, unless it is repaired.
@@ -53,6 +56,7 @@ impl<'a> Baker<'a> {
         &self,
         level: &[recast::Baker<'_>],
         place: Place,
+        workspace: &mut Workspace,
     ) -> Result<(Kept, Vec<Baked>)> {
         let mut kept = Kept { ground: self.level_ground(level, place), ..Kept::default() };
         let mut solids: Vec<Option<Heightfield>> = vec![None; level.len()];
@@ -60,7 +64,7 @@ impl<'a> Baker<'a> {
         for agent in 0..level.len() {
             let solid = match solids[agent].take() {
                 Some(shared) => shared,
-                None => level[agent].rasterize(tile_at(place))?,
+                None => level[agent].rasterize_with(tile_at(place), workspace)?,
             };
             // Agents whose voxels are the same rasterize them once.
             for (later, other) in solids.iter_mut().zip(level).skip(agent + 1) {
@@ -68,13 +72,14 @@ impl<'a> Baker<'a> {
                     *later = solid.reuse(&other.layout().grid(tile_at(place))?);
                 }
             }
-            if self.scene.plan.settings.dynamic() {
-                kept.voxels.push(voxels::pack(&solid));
-            }
-            baked.push(match self.open_ground(solid, place)? {
-                Some(ground) => self.finish(ground, place)?,
-                None => self.skip(STEPS).map(|()| Baked::default())?,
-            });
+            let ground = if self.scene.plan.settings.dynamic() {
+                let (voxels, ground) = Voxels::pack(solid)?.unzip();
+                kept.voxels.push(voxels);
+                ground
+            } else {
+                open_ground(solid)?
+            };
+            baked.push(self.finish(ground, place)?);
         }
         Ok((kept, baked))
     }
@@ -85,35 +90,25 @@ impl<'a> Baker<'a> {
         plan.settings.keep_ground().then(|| Ground::new(plan, place, facets))?
     }
 
-    /// An agent's open ground in a tile, from the voxels that are kept.
-    pub(crate) fn kept_ground(
-        &self,
-        agent: usize,
-        place: Place,
-    ) -> Result<Option<CompactHeightfield>> {
-        let grid = self.scene.plan.grid(agent, place, self.scene.extent(place))?;
-        self.open_ground(self.scene.voxels(agent, place, &grid)?, place)
+    /// Bakes an agent's tile from what is kept.
+    pub(crate) fn bake_kept(&self, agent: usize, place: Place) -> Result<Baked> {
+        let scene = self.scene;
+        let grid = scene.plan.grid(agent, place, scene.extent(place))?;
+        let added = scene.added.get(&place);
+        let kept = scene.kept(place).filter(|_| added.is_none());
+        if let Some(ground) = kept.and_then(|kept| kept.voxels(agent)?.open(&grid)) {
+            return self.finish(Some(ground), place);
+        }
+        let mut solid = scene.voxels(agent, place, &grid)?;
+        if let Some(added) = added {
+            with_surface(added.triangles(place), &scene.plan, |surface| solid.add(surface))?;
+        }
+        self.finish(open_ground(solid)?, place)
     }
 
-    /// Where an agent could stand before obstacles and its radius count; `None` with no voxels.
-    fn open_ground(
-        &self,
-        mut solid: Heightfield,
-        place: Place,
-    ) -> Result<Option<CompactHeightfield>> {
-        if let Some(added) = self.scene.added.get(&place) {
-            with_surface(added.triangles(place), &self.scene.plan, |surface| solid.add(surface))?;
-        }
-        if solid.spans().next().is_none() {
-            return Ok(None);
-        }
-        solid.filter();
-        let ground = solid.compact()?;
-        self.skip(2)?;
-        Ok(Some(ground))
-    }
-
-    pub(crate) fn finish(&self, mut ground: CompactHeightfield, place: Place) -> Result<Baked> {
+    fn finish(&self, ground: Option<CompactHeightfield>, place: Place) -> Result<Baked> {
+        let Some(mut ground) = ground else { return self.skip(STEPS).map(|()| Baked::default()) };
+        self.skip(recast::Stage::Compact as usize)?;
         let own = self.scene.volumes.at(place).into_iter().map(|(_, (_, volume))| volume.clone());
         let mut volumes: Vec<_> = own.collect();
         for (_, obstacle) in self.scene.obstacles.at(place) {

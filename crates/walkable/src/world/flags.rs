@@ -27,13 +27,18 @@ impl World {
                 self.store(agent, place, &mesh);
             }
         }
-        let first = self.rules.at(Place::new(area.first[0], area.first[1]));
-        if let Some((key, _)) = first.into_iter().find(|(_, other)| other.has_place_of(&rule)) {
-            self.rules.remove(key);
-            is_known = true;
+        let near = self.rules.within(area);
+        let latest = near.iter().rfind(|(_, other)| other.area == rule.area).map(|&(key, _)| key);
+        let same = near.iter().find(|(_, other)| other.has_place_of(&rule)).map(|&(key, _)| key);
+        match same {
+            // Only the order of rules that can meet matters, so a door keeps its place among them.
+            Some(key) if same == latest => self.rules.insert(key, area, rule),
+            _ => {
+                same.into_iter().for_each(|key| self.rules.remove(key));
+                self.rules.push(area, rule);
+            }
         }
-        self.rules.push(area, rule);
-        Ok(is_known)
+        Ok(is_known || same.is_some())
     }
 }
 

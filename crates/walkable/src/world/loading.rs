@@ -13,6 +13,7 @@ use crate::kept::Kept;
 use crate::kept::block::Block;
 use crate::kept::ground::Ground;
 use crate::kept::places::{Area, Place};
+use crate::kept::voxels::Voxels;
 use crate::kept::wire::{Wire, damaged, take_all};
 use crate::{Error, Result, parallel};
 
@@ -170,7 +171,7 @@ impl World {
 impl Kept {
     /// With its voxels in memory, so that no rebuild waits for a file.
     pub(crate) fn loaded(&self) -> Result<Self> {
-        let voxels = self.voxels.iter().map(|block| block.as_ref().map(Block::held).transpose());
+        let voxels = self.voxels.iter().map(|own| own.as_ref().map(Voxels::held).transpose());
         Ok(Self {
             voxels: voxels.collect::<Result<_>>()?,
             ground: self.ground.as_ref().map(Ground::loaded).transpose()?,
@@ -179,9 +180,8 @@ impl Kept {
     }
 
     fn unloaded(&self) -> Self {
-        let release = |block: &Block| block.on_file().unwrap_or_else(|| block.clone());
         Self {
-            voxels: self.voxels.iter().map(|block| block.as_ref().map(release)).collect(),
+            voxels: self.voxels.iter().map(|own| own.as_ref().map(Voxels::released)).collect(),
             ground: self.ground.as_ref().map(Ground::unloaded),
             ..*self
         }

@@ -9,6 +9,7 @@ mod files;
 mod golden;
 mod ground;
 mod instances;
+mod layers;
 mod levels;
 mod limits;
 mod reuse;

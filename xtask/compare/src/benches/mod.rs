@@ -102,7 +102,7 @@ const OBSTACLE: Bench = Bench {
     target: 5.0,
     levels: &[("city", 48)],
     other_tiles: TileSize::Cells(48),
-    run: obstacle::update::<1>,
+    run: obstacle::update::<true>,
     ..EXTRA
 };
 const CROWD: Bench = Bench {
@@ -192,9 +192,9 @@ pub static BENCHES: &[Bench] = &[
     },
     OBSTACLE,
     Bench {
-        name: "obstacle-again",
-        title: "Obstacle update, 8 in one place",
-        run: obstacle::update::<4>,
+        name: "obstacle-add",
+        title: "Adding an obstacle",
+        run: obstacle::update::<false>,
         ..OBSTACLE
     },
     Bench {

@@ -8,13 +8,13 @@ use super::shared::{FILTER, Sampler, distance};
 use crate::cpp::{self, Cylinder};
 use crate::options::Options;
 use crate::scene::Scene;
-use crate::timing::{Clock, Laps, in_turns, timed};
+use crate::timing::{Clock, Laps, Work, in_turns};
 
 const OBSTACLES: usize = 50;
 
-/// Each obstacle is added and removed again, `TIMES` times over. An editor keeps the ground of the
-/// tiles that it rebuilt last, so only the first of these updates starts from the stored voxels.
-pub fn update<const TIMES: usize>(scene: &Scene, options: &Options) -> Result<Row> {
+/// Each obstacle is added and removed again. A tile whose last obstacle goes needs no bake here, so
+/// there is also a row without `REMOVALS`, in which only the adding is timed.
+pub fn update<const REMOVALS: bool>(scene: &Scene, options: &Options) -> Result<Row> {
     let settings = Settings::from(scene.settings().clone()).with_dynamic(true);
     let nav = walkable::bake(&scene.level, &settings)?;
     let (meter, baker) = (scene.meter(), cpp::Baker::new(scene));
@@ -31,27 +31,44 @@ pub fn update<const TIMES: usize>(scene: &Scene, options: &Options) -> Result<Ro
     }
     let note = describe(scene, &nav, cache.bytes, updates.iter().map(|it| it.1.len()).sum())?;
     let mut editor = nav.edit();
-    let repeated = || updates.iter().flat_map(|update| [update; TIMES]);
+    let mut reference = None;
     let sides = vec![
-        timed(Clock::Processor, || {
-            repeated().try_for_each(|&(cylinder, _)| {
-                editor.add_obstacle(0, ours(cylinder))?;
-                editor.commit()?;
-                editor.remove_obstacle(0)?;
-                Ok(editor.commit().map(drop)?)
-            })
+        in_and_out(&updates, REMOVALS, |&(cylinder, _), is_added| {
+            match is_added {
+                true => editor.add_obstacle(0, ours(cylinder))?,
+                false => editor.remove_obstacle(0)?,
+            }
+            Ok(editor.commit().map(drop)?)
         }),
-        timed(Clock::Processor, || {
-            repeated().try_for_each(|(cylinder, tiles)| {
-                rebake(&baker, &mut rebaked, tiles, &[*cylinder])?;
-                rebake(&baker, &mut rebaked, tiles, &[])
-            })
+        in_and_out(&updates, REMOVALS, |(cylinder, tiles), is_added| {
+            rebake(&baker, &mut rebaked, tiles, is_added.then_some(*cylinder).as_slice())
         }),
-        timed(Clock::Processor, || {
-            repeated().try_for_each(|&(it, _)| cache.add(it).and_then(|id| cache.remove(id)))
+        in_and_out(&updates, REMOVALS, |&(cylinder, _), _| match reference.take() {
+            None => cache.add(cylinder).map(|added| reference = Some(added)),
+            Some(added) => cache.remove(added),
         }),
     ];
-    Ok(Row::new(&in_turns(options.seconds, sides)?, 2 * TIMES * OBSTACLES, &["dtTileCache"], note))
+    let count = (1 + usize::from(REMOVALS)) * OBSTACLES;
+    Ok(Row::new(&in_turns(options.seconds, sides)?, count, &["dtTileCache"], note))
+}
+
+/// Work that calls `change` to add each obstacle, and then to remove it.
+fn in_and_out<'a, T>(
+    obstacles: &'a [T],
+    times_removals: bool,
+    mut change: impl FnMut(&T, bool) -> Result<()> + 'a,
+) -> Work<'a> {
+    Box::new(move || {
+        let mut seconds = 0.0;
+        for obstacle in obstacles {
+            let start = Clock::Processor.seconds();
+            change(obstacle, true)?;
+            let added = Clock::Processor.seconds();
+            change(obstacle, false)?;
+            seconds += if times_removals { Clock::Processor.seconds() } else { added } - start;
+        }
+        Ok(seconds)
+    })
 }
 
 fn ours(Cylinder { base, radius, height }: Cylinder) -> Obstacle {
