@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::TypedValueParser;
-use walkable::{Nav, RefWidth, Settings};
+use walkable::{Nav, RefWidth};
 
 use crate::draw::obj;
-use crate::input::{has_extension, open_nav};
+use crate::input::{NavChoices, has_extension};
 use crate::{Failure, Report, Result, info, output};
 
 /// How a navmesh is written. The file's name chooses the format.
@@ -89,12 +89,8 @@ pub(crate) struct Convert {
     /// The file to write: .nav, .bin, or .obj to lay over the level in an editor
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// For a .bin or an .obj: the agent whose navmesh to write [default: the first]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
-    /// For a .bin that is read: the axes to query the .nav in
-    #[arg(long, value_name = "FRAME")]
-    frame: Option<String>,
+    #[command(flatten)]
+    choices: NavChoices,
     #[command(flatten)]
     destination: Destination,
 }
@@ -102,17 +98,7 @@ pub(crate) struct Convert {
 impl Convert {
     pub(crate) fn run(self) -> Result<Report> {
         Destination::check(&self.output, &[])?;
-        let mut nav = open_nav(&self.input, self.agent.as_deref())?;
-        if let Some(frame) = &self.frame {
-            let (frame, settings) =
-                (Settings::default().with_named("frame", frame)?.frame(), nav.settings());
-            if nav.agent_names().len() > 1 || settings.dynamic() || settings.keep_ground() {
-                return Err(Failure::usage(
-                    "--frame would lose this file's agents, voxels or ground; bake the level again with that --frame",
-                ));
-            }
-            nav = Nav::from_mesh(nav.mesh().clone(), frame);
-        }
+        let nav = self.choices.open(&self.input)?;
         self.destination.write_and_report(&nav, &self.output)
     }
 }

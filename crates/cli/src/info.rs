@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use walkable::level::{Exporter, Units, UpAxis};
-use walkable::{Level, Nav, Settings};
+use walkable::{FileFormat, Frame, Level, Nav, Settings};
 
-use crate::input::{is_navmesh, open_nav};
+use crate::input::{NavChoices, is_navmesh};
 use crate::output::{count, points, show_point};
 use crate::{Report, Result};
 
@@ -18,9 +18,8 @@ const NAMES_SHOWN: usize = 12;
 pub(crate) struct Info {
     /// A level or a navmesh
     file: PathBuf,
-    /// For a navmesh: the agent to describe [default: the first]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
+    #[command(flatten)]
+    choices: NavChoices,
     /// For a level: split every OBJ face as a fan, as RecastDemo does
     #[arg(long)]
     fan_faces: bool,
@@ -29,7 +28,7 @@ pub(crate) struct Info {
 impl Info {
     pub(crate) fn run(self) -> Result<Report> {
         if is_navmesh(&self.file) {
-            describe_nav(&open_nav(&self.file, self.agent.as_deref())?)
+            describe_nav(&self.choices.open(&self.file)?)
         } else {
             Ok(describe_level(
                 &Settings::default().with_fan_faces(self.fan_faces).open_level(&self.file)?,
@@ -69,6 +68,11 @@ fn describe_nav(nav: &Nav) -> Result<Report> {
         nav.bounds()
             .map(|[low, high]| format!("Bounds: {} to {}", show_point(low), show_point(high))),
     );
+    let frame = nav.file_format().and_then(usual_frame).filter(|_| nav.frame() == Frame::YUp);
+    lines.extend(nav.file_format().map(|format| format!("Format: {format}")));
+    lines.extend(frame.map(|frame| format!("For the game's own coordinates, add --frame {frame}")));
+    json["format"] = nav.file_format().map(|format| format.to_string()).into();
+    json["suggested_flags"] = frame.into_iter().flat_map(|frame| ["--frame", frame]).collect();
     lines.push(format!("Settings: {}", flags(nav.settings()).unwrap_or("the defaults".into())));
     lines.extend(nav.settings().dynamic().then(|| format!("Obstacles: {}", nav.obstacles().len())));
     lines.extend(
@@ -83,6 +87,16 @@ fn describe_nav(nav: &Nav) -> Result<Report> {
     json["frame"] =
         nav.settings().named().find_map(|(name, value)| (name == "frame").then_some(value)).into();
     Ok(Report { text: lines.join("\n"), json })
+}
+
+/// The frame of the game that a file of this format is for, unless that has Y up.
+fn usual_frame(format: FileFormat) -> Option<&'static str> {
+    match format {
+        FileFormat::Unreal4 | FileFormat::Unreal5 => Some("unreal-nav"),
+        FileFormat::EqEmu => Some("unreal"),
+        FileFormat::Mangos => Some("mangos"),
+        _ => None,
+    }
 }
 
 /// The flags that give these settings, unless they are the default.
@@ -146,6 +160,7 @@ fn describe_level(level: &Level) -> Report {
         };
         lines.push(format!("{label}: {}{more}", shown.join(", ")));
     }
+    lines.extend(level.notes().map(|note| format!("Note: {note}")));
     lines.push(format!(
         "Suggested flags: {}",
         if suggested.is_empty() { "none".into() } else { suggested.join(" ") }
@@ -153,27 +168,32 @@ fn describe_level(level: &Level) -> Report {
     let json = json!({
         "triangles": triangles, "bounds": points([low, high]), "volumes": volumes, "links": links,
         "up": up, "units": units, "objects": objects, "materials": materials, "suggested_flags": suggested,
+        "notes": level.notes().collect::<Vec<_>>(),
     });
     Report { text: lines.join("\n"), json }
 }
 
 fn suggested_flags(level: &Level) -> Vec<&'static str> {
     let (survey, from_unreal) = (level.survey(), level.exporter().is_some());
-    // Unreal's exports are in centimeters unless they clearly are not.
-    let centimeters =
-        survey.units() == Units::Centimeters || (from_unreal && survey.units() == Units::Unknown);
+    let is_unreal_gltf = level.exporter() == Some(Exporter::UnrealGltf);
+    // Unreal's OBJ is in centimeters and its glTF in meters, unless they clearly are not.
+    let centimeters = survey.units() == Units::Centimeters
+        || (from_unreal && !is_unreal_gltf && survey.units() == Units::Unknown);
     let mut flags = Vec::new();
-    if centimeters && level.recorded_settings().is_none() {
+    if is_unreal_gltf && !centimeters {
+        flags.extend(["--scale", "100", "--preset", "unreal"]);
+    } else if centimeters && level.recorded_settings().is_none() {
         flags.extend(["--preset", "unreal"]);
     } else if survey.units() == Units::Millimeters {
         flags.extend(["--scale", "0.001"]);
     }
     match level.exporter() {
         Some(Exporter::UnrealNavigation) => flags.extend(["--frame", "unreal-nav"]),
-        Some(_) if !centimeters => flags.extend(["--frame", "unreal"]),
+        Some(Exporter::UnrealEditor) if !centimeters => flags.extend(["--frame", "unreal"]),
         None if survey.up_axis() == UpAxis::Z => flags.extend(["--frame", "z-up"]),
         _ => {}
     }
-    flags.extend(survey.floors_flipped().then_some("--flip-winding"));
+    let turn = if level.has_double_sided_material() { "--double-sided" } else { "--flip-winding" };
+    flags.extend(survey.floors_flipped().then_some(turn));
     flags
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use walkable::Nav;
+use walkable::{Frame, Nav, Settings};
 
 use crate::{Result, output};
 
@@ -27,27 +27,44 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub(crate) fn is_navmesh(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = path.is_file()
-        && std::fs::File::open(path).and_then(|file| file.take(16).read_to_end(&mut start)).is_ok();
-    (read && Nav::recognizes(&start)) || has_extension(path, &["nav", "bin"])
+        && std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok();
+    (read && Nav::recognizes(&start))
+        || has_extension(path, &["nav", "bin", "navmesh", "mmap", "mmtile"])
 }
 
-/// Opens a navmesh for the named agent, or else for its first.
-pub(crate) fn open_nav(path: &Path, agent: Option<&str>) -> Result<Nav> {
-    choose_agent(Nav::open(path)?, agent)
+pub(crate) fn parse_frame(text: &str) -> walkable::Result<Frame> {
+    Ok(Settings::default().with_named("frame", text)?.frame())
 }
 
-fn choose_agent(nav: Nav, agent: Option<&str>) -> Result<Nav> {
-    Ok(agent.map_or_else(|| Ok(nav.clone()), |agent| nav.for_agent(agent))?)
+/// How a navmesh that is read is looked at.
+#[derive(clap::Args)]
+pub(crate) struct NavChoices {
+    /// The agent whose navmesh to use, where the file holds several [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) agent: Option<String>,
+    /// Your axes, for a navmesh from another program: unreal-nav for Unreal's [default: the file's]
+    #[arg(long, value_name = "FRAME", value_parser = parse_frame)]
+    pub(crate) frame: Option<Frame>,
+}
+
+impl NavChoices {
+    pub(crate) fn open(&self, path: &Path) -> Result<Nav> {
+        self.apply(Nav::open(path)?)
+    }
+
+    fn apply(&self, nav: Nav) -> Result<Nav> {
+        let nav = self.frame.into_iter().try_fold(nav, Nav::in_frame)?;
+        Ok(self.agent.iter().try_fold(nav, |nav, agent| nav.for_agent(agent))?)
+    }
 }
 
 #[derive(clap::Args)]
 pub(crate) struct NavFile {
-    /// A navmesh: .nav, or RecastDemo's .bin
+    /// A navmesh: .nav, RecastDemo's .bin, or another program's
     #[arg(value_name = "NAV")]
     path: PathBuf,
-    /// The agent whose navmesh to use, where the file holds several [default: the first]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
+    #[command(flatten)]
+    choices: NavChoices,
 }
 
 impl NavFile {
@@ -61,8 +78,8 @@ impl NavFile {
     }
 
     fn for_agent(&self, nav: Nav) -> Result<Nav> {
-        let nav = choose_agent(nav, self.agent.as_deref())?;
-        if self.agent.is_none() && nav.agent_names().len() > 1 {
+        let nav = self.choices.apply(nav)?;
+        if self.choices.agent.is_none() && nav.agent_names().len() > 1 {
             let names = nav.agent_names().collect::<Vec<_>>().join(", ");
             output::tell(
                 "warning",

@@ -231,3 +231,19 @@ fn changes_last_from_one_request_to_the_next() {
     );
     assert_eq!(answers[3]["links"], json!([{ "point": 1, "id": 7 }]));
 }
+
+#[test]
+fn another_programs_navmesh_is_asked_in_the_frame_that_is_given() {
+    let folder = Folder::new();
+    folder.json("build yard.obj --preset unreal -o yard.nav");
+    folder.json("convert yard.nav yard.bin");
+    let kbengine = folder.0.path().join("yard.data");
+    std::fs::write(kbengine, &folder.read("yard.bin")[4..]).unwrap();
+    assert_eq!(folder.json("info yard.data")["format"], "KBEngine navmesh");
+    let trip = "--from -44,-790,457 --to 0,0,0";
+    assert_eq!(
+        folder.json(&format!("path yard.data --frame unreal {trip}")),
+        folder.json(&format!("path yard.nav {trip}"))
+    );
+    folder.json("draw yard.data --frame unreal -o yard.svg");
+}

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry;
@@ -25,6 +26,8 @@ pub enum Exporter {
     UnrealEditor,
     /// Unreal's `ExportNavigation` command, which writes Unreal's (X, Y, Z) as (-X, Z, -Y).
     UnrealNavigation,
+    /// Unreal's glTF export, which writes (X, Y, Z) as (X, Z, Y), usually in meters.
+    UnrealGltf,
 }
 
 /// Triangles to bake, with the volumes and links that go with them.
@@ -51,8 +54,12 @@ pub struct Level {
     pub(crate) format: Option<Format>,
     pub(crate) exporter: Option<Exporter>,
     pub(crate) exporter_settings: Vec<(String, Vec<f32>)>,
+    /// What those settings come to, if they are complete.
+    pub(crate) exported: Option<RecordedSettings>,
     pub(crate) vertices: Vec<[f32; 3]>,
     pub(crate) triangles: Vec<[u32; 3]>,
+    /// By triangle, as far as the last that is true: whether it is of the same face as the next.
+    pub(crate) face_goes_on: Vec<bool>,
     pub(crate) bounds: [[f32; 3]; 2],
     /// In order, and covering every triangle.
     pub(crate) parts: Vec<Part>,
@@ -61,6 +68,8 @@ pub struct Level {
     pub(crate) volumes: Vec<Volume>,
     pub(crate) links: Vec<Link>,
     pub(crate) recorded: Option<RecordedSettings>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) has_double_sided_material: bool,
 }
 
 impl Level {
@@ -121,6 +130,10 @@ impl Level {
             volumes: Vec::new(),
             links: Vec::new(),
             recorded: None,
+            exported: None,
+            face_goes_on: Vec::new(),
+            notes: Vec::new(),
+            has_double_sided_material: false,
         }
     }
 
@@ -143,6 +156,13 @@ impl Level {
         }
         if self.exporter.is_none() {
             (self.exporter, self.exporter_settings) = (other.exporter, other.exporter_settings);
+            self.exported = other.exported;
+        }
+        self.notes.extend(other.notes);
+        self.has_double_sided_material |= other.has_double_sided_material;
+        if !other.face_goes_on.is_empty() {
+            self.face_goes_on.resize(first_triangle, false);
+            self.face_goes_on.extend(other.face_goes_on);
         }
         self.name = format!("{} + {}", self.name, other.name);
 
@@ -194,6 +214,35 @@ impl Level {
         self.exporter_settings.iter().map(|(key, values)| (key.as_str(), values.as_slice()))
     }
 
+    /// Makes the [`rd_*` lines](Self::exporter_settings) the [recorded settings](Self::recorded_settings).
+    ///
+    /// # Errors
+    /// If there are none, or they lack the size of the cells or of the agent.
+    pub fn record_exporter_settings(&mut self) -> Result<()> {
+        let Some(exported) = &self.exported else {
+            return Err(Error::new(
+                ErrorKind::NotFound,
+                format!(
+                    "{} has no `rd_*` lines with the size of the cells and of the agent",
+                    self.name
+                ),
+                "export it with Unreal's ExportNavigation, or give the settings yourself",
+            ));
+        };
+        self.recorded = Some(exported.clone());
+        Ok(())
+    }
+
+    /// What a user should know of how the file was read, such as that scenes were left out.
+    pub fn notes(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.notes.iter().map(String::as_str)
+    }
+
+    /// Whether a glTF material says that its faces are seen from both sides.
+    pub fn has_double_sided_material(&self) -> bool {
+        self.has_double_sided_material
+    }
+
     /// The vertices, in the file's order and coordinates.
     pub fn vertices(&self) -> &[[f32; 3]] {
         &self.vertices
@@ -202,6 +251,14 @@ impl Level {
     /// The triangles in the file's order, as indices into [`vertices`](Self::vertices).
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
+    }
+
+    /// The run of [`triangles`](Self::triangles) that each face of the file was split into.
+    pub fn faces(&self) -> impl Iterator<Item = Range<usize>> {
+        let ends = (1..=self.triangles.len()).filter(|&end| {
+            end == self.triangles.len() || self.face_goes_on.get(end - 1) != Some(&true)
+        });
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end))
     }
 
     /// The lowest and the highest corner of the box around all vertices, even those that no triangle uses.
@@ -230,7 +287,8 @@ impl Level {
         self.links.iter()
     }
 
-    /// The build settings that RecastDemo saved in a `.gset`.
+    /// The build settings that RecastDemo saved in a `.gset`, or that
+    /// [`record_exporter_settings`](Self::record_exporter_settings) took from an Unreal export.
     pub fn recorded_settings(&self) -> Option<&RecordedSettings> {
         self.recorded.as_ref()
     }

@@ -61,11 +61,11 @@ const FOREIGN: &[Foreign] = &[
         "unpack it first",
     ),
     Foreign {
-        extensions: &["nav"],
+        extensions: &["nav", "navmesh", "mmap", "mmtile"],
         ..Foreign::other(
             "a baked navmesh",
-            &[b"TESM", b"TEST\x01", b"VAND"],
-            "give the level that it was baked from",
+            &[b"TESM", b"MSET\0", b"TEST\x01", b"VAND", b"DNAV\0", b"PAMM", b"EQNAVMESH"],
+            "query it as it is, or give the level that it was baked from",
         )
     },
     Foreign {

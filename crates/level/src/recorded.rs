@@ -11,7 +11,8 @@ pub enum RecordedPartition {
     Layers,
 }
 
-/// The build settings that RecastDemo saved in a `.gset`. They are finite, but otherwise as the file has them.
+/// The build settings that RecastDemo saved in a `.gset`, or Unreal in an export. They are finite,
+/// but otherwise as the file has them.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "BuildSettings")]
 pub struct RecordedSettings {

@@ -95,6 +95,11 @@ impl Level {
         }
         remove_marked(&mut self.triangles, &removed);
         remove_marked(&mut self.areas, &removed);
+        // The triangle before a run ends its face, if the run was the rest of that.
+        for before in runs.iter().filter_map(|run| run.start.checked_sub(1)) {
+            self.face_goes_on.get_mut(before).into_iter().for_each(|goes_on| *goes_on = false);
+        }
+        remove_marked(&mut self.face_goes_on, &removed);
         let mut end = 0;
         for part in std::mem::take(&mut self.parts) {
             end += removed[part.triangles].iter().filter(|&&gone| !gone).count();

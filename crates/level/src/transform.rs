@@ -27,13 +27,23 @@ impl Level {
 
     fn lengths_mut(&mut self) -> impl Iterator<Item = &mut f32> {
         let radii = self.links.iter_mut().map(|link| &mut link.radius);
-        radii.chain(self.recorded.iter_mut().flat_map(|recorded| recorded.lengths_mut()))
+        let settings = self.recorded.iter_mut().chain(&mut self.exported);
+        radii.chain(settings.flat_map(|settings| settings.lengths_mut()))
     }
 
     /// Turns every triangle over, for a level whose floors run clockwise.
     pub fn flip_winding(&mut self) {
         for triangle in &mut self.triangles {
             triangle.swap(1, 2);
+        }
+    }
+
+    /// Turns over the triangles that face down, so that a floor is one however it is wound.
+    pub fn turn_faces_up(&mut self) {
+        for triangle in &mut self.triangles {
+            if geometry::normal(geometry::corners(&self.vertices, *triangle))[1] < 0.0 {
+                triangle.swap(1, 2);
+            }
         }
     }
 
@@ -56,18 +66,18 @@ impl Level {
         let volumes: Vec<_> = self.volumes.iter().map(|volume| map_volume(volume, &map)).collect();
         let mut links = self.links.clone();
         links.iter_mut().for_each(|link| link.ends = link.ends.map(&map));
-        let recorded_corners =
-            self.recorded.as_ref().map(|recorded| box_corners(recorded.bounds).map(&map));
+        let settings = self.recorded.iter().chain(&self.exported);
+        let boxes: Vec<_> = settings.map(|it| box_corners(it.bounds).map(&map)).collect();
 
         check_points("moved level", &vertices)?;
-        recorded_corners.iter().try_for_each(|corners| check_points("moved level", corners))?;
+        check_points("moved level", boxes.as_flattened())?;
         volumes.iter().try_for_each(Volume::check)?;
         links.iter().try_for_each(Link::check)?;
 
         self.bounds = geometry::bounds(vertices.iter().copied());
         (self.vertices, self.volumes, self.links) = (vertices, volumes, links);
-        if let (Some(recorded), Some(corners)) = (&mut self.recorded, recorded_corners) {
-            recorded.bounds = geometry::bounds(corners);
+        for (settings, corners) in self.recorded.iter_mut().chain(&mut self.exported).zip(boxes) {
+            settings.bounds = geometry::bounds(corners);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, ErrorKind, Result};
 
@@ -12,6 +12,35 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 
 pub(crate) fn open(path: &Path) -> Result<File> {
     File::open(path).map_err(|error| failed("read", path, &error))
+}
+
+/// What is in a file's folder, by name.
+#[cfg(feature = "foreign")]
+pub(crate) fn files_beside(path: &Path) -> Result<Vec<PathBuf>> {
+    let folder = folder_of(path);
+    let entries = fs::read_dir(folder).and_then(|all| all.map(|it| Ok(it?.path())).collect());
+    let mut files: Vec<_> = entries.map_err(|error| failed("read", folder, &error))?;
+    files.sort();
+    Ok(files)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a chain of symbolic links ends, whether or not there is a file yet.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let next = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    match fs::metadata(path) {
+        // The links to pipes that a system keeps lead to names that are no paths.
+        Ok(found) if !found.is_file() => Ok(path.into()),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => Ok(std::iter::successors(Some(path.into()), next)
+            .take(MOST_LINKS)
+            .last()
+            .unwrap_or_default()),
+    }
 }
 
 /// Writes a file whole or not at all: beside its place first, and then over it.
@@ -28,7 +57,8 @@ pub(crate) fn write_with(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     // A link stays a link, and its target is what gets replaced.
-    replace(&fs::canonicalize(path).unwrap_or_else(|_| path.into()), write)
+    target_of(path)
+        .and_then(|target| replace(&target, write))
         .map_err(|error| error.downcast().unwrap_or_else(|error| failed("write", path, &error)))
 }
 
@@ -42,7 +72,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     let temporary = tempfile::Builder::new()
         .prefix(".walkable-")
         .suffix(".tmp")
-        .make_in(path.parent().unwrap_or(path), |name| File::create_new(name))?;
+        .make_in(folder_of(path), |name| File::create_new(name))?;
     let mut output = BufWriter::new(temporary.as_file());
     write(&mut output)?;
     let file = output.into_inner()?;

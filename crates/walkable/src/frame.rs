@@ -11,8 +11,11 @@ pub enum Frame {
     ZUp,
     /// Unreal's, with a level from the editor's OBJ export: (X, Y, Z) is (X, Z, Y).
     Unreal,
-    /// Unreal's, with a level from the `ExportNavigation` command: (X, Y, Z) is (-X, Z, -Y).
+    /// Unreal's, with a level from the `ExportNavigation` command or a navmesh that Unreal
+    /// made: (X, Y, Z) is (-X, Z, -Y).
     UnrealNav,
+    /// The game's, for the maps of MaNGOS, TrinityCore and AzerothCore: (X, Y, Z) is (Y, Z, X).
+    Mangos,
 }
 
 /// Negates without making a negative zero.
@@ -30,6 +33,7 @@ impl Frame {
             Self::ZUp => [x, z, minus(y)],
             Self::Unreal => [x, z, y],
             Self::UnrealNav => [minus(x), z, minus(y)],
+            Self::Mangos => [y, z, x],
         }
     }
 
@@ -42,6 +46,7 @@ impl Frame {
             Self::ZUp => [x, minus(z), y],
             Self::Unreal => [x, z, y],
             Self::UnrealNav => [minus(x), minus(z), y],
+            Self::Mangos => [z, x, y],
         }
     }
 
@@ -50,9 +55,9 @@ impl Frame {
         if self == Self::ZUp { self.to_user(point) } else { point.into() }
     }
 
-    /// Sizes have no sign, so they only change places. The same swap goes both ways.
-    pub(crate) fn swap_sizes(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
-        if self == Self::YUp { [x, y, z] } else { [x, z, y] }
+    /// Sizes along your axes, along the navmesh's.
+    pub(crate) fn sizes_to_mesh(self, sizes: [f32; 3]) -> [f32; 3] {
+        self.to_mesh(sizes).map(f32::abs)
     }
 }
 

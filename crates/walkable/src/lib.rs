@@ -30,7 +30,9 @@ pub use walkable_slide as slide;
 pub use bake::{Bake, Progress, bake, merge};
 pub use crowd::{AgentId, AgentSettings, AgentState, LinkMode};
 pub use crowds::{Agent, Crowd, LinkCrossing};
-pub use detour::{AgentSize, Filter, Link, PathOptions, PathStatus, RefWidth, StandardFilter};
+pub use detour::{
+    AgentSize, FileFormat, Filter, Link, PathOptions, PathStatus, RefWidth, StandardFilter,
+};
 pub use disk::write_whole;
 pub use edit::{Change, Changes, Editor, Fetched, Reader};
 pub use error::{Error, ErrorKind, Result};
@@ -48,6 +50,7 @@ pub use warning::{Warning, WarningKind};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/unreal.md")]
+#[doc = include_str!("../../../docs/other-navmeshes.md")]
 #[doc = include_str!("../../../docs/changes.md")]
 #[doc = include_str!("../../../docs/crowds.md")]
 #[doc = include_str!("../../../docs/levels.md")]

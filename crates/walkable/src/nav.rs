@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::detour::{AgentSize, NavMesh};
 use crate::kept::Scene;
 use crate::kept::plan::Plan;
+use crate::message::setting;
 use crate::world::{Origin, World};
 use crate::{ErrorKind, Frame, Link, Result, Settings, Warning};
 
@@ -38,6 +39,26 @@ impl Nav {
         }
         let scene = Scene::new(Plan::imported(settings, mesh.grid()));
         Self::new(World::new(scene, vec![mesh]).begin(Origin::default()))
+    }
+
+    /// The same navmesh, with points given and returned in other axes. A file from Unreal is asked
+    /// in Unreal's coordinates with [`Frame::UnrealNav`].
+    ///
+    /// # Errors
+    /// It is a dynamic navmesh in another frame, whose obstacles and geometry are in that one.
+    pub fn in_frame(mut self, frame: Frame) -> Result<Self> {
+        if frame == self.frame() {
+            return Ok(self);
+        }
+        if self.settings().dynamic() {
+            return Err(ErrorKind::InvalidArgument.because(format_args!(
+                "a dynamic navmesh keeps its frame; bake the level again with that {}",
+                setting("frame")
+            )));
+        }
+        let plan = Arc::make_mut(&mut self.world_mut().scene.plan);
+        plan.settings = plan.settings.clone().with_frame(frame);
+        Ok(self)
     }
 
     /// The same level, with queries going to the navmesh of the agent of this name.

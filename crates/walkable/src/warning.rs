@@ -32,6 +32,10 @@ pub enum WarningKind {
     Export,
     /// An earlier navmesh could not be reused, or only in part.
     NotReused,
+    /// The level's file holds something that was left out, converted or not used.
+    Level,
+    /// Faces of a level that is taken as it is could not be used or joined.
+    NotJoined,
 }
 
 /// A sign that the result may not be what was meant. It displays as the finding and the remedy.

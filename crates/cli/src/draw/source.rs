@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, Command};
-use walkable::{Level, Settings};
+use walkable::{Frame, Level, Settings};
 
 use super::Subject;
-use crate::input::{is_navmesh, open_nav};
+use crate::input::{NavChoices, is_navmesh, parse_frame};
 use crate::settings::SettingFlags;
 use crate::{Failure, Result};
 
@@ -15,7 +15,8 @@ pub(crate) struct Source {
     /// The agent that `--agent` picks, where it does not define one.
     agent: Option<String>,
     settings: SettingFlags,
-    /// One of the settings' flags that was given, if any was.
+    frame: Option<Frame>,
+    /// One of the other settings' flags that was given, if any was.
     any_flag: Option<String>,
 }
 
@@ -33,7 +34,7 @@ impl Source {
                 Subject::new(Some(level), settings, self.agent.as_deref())
             }
             ([file], None) => {
-                let nav = open_nav(file, self.agent.as_deref())?;
+                let nav = NavChoices { agent: self.agent.clone(), frame: self.frame }.open(file)?;
                 Ok(Subject::baked(self.read_level(nav.settings())?, nav))
             }
             ([file], Some(flag)) => Err(Failure::usage(format!(
@@ -84,14 +85,16 @@ impl clap::FromArgMatches for Source {
         let picks = matches!(agents.as_slice(), [name] if !name.contains('='));
         let agent = if picks { matches.remove_one("agent") } else { None };
         let flags = <SettingFlags as clap::Args>::augment_args(Command::new("settings"));
+        let mut frames = matches.get_many::<String>("frame").into_iter().flatten();
         Ok(Self {
             files: matches.get_many("files").into_iter().flatten().cloned().collect(),
             agent,
             settings: SettingFlags::from_arg_matches(&matches)?,
+            frame: frames.next_back().and_then(|text| parse_frame(text).ok()),
             any_flag: flags
                 .get_arguments()
                 .map(|flag| flag.get_id().to_string())
-                .find(|flag| matches.contains_id(flag)),
+                .find(|flag| flag != "frame" && matches.contains_id(flag)),
         })
     }
 

@@ -1,34 +1,71 @@
-//! Little-endian numbers in and out of bytes.
+//! Numbers in and out of bytes.
 
 use glam::Vec3;
 
 use crate::{Error, Result};
 
-/// Hands out whole records, so that their fields can be read with no further checks.
-pub(super) struct Reader<'a>(pub(super) &'a [u8]);
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    Little,
+    Big,
+}
 
-impl<'a> Reader<'a> {
-    pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
-        let left = self.0.len();
-        self.0.split_off(..count).ok_or_else(|| {
-            Error::data(format_args!("cut short: {count} more bytes are needed and {left} are left; copy or save it again"))
-        })
-    }
+/// How a number is stored.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "foreign"), expect(dead_code))]
+pub(super) enum Number {
+    U8,
+    U16,
+    U32,
+    I32,
+    F32,
+    F64,
+}
 
-    pub(super) fn records<const SIZE: usize>(&mut self, count: usize) -> Result<&'a [[u8; SIZE]]> {
-        Ok(self.bytes(count.saturating_mul(SIZE))?.as_chunks().0)
+impl Number {
+    pub(super) const fn size(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::F64 => 8,
+        }
     }
 }
 
-/// Reads the fields of one record in turn. The record's size is a constant that covers them all.
-pub(super) struct Fields<'a>(pub(super) &'a [u8]);
+/// Takes `count` bytes from the front of `input`.
+pub(super) fn take<'a>(input: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
+    let left = input.len();
+    input.split_off(..count).ok_or_else(|| {
+        Error::data(format_args!(
+            "cut short: {count} more bytes are needed and {left} are left; copy or save it again"
+        ))
+    })
+}
+
+/// Reads the fields of one record in turn. The record's size is known to cover them all.
+pub(super) struct Fields<'a>(pub(super) &'a [u8], pub(super) Order);
 
 impl Fields<'_> {
     #[inline]
-    pub(super) fn bytes<const SIZE: usize>(&mut self) -> [u8; SIZE] {
-        let (field, rest) = self.0.split_first_chunk().expect("a record holds all its fields");
+    pub(super) fn skip(&mut self, count: usize) {
+        self.0 = &self.0[count..];
+    }
+
+    /// The next number's bytes, lowest first.
+    #[inline]
+    fn bytes<const SIZE: usize>(&mut self) -> [u8; SIZE] {
+        let (&(mut field), rest) = self.0.split_first_chunk().expect("a record holds its fields");
         self.0 = rest;
-        *field
+        if self.1 == Order::Big {
+            field.reverse();
+        }
+        field
+    }
+
+    #[inline]
+    pub(super) fn u8(&mut self) -> u8 {
+        u8::from_le_bytes(self.bytes())
     }
 
     #[inline]
@@ -36,19 +73,22 @@ impl Fields<'_> {
         u16::from_le_bytes(self.bytes())
     }
 
+    /// An `f64` holds every kind of number exactly.
     #[inline]
-    pub(super) fn u32(&mut self) -> u32 {
-        u32::from_le_bytes(self.bytes())
+    pub(super) fn number(&mut self, kind: Number) -> f64 {
+        match kind {
+            Number::U8 => self.u8().into(),
+            Number::U16 => self.u16().into(),
+            Number::U32 => u32::from_le_bytes(self.bytes()).into(),
+            Number::I32 => i32::from_le_bytes(self.bytes()).into(),
+            Number::F32 => f32::from_le_bytes(self.bytes()).into(),
+            Number::F64 => f64::from_le_bytes(self.bytes()),
+        }
     }
 
     #[inline]
-    pub(super) fn f32(&mut self) -> f32 {
-        f32::from_le_bytes(self.bytes())
-    }
-
-    #[inline]
-    pub(super) fn point(&mut self) -> Vec3 {
-        Vec3::new(self.f32(), self.f32(), self.f32())
+    pub(super) fn point(&mut self, kind: Number) -> Vec3 {
+        Vec3::from([(); 3].map(|()| self.number(kind) as f32))
     }
 }
 

@@ -1,24 +1,32 @@
 //! Detour's tile bytes and RecastDemo's sets of them, as `docs/detour-files.md` describes.
 
 mod bytes;
+#[cfg(feature = "foreign")]
+mod foreign;
+mod layout;
+mod open;
 mod placement;
 mod read;
+mod record;
 mod set;
 mod tree;
+mod wide;
 mod write;
 
+pub use layout::FileFormat;
 pub use placement::{ExportWarning, ExportWarningKind};
+use record::{Field, Values};
 pub use set::Export;
+
+use crate::{Result, TileGrid};
 
 const TILE_MAGIC: u32 = u32::from_be_bytes(*b"DNAV");
 const TILE_VERSION: u32 = 7;
-const HEADER_SIZE: usize = 100;
-const VERTEX_SIZE: usize = 12;
-const POLYGON_SIZE: usize = 32;
-const DETAIL_SIZE: usize = 12;
-const TRIANGLE_SIZE: usize = 4;
-const TREE_NODE_SIZE: usize = 16;
-const LINK_SIZE: usize = 36;
+const SET_MAGIC: u32 = u32::from_be_bytes(*b"MSET");
+const SET_VERSION: u32 = 1;
+const MMAP_MAGIC: u32 = u32::from_be_bytes(*b"MMAP");
+const TILE_CACHE_MAGIC: u32 = u32::from_be_bytes(*b"TSET");
+const EQEMU_MAGIC: &[u8] = b"EQNAVMESH";
 /// Set in the byte with a polygon's area if the polygon stands for a link.
 const LINK_TYPE: u8 = 1 << 6;
 
@@ -34,41 +42,15 @@ pub enum RefWidth {
 }
 
 impl RefWidth {
-    /// The size of an entry in the pool where Detour keeps the connections between polygons.
-    fn pool_entry_size(self) -> usize {
+    fn layout(self) -> layout::TileLayout {
         match self {
-            Self::Bits32 => 12,
-            Self::Bits64 => 16,
+            Self::Bits32 => layout::TILE_32,
+            Self::Bits64 => layout::TILE_64,
         }
     }
 }
 
-/// How many records of each kind a tile holds, in the order of its header.
-#[derive(Clone, Copy)]
-struct Counts {
-    polygons: usize,
-    vertices: usize,
-    pool: usize,
-    details: usize,
-    detail_vertices: usize,
-    triangles: usize,
-    tree_nodes: usize,
-    links: usize,
-}
-
-impl Counts {
-    fn tile_size(&self, width: RefWidth) -> u64 {
-        let parts = [
-            (1, HEADER_SIZE),
-            (self.vertices, VERTEX_SIZE),
-            (self.polygons, POLYGON_SIZE),
-            (self.pool, width.pool_entry_size()),
-            (self.details, DETAIL_SIZE),
-            (self.detail_vertices, VERTEX_SIZE),
-            (self.triangles, TRIANGLE_SIZE),
-            (self.tree_nodes, TREE_NODE_SIZE),
-            (self.links, LINK_SIZE),
-        ];
-        parts.iter().map(|&(count, size)| count as u64 * size as u64).sum()
-    }
+fn grid_of(header: &Values) -> Result<TileGrid> {
+    let tile_size = [Field::TileWidth, Field::TileDepth].map(|field| header.real(field));
+    TileGrid::new(header.point(Field::OriginX), tile_size)
 }

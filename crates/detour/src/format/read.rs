@@ -1,172 +1,230 @@
-//! Reads one tile.
+//! Reads one tile, in any layout.
 
 use std::array;
 
 use glam::Vec3;
 
-use super::bytes::{Fields, Reader};
-use super::{
-    Counts, DETAIL_SIZE, HEADER_SIZE, LINK_SIZE, LINK_TYPE, POLYGON_SIZE, RefWidth, TILE_MAGIC,
-    TILE_VERSION, TREE_NODE_SIZE, TRIANGLE_SIZE, VERTEX_SIZE,
-};
+use super::bytes::{Fields, Order, take};
+use super::layout::{FileFormat, TileLayout};
+use super::record::{Field, Record, Values};
+use super::{LINK_TYPE, TILE_MAGIC, wide};
 use crate::error::MAX_AREA;
-use crate::geometry::Bounds;
-use crate::tile::data::{DetailRange, Face, Header, Surface, TileData};
+use crate::geometry::{Bounds, lerp};
+use crate::tile::data::{DetailRange, Face, Header, MAX_CORNERS, Surface, TileData};
 use crate::{AgentSize, Error, Link, Result, Tile, TileCoord};
 
-const FOREIGN: &str =
-    "it is damaged, or from a fork with another layout such as Unreal's; bake the level again";
+/// Each of Unreal's segment links has this many polygons, and becomes as many links.
+const SEGMENT_PARTS: usize = 4;
 
-impl Tile {
-    /// Reads a Detour tile with 32-bit or 64-bit references, or one from [`Tile::to_lean_bytes`].
-    ///
-    /// The links that were stored in it come back beside it, for
-    /// [`NavMesh::add_links`](crate::NavMesh::add_links).
-    ///
-    /// # Errors
-    /// If the bytes are cut short, damaged, or in another format.
-    pub fn from_bytes(bytes: &[u8]) -> Result<(Self, Vec<Link>)> {
-        let mut reader = Reader(bytes);
-        let (header, counts) = read_header(reader.bytes(HEADER_SIZE)?)?;
-        let width = width_by_size(&counts, bytes.len())?;
+/// A tile's header, and the layout under which it makes sense.
+pub(super) struct Heading {
+    layout: &'static TileLayout,
+    order: Order,
+    values: Values,
+}
 
-        let vertices = reader.records::<VERTEX_SIZE>(counts.vertices)?;
-        let polygons = reader.records::<POLYGON_SIZE>(counts.polygons)?;
-        reader.bytes(counts.pool * width.pool_entry_size())?;
-        let details = reader.records::<DETAIL_SIZE>(counts.details)?;
-        let detail_vertices = reader.records::<VERTEX_SIZE>(counts.detail_vertices)?;
-        let triangles = reader.records::<TRIANGLE_SIZE>(counts.triangles)?;
-        reader.records::<TREE_NODE_SIZE>(counts.tree_nodes)?;
-        let links = reader.records::<LINK_SIZE>(counts.links)?;
+/// The layouts under which `bytes` start as a tile does.
+pub(super) fn signed<'a>(
+    bytes: &'a [u8],
+    layouts: &'static [TileLayout],
+    order: Order,
+    set: &'a Values,
+) -> impl Iterator<Item = Heading> + 'a {
+    layouts.iter().filter_map(move |layout| {
+        let values = layout.header.read(&mut &*bytes, order, set).ok()?;
+        layout.has_signature(&values).then_some(Heading { layout, order, values })
+    })
+}
 
-        // Each link has a polygon and two vertices, after those of the ground.
-        let (ground, link_polygons) = polygons.split_at(counts.polygons - counts.links);
-        let (faces, surfaces): (Vec<_>, Vec<_>) = ground.iter().map(read_polygon).unzip();
+impl Heading {
+    /// Nothing in a tile names its layout, but only one makes its counts add up to its size.
+    pub(super) fn find(
+        bytes: &[u8],
+        size: usize,
+        layouts: &'static [TileLayout],
+        order: Order,
+        set: &Values,
+    ) -> Result<Self> {
+        let mut expected = None;
+        for mut heading in signed(bytes, layouts, order, set) {
+            for corners in heading.layout.corner_counts(set) {
+                heading.values[Field::Corners] = corners as f64;
+                let described = heading.layout.size(&heading.values);
+                if described == size as u64 && heading.counts_agree() {
+                    return Ok(heading);
+                }
+                expected.get_or_insert(described);
+            }
+        }
+        let problem = match expected {
+            Some(expected) if expected == size as u64 => "the tile's counts disagree".into(),
+            Some(expected) => {
+                format!("the tile has {size} bytes where its header describes {expected}")
+            }
+            None => {
+                let (first, mut bytes) = (&layouts[0], bytes);
+                let header = first.header.read(&mut bytes, order, set)?;
+                if first.header.has(Field::Magic) && header[Field::Magic] != f64::from(TILE_MAGIC) {
+                    return Err(Error::data("this is not a tile; the file is damaged"));
+                }
+                format!("the tile is of version {}", header[Field::Version])
+            }
+        };
+        Err(Error::data(format_args!(
+            "{problem}; it is damaged, or has a layout that is not known, as some of Unreal's are \
+             not; save it again, or bake its level"
+        )))
+    }
+
+    pub(super) fn format(&self) -> FileFormat {
+        if self.order == Order::Big { FileFormat::Recast4j } else { self.layout.format }
+    }
+
+    /// Links have their polygons and vertices after those of the ground.
+    fn counts_agree(&self) -> bool {
+        let count = |field| self.values[field];
+        let parts = SEGMENT_PARTS as f64 * count(Field::Segments);
+        count(Field::FirstLink) + count(Field::Links) + parts == count(Field::Polygons)
+            && count(Field::FirstLink) == count(Field::Details)
+            && 2.0 * count(Field::Links) + 4.0 * parts <= count(Field::Vertices)
+    }
+
+    fn header(&self) -> Header {
+        let values = &self.values;
+        let [x, z, layer] = [Field::X, Field::Z, Field::Layer].map(|field| values[field] as i32);
+        let has_resolutions = values[Field::SecondCellsPerUnit] != 0.0;
+        let resolution = if has_resolutions { values.count(Field::Resolution).min(2) } else { 0 };
+        Header {
+            coord: TileCoord::new(x, z).with_layer(layer),
+            user_id: values[Field::Id] as u32,
+            agent: AgentSize::new(
+                values.real(Field::AgentRadius),
+                values.real(Field::AgentHeight),
+                values.real(Field::AgentClimb),
+            ),
+            bounds: Bounds { min: values.point(Field::FromX), max: values.point(Field::ToX) },
+            cells_per_unit: values.after(Field::CellsPerUnit, resolution),
+        }
+    }
+
+    /// The tile, unless it has no ground, and its links. `bytes` has the size that was found.
+    pub(super) fn read(&self, mut bytes: &[u8]) -> Result<(Option<Tile>, Vec<Link>)> {
+        let layout = self.layout;
+        take(&mut bytes, layout.header.size())?;
+        let [vertices, polygons, _, details, detail_vertices, triangles, _, links, segments, ..] =
+            layout.sections(&self.values).map(|(count, size)| {
+                let (section, rest) =
+                    bytes.split_at((count * size).next_multiple_of(layout.alignment));
+                bytes = rest;
+                section[..count * size].chunks_exact(size.max(1)).map(|it| Fields(it, self.order))
+            });
+        let point = |mut fields: Fields<'_>| fields.point(layout.coordinate);
+        let mut vertices: Vec<_> = vertices.map(point).collect();
+        let link_vertices = vertices
+            .split_off(vertices.len() - 2 * links.len() - 4 * SEGMENT_PARTS * segments.len());
+        let (mut faces, mut surfaces): (Vec<_>, Vec<_>) =
+            polygons.clone().map(|fields| self.polygon(fields)).unzip();
+        faces.truncate(details.len());
+        let link_surfaces = surfaces.split_off(details.len());
         if surfaces.iter().any(|surface| surface.area > MAX_AREA) {
             return Err(Error::data(
                 "a polygon of the ground is marked as a link; the tile is damaged",
             ));
         }
-        let data = TileData {
-            header,
-            vertices: read_points(&vertices[..counts.vertices - 2 * counts.links]),
+
+        let (point_surfaces, segment_surfaces) = link_surfaces.split_at(links.len());
+        let mut all_links = Vec::new();
+        for ((record, &surface), snapped) in links.zip(point_surfaces).zip(link_vertices.chunks(2))
+        {
+            all_links.push(self.point_link(record, surface, snapped)?);
+        }
+        for (record, parts) in segments.zip(segment_surfaces.chunks(SEGMENT_PARTS)) {
+            all_links.extend(self.segment_links(record, parts[0])?);
+        }
+        all_links.iter().try_for_each(Link::check).map_err(Error::data)?;
+
+        let mut data = TileData {
+            header: self.header(),
+            vertices,
             faces,
-            details: details.iter().map(read_detail).collect(),
-            detail_vertices: read_points(detail_vertices),
-            detail_triangles: triangles.to_vec(),
+            details: details.map(|fields| self.detail(fields)).collect(),
+            detail_vertices: detail_vertices.map(point).collect(),
+            detail_triangles: triangles.map(|fields| array::from_fn(|at| fields.0[at])).collect(),
         };
-        let links = links.iter().zip(link_polygons).map(|(link, polygon)| read_link(link, polygon));
-        Ok((Self::new(data, surfaces)?, links.collect::<Result<_>>()?))
+        if self.values.count(Field::Corners) > MAX_CORNERS {
+            let outlines = polygons.take(surfaces.len()).map(|fields| self.outline(fields));
+            wide::split(&mut data, &mut surfaces, outlines.collect())?;
+        }
+        let tile = (!surfaces.is_empty()).then(|| Tile::new(data, surfaces)).transpose()?;
+        Ok((tile, all_links))
     }
-}
 
-fn read_header(record: &[u8]) -> Result<(Header, Counts)> {
-    let mut fields = Fields(record);
-    check_signature("Detour tile", &mut fields, TILE_MAGIC, TILE_VERSION)?;
-    let [x, z, layer] = array::from_fn(|_| fields.u32().cast_signed());
-    let user_id = fields.u32();
-    let [
-        polygons,
-        vertices,
-        pool,
-        details,
-        detail_vertices,
-        triangles,
-        tree_nodes,
-        links,
-        first_link,
-    ] = array::from_fn(|_| fields.u32() as usize);
-    if first_link.checked_add(links) != Some(polygons) || links > vertices / 2 {
-        return Err(Error::data(format_args!(
-            "the tile's counts disagree: {polygons} polygons and {vertices} vertices, with {links} links from \
-             polygon {first_link} on; {FOREIGN}"
-        )));
+    /// Only the first six corners. The surface's area still has the polygon's type in its top bits.
+    #[inline]
+    fn polygon(&self, mut fields: Fields<'_>) -> (Face, Surface) {
+        let corners = self.values.count(Field::Corners);
+        fields.skip(self.layout.first_connection);
+        let mut list = || {
+            let kept = array::from_fn(|corner| if corner < corners { fields.u16() } else { 0 });
+            fields.skip(2 * corners.saturating_sub(MAX_CORNERS));
+            kept
+        };
+        let [vertices, codes] = [list(), list()];
+        let flags = fields.u16();
+        let count = fields.u8();
+        (Face { vertices, codes, count }, Surface { flags, area: fields.u8() })
     }
-    let header = Header {
-        coord: TileCoord::new(x, z).with_layer(layer),
-        user_id,
-        agent: {
-            let [height, radius, climb] = [fields.f32(), fields.f32(), fields.f32()];
-            AgentSize::new(radius, height, climb)
-        },
-        bounds: Bounds { min: fields.point(), max: fields.point() },
-        cells_per_unit: fields.f32(),
-    };
-    Ok((
-        header,
-        Counts { polygons, vertices, pool, details, detail_vertices, triangles, tree_nodes, links },
-    ))
-}
 
-pub(super) fn check_signature(
-    name: &str,
-    fields: &mut Fields<'_>,
-    magic: u32,
-    version: u32,
-) -> Result<()> {
-    let found = (fields.u32(), fields.u32());
-    if found.0 == magic.swap_bytes() {
-        Err(Error::data(format_args!("a big-endian {name}; save it again in little-endian order")))
-    } else if found.0 != magic {
-        Err(Error::data(format_args!(
-            "not a {name}: it starts with {:#010x}, not {magic:#010x}",
-            found.0
-        )))
-    } else if found.1 != version {
-        Err(Error::data(format_args!(
-            "a {name} of version {}; only version {version} can be read",
-            found.1
-        )))
-    } else {
-        Ok(())
+    fn outline(&self, mut fields: Fields<'_>) -> wide::Outline {
+        let corners = self.values.count(Field::Corners);
+        fields.skip(self.layout.first_connection);
+        let vertices: Vec<_> = (0..corners).map(|_| fields.u16()).collect();
+        let mut outline: Vec<_> = vertices.into_iter().map(|it| (it, fields.u16())).collect();
+        fields.skip(2);
+        outline.truncate(fields.u8().into());
+        outline
     }
-}
 
-/// Nothing in a tile says how wide its references are, but only one width adds up to its size.
-fn width_by_size(counts: &Counts, size: usize) -> Result<RefWidth> {
-    [RefWidth::Bits32, RefWidth::Bits64]
-        .into_iter()
-        .find(|&width| counts.tile_size(width) == size as u64)
-        .ok_or_else(|| {
-            let expected = counts.tile_size(RefWidth::Bits32);
-            Error::data(format_args!(
-                "the tile has {size} bytes where its header describes {expected}; {FOREIGN}"
-            ))
-        })
-}
+    #[inline]
+    fn detail(&self, mut fields: Fields<'_>) -> DetailRange {
+        DetailRange {
+            first_vertex: fields.number(self.layout.detail_index) as u32,
+            first_triangle: fields.number(self.layout.detail_index) as u32,
+            vertex_count: fields.u8(),
+            triangle_count: fields.u8(),
+        }
+    }
 
-fn read_points(records: &[[u8; VERTEX_SIZE]]) -> Vec<Vec3> {
-    records.iter().map(|record| Fields(record).point()).collect()
-}
+    /// `snapped` is where the program that saved the link had put its ends on the ground.
+    fn point_link(&self, fields: Fields<'_>, surface: Surface, snapped: &[Vec3]) -> Result<Link> {
+        let values = self.record(self.layout.link, fields)?;
+        let mut ends = [Field::FromX, Field::ToX].map(|end| values.point(end));
+        // Unreal lets a link look farther up and down for ground than a link here does.
+        if values[Field::SnapHeight] as f32 > self.values.real(Field::AgentClimb) {
+            ends.iter_mut().zip(snapped).for_each(|(end, snapped)| end.y = snapped.y);
+        }
+        Ok(self.link(&values, ends, Surface { area: surface.area ^ LINK_TYPE, ..surface }))
+    }
 
-/// The surface's area still has the polygon's type in its top bits.
-#[inline]
-fn read_polygon(record: &[u8; POLYGON_SIZE]) -> (Face, Surface) {
-    let mut fields = Fields(record);
-    let _first_connection = fields.u32();
-    let vertices = array::from_fn(|_| fields.u16());
-    let codes = array::from_fn(|_| fields.u16());
-    let flags = fields.u16();
-    let [count, area] = fields.bytes();
-    (Face { vertices, codes, count }, Surface { flags, area })
-}
+    /// Links spread along two edges, in place of one that may be taken anywhere between them.
+    fn segment_links(&self, fields: Fields<'_>, surface: Surface) -> Result<[Link; SEGMENT_PARTS]> {
+        let values = self.record(self.layout.segment, fields)?;
+        let edges = [[Field::FromX, Field::ToX], [Field::FarFromX, Field::FarToX]];
+        Ok(array::from_fn(|part| {
+            let share = (part as f32 + 0.5) / SEGMENT_PARTS as f32;
+            let ends = edges.map(|[from, to]| lerp(values.point(from), values.point(to), share));
+            self.link(&values, ends, Surface { area: surface.area & MAX_AREA, ..surface })
+        }))
+    }
 
-fn read_detail(record: &[u8; DETAIL_SIZE]) -> DetailRange {
-    let mut fields = Fields(record);
-    let (first_vertex, first_triangle) = (fields.u32(), fields.u32());
-    let [vertex_count, triangle_count] = fields.bytes();
-    DetailRange { first_vertex, first_triangle, vertex_count, triangle_count }
-}
+    fn record(&self, record: Record, mut fields: Fields<'_>) -> Result<Values> {
+        record.read(&mut fields.0, self.order, &Values::NONE)
+    }
 
-fn read_link(record: &[u8; LINK_SIZE], polygon: &[u8; POLYGON_SIZE]) -> Result<Link> {
-    let (_, surface) = read_polygon(polygon);
-    let mut fields = Fields(record);
-    let (start, end, radius) = (fields.point(), fields.point(), fields.f32());
-    let _polygon = fields.u16();
-    let [direction, _side] = fields.bytes();
-    let link = Link::new(fields.u32(), start, end, radius)
-        .with_both_ways(direction & 1 != 0)
-        .with_area(surface.area ^ LINK_TYPE)
-        .with_flags(surface.flags);
-    link.check().map(|()| link).map_err(Error::data)
+    fn link(&self, values: &Values, [start, end]: [Vec3; 2], surface: Surface) -> Link {
+        Link::new(values[Field::Id] as u32, start, end, values.real(Field::Radius))
+            .with_both_ways(values[Field::Direction] as u8 & self.layout.both_ways != 0)
+            .with_area(surface.area)
+            .with_flags(surface.flags)
+    }
 }

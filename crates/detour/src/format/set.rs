@@ -1,14 +1,9 @@
-//! RecastDemo's file: a header, then the tiles.
+//! Writes RecastDemo's file: a header, then the tiles.
 
-use super::bytes::{Fields, Reader, Writer};
+use super::bytes::Writer;
 use super::placement::place_links;
-use super::read::check_signature;
-use super::{ExportWarning, RefWidth, TILE_MAGIC};
-use crate::{Error, ErrorKind, Link, NavMesh, Result, Tile, TileGrid};
-
-const SET_MAGIC: u32 = u32::from_be_bytes(*b"MSET");
-const SET_VERSION: u32 = 1;
-const SET_HEADER_SIZE: usize = 40;
+use super::{ExportWarning, RefWidth, SET_MAGIC, SET_VERSION};
+use crate::{Error, ErrorKind, NavMesh, Result, Tile};
 
 /// A navmesh written as RecastDemo's file.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,37 +16,6 @@ pub struct Export {
 }
 
 impl NavMesh {
-    /// Whether `bytes` start like something that [`NavMesh::from_bytes`] can read or explain.
-    pub fn recognizes(bytes: &[u8]) -> bool {
-        has_magic(bytes, SET_MAGIC) || has_magic(bytes, TILE_MAGIC)
-    }
-
-    /// Reads a set of tiles as RecastDemo saves it, or a lone Detour tile, with 32-bit or 64-bit
-    /// references. Which it is, is told from the contents.
-    ///
-    /// # Errors
-    /// If the bytes are cut short, damaged, or in another format.
-    #[doc(alias = "loadAll")]
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        if bytes.starts_with(b"\x89WAL") {
-            return Err(Error::data(
-                "this is a .nav; open it with `walkable::Nav::open`, or make a .bin of it with `walkable convert`",
-            ));
-        }
-        let read = || {
-            let (grid, tiles, links) = if has_magic(bytes, TILE_MAGIC) {
-                read_lone_tile(bytes)?
-            } else {
-                read_set(bytes)?
-            };
-            let mut mesh = Self::from_tiles(grid, tiles)?;
-            mesh.add_links(links)?;
-            Ok(mesh)
-        };
-        // Whatever is wrong with the contents, it is the file that is at fault.
-        read().map_err(|error: Error| Error::data(error))
-    }
-
     /// Writes the navmesh as RecastDemo saves it. Each link goes into the tile where it starts.
     ///
     /// # Errors
@@ -119,45 +83,4 @@ impl RefBits {
             )),
         }
     }
-}
-
-/// In either byte order.
-fn has_magic(bytes: &[u8], magic: u32) -> bool {
-    bytes.starts_with(&magic.to_le_bytes()) || bytes.starts_with(&magic.to_be_bytes())
-}
-
-fn read_lone_tile(bytes: &[u8]) -> Result<(TileGrid, Vec<Tile>, Vec<Link>)> {
-    let (tile, links) = Tile::from_bytes(bytes)?;
-    Ok((TileGrid::around(&tile), vec![tile], links))
-}
-
-fn read_set(bytes: &[u8]) -> Result<(TileGrid, Vec<Tile>, Vec<Link>)> {
-    let mut reader = Reader(bytes);
-    check_signature("RecastDemo navmesh", &mut Fields(reader.bytes(8)?), SET_MAGIC, SET_VERSION)?;
-    let mut fields = Fields(reader.bytes(SET_HEADER_SIZE - 8)?);
-    let count = fields.u32();
-    let grid = TileGrid::new(fields.point(), [fields.f32(), fields.f32()])?;
-
-    // Each tile follows its reference and its size, which are padded when references are 64 bits.
-    let has_tile_at =
-        |offset: usize| reader.0.get(offset..).is_some_and(|rest| has_magic(rest, TILE_MAGIC));
-    let reference_size = if has_tile_at(16) && !has_tile_at(8) { 8 } else { 4 };
-    let mut read_tile = || {
-        let size = Fields(&reader.bytes(2 * reference_size)?[reference_size..]).u32();
-        Tile::from_bytes(reader.bytes(size as usize)?)
-    };
-    let (mut tiles, mut links) = (Vec::new(), Vec::new());
-    for number in 1..=count {
-        let (tile, stored) =
-            read_tile().map_err(|error| error.within(format_args!("entry {number} of {count}")))?;
-        tiles.push(tile);
-        links.extend(stored);
-    }
-    if !reader.0.is_empty() {
-        let left = reader.0.len();
-        return Err(Error::data(format_args!(
-            "{left} bytes follow the last of {count} tiles; the file is damaged"
-        )));
-    }
-    Ok((grid, tiles, links))
 }

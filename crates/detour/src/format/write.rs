@@ -1,10 +1,47 @@
 //! Writes one tile.
 
 use super::bytes::Writer;
+use super::layout::COUNTS;
 use super::placement::direction_of;
-use super::{Counts, LINK_TYPE, RefWidth, TILE_MAGIC, TILE_VERSION, tree};
-use crate::tile::data::{Face, MAX_VERTICES, Surface};
+use super::record::{Field, Values};
+use super::{LINK_TYPE, RefWidth, TILE_MAGIC, TILE_VERSION, tree};
+use crate::tile::data::{Face, MAX_CORNERS, MAX_VERTICES, Surface};
 use crate::{Error, ErrorKind, Link, Result, Tile};
+
+/// How many records of each kind a tile holds, in the order of its header.
+#[derive(Clone, Copy)]
+struct Counts {
+    polygons: usize,
+    vertices: usize,
+    pool: usize,
+    details: usize,
+    detail_vertices: usize,
+    triangles: usize,
+    tree_nodes: usize,
+    links: usize,
+}
+
+impl Counts {
+    fn in_order(&self) -> [usize; 8] {
+        [
+            self.polygons,
+            self.vertices,
+            self.pool,
+            self.details,
+            self.detail_vertices,
+            self.triangles,
+            self.tree_nodes,
+            self.links,
+        ]
+    }
+
+    fn tile_size(&self, width: RefWidth) -> u64 {
+        let mut header = Values::NONE;
+        header[Field::Corners] = MAX_CORNERS as f64;
+        COUNTS.iter().zip(self.in_order()).for_each(|(&field, count)| header[field] = count as f64);
+        width.layout().size(&header)
+    }
+}
 
 impl Tile {
     /// Writes the tile for C++ Detour's `addTile`, with the links that start in it.
@@ -93,7 +130,7 @@ impl Tile {
                 Surface { flags: link.flags(), area: link.area() | LINK_TYPE },
             );
         }
-        out.zeros(counts.pool * width.pool_entry_size());
+        out.zeros(counts.pool * width.layout().pool_entry);
         for detail in &data.details {
             out.u32s(&[detail.first_vertex, detail.first_triangle]);
             out.bytes(&[detail.vertex_count, detail.triangle_count, 0, 0]);
@@ -118,33 +155,13 @@ impl Tile {
 
     fn write_header(&self, out: &mut Writer, counts: &Counts) {
         let header = &self.data().header;
-        let &Counts {
-            polygons,
-            vertices,
-            pool,
-            details,
-            detail_vertices,
-            triangles,
-            tree_nodes,
-            links,
-        } = counts;
-        let counts = [
-            polygons,
-            vertices,
-            pool,
-            details,
-            detail_vertices,
-            triangles,
-            tree_nodes,
-            links,
-            polygons - links,
-        ];
         out.u32s(&[TILE_MAGIC, TILE_VERSION]);
         out.u32s(
             &[header.coord.x(), header.coord.z(), header.coord.layer()].map(i32::cast_unsigned),
         );
         out.u32s(&[header.user_id]);
-        out.u32s(&counts.map(|count| count as u32));
+        out.u32s(&counts.in_order().map(|count| count as u32));
+        out.u32s(&[(counts.polygons - counts.links) as u32]);
         out.f32s(&[header.agent.height(), header.agent.radius(), header.agent.climb()]);
         out.points(&[header.bounds.min, header.bounds.max]);
         out.f32s(&[header.cells_per_unit]);

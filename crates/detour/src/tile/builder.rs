@@ -90,6 +90,13 @@ impl TileBuilder {
         self
     }
 
+    /// Sets the vertices in world units, for polygons that were not made from cells.
+    #[must_use]
+    pub fn with_points(mut self, points: impl IntoIterator<Item = impl Into<[f32; 3]>>) -> Self {
+        self.data.vertices = points.into_iter().map(|point| Vec3::from(point.into())).collect();
+        self
+    }
+
     /// Adds a polygon: each of its vertices, with what lies across the edge from it to the next.
     ///
     /// # Errors

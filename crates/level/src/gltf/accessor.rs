@@ -18,10 +18,13 @@ pub(super) fn vectors<const N: usize>(
     buffers: &Buffers,
     index: Index<Accessor>,
 ) -> Result<Vec<[f32; N]>> {
-    let normalized = get(buffers.root, index, "accessor")?.normalized;
+    let accessor = get(buffers.root, index, "accessor")?;
     read(buffers, index, N, |bytes, component| {
         std::array::from_fn(|at| {
-            number(&bytes[at * component.size()..][..component.size()], component, normalized)
+            normalized(
+                accessor,
+                number(&bytes[at * component.size()..][..component.size()], component),
+            )
         })
     })
 }
@@ -34,17 +37,30 @@ fn unsigned(bytes: &[u8]) -> u32 {
     bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte))
 }
 
-fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f32 {
+fn number(bytes: &[u8], component: ComponentType) -> f32 {
     let bits = unsigned(bytes);
-    let (value, highest) = match component {
-        ComponentType::F32 => return f32::from_bits(bits),
-        ComponentType::I8 => (f32::from(bits as i8), f32::from(i8::MAX)),
-        ComponentType::U8 => (bits as f32, f32::from(u8::MAX)),
-        ComponentType::I16 => (f32::from(bits as i16), f32::from(i16::MAX)),
-        ComponentType::U16 => (bits as f32, f32::from(u16::MAX)),
-        ComponentType::U32 => (bits as f32, u32::MAX as f32),
+    match component {
+        ComponentType::F32 => f32::from_bits(bits),
+        ComponentType::I8 => f32::from(bits as i8),
+        ComponentType::I16 => f32::from(bits as i16),
+        ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => bits as f32,
+    }
+}
+
+/// A stored number as a share of its type's highest, if the accessor asks for that.
+pub(super) fn normalized(accessor: &Accessor, number: f32) -> f32 {
+    let (true, Valid(component)) = (accessor.normalized, &accessor.component_type) else {
+        return number;
     };
-    if normalized { (value / highest).max(-1.0) } else { value }
+    let highest = match component.0 {
+        ComponentType::F32 => return number,
+        ComponentType::I8 => f32::from(i8::MAX),
+        ComponentType::U8 => f32::from(u8::MAX),
+        ComponentType::I16 => f32::from(i16::MAX),
+        ComponentType::U16 => f32::from(u16::MAX),
+        ComponentType::U32 => u32::MAX as f32,
+    };
+    (number / highest).max(-1.0)
 }
 
 fn read<T: Clone>(

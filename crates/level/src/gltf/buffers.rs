@@ -22,6 +22,9 @@ pub(super) struct Buffers<'a> {
     /// Where the glTF is, unless it came from memory.
     folder: Option<&'a Path>,
     loaded: Vec<OnceCell<Vec<u8>>>,
+    /// By buffer view.
+    #[cfg(feature = "gltf-compression")]
+    unpacked: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Buffers<'a> {
@@ -30,23 +33,39 @@ impl<'a> Buffers<'a> {
         binary_chunk: Option<&'a [u8]>,
         folder: Option<&'a Path>,
     ) -> Self {
-        Self { root, binary_chunk, folder, loaded: vec![OnceCell::new(); root.buffers.len()] }
+        Self {
+            root,
+            binary_chunk,
+            folder,
+            loaded: vec![OnceCell::new(); root.buffers.len()],
+            #[cfg(feature = "gltf-compression")]
+            unpacked: vec![OnceCell::new(); root.buffer_views.len()],
+        }
     }
 
     /// The bytes of a buffer view, and its stride if it has one.
     pub(super) fn view(&self, index: Index<View>) -> Result<(&[u8], Option<usize>)> {
         let view = get(self.root, index, "buffer view")?;
-        let buffer = self.buffer(view.buffer)?;
-        let (offset, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
+        #[cfg(feature = "gltf-compression")]
+        if let Some(extension) = view.extensions.as_ref().and_then(|all| {
+            super::compression::MESHOPT.iter().find_map(|&name| all.others.get(name))
+        }) {
+            let decode = || super::compression::meshopt::decode(self, extension);
+            return Ok((get_or_load(&self.unpacked[index.value()], decode)?, stride));
+        }
+        let offset = view.byte_offset.map_or(0, |offset| offset.0);
+        Ok((self.range(view.buffer, offset, view.byte_length.0)?, stride))
+    }
+
+    pub(super) fn range(&self, index: Index<Buffer>, offset: u64, length: u64) -> Result<&[u8]> {
+        let buffer = self.buffer(index)?;
         let end = offset.saturating_add(length);
         if end > buffer.len() as u64 {
-            return Err(damaged(format!(
-                "buffer view {index} ends at byte {end} of a buffer of {}",
-                buffer.len()
-            )));
+            let size = buffer.len();
+            return Err(damaged(format!("a buffer view ends at byte {end} of a buffer of {size}")));
         }
-        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
-        Ok((&buffer[offset as usize..end as usize], stride))
+        Ok(&buffer[offset as usize..end as usize])
     }
 
     fn buffer(&self, index: Index<Buffer>) -> Result<&[u8]> {
@@ -55,16 +74,11 @@ impl<'a> Buffers<'a> {
             let chunk = self.binary_chunk.filter(|_| index.value() == 0);
             return chunk.ok_or_else(|| damaged(format!("buffer {index} has no data")));
         };
-        let slot = &self.loaded[index.value()];
-        if let Some(bytes) = slot.get() {
-            return Ok(bytes);
-        }
-        let bytes = match uri.strip_prefix("data:") {
+        get_or_load(&self.loaded[index.value()], || match uri.strip_prefix("data:") {
             Some(data) => decode_data_uri(data)
-                .ok_or_else(|| damaged(format!("buffer {index} is not valid base64")))?,
-            None => self.read_file(uri, buffer.byte_length.0)?,
-        };
-        Ok(slot.get_or_init(|| bytes))
+                .ok_or_else(|| damaged(format!("buffer {index} is not valid base64"))),
+            None => self.read_file(uri, buffer.byte_length.0),
+        })
     }
 
     fn read_file(&self, uri: &str, length: u64) -> Result<Vec<u8>> {
@@ -95,6 +109,13 @@ impl<'a> Buffers<'a> {
             .and(check_lfs_pointer(&bytes))
             .map_err(|error| error.in_file(path.display()))?;
         Ok(bytes)
+    }
+}
+
+fn get_or_load(slot: &OnceCell<Vec<u8>>, load: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
+    match slot.get() {
+        Some(bytes) => Ok(bytes),
+        None => load().map(|bytes| &slot.get_or_init(|| bytes)[..]),
     }
 }
 

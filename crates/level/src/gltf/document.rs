@@ -1,19 +1,16 @@
 //! From the file's bytes to the parts of its JSON that describe geometry.
 
-use std::borrow::Cow;
-
-use gltf::Glb;
 use gltf::json::{Root, Value, deserialize};
 
-use super::damaged;
+use super::{compression, damaged};
 use crate::error::{Error, ErrorKind, Result};
 use crate::recognize::EXPORT;
-use crate::text::BYTE_ORDER_MARK;
+use crate::text::{BYTE_ORDER_MARK, excerpt};
 
 const GLB_HEADER_SIZE: usize = 12;
 
 /// All else is dropped unparsed, so that a fault in a texture or an animation cannot stop a bake.
-const NEEDED: [&str; 9] = [
+const NEEDED: [&str; 10] = [
     "accessors",
     "asset",
     "buffers",
@@ -23,35 +20,50 @@ const NEEDED: [&str; 9] = [
     "nodes",
     "scene",
     "scenes",
+    "skins",
 ];
 
-/// Extensions that, when required, hide the geometry, and what people know them as.
-const COMPRESSIONS: [(&str, &str); 3] = [
-    ("KHR_draco_mesh_compression", "Draco"),
-    ("EXT_meshopt_compression", "meshopt"),
-    ("KHR_meshopt_compression", "meshopt"),
+/// The extensions that bear on geometry, and are read.
+const READ: [&str; 3] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
+
+/// An extension whose name goes on like this after its vendor's has no bearing on geometry.
+const UNRELATED: [&str; 14] = [
+    "animation_",
+    "audio",
+    "behavior",
+    "blend",
+    "environment",
+    "image",
+    "interactivity",
+    "light",
+    "material",
+    "node_hoverability",
+    "node_selectability",
+    "technique",
+    "texture",
+    "xmp",
 ];
 
 /// Returns the document and a GLB's binary chunk.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
+pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     let (text, binary_chunk) =
-        if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text);
+        if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     // Some exporters pad with zeros where they should use spaces, and write names in a legacy code page.
     let text = String::from_utf8_lossy(text);
     let mut json: Value = deserialize::from_str(text.trim_end_matches('\0'))
         .map_err(|cause| damaged(format!("the JSON cannot be read: {cause}")))?;
     check_version(json["asset"]["version"].as_str())?;
-    check_compression(&json)?;
+    check_min_version(&json["asset"]["minVersion"])?;
+    check_extensions(&json)?;
     prune(&mut json);
+    simplify(&mut json);
     let root = deserialize::from_value(json)
         .map_err(|cause| damaged(format!("the JSON is not valid glTF: {cause}")))?;
     Ok((root, binary_chunk))
 }
 
-type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
-
-fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>> {
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let &[_, version, length, ..] = bytes.as_chunks().0 else {
         return Err(damaged("the GLB header is cut short"));
     };
@@ -65,9 +77,15 @@ fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>> {
             "the file was probably cut short, so copy or export it again",
         ));
     }
-    let glb = Glb::from_slice(&bytes[..length])
-        .map_err(|cause| damaged(format!("the GLB cannot be read: {cause}")))?;
-    Ok((glb.json, glb.bin))
+    let mut rest = &bytes[GLB_HEADER_SIZE..length];
+    let mut chunks = Vec::new();
+    while let &[size, kind, ..] = rest.as_chunks().0 {
+        rest = &rest[size.len() + kind.len()..];
+        let data = rest.split_off(..u32::from_le_bytes(size) as usize);
+        chunks.push((kind, data.ok_or_else(|| damaged("a chunk runs past the end of the GLB"))?));
+    }
+    let chunk = |wanted| chunks.iter().find(|(kind, _)| kind == wanted).map(|&(_, data)| data);
+    Ok((chunk(b"JSON").ok_or_else(|| damaged("the GLB has no JSON chunk"))?, chunk(b"BIN\0")))
 }
 
 fn check_version(version: Option<&str>) -> Result<()> {
@@ -86,33 +104,53 @@ fn check_version(version: Option<&str>) -> Result<()> {
     }
 }
 
-fn check_compression(json: &Value) -> Result<()> {
-    let required = json["extensionsRequired"].as_array().map_or(&[][..], Vec::as_slice);
-    match COMPRESSIONS.iter().find(|(extension, _)| required.iter().any(|name| name == extension)) {
-        Some((extension, name)) => Err(compressed(extension, name)),
-        None => Ok(()),
-    }
-}
-
-/// Fails if a primitive is compressed with Draco, for files that omit to require the extension.
-pub(super) fn check_draco(primitive: &gltf::json::mesh::Primitive) -> Result<()> {
-    let (extension, name) = COMPRESSIONS[0];
-    match &primitive.extensions {
-        Some(extensions) if extensions.others.contains_key(extension) => {
-            Err(compressed(extension, name))
+fn check_min_version(version: &Value) -> Result<()> {
+    match version.as_str() {
+        Some(version) if version.parse().is_ok_and(|version: f64| version > 2.0) => {
+            Err(Error::new(
+                ErrorKind::Unsupported,
+                format!("its minVersion asks for a reader of glTF {}", excerpt(version.as_bytes())),
+                "export the level as glTF 2.0",
+            ))
         }
         _ => Ok(()),
     }
 }
 
-fn compressed(extension: &str, name: &str) -> Error {
-    let problem =
-        format!("the geometry is compressed with {name} ({extension}), which is not read");
-    Error::new(
-        ErrorKind::Unsupported,
-        problem,
-        "export the level again with compression turned off",
-    )
+fn check_extensions(json: &Value) -> Result<()> {
+    let required = json["extensionsRequired"].as_array().map_or(&[][..], Vec::as_slice);
+    for name in required.iter().filter_map(Value::as_str) {
+        let subject = name.split_once('_').map_or("", |(_vendor, subject)| subject);
+        if name == compression::DRACO || compression::MESHOPT.contains(&name) {
+            compression::require(name)?;
+        } else if !READ.contains(&name) && !UNRELATED.iter().any(|it| subject.starts_with(it)) {
+            let name = excerpt(name.as_bytes());
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                format!(
+                    "it requires the extension {name}, which is not read and may change the geometry"
+                ),
+                "export the level without it",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Takes out what the standard allows and the parser does not: `extras` of any type, and whole
+/// numbers with a decimal point.
+fn simplify(json: &mut Value) {
+    match json {
+        Value::Object(object) => {
+            object.remove("extras");
+            object.values_mut().for_each(simplify);
+        }
+        Value::Array(items) => items.iter_mut().for_each(simplify),
+        _ => {
+            let is_whole = |it: &f64| (*it as u64 as f64).to_bits() == it.to_bits();
+            json.as_f64().filter(is_whole).into_iter().for_each(|it| *json = (it as u64).into());
+        }
+    }
 }
 
 fn prune(json: &mut Value) {
@@ -121,9 +159,11 @@ fn prune(json: &mut Value) {
     for (key, list) in root {
         for item in list.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
             match key.as_str() {
-                "materials" => item.retain(|key, _| key == "name"),
+                "materials" => item.retain(|key, _| key == "name" || key == "doubleSided"),
                 // The standard lets an empty scene omit its nodes, but the parser does not.
                 "scenes" => _ = item.entry("nodes").or_insert(Value::Array(Vec::new())),
+                // A fault in a skin counts only where the skin is used.
+                "skins" => _ = item.entry("joints").or_insert(Value::Array(Vec::new())),
                 _ => {}
             }
         }

@@ -47,6 +47,11 @@ impl Matrix {
         geometry::dot(geometry::cross(self.axes[0], self.axes[1]), self.axes[2]) < 0.0
     }
 
+    /// Whether it leaves nothing with an area. One that flattens a box still leaves its top.
+    pub(super) fn collapses(&self) -> bool {
+        (0..3).all(|axis| geometry::cross(self.axes[axis], self.axes[(axis + 1) % 3]) == [0.0; 3])
+    }
+
     fn turn(&self, vector: Vector) -> Vector {
         std::array::from_fn(|row| geometry::dot(self.axes.map(|axis| axis[row]), vector))
     }

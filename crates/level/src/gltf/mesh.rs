@@ -1,19 +1,23 @@
 //! A mesh's primitives as triangles, in the mesh's own space.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Accessor, Index, Mesh, Root};
 
+use super::attributes::Attributes;
 use super::buffers::Buffers;
-use super::{accessor, damaged, document, get, name};
+use super::pose::Pose;
+use super::{accessor, damaged, name};
 use crate::error::Result;
 
 pub(super) struct Primitive {
     pub(super) vertices: Vec<[f32; 3]>,
     pub(super) triangles: Vec<[u32; 3]>,
     pub(super) material: Option<Arc<str>>,
+    pub(super) is_double_sided: bool,
 }
 
 /// A primitive that has a surface, as points and lines do not.
@@ -67,26 +71,33 @@ impl LastPositions {
 pub(super) fn decode(
     buffers: &Buffers,
     mesh: &Mesh,
+    pose: &Pose,
     last: &mut LastPositions,
 ) -> Result<Vec<Primitive>> {
     let mut primitives = Vec::new();
     for surface in surfaces(mesh) {
-        if get(buffers.root, surface.positions, "accessor")?.buffer_view.is_none() {
-            document::check_draco(surface.source)?;
-        }
-        let positions = last.read(buffers, surface.positions)?;
-        let corners = match surface.source.indices {
-            Some(indices) => accessor::indices(buffers, indices)?,
-            None => (0..positions.len() as u32).collect(),
+        let attributes = Attributes::new(buffers, surface.source)?;
+        let unpacked = attributes.unpacked_triangles();
+        let mut positions = match unpacked {
+            Some(_) => Cow::Owned(attributes.vectors(Semantic::Positions)?.unwrap_or_default()),
+            None => Cow::Borrowed(last.read(buffers, surface.positions)?),
         };
-        let mut triangles = assemble(surface.mode, &corners);
+        let mut triangles = match (unpacked, surface.source.indices) {
+            (Some(triangles), _) => triangles,
+            (None, Some(indices)) => assemble(surface.mode, &accessor::indices(buffers, indices)?),
+            (None, None) => assemble(surface.mode, &Vec::from_iter(0..positions.len() as u32)),
+        };
+        if !pose.is_at_rest() && pose.apply(&attributes, positions.to_mut())? {
+            triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+        }
         if !triangles.is_empty() {
-            let vertices = keep_used(positions, triangles.as_flattened_mut())?;
-            let material = surface
-                .source
-                .material
-                .and_then(|index| name(buffers.root.get(index)?.name.as_deref()));
-            primitives.push(Primitive { vertices, triangles, material });
+            let material = surface.source.material.and_then(|index| buffers.root.get(index));
+            primitives.push(Primitive {
+                vertices: keep_used(&positions, triangles.as_flattened_mut())?,
+                triangles,
+                material: material.and_then(|material| name(material.name.as_deref())),
+                is_double_sided: material.is_some_and(|material| material.double_sided),
+            });
         }
     }
     Ok(primitives)

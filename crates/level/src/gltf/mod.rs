@@ -1,13 +1,16 @@
 //! glTF 2.0 and GLB.
 //!
-//! The `gltf` crate splits the container and parses the JSON. Its validation and its accessor iterators are not used:
+//! The `gltf` crate parses the JSON. Its validation and its accessor iterators are not used:
 //! they panic on some damaged files, and refuse good ones over a texture extension.
 
 mod accessor;
+mod attributes;
 mod buffers;
+mod compression;
 mod document;
 mod matrix;
 mod mesh;
+mod pose;
 mod scene;
 
 use std::io::Read;
@@ -19,7 +22,7 @@ use gltf::json::{Index, Root};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::part::{Names, extend_parts};
-use crate::{Level, Part, geometry};
+use crate::{Exporter, Level, Part, geometry};
 use buffers::Buffers;
 use matrix::Matrix;
 use mesh::{LastPositions, Primitive};
@@ -31,30 +34,34 @@ pub(crate) fn read(source: &mut dyn Read, path: Option<&Path>) -> Result<Level> 
     let mut bytes = Vec::new();
     source.read_to_end(&mut bytes).map_err(Error::io)?;
     let (root, binary_chunk) = document::parse(&bytes)?;
-    let buffers = Buffers::new(&root, binary_chunk.as_deref(), path.and_then(Path::parent));
+    let buffers = Buffers::new(&root, binary_chunk, path.and_then(Path::parent));
 
-    let mut placements = scene::placements(&root)?;
-    check_size(&root, &placements)?;
-    // Each mesh is decoded once, however often it is placed.
+    let scene = scene::walk(&root)?;
+    check_size(&root, &scene.placements)?;
+    // Each mesh is decoded once, however often it is placed, unless it has a pose of its own.
     let mut decoded: Vec<Option<Vec<Primitive>>> = root.meshes.iter().map(|_| None).collect();
     let mut last_positions = LastPositions::default();
     let mut soup = Soup::default();
-    for placement in &mut placements {
-        let primitives = match &mut decoded[placement.mesh.value()] {
+    for placement in &scene.placements {
+        let pose = scene.pose(placement, &buffers)?;
+        let mut posed = None;
+        let slot =
+            if pose.is_at_rest() { &mut decoded[placement.mesh.value()] } else { &mut posed };
+        let primitives = match slot {
             Some(primitives) => primitives,
-            slot => slot.insert(mesh::decode(
-                &buffers,
-                get(&root, placement.mesh, "mesh")?,
-                &mut last_positions,
-            )?),
+            None => {
+                let mesh = get(&root, placement.mesh, "mesh")?;
+                slot.insert(mesh::decode(&buffers, mesh, &pose, &mut last_positions)?)
+            }
         };
         if primitives.is_empty() {
             continue;
         }
-        for matrix in placement.matrices(&buffers)? {
+        let mut names = placement.names.clone();
+        for matrix in placement.matrices(&buffers)?.iter().filter(|matrix| !matrix.collapses()) {
             for primitive in &*primitives {
-                placement.names.material.clone_from(&primitive.material);
-                soup.add(primitive, &matrix, &placement.names)?;
+                names.material.clone_from(&primitive.material);
+                soup.add(primitive, matrix, &names)?;
             }
         }
     }
@@ -62,7 +69,14 @@ pub(crate) fn read(source: &mut dyn Read, path: Option<&Path>) -> Result<Level> 
         let remedy = "check that the export includes the level's meshes, and not only a selection";
         return Err(Error::new(ErrorKind::Empty, "the scene has no triangles", remedy));
     }
-    Ok(Level::new(soup.vertices, soup.triangles, soup.parts))
+    let is_from_unreal =
+        root.asset.generator.as_ref().is_some_and(|it| it.starts_with("Unreal Engine"));
+    Ok(Level {
+        exporter: is_from_unreal.then_some(Exporter::UnrealGltf),
+        notes: scene::note_on_others(&root, &scene).into_iter().collect(),
+        has_double_sided_material: soup.has_double_sided_material,
+        ..Level::new(soup.vertices, soup.triangles, soup.parts)
+    })
 }
 
 fn check_size(root: &Root, placements: &[scene::Placement]) -> Result<()> {
@@ -91,10 +105,12 @@ struct Soup {
     vertices: Vec<[f32; 3]>,
     triangles: Vec<[u32; 3]>,
     parts: Vec<Part>,
+    has_double_sided_material: bool,
 }
 
 impl Soup {
     fn add(&mut self, primitive: &Primitive, matrix: &Matrix, names: &Names) -> Result<()> {
+        self.has_double_sided_material |= primitive.is_double_sided;
         let first = self.vertices.len();
         self.vertices.extend(primitive.vertices.iter().map(|&vertex| matrix.apply(vertex)));
         if let Some(vertex) =

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use gltf::json::{Accessor, Index, Mesh, Node, Root, deserialize};
+use gltf::json::{Accessor, Index, Mesh, Node, Root, Skin, Value, deserialize};
 
 use super::buffers::Buffers;
 use super::matrix::Matrix;
+use super::pose::Pose;
 use super::{accessor, damaged, get, name};
 use crate::error::Result;
 use crate::part::Names;
@@ -20,6 +21,15 @@ pub(super) struct Placement {
     pub(super) names: Names,
     matrix: Matrix,
     instances: Option<Instances>,
+    skin: Option<Index<Skin>>,
+    /// Of the morph targets.
+    weights: Vec<f32>,
+}
+
+pub(super) struct Scene {
+    pub(super) placements: Vec<Placement>,
+    /// The world transform of each node that is in the scene.
+    matrices: Vec<Option<Matrix>>,
 }
 
 /// The attributes of `EXT_mesh_gpu_instancing`, with which one node places many copies.
@@ -58,48 +68,94 @@ impl Placement {
     }
 }
 
-/// The meshes of the default scene, depth first. A file with no nodes gives each of its meshes once.
-pub(super) fn placements(root: &Root) -> Result<Vec<Placement>> {
-    if root.nodes.is_empty() {
-        return Ok(root
-            .meshes
-            .iter()
-            .zip(0..)
-            .map(|(mesh, index)| place(mesh, Index::new(index)))
-            .collect());
+impl Scene {
+    pub(super) fn pose(&self, placement: &Placement, buffers: &Buffers) -> Result<Pose> {
+        let weights = placement.weights.clone();
+        let Some(skin) = placement.skin else { return Ok(Pose { weights, joints: Vec::new() }) };
+        let skin = get(buffers.root, skin, "skin")?;
+        let inverses = skin.inverse_bind_matrices.map(|it| accessor::vectors::<16>(buffers, it));
+        let inverses = inverses.transpose()?.unwrap_or_default();
+        let joints = skin.joints.iter().enumerate().map(|(number, &joint)| {
+            let own = local_matrix(get(buffers.root, joint, "node")?);
+            let inverse =
+                inverses.get(number).map_or(Matrix::IDENTITY, |it| Matrix::from_columns(it));
+            Ok(self.matrices[joint.value()].unwrap_or(own).times(&inverse))
+        });
+        Ok(Pose { weights, joints: joints.collect::<Result<_>>()? })
     }
-    let mut placements = Vec::new();
-    let mut visited = vec![false; root.nodes.len()];
-    let mut pending: Vec<_> = top_nodes(root)?
-        .into_iter()
-        .rev()
-        .map(|top| (top, Matrix::IDENTITY, Arc::default()))
-        .collect();
-    while let Some((index, outer, ancestors)) = pending.pop() {
+}
+
+/// The visible meshes of the default scene, depth first. A file with no nodes gives each mesh once.
+pub(super) fn walk(root: &Root) -> Result<Scene> {
+    let mut scene = Scene { placements: Vec::new(), matrices: vec![None; root.nodes.len()] };
+    if root.nodes.is_empty() {
+        let meshes = root.meshes.iter().zip(0..);
+        scene.placements.extend(meshes.map(|(mesh, index)| place(mesh, Index::new(index))));
+        return Ok(scene);
+    }
+    let tops = top_nodes(root)?.into_iter().rev();
+    let mut pending: Vec<_> =
+        tops.map(|top| (top, Matrix::IDENTITY, Arc::default(), true)).collect();
+    while let Some((index, outer, ancestors, is_parent_visible)) = pending.pop() {
         let node = get(root, index, "node")?;
-        if std::mem::replace(&mut visited[index.value()], true) {
+        let matrix = outer.times(&local_matrix(node));
+        if scene.matrices[index.value()].replace(matrix).is_some() {
             return Err(damaged(format!("node {index} has two parents, or is in a cycle")));
         }
-        let matrix = outer.times(&local_matrix(node));
+        // Hidden nodes are still walked, since they may be the joints of a skin that is seen.
+        let is_visible = is_parent_visible
+            && extension(node, "KHR_node_visibility").is_none_or(|it| it["visible"] != false);
         let object = name(node.name.as_deref());
         if let Some(children) = &node.children {
             let lineage: Arc<[_]> =
                 <[_]>::iter(&ancestors).chain(&object).take(MAX_ANCESTORS).cloned().collect();
+            let children = children.iter().rev();
             pending
-                .extend(children.iter().rev().map(|&child| (child, matrix, Arc::clone(&lineage))));
+                .extend(children.map(|&child| (child, matrix, Arc::clone(&lineage), is_visible)));
         }
-        if let Some(mesh) = node.mesh {
+        if let Some(mesh) = node.mesh.filter(|_| is_visible) {
             let plain = place(get(root, mesh, "mesh")?, mesh);
-            let names = Names { object, ancestors, ..plain.names };
-            placements.push(Placement { mesh, names, matrix, instances: instances(root, node)? });
+            scene.placements.push(Placement {
+                mesh,
+                names: Names { object, ancestors, ..plain.names },
+                // Only its joints place a skinned mesh.
+                matrix: if node.skin.is_some() { Matrix::IDENTITY } else { matrix },
+                instances: instances(root, node)?,
+                skin: node.skin,
+                weights: node.weights.clone().unwrap_or(plain.weights),
+            });
         }
     }
-    Ok(placements)
+    Ok(scene)
 }
 
 fn place(mesh: &Mesh, index: Index<Mesh>) -> Placement {
-    let names = Names { group: name(mesh.name.as_deref()), ..Names::default() };
-    Placement { mesh: index, names, matrix: Matrix::IDENTITY, instances: None }
+    Placement {
+        mesh: index,
+        names: Names { group: name(mesh.name.as_deref()), ..Names::default() },
+        matrix: Matrix::IDENTITY,
+        instances: None,
+        skin: None,
+        weights: mesh.weights.clone().unwrap_or_default(),
+    }
+}
+
+/// Says so if scenes other than the one that is read have nodes of their own.
+pub(super) fn note_on_others(root: &Root, scene: &Scene) -> Option<String> {
+    let is_left_out =
+        |node: &Index<Node>| scene.matrices.get(node.value()).is_some_and(Option::is_none);
+    let others = root.scenes.iter().filter(|other| other.nodes.iter().any(is_left_out)).count();
+    (others > 0).then(|| {
+        format!(
+            "it has {} scenes, and only the default one is read, which leaves out {others}; \
+             export the scenes that you want as one",
+            root.scenes.len()
+        )
+    })
+}
+
+fn extension<'a>(node: &'a Node, name: &str) -> Option<&'a Value> {
+    node.extensions.as_ref()?.others.get(name)
 }
 
 /// The roots of the default scene, or else of the first, or else of the whole file.
@@ -127,11 +183,7 @@ fn local_matrix(node: &Node) -> Matrix {
 }
 
 fn instances(root: &Root, node: &Node) -> Result<Option<Instances>> {
-    let extension = node
-        .extensions
-        .as_ref()
-        .and_then(|extensions| extensions.others.get("EXT_mesh_gpu_instancing"));
-    let Some(extension) = extension else { return Ok(None) };
+    let Some(extension) = extension(node, "EXT_mesh_gpu_instancing") else { return Ok(None) };
     let attribute = |key: &str| -> Result<Option<Index<Accessor>>> {
         let value = extension["attributes"][key].clone();
         deserialize::from_value(value)

@@ -4,10 +4,11 @@ use walkable_level::{Error, ErrorKind, Format, Level};
 
 use crate::{assert_refused, corpus, describe_parts, open, plan_areas, read};
 
-const CORNERS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [0.0, 0.0, 2.0], [2.0, 0.0, 2.0], [2.0, 0.0, 0.0]];
+pub(crate) const CORNERS: [[f32; 3]; 4] =
+    [[0.0, 0.0, 0.0], [0.0, 0.0, 2.0], [2.0, 0.0, 2.0], [2.0, 0.0, 0.0]];
 
 /// View 0 holds the corners, view 1 two triangles, view 2 a strip and view 3 the corners as padded 16-bit numbers.
-fn buffer() -> Vec<u8> {
+pub(crate) fn buffer() -> Vec<u8> {
     let mut bytes =
         Vec::from_iter(CORNERS.as_flattened().iter().flat_map(|value| value.to_le_bytes()));
     bytes.extend([0u16, 1, 2, 0, 2, 3].into_iter().flat_map(u16::to_le_bytes));
@@ -54,7 +55,7 @@ pub(crate) fn glb(document: &Value) -> Vec<u8> {
     [&b"glTF\x02\0\0\0"[..], &(12 + body.len() as u32).to_le_bytes(), &body].concat()
 }
 
-fn scene(changes: &[(&str, Value)]) -> Result<Level, Error> {
+pub(crate) fn scene(changes: &[(&str, Value)]) -> Result<Level, Error> {
     read(glb(&document(changes)))
 }
 
@@ -179,18 +180,8 @@ fn positions_may_be_quantized_sparse_or_partly_used() {
 #[test]
 fn what_cannot_be_read_says_why() {
     for (pointer, value, kind, words) in [
-        (
-            "/extensionsRequired",
-            json!(["KHR_draco_mesh_compression"]),
-            ErrorKind::Unsupported,
-            "Draco",
-        ),
-        (
-            "/extensionsRequired",
-            json!(["EXT_meshopt_compression"]),
-            ErrorKind::Unsupported,
-            "meshopt",
-        ),
+        ("/extensionsRequired", json!(["ACME_folds"]), ErrorKind::Unsupported, "ACME_folds"),
+        ("/asset/minVersion", json!("2.7"), ErrorKind::Unsupported, "2.7"),
         ("/asset/version", json!("1.0"), ErrorKind::Unsupported, "glTF 2.0"),
         ("/asset", json!(null), ErrorKind::NotALevel, "not glTF"),
         (
@@ -214,7 +205,7 @@ fn what_cannot_be_read_says_why() {
     let draco =
         json!([{"attributes": {"POSITION": 0}, "extensions": {"KHR_draco_mesh_compression": {}}}]);
     let undeclared = [("/meshes/0/primitives", draco), ("/accessors/0/bufferView", json!(null))];
-    assert_refused(scene(&undeclared), ErrorKind::Unsupported, "Draco");
+    assert_refused(scene(&undeclared), ErrorKind::Malformed, "Draco");
     assert_refused(read(&glb(&document(&[]))[..200]), ErrorKind::Malformed, "cut short");
     assert_refused(read(b"glTF\x02\0\0\0\x04\0\0\0"), ErrorKind::Malformed, "gives 4 bytes");
 }

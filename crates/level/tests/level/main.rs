@@ -5,6 +5,8 @@ mod editing;
 mod faces;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "gltf-compression")]
+mod gltf_features;
 mod gset;
 mod obj;
 mod spellings;

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod chamfer;
+mod given;
 mod link;
 mod runs;
 

@@ -30,15 +30,19 @@ impl<'a> Advisor<'a> {
             (WarningKind::Frame, self.exporter()),
             (WarningKind::Frame, self.up_axis()),
             (WarningKind::Winding, self.winding()),
+            (WarningKind::Level, self.unused_settings()),
             (WarningKind::Units, self.units()),
-            (WarningKind::Size, self.size(layout).filter(|_| self.units().is_none())),
+            (
+                WarningKind::Size,
+                self.size(layout).filter(|_| self.units().is_none() && !self.settings.as_is()),
+            ),
         ];
-        let about_level = about_level.into_iter().filter_map(|(kind, finding)| {
+        let notes = self.level.notes().map(|note| (WarningKind::Level, Some(note.into())));
+        let about_level = notes.chain(about_level).filter_map(|(kind, finding)| {
             Some(kind.because(format_args!("{}: {}", self.level.name(), finding?)))
         });
-        about_level
-            .chain(self.settings.agents().flat_map(|(name, agent)| rounding(name, &agent)))
-            .collect()
+        let in_cells = self.settings.agents().filter(|_| !self.settings.as_is());
+        about_level.chain(in_cells.flat_map(|(name, agent)| rounding(name, &agent))).collect()
     }
 
     /// Adds the likeliest cause to the error for a grid that is too large or too tall.
@@ -58,11 +62,15 @@ impl<'a> Advisor<'a> {
     /// Why `baker` made no polygons.
     pub(super) fn nothing_walkable(&self, baker: &recast::Baker<'_>) -> Error {
         let agent = baker.layout().settings();
-        let cause = self
-            .up_axis()
-            .or_else(|| self.winding())
-            .or_else(|| self.too_small(agent))
-            .unwrap_or_else(|| probe(baker));
+        let cause =
+            self.up_axis()
+                .or_else(|| self.winding())
+                .or_else(|| self.too_small(agent))
+                .unwrap_or_else(|| match self.settings.as_is() {
+                    true => "every face is upright, has no area, or is unwalkable by its material"
+                        .into(),
+                    false => probe(baker),
+                });
         ErrorKind::NothingWalkable
             .because(format_args!("no walkable surface in {}: {cause}", self.level.name()))
     }
@@ -74,6 +82,7 @@ impl<'a> Advisor<'a> {
     fn exporter(&self) -> Option<String> {
         let (source, frame, name) = match self.level.exporter()? {
             Exporter::UnrealEditor => ("the Unreal editor", Frame::Unreal, "unreal"),
+            Exporter::UnrealGltf => ("Unreal's glTF exporter", Frame::Unreal, "unreal"),
             Exporter::UnrealNavigation => {
                 ("Unreal's ExportNavigation", Frame::UnrealNav, "unreal-nav")
             }
@@ -83,6 +92,18 @@ impl<'a> Advisor<'a> {
             format!(
                 "it was exported by {source}, so points will not be in Unreal's coordinates; use {}",
                 setting(format_args!("frame {name}"))
+            )
+        })
+    }
+
+    fn unused_settings(&self) -> Option<String> {
+        let is_unused =
+            self.level.exporter_settings().len() > 0 && self.level.recorded_settings().is_none();
+        is_unused.then(|| {
+            format!(
+                "it holds Unreal's own agent, cells and box, which are not used; to bake with them, \
+                 give {} and no preset",
+                setting("level-settings")
             )
         })
     }
@@ -98,7 +119,10 @@ impl<'a> Advisor<'a> {
         let (up, down) =
             (self.survey.facing(Direction::PositiveY), self.survey.facing(Direction::NegativeY));
         let verb = if self.settings.flip_winding() { "leave out" } else { "try" };
-        let remedy = format!("{verb} {}", setting("flip-winding"));
+        let mut remedy = format!("{verb} {}", setting("flip-winding"));
+        if self.level.has_double_sided_material() {
+            remedy += &format!(", or {}, as its materials are", setting("double-sided"));
+        }
         let share = 100.0 * down / (up + down).max(f32::MIN_POSITIVE);
         (self.survey.floors_flipped() && self.survey.up_axis() == UpAxis::Y)
             .then(|| format!("its floors seem to face down, as {share:.0}% of its flat area does; the faces are probably wound the other way: {remedy}"))

@@ -1,6 +1,7 @@
 //! From a level to a [`Nav`].
 
 mod advice;
+mod as_is;
 mod merge;
 mod reachable;
 mod reuse;
@@ -59,6 +60,8 @@ pub struct Bake<'a> {
     layouts: Vec<Layout>,
     warnings: Vec<Warning>,
     earlier: Option<&'a Nav>,
+    /// The polygons, where the level's faces are the navmesh.
+    faces: Option<as_is::Faces>,
 }
 
 /// What a bake has for one place.
@@ -77,24 +80,33 @@ impl<'a> Bake<'a> {
     /// A setting is out of range, or the level is too large for the cell size.
     pub fn new(level: &'a Level, settings: &Settings) -> Result<Self> {
         settings.validate()?;
-        let level = settings.prepare(level)?;
-        let advisor = Advisor::new(&level, settings);
+        let mut level = settings.prepare(level)?;
         let bounds =
             level.recorded_settings().map_or_else(|| level.bounds(), |recorded| recorded.bounds());
+        let mut faces =
+            settings.as_is().then(|| as_is::Faces::new(&level, bounds, settings)).transpose()?;
+        let mut settings = settings.clone();
+        if let Some(faces) = &faces {
+            settings = settings.with_tile_size(faces.tile_size);
+            level.to_mut().turn_faces_up();
+        }
+        let advisor = Advisor::new(&level, &settings);
         let layouts = settings.agents().map(|(_, agent)| {
             Layout::new(bounds, &agent).map_err(|error| advisor.explain_layout(error))
         });
         let layouts = layouts.collect::<Result<Vec<_>>>()?;
-        let warnings = advisor.warnings(&layouts[0]);
+        let mut warnings = advisor.warnings(&layouts[0]);
+        faces.iter_mut().for_each(|faces| warnings.append(&mut faces.warnings));
         let volumes = level.volumes().map(to_volume).collect::<Result<_>>()?;
         let mut bake = Self {
             areas: areas_of(&level),
             level,
-            settings: settings.clone(),
+            settings,
             volumes,
             layouts,
             warnings,
             earlier: None,
+            faces,
         };
         bake.follow_recast_demo_flags();
         bake.check_tile_range()?;
@@ -129,6 +141,10 @@ impl<'a> Bake<'a> {
         let volume = level::Volume::new(points, bottom, top, area);
         self.volumes.push(to_volume(&volume)?);
         self.level.to_mut().add_volume(volume)?;
+        if self.faces.is_some() {
+            self.faces =
+                Some(as_is::Faces::new(&self.level, self.layouts[0].bounds(), &self.settings)?);
+        }
         Ok(self)
     }
 
@@ -256,6 +272,14 @@ impl<'a> Bake<'a> {
         place: Place,
         workspace: &mut Workspace,
     ) -> Result<Outcome> {
+        if let Some(faces) = &self.faces {
+            baker.skip(STEPS * level.len())?;
+            let tiles = self.layouts.iter().map(|layout| faces.tile(place, layout, &self.settings));
+            let baked: Vec<_> =
+                tiles.map(|tile| Ok(Baked { tile: tile?, repair: None })).collect::<Result<_>>()?;
+            let kept = Kept { ground: baker.level_ground(level, place), ..Kept::default() };
+            return Ok(Outcome { kept, is_fresh: baked[0].tile.is_some(), baked });
+        }
         let Some(digest) = baker.digest(level, place) else {
             return baker.skip(STEPS * level.len()).map(|()| Outcome::default());
         };

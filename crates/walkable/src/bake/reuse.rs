@@ -9,8 +9,17 @@ use crate::tiles::Baked;
 use crate::world::World;
 
 /// The settings that only change the level's triangles or which are baked. Digests cover those.
-const BEFORE_THE_BAKE: [&str; 7] =
-    ["scale", "flip-winding", "fan-faces", "exclude", "area", "tiles", "frame"];
+const BEFORE_THE_BAKE: [&str; 9] = [
+    "scale",
+    "flip-winding",
+    "double-sided",
+    "level-settings",
+    "fan-faces",
+    "exclude",
+    "area",
+    "tiles",
+    "frame",
+];
 
 /// Why no tile of `old` can serve a bake by `plan`, if none can.
 pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
@@ -22,6 +31,8 @@ pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
     let [old_bounds, bounds] = [&*old.scene.plan, plan].map(Plan::bounds);
     if old_bounds.is_none() {
         Some("it came from another tool".into())
+    } else if plan.settings.as_is() {
+        Some(format!("{} makes every tile from the faces, which is as quick", setting("as-is")))
     } else if let Some((name, _)) = differing.and_then(|at| now.get(at).or(before.get(at))) {
         Some(format!("it was baked with another {}", setting(name)))
     } else if !plan.settings.keep_reachable.is_empty() {

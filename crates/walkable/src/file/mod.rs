@@ -1,6 +1,10 @@
-//! Saving and loading: our `.nav`, and RecastDemo's `.bin`.
+//! Saving and loading: our `.nav`, RecastDemo's `.bin`, and the files of other programs.
 
 mod head;
+#[cfg(feature = "foreign")]
+mod mmap;
+#[cfg(feature = "foreign")]
+mod tile_cache;
 mod version_1;
 mod version_2;
 
@@ -11,42 +15,67 @@ use std::sync::Arc;
 use head::MAGIC;
 use version_2::Output;
 
-use crate::detour::{NavMesh, RefWidth};
+use crate::detour::{FileFormat, NavMesh, RefWidth};
 use crate::kept::block::{Block, Source};
 use crate::kept::places::{Area, Map};
 use crate::kept::wire::{damaged, take};
 use crate::world::World;
 use crate::{ErrorKind, Frame, Nav, Result, Warning, WarningKind, disk};
 
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
+
 impl Nav {
-    /// Reads a `.nav`, or a file of Detour's. See [`Self::from_bytes`].
+    /// Reads any navmesh file that [`Self::from_bytes`] does, or a `.mmap` with the `.mmtile`
+    /// files beside it.
     ///
     /// # Errors
     /// The file cannot be read, or is damaged or not a navmesh.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_bytes(&disk::read(path)?).map_err(|error| error.within(path.display()))
+        let bytes = disk::read(path)?;
+        let nav = match () {
+            #[cfg(feature = "foreign")]
+            () if mmap::is_map(path, &bytes) => {
+                mmap::open(path, &bytes).map(|mesh| Self::imported(mesh, FileFormat::Mangos))
+            }
+            () => Self::from_bytes(&bytes),
+        };
+        nav.map_err(|error| error.within(path.display()))
     }
 
-    /// Reads the bytes of a `.nav`, of a set that RecastDemo saved, or of one Detour tile. The
-    /// contents tell which. Detour's files are in [`Frame::YUp`]; [`Self::from_mesh`] gives them another.
+    /// Reads the bytes of a `.nav`, of a set that RecastDemo saved, of one Detour tile, or of
+    /// [another program's navmesh](FileFormat). The contents tell which. All but a `.nav` are in
+    /// [`Frame::YUp`]; [`Self::in_frame`] gives them another.
     ///
     /// # Errors
     /// [`ErrorKind::InvalidData`] if they are cut short, damaged or not a navmesh.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        if bytes.starts_with(MAGIC) {
-            read_whole(bytes)
-                .map(Self::new)
-                .map_err(|error| error.with_kind(ErrorKind::InvalidData))
-        } else if NavMesh::recognizes(bytes) {
-            Ok(Self::from_mesh(NavMesh::from_bytes(bytes)?, Frame::YUp))
-        } else if bytes.starts_with(b"version https://git-lfs") {
-            Err(ErrorKind::InvalidData.because(
+        let nav = match FileFormat::of(bytes) {
+            _ if bytes.starts_with(MAGIC) => read_whole(bytes).map(Self::new),
+            #[cfg(feature = "foreign")]
+            Some(format @ FileFormat::TileCache) => tile_cache::build(bytes)
+                .map(|mesh| Self::imported(mesh, format))
+                .map_err(|error| error.within(format)),
+            Some(format) => Ok(Self::imported(NavMesh::from_bytes(bytes)?, format)),
+            None if bytes.starts_with(LFS_POINTER) => Err(ErrorKind::InvalidData.because(
                 "this is a Git LFS pointer, not a navmesh; fetch the file with `git lfs pull`",
-            ))
-        } else {
-            Err(ErrorKind::InvalidData.because("this is not a navmesh file, or its start is damaged; bake a level into a .nav first"))
-        }
+            )),
+            None => Err(ErrorKind::InvalidData.because(
+                "this is not a navmesh file, or its start is damaged; bake a level into a .nav first",
+            )),
+        };
+        nav.map_err(|error| error.with_kind(ErrorKind::InvalidData))
+    }
+
+    fn imported(mesh: NavMesh, format: FileFormat) -> Self {
+        let mut nav = Self::from_mesh(mesh, Frame::YUp);
+        Arc::make_mut(&mut nav.world_mut().origin).format = Some(format);
+        nav
+    }
+
+    /// Which program's file it was read from, unless that was a `.nav`.
+    pub fn file_format(&self) -> Option<FileFormat> {
+        self.world().origin.format
     }
 
     /// Opens a `.nav` with no tile loaded. See [`Self::stream`].
@@ -55,13 +84,23 @@ impl Nav {
     /// As for [`Self::open`].
     pub fn stream_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::stream(disk::open(path)?).map_err(|error| error.within(path.display()))
+        let file = disk::open(path)?;
+        let mut magic = [0; MAGIC.len()];
+        if (&file).read_exact(&mut magic).is_err() || magic != *MAGIC {
+            return Self::open(path)?.unloaded();
+        }
+        Self::stream(file).map_err(|error| error.within(path.display()))
+    }
+
+    fn unloaded(mut self) -> Result<Self> {
+        let places = self.world().places_in(Area::EVERYWHERE);
+        self.world_mut().unload(places).map(|_| self)
     }
 
     /// Reads only the head of a `.nav`, and keeps `input` to read tiles from when
     /// [`Editor::load`](crate::Editor::load) asks for them. No tile is loaded yet.
     ///
-    /// Files that have no directory, those of version 1 and Detour's, are read whole and kept packed.
+    /// Files that have no directory, those of version 1 and of other programs, are read whole and kept packed.
     ///
     /// # Errors
     /// `input` cannot be read, or its head is damaged or not a navmesh's.
@@ -70,9 +109,7 @@ impl Nav {
         let length = source.length()?;
         let start = source.read(0, length.min(version_2::HEADER as u64))?;
         if !start.starts_with(MAGIC) || version_of(&start, length)? != version_2::VERSION {
-            let mut nav = Self::from_bytes(&source.read(0, length)?)?;
-            let places = nav.world().places_in(Area::EVERYWHERE);
-            return nav.world_mut().unload(places).map(|_| nav);
+            return Self::from_bytes(&source.read(0, length)?)?.unloaded();
         }
         let head = source.read(0, version_2::head_length(&start, length)?)?;
         let block =
@@ -81,7 +118,7 @@ impl Nav {
         world.map(Self::new).map_err(|error| error.with_kind(ErrorKind::InvalidData))
     }
 
-    /// Whether a file that starts with these bytes is a navmesh. The first 16 are enough.
+    /// Whether a file that starts with these bytes is a navmesh. The first 64 are enough.
     pub fn recognizes(bytes: &[u8]) -> bool {
         bytes.starts_with(MAGIC) || NavMesh::recognizes(bytes)
     }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::places::{Bounds, Place, bounds_of, overlap};
 use super::plan::Plan;
 use crate::recast::{self, Surface, Triangles};
@@ -118,7 +120,11 @@ impl Piece {
             )));
         }
         let frame = plan.settings.frame();
-        let in_mesh_axes = geometry.triangles().map(|it| it.map(|corner| frame.to_mesh(corner)));
+        let in_mesh_axes = geometry.triangles().map(|corners| {
+            let [a, b, c] = corners.map(|corner| Vec3::from(frame.to_mesh(corner)));
+            let is_turned = plan.settings.double_sided() && (b - a).cross(c - a).y < 0.0;
+            if is_turned { [a, c, b] } else { [a, b, c] }.map(Into::into)
+        });
         let triangles: Vec<_> =
             with_surface(in_mesh_axes.zip(geometry.areas()), plan, |it| it.triangles().collect())?;
 

@@ -113,8 +113,10 @@ impl Obstacle {
         };
         match self.shape {
             Shape::Cuboid { center, half_extents, yaw } => {
-                let ([width, height, depth], center) =
-                    (frame.swap_sizes(half_extents), place(center));
+                let [x, y, z] = half_extents;
+                let [width, height, depth] =
+                    if frame == Frame::YUp { [x, y, z] } else { [x, z, y] };
+                let center = place(center);
                 let corner = |signs: [f32; 2]| {
                     let offset =
                         turned(yaw % 360.0).rotate(Vec2::from(signs) * Vec2::new(width, depth));

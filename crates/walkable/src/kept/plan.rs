@@ -9,6 +9,7 @@ use crate::{ErrorKind, Result, Settings};
 /// The most cells along a side that a level of one tile may grow to. Every change bakes it whole.
 const LARGEST_ONE_TILE: u32 = 2048;
 
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub(crate) settings: Settings,
     /// One for each agent; none for a navmesh from another tool.
@@ -46,6 +47,12 @@ impl Plan {
 
     /// The cells of an agent's tile, with room for geometry within `extent` that has come since.
     pub(crate) fn grid(&self, agent: usize, place: Place, extent: Option<Bounds>) -> Result<Grid> {
+        if self.settings.as_is() {
+            return Err(ErrorKind::NotKept.because(format_args!(
+                "a navmesh made with {} has no voxels to bake again; change its level, and build that",
+                setting("as-is")
+            )));
+        }
         let Some(layout) = self.layouts.get(agent) else {
             return Err(ErrorKind::NotKept.because(
                 "this navmesh came from another tool; bake its level to get one that can be baked again",

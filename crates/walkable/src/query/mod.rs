@@ -203,7 +203,7 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         match self.options.extents {
             None => Ok(self.nav.agent_size().extents()),
             Some(extents) if extents.iter().all(|size| size.is_finite() && *size >= 0.0) => {
-                Ok(self.nav.frame().swap_sizes(extents))
+                Ok(self.nav.frame().sizes_to_mesh(extents))
             }
             Some(extents) => Err(ErrorKind::InvalidArgument.because(format_args!(
                 "the extents cannot be {extents:?}; give finite half sizes, 0 or more"
@@ -222,7 +222,7 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
 
     #[cold]
     fn off_mesh(&self, problem: &str, point: [f32; 3]) -> crate::Error {
-        let extents = self.nav.frame().swap_sizes(self.extents().unwrap_or_default());
+        let extents = self.nav.frame().to_user(self.extents().unwrap_or_default()).map(f32::abs);
         let remedy = match self.nav.bounds() {
             _ if !self.nav.is_all_loaded() => {
                 "there is none to load there either, so check the point's axes and units".into()

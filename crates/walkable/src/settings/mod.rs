@@ -44,6 +44,9 @@ pub struct Settings {
     frame: Frame,
     scale: f32,
     flip_winding: bool,
+    double_sided: bool,
+    as_is: bool,
+    level_settings: bool,
     fan_faces: bool,
     keep_ground: bool,
     dynamic: bool,
@@ -68,6 +71,9 @@ impl From<recast::Settings> for Settings {
             frame: Frame::YUp,
             scale: 1.0,
             flip_winding: false,
+            double_sided: false,
+            as_is: false,
+            level_settings: false,
             fan_faces: false,
             keep_ground: false,
             dynamic: false,
@@ -128,7 +134,8 @@ impl Settings {
             .with_frame(Frame::Unreal)
     }
 
-    /// The settings that RecastDemo saved in a `.gset` level, or else the default.
+    /// The settings that RecastDemo saved in a `.gset` level, or else the default. For those of an
+    /// Unreal export, call [`Level::record_exporter_settings`] first.
     pub fn recorded_in(level: &Level) -> Self {
         let Some(recorded) = level.recorded_settings() else { return Self::default() };
         Self::default()
@@ -184,6 +191,9 @@ impl Settings {
         frame, with_frame: Frame, "the axes of the level and of every point given or returned";
         scale, with_scale: f32, "the factor by which the level is enlarged first; sizes and points are in the new units";
         flip_winding, with_flip_winding: bool, "whether every triangle is turned over first";
+        double_sided, with_double_sided: bool, "whether a face is walkable however it is wound";
+        as_is, with_as_is: bool, "whether the level's faces are the navmesh, with no voxels and no erosion";
+        level_settings, with_level_settings: bool, "whether the `rd_*` lines of an Unreal export count as a `.gset`'s settings do: their box bounds the bake, and [`Overrides`] starts from their values";
         fan_faces, with_fan_faces: bool, "whether [`Self::open_level`] splits every OBJ face as a fan, as RecastDemo does";
         keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, for exact ground heights and rays against the level";
         dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
@@ -266,6 +276,9 @@ impl Settings {
     /// A name is not in the level, or the scale or an area is out of range.
     pub fn prepare<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
         let mut level = Cow::Borrowed(level);
+        if self.level_settings && level.recorded_settings().is_none() {
+            level.to_mut().record_exporter_settings()?;
+        }
         for (material, area) in &self.areas {
             level.to_mut().set_area(material, *area)?;
         }
@@ -281,12 +294,15 @@ impl Settings {
         if self.frame == Frame::ZUp {
             level.to_mut().map_points(|point| Frame::ZUp.to_mesh(point))?;
         }
+        if self.double_sided {
+            level.to_mut().turn_faces_up();
+        }
         Ok(level)
     }
 
     /// Like [`Self::prepare`], for a piece of a level, which need not have every name.
     pub(crate) fn prepare_patch<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
-        let mut own = self.clone();
+        let mut own = self.clone().with_level_settings(false);
         own.areas.retain(|(material, area)| level.clone().set_area(material, *area).is_ok());
         own.excluded.retain(|name| level.clone().exclude(name).is_ok());
         own.prepare(level)
@@ -334,6 +350,12 @@ impl Settings {
         if !self.keep_reachable.is_empty() && self.tiles.is_some() {
             return refuse(format!(
                 "{keep_reachable} needs the whole level, and {tiles} bakes a part; leave out one of them"
+            ));
+        }
+        if self.as_is && self.dynamic {
+            return refuse(format!(
+                "{dynamic} keeps voxels, and {} makes none; leave out one of them, and shut ways with flags",
+                setting("as-is")
             ));
         }
         if !self.keep_reachable.is_empty() && self.dynamic {

@@ -182,7 +182,7 @@ const ENTRIES: &[Entry] = &[
         "frame",
         frame,
         with_frame,
-        (LEVEL, "FRAME", "Your axes: y-up, z-up, unreal or unreal-nav")
+        (LEVEL, "FRAME", "Your axes: y-up, z-up, unreal, unreal-nav or mangos")
     ),
     plain!(
         "scale",
@@ -195,6 +195,24 @@ const ENTRIES: &[Entry] = &[
         flip_winding,
         with_flip_winding,
         (LEVEL, "", "Turn every triangle over")
+    ),
+    plain!(
+        "double-sided",
+        double_sided,
+        with_double_sided,
+        (LEVEL, "", "A face is walkable however it is wound")
+    ),
+    plain!(
+        "as-is",
+        as_is,
+        with_as_is,
+        (LEVEL, "", "The level's faces are the navmesh: no voxels, no erosion")
+    ),
+    plain!(
+        "level-settings",
+        level_settings,
+        with_level_settings,
+        (LEVEL, "", "Start from the rd_* settings and box of an Unreal export")
     ),
     plain!(
         "fan-faces",

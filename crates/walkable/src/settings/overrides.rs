@@ -74,7 +74,7 @@ impl Overrides {
     }
 
     fn with_recorded(&self, level: &Level, given: Settings) -> Result<Settings> {
-        if level.recorded_settings().is_none() {
+        if level.recorded_settings().is_none() && !given.level_settings() {
             return Ok(given);
         }
         // Recorded lengths are in the level's own units, so they are scaled with it.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use loading::MeshBlocks;
 
-use crate::detour::{AgentSize, Link, NavMesh, Tile, TileGrid};
+use crate::detour::{AgentSize, FileFormat, Link, NavMesh, Tile, TileGrid};
 use crate::kept::obstacle::Placed;
 use crate::kept::places::{Area, Listed, Map, Place};
 use crate::kept::rule::FlagRule;
@@ -48,6 +48,7 @@ pub(crate) struct Origin {
     pub(crate) part: Option<Part>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) tiles_baked: usize,
+    pub(crate) format: Option<FileFormat>,
 }
 
 /// Everything that a file holds. A clone shares all but a few words for each agent.

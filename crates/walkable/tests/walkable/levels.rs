@@ -14,6 +14,19 @@ pub(crate) fn open(name: &str) -> Level {
     Level::open(fixture(name)).unwrap()
 }
 
+/// A file among other people's, which are not part of the repository.
+pub(crate) fn corpus(name: &str) -> Option<PathBuf> {
+    let path = Some(fixture("../../shared/corpus").join(name)).filter(|path| path.exists());
+    if path.is_none() {
+        eprintln!("skipped: the corpus has no {name}");
+    }
+    path
+}
+
+pub(crate) fn from_text(obj: &str) -> Level {
+    Level::from_bytes(obj.as_bytes(), &Default::default()).unwrap()
+}
+
 pub(crate) fn tiled(cells: u32) -> Settings {
     Settings::default().with_tile_size(TileSize::Cells(cells))
 }

@@ -1,18 +1,22 @@
 //! Tests of the whole job, in one program so that it is linked once.
 
 mod advice;
+mod as_is;
 mod bakes;
 mod building;
 mod changes;
 mod debug;
 mod files;
+mod foreign;
 mod golden;
 mod ground;
 mod instances;
 mod layers;
 mod levels;
 mod limits;
+mod other_writers;
 mod reuse;
 mod settings;
 mod sight;
 mod streaming;
+mod unreal;
