@@ -55,7 +55,7 @@ impl Destination {
                     folder.display()
                 ),
             )),
-            None => Ok(()),
+            None => Ok(walkable::check_writable(path)?),
         }
     }
 

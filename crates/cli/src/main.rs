@@ -1,6 +1,7 @@
 //! The `walkable` command: a thin shell over the library of the same name.
 
 mod build;
+mod check;
 mod convert;
 mod demo;
 mod draw;
@@ -42,6 +43,8 @@ struct Arguments {
 enum Command {
     /// Bake levels (.obj, .gset, .gltf, .glb) into a navmesh
     Build(build::Build),
+    /// Bake a level, and list what is likely to keep agents from their goals
+    Check(check::Check),
     /// Describe a level or a navmesh
     Info(info::Info),
     /// Find a route between two points
@@ -50,7 +53,7 @@ enum Command {
     Slide(walk::Slide),
     /// Answer requests in JSON Lines from standard input
     Query(query::Query),
-    /// Convert between .nav and RecastDemo's .bin, or to .obj
+    /// Convert any navmesh to .nav, RecastDemo's .bin or .obj
     Convert(convert::Convert),
     /// Join bakes of tile ranges into one navmesh
     Merge(convert::Merge),
@@ -80,6 +83,7 @@ fn run(arguments: Arguments) -> Result<()> {
     })?;
     let report: Report = match arguments.command {
         Command::Build(command) => command.run()?,
+        Command::Check(command) => command.run()?,
         Command::Info(command) => command.run()?,
         Command::Path(command) => command.run()?,
         Command::Slide(command) => command.run()?,

@@ -247,3 +247,19 @@ fn another_programs_navmesh_is_asked_in_the_frame_that_is_given() {
     );
     folder.json("draw yard.data --frame unreal -o yard.svg");
 }
+
+#[test]
+fn check_says_what_stands_between_two_points() {
+    let folder = Folder::new();
+    folder.write(
+        "two.obj",
+        "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nv 12 0 0\nv 12 0 9\nv 21 0 9\nf 1 2 3 4\nf 5 6 7\n",
+    );
+    assert_eq!(folder.json("check two.obj")["findings"], json!([]));
+    let checked = folder.json("check two.obj --from 2,0,2 --to 14,0,7");
+    assert_eq!(
+        [&checked["reachable"], &checked["findings"][0]["kind"]],
+        [&json!(false), &json!("nearest_approach")]
+    );
+    folder.json("draw two.obj --show polygons,findings -o two.png");
+}

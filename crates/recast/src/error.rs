@@ -46,6 +46,10 @@ impl Error {
         Self::new(ErrorKind::InvalidArgument, message)
     }
 
+    pub(crate) fn overlap() -> Self {
+        Self::unsound("a region lies over itself")
+    }
+
     pub(crate) fn unsound(message: &str) -> Self {
         Self::new(ErrorKind::UnsoundRegions, message)
     }

@@ -36,7 +36,7 @@ impl CompactHeightfield {
     pub(crate) fn mesh_reporting(&self, report: Report<'_>) -> Result<BakedTile> {
         let max_error = self.grid.settings.edge_max_error();
         let regions = self.partition()?;
-        let cause = match finish(&regions, max_error, Spikes::AsRecastDemo, report) {
+        let cause = match finish(&regions, max_error, Spikes::AsInSettings, report) {
             Err(cause) if cause.kind() == ErrorKind::UnsoundRegions => cause,
             done => return done,
         };
@@ -76,10 +76,23 @@ fn finish(
     report: Report<'_>,
 ) -> Result<BakedTile> {
     report(Stage::Regions)?;
-    let contours = regions.contours_within(max_error)?;
-    report(Stage::Contours)?;
-    let poly_mesh = contours.poly_mesh()?;
+    let outline = || {
+        let contours = regions.contours_within(max_error)?;
+        report(Stage::Contours)?;
+        contours.poly_mesh()
+    };
+    // A region that lies over itself is often cut into the right polygons all the same.
+    let poly_mesh = match outline() {
+        Ok(mesh) if regions.overlapping && !mesh.follows_ground(regions) => Err(Error::overlap()),
+        Err(error) if regions.overlapping && error.kind() == ErrorKind::UnsoundRegions => {
+            Err(Error::overlap())
+        }
+        outlined => outlined,
+    }?;
     report(Stage::PolyMesh)?;
     let detail_mesh = poly_mesh.detail_mesh_with(regions, spikes)?;
+    if regions.overlapping && detail_mesh.had_spikes {
+        return Err(Error::overlap());
+    }
     Ok(BakedTile { poly_mesh, detail_mesh, repair: None })
 }

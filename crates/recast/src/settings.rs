@@ -83,6 +83,10 @@ pub struct Settings {
     low_ceiling_filter: bool,
     median_filter: bool,
     max_cells: u64,
+    exact_radius: bool,
+    exact_heights: bool,
+    /// How many of these cells make the side of one that was asked for.
+    pub(crate) subdivisions: u32,
 }
 
 impl Default for Settings {
@@ -108,6 +112,9 @@ impl Default for Settings {
             low_ceiling_filter: true,
             median_filter: false,
             max_cells: 1 << 32,
+            exact_radius: false,
+            exact_heights: false,
+            subdivisions: 1,
         }
     }
 }
@@ -411,6 +418,60 @@ impl Settings {
     #[must_use]
     pub fn with_max_cells(self, max_cells: u64) -> Self {
         Self { max_cells, ..self }
+    }
+
+    /// Whether no point of the mesh may be nearer to a wall than the agent's radius.
+    ///
+    /// A passage that fits the agent with a cell to spare stays open. That takes cells a sixth of
+    /// the size, which a [`Layout`](crate::Layout)'s settings then have, and so a far longer bake.
+    pub fn exact_radius(&self) -> bool {
+        self.exact_radius
+    }
+
+    /// Sets [`Self::exact_radius`].
+    #[must_use]
+    pub fn with_exact_radius(self, exact_radius: bool) -> Self {
+        Self { exact_radius, ..self }
+    }
+
+    /// Whether the detail mesh is without RecastDemo's [spikes](crate::DetailPolygon::spikes).
+    pub fn exact_heights(&self) -> bool {
+        self.exact_heights
+    }
+
+    /// Sets [`Self::exact_heights`].
+    #[must_use]
+    pub fn with_exact_heights(self, exact_heights: bool) -> Self {
+        Self { exact_heights, ..self }
+    }
+
+    /// The same sizes in the cells that are really used.
+    pub(crate) fn subdivided(&self) -> Self {
+        /// On a diagonal, each side of a passage loses up to √2 cells to the wall's voxels, and as
+        /// much to keeping only whole cells. That is under 6 in all.
+        const PARTS: u32 = 6;
+        if !self.exact_radius || self.subdivisions > 1 {
+            return self.clone();
+        }
+        let parts = PARTS as f32;
+        Self {
+            subdivisions: PARTS,
+            cell_size: self.cell_size / parts,
+            agent_radius: Size::Exact(self.agent_radius()),
+            edge_max_length: Size::Exact(self.edge_max_length()),
+            region_min: Size::Exact(self.region_min() * parts),
+            region_merge: Size::Exact(self.region_merge() * parts),
+            detail_distance: if self.detail_distance < 0.9 {
+                0.0
+            } else {
+                self.detail_distance * parts
+            },
+            tile_size: match self.tile_size {
+                TileSize::Cells(side) => TileSize::Cells(side.saturating_mul(PARTS)),
+                other => other,
+            },
+            ..self.clone()
+        }
     }
 
     /// Checks that every setting is in its range.

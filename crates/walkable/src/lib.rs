@@ -3,6 +3,7 @@
 
 pub mod area;
 mod bake;
+mod check;
 mod crowds;
 pub mod debug;
 mod disk;
@@ -28,12 +29,13 @@ pub use walkable_recast as recast;
 pub use walkable_slide as slide;
 
 pub use bake::{Bake, Progress, bake, merge};
+pub use check::{Check, Finding, FindingKind, Findings};
 pub use crowd::{AgentId, AgentSettings, AgentState, LinkMode};
 pub use crowds::{Agent, Crowd, LinkCrossing};
 pub use detour::{
     AgentSize, FileFormat, Filter, Link, PathOptions, PathStatus, RefWidth, StandardFilter,
 };
-pub use disk::write_whole;
+pub use disk::{check_writable, write_whole};
 pub use edit::{Change, Changes, Editor, Fetched, Reader};
 pub use error::{Error, ErrorKind, Result};
 pub use frame::Frame;
@@ -51,6 +53,7 @@ pub use warning::{Warning, WarningKind};
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/unreal.md")]
 #[doc = include_str!("../../../docs/other-navmeshes.md")]
+#[doc = include_str!("../../../docs/checking.md")]
 #[doc = include_str!("../../../docs/changes.md")]
 #[doc = include_str!("../../../docs/crowds.md")]
 #[doc = include_str!("../../../docs/levels.md")]

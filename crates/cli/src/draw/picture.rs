@@ -32,7 +32,7 @@ impl Role {
     pub(super) fn of(show: Show) -> Self {
         match show {
             Show::Level | Show::Voxels => Self::Solid,
-            Show::Links | Show::Obstacles => Self::Mark,
+            Show::Links | Show::Obstacles | Show::Findings => Self::Mark,
             _ => Self::Ground,
         }
     }

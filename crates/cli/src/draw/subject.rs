@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use walkable::debug::{Drawing, Layer, Stage};
-use walkable::{Bake, Level, Nav, Settings};
+use walkable::{Bake, Check, Level, Nav, Settings};
 
 use crate::{Failure, Result};
 
@@ -21,6 +21,7 @@ pub(crate) enum Show {
     Tiles,
     Links,
     Obstacles,
+    Findings,
 }
 
 /// Where a layer's geometry comes from.
@@ -28,6 +29,7 @@ pub(crate) enum Origin {
     Level,
     Stage(Stage),
     Navmesh(Layer),
+    Check,
 }
 
 impl Show {
@@ -44,6 +46,7 @@ impl Show {
             Self::Tiles => Origin::Navmesh(Layer::Tiles),
             Self::Links => Origin::Navmesh(Layer::Links),
             Self::Obstacles => Origin::Navmesh(Layer::Obstacles),
+            Self::Findings => Origin::Check,
         }
     }
 }
@@ -125,6 +128,12 @@ impl Subject {
             Origin::Level => drawing.add_level(self.level()?)?,
             Origin::Stage(stage) => drawing.add_stage(&self.prepare_bake()?, &self.agent, stage)?,
             Origin::Navmesh(layer) => drawing.add_layer(self.nav()?, layer),
+            Origin::Check => {
+                let findings = Check::new(self.level()?, &self.settings).run()?;
+                let own =
+                    findings.iter().filter(|it| it.agent().is_none_or(|name| name == self.agent));
+                own.for_each(|finding| drawing.add_finding(finding));
+            }
         }
         Ok(())
     }

@@ -27,6 +27,9 @@ const SET_VERSION: u32 = 1;
 const MMAP_MAGIC: u32 = u32::from_be_bytes(*b"MMAP");
 const TILE_CACHE_MAGIC: u32 = u32::from_be_bytes(*b"TSET");
 const EQEMU_MAGIC: &[u8] = b"EQNAVMESH";
+/// Starts an entry of the connection pool that holds the true height of a spike. Detour overwrites
+/// the pool when it loads a tile, so it sees RecastDemo's tile, and this crate the true ground.
+const SPIKE_MAGIC: u32 = u32::from_be_bytes(*b"SPIK");
 /// Set in the byte with a polygon's area if the polygon stands for a link.
 const LINK_TYPE: u8 = 1 << 6;
 

@@ -4,10 +4,10 @@ use std::array;
 
 use glam::Vec3;
 
-use super::bytes::{Fields, Order, take};
+use super::bytes::{Fields, Number, Order, take};
 use super::layout::{FileFormat, TileLayout};
 use super::record::{Field, Record, Values};
-use super::{LINK_TYPE, TILE_MAGIC, wide};
+use super::{LINK_TYPE, SPIKE_MAGIC, TILE_MAGIC, wide};
 use crate::error::MAX_AREA;
 use crate::geometry::{Bounds, lerp};
 use crate::tile::data::{DetailRange, Face, Header, MAX_CORNERS, Surface, TileData};
@@ -111,7 +111,7 @@ impl Heading {
     pub(super) fn read(&self, mut bytes: &[u8]) -> Result<(Option<Tile>, Vec<Link>)> {
         let layout = self.layout;
         take(&mut bytes, layout.header.size())?;
-        let [vertices, polygons, _, details, detail_vertices, triangles, _, links, segments, ..] =
+        let [vertices, polygons, pool, details, detail_vertices, triangles, _, links, segments, ..] =
             layout.sections(&self.values).map(|(count, size)| {
                 let (section, rest) =
                     bytes.split_at((count * size).next_multiple_of(layout.alignment));
@@ -150,7 +150,13 @@ impl Heading {
             details: details.map(|fields| self.detail(fields)).collect(),
             detail_vertices: detail_vertices.map(point).collect(),
             detail_triangles: triangles.map(|fields| array::from_fn(|at| fields.0[at])).collect(),
+            spikes: Vec::new(),
         };
+        for mut entry in pool.take_while(|entry| entry.0.starts_with(&SPIKE_MAGIC.to_le_bytes())) {
+            let [_, vertex, height] =
+                [Number::U32, Number::U32, Number::F32].map(|it| entry.number(it));
+            data.level_spike(vertex as u32, height as f32);
+        }
         if self.values.count(Field::Corners) > MAX_CORNERS {
             let outlines = polygons.take(surfaces.len()).map(|fields| self.outline(fields));
             wide::split(&mut data, &mut surfaces, outlines.collect())?;

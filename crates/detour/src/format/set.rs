@@ -37,8 +37,9 @@ impl NavMesh {
             // Each link connects to both its ends, and both to it.
             let ground: usize =
                 self.tile_polygons(tile.coord()).map(|polygon| polygon.exits().len()).sum();
-            let bytes =
-                tile.encode_for_detour(width, links_in(tile), ground + 4 * links_in(tile).len())?;
+            let connections = ground + 4 * links_in(tile).len();
+            let spikes = tile.data().spikes.len();
+            let bytes = tile.encode_for_detour(width, links_in(tile), connections, spikes)?;
             // A tile's reference is that of its first polygon, in the first generation.
             match width {
                 RefWidth::Bits32 => {

@@ -4,7 +4,7 @@ use super::bytes::Writer;
 use super::layout::COUNTS;
 use super::placement::direction_of;
 use super::record::{Field, Values};
-use super::{LINK_TYPE, RefWidth, TILE_MAGIC, TILE_VERSION, tree};
+use super::{LINK_TYPE, RefWidth, SPIKE_MAGIC, TILE_MAGIC, TILE_VERSION, tree};
 use crate::tile::data::{Face, MAX_CORNERS, MAX_VERTICES, Surface};
 use crate::{Error, ErrorKind, Link, Result, Tile};
 
@@ -19,6 +19,8 @@ struct Counts {
     triangles: usize,
     tree_nodes: usize,
     links: usize,
+    /// The entries of the pool that hold the true height of a spike.
+    spikes: usize,
 }
 
 impl Counts {
@@ -52,7 +54,7 @@ impl Tile {
     /// # Errors
     /// If a link is invalid, or the links' ends take the tile over 65,534 vertices.
     pub fn to_bytes(&self, width: RefWidth, links: &[Link]) -> Result<Vec<u8>> {
-        self.encode_for_detour(width, links, 0)
+        self.encode_for_detour(width, links, 0, 0)
     }
 
     /// Writes the tile without what [`Tile::from_bytes`] works out for itself: the room for
@@ -61,12 +63,13 @@ impl Tile {
         self.encode(&self.counts(), RefWidth::Bits32, &[])
     }
 
-    /// `connections` is how many the tile is known to need.
+    /// `connections` is how many the tile is known to need, and `spikes` how many true heights to note.
     pub(super) fn encode_for_detour(
         &self,
         width: RefWidth,
         links: &[Link],
         connections: usize,
+        spikes: usize,
     ) -> Result<Vec<u8>> {
         links.iter().try_for_each(Link::check)?;
         let ground = self.counts();
@@ -77,10 +80,12 @@ impl Tile {
             polygons: ground.polygons + links.len(),
             vertices: ground.vertices + 2 * links.len(),
             pool: connections
+                .max(spikes)
                 .max(self.shape.edge_count + 2 * (borders + links.len() + ends_inside)),
             // Detour's builder adds one empty node more, which its queries take for polygon 0.
             tree_nodes: 2 * ground.polygons - 1,
             links: links.len(),
+            spikes,
             ..ground
         };
         if counts.vertices.max(counts.polygons) > MAX_VERTICES {
@@ -100,12 +105,13 @@ impl Tile {
         Counts {
             polygons: data.faces.len(),
             vertices: data.vertices.len(),
-            pool: 0,
+            pool: data.spikes.len(),
             details: data.details.len(),
             detail_vertices: data.detail_vertices.len(),
             triangles: data.detail_triangles.len(),
             tree_nodes: 0,
             links: 0,
+            spikes: data.spikes.len(),
         }
     }
 
@@ -130,15 +136,22 @@ impl Tile {
                 Surface { flags: link.flags(), area: link.area() | LINK_TYPE },
             );
         }
-        out.zeros(counts.pool * width.layout().pool_entry);
+        let pool_entry = width.layout().pool_entry;
+        for &(vertex, _) in &data.spikes[..counts.spikes] {
+            let entry = [SPIKE_MAGIC, vertex, data.detail_vertices[vertex as usize].y.to_bits(), 0];
+            out.u32s(&entry[..pool_entry / size_of::<u32>()]);
+        }
+        out.zeros((counts.pool - counts.spikes) * pool_entry);
         for detail in &data.details {
             out.u32s(&[detail.first_vertex, detail.first_triangle]);
             out.bytes(&[detail.vertex_count, detail.triangle_count, 0, 0]);
         }
-        out.points(&data.detail_vertices);
+        let spiked = self.shape.with_spikes();
+        let shape = spiked.as_ref().unwrap_or(&self.shape);
+        out.points(&shape.data.detail_vertices);
         out.bytes(data.detail_triangles.as_flattened());
         if counts.tree_nodes > 0 {
-            tree::write(&mut out, &self.shape);
+            tree::write(&mut out, shape);
         }
         for (link, polygon) in links.iter().zip(data.faces.len()..) {
             out.points(&link.ends);

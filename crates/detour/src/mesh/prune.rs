@@ -1,8 +1,11 @@
-//! Drops the ground that cannot be reached.
+//! Drops whole islands: those that cannot be reached, or that are small.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::NavMesh;
+use crate::connectivity::VertexId;
+use crate::error::check_size;
+use crate::geometry::ring_area;
 use crate::tile::data::TileData;
 use crate::{Error, Location, Neighbor, Polygon, Result, Tile};
 
@@ -27,9 +30,30 @@ impl NavMesh {
                 "no start was given, so nothing would be kept; give at least one",
             ));
         }
-        let stays = |polygon: Polygon<'_>| {
-            self.island_of(polygon).is_none_or(|island| reached.contains(&island))
-        };
+        self.keep_islands(|island| reached.contains(&island))
+    }
+
+    /// Drops the islands of less than this area, seen from above, unless a link is attached to
+    /// them. Returns how many polygons went. References become stale as for [`Self::keep_reachable`].
+    ///
+    /// # Errors
+    /// If the area is negative or not finite.
+    pub fn drop_small_islands(&mut self, least_area: f32) -> Result<usize> {
+        let least = f64::from(check_size("the least area", least_area)?);
+        let mut areas = FxHashMap::<_, f64>::default();
+        for polygon in self.polygons() {
+            let outline = polygon.tile().map(|tile| tile.data().ring(polygon.id.index()));
+            *areas.entry(self.island_of(polygon)).or_default() +=
+                outline.map_or(0.0, |it| ring_area(&it));
+        }
+        for end in self.link_polygons().filter_map(|link| link.link_ends()).flatten() {
+            areas.insert(self.island_of(self.polygon(end.polygon)?), f64::INFINITY);
+        }
+        self.keep_islands(|island| areas[&Some(island)] >= least)
+    }
+
+    fn keep_islands(&mut self, is_kept: impl Fn(VertexId) -> bool) -> Result<usize> {
+        let stays = |polygon: Polygon<'_>| self.island_of(polygon).is_none_or(&is_kept);
         let links: Vec<_> =
             self.link_polygons().filter(|&link| !stays(link)).map(|link| link.id.slot()).collect();
         let (mut remove, mut insert) = (Vec::new(), Vec::new());
@@ -74,6 +98,10 @@ fn subset(tile: &Tile, kept: &[bool]) -> Result<Tile> {
             }
         }
         data.faces.push(face);
+        let [from, to] = [detail.first_vertex, data.detail_vertices.len() as u32];
+        let spikes =
+            old.spikes.iter().filter(|spike| detail.vertices().contains(&(spike.0 as usize)));
+        data.spikes.extend(spikes.map(|&(vertex, height)| (vertex - from + to, height)));
         data.push_detail(
             &old.detail_vertices[detail.vertices()],
             &old.detail_triangles[detail.triangles()],

@@ -51,7 +51,12 @@ impl Tile {
         {
             let triangles =
                 detail.triangles().map(|triangle| (triangle.vertices, triangle.on_boundary));
-            builder.push_detail(detail.vertices().skip(polygon.vertices().len()), triangles)?;
+            let corners = polygon.vertices().len();
+            let first = builder.data.detail_vertices.len();
+            builder.push_detail(detail.vertices().skip(corners), triangles)?;
+            for (vertex, height) in detail.spikes() {
+                builder.data.level_spike((first + vertex - corners) as u32, height);
+            }
         }
         builder.build().map(Some)
     }

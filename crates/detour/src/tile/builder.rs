@@ -38,7 +38,7 @@ pub enum Neighbor {
 #[derive(Clone, Debug)]
 #[doc(alias = "dtCreateNavMeshData", alias = "dtNavMeshCreateParams")]
 pub struct TileBuilder {
-    data: TileData,
+    pub(super) data: TileData,
     surfaces: Vec<Surface>,
     cell: Vec3,
 }

@@ -158,6 +158,9 @@ pub(crate) struct TileData {
     /// Three corners, numbered through the polygon's vertices and then its detail vertices, and a
     /// byte with two bits for each edge, of which the lower marks the polygon's outline.
     pub(crate) detail_triangles: Vec<[u8; 4]>,
+    /// The detail vertices that RecastDemo has on another storey, with the heights that it gives
+    /// them. Only files show those.
+    pub(crate) spikes: Vec<(u32, f32)>,
 }
 
 impl TileData {
@@ -170,6 +173,7 @@ impl TileData {
             details: Vec::new(),
             detail_vertices,
             detail_triangles: Vec::new(),
+            spikes: Vec::new(),
         }
     }
 
@@ -192,6 +196,15 @@ impl TileData {
         });
         self.detail_vertices.extend_from_slice(vertices);
         self.detail_triangles.extend_from_slice(triangles);
+    }
+
+    /// Gives a detail vertex its true height, and remembers the one that it had.
+    pub(crate) fn level_spike(&mut self, vertex: u32, height: f32) {
+        if let Some(point) =
+            self.detail_vertices.get_mut(vertex as usize).filter(|it| is_coordinate(**it))
+        {
+            self.spikes.push((vertex, std::mem::replace(&mut point.y, height)));
+        }
     }
 
     /// Makes sure that every index is in range and every number usable. Shapes are not judged:

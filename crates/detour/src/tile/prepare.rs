@@ -40,6 +40,15 @@ pub(crate) struct Prepared {
 }
 
 impl Prepared {
+    /// The shape as RecastDemo has it, if that differs.
+    pub(crate) fn with_spikes(&self) -> Option<Self> {
+        let mut data = (!self.data.spikes.is_empty()).then(|| self.data.clone())?;
+        for (vertex, height) in std::mem::take(&mut data.spikes) {
+            data.detail_vertices[vertex as usize].y = height;
+        }
+        Some(Self::new(data))
+    }
+
     pub(super) fn new(data: TileData) -> Self {
         let edge_count = data.faces.iter().map(Face::len).sum();
         let detail_points = DetailPoints::new(&data, edge_count);

@@ -15,6 +15,9 @@ impl CompactHeightfield {
         if radius == 0 {
             return;
         }
+        if self.grid.settings.exact_radius() {
+            return self.erode_exactly();
+        }
         let boundary = self.edge_of_ground();
         match radius {
             1 => self.clear(&boundary),
@@ -41,8 +44,8 @@ impl CompactHeightfield {
     fn within_one_step(&self, marks: &[u8]) -> Vec<u8> {
         let level = Level::new();
         self.map_blocks(|scratch, rows, output| {
-dispatch!(level, _simd => self.spread_marks(marks, rows, scratch, output))
-})
+            dispatch!(level, _simd => self.spread_marks(marks, rows, scratch, output))
+        })
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Changes to the areas of open spans: erosion, volumes and smoothing.
 
 mod erode;
+mod exact;
 mod median;
 mod volume;
 

@@ -1,11 +1,13 @@
 //! Shapes that give the ground inside them an area, or block it.
 
+use std::borrow::Cow;
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::RangeInclusive;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::lattice::{crosses_ray, edges, squared_distance_to_segment};
-use crate::{CompactHeightfield, Error, Result, UNWALKABLE};
+use crate::{CompactHeightfield, Error, Grid, Result, UNWALKABLE};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Footprint {
@@ -100,6 +102,34 @@ impl Volume {
         self.area
     }
 
+    /// The same shape as far as a grid can tell, with corners near enough to it for `f32`.
+    fn near(&self, grid: &Grid) -> Cow<'_, Self> {
+        /// In cells. Rounding at this size moves an edge by about a tenth of one.
+        const ENORMOUS: f32 = (1 << 20) as f32;
+        let cell = grid.settings.cell_size();
+        if (self.high - self.low).xz().max_element() < ENORMOUS * cell {
+            return Cow::Borrowed(self);
+        }
+        let margin = 16.0 * cell;
+        let [low, high] = [grid.low.xz() - margin, grid.high.xz() + margin].map(|it| it.as_dvec2());
+        let outline = match self.footprint {
+            Footprint::Rectangle => return Cow::Borrowed(self),
+            Footprint::Outline(ref outline) => {
+                let outline = outline.iter().map(|point| point.as_dvec2()).collect();
+                (0..2).fold(outline, |outline: Vec<_>, axis| {
+                    clip(&clip(&outline, |it| low[axis] - it[axis]), |it| it[axis] - high[axis])
+                })
+            }
+            // So large a circle is straight within a tile.
+            Footprint::Circle { center, radius } => {
+                let square = [low, low.with_y(high.y), high, high.with_y(low.y)];
+                clip(&square, |it| it.distance(center.as_dvec2()) - f64::from(radius))
+            }
+        };
+        let outline = outline.into_iter().map(|point| point.as_vec2()).collect();
+        Cow::Owned(Self { footprint: Footprint::Outline(outline), ..*self })
+    }
+
     fn holds(&self, point: Vec2) -> bool {
         match &self.footprint {
             Footprint::Rectangle => true,
@@ -128,12 +158,29 @@ impl Volume {
     }
 }
 
+/// The part of an outline where `outside` is not above 0.
+fn clip(outline: &[DVec2], outside: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
+    let mut clipped = Vec::new();
+    for (from, to) in edges(outline) {
+        let [here, there] = [from, to].map(&outside);
+        if (here > 0.0) != (there > 0.0) {
+            // Measured from the nearer end, and then once more, to lose as few digits as can be.
+            let [near, far] = if here.abs() < there.abs() { [from, to] } else { [to, from] };
+            let slope = (far - near) / (outside(far) - outside(near));
+            clipped.push((0..2).fold(near, |point, _| point - slope * outside(point)));
+        }
+        clipped.extend((there <= 0.0).then_some(to));
+    }
+    clipped
+}
+
 impl CompactHeightfield {
     /// Gives the walkable ground inside `volume` its area. A cell is inside if its middle is.
     ///
     /// After [`Self::erode`], as in RecastDemo, the area's boundary is the volume's own.
     pub fn mark(&mut self, volume: &Volume) {
         let floors = self.grid.cell_of(volume.low).y..=self.grid.cell_of(volume.high).y;
+        let volume = &*volume.near(&self.grid);
         self.paint(volume, 0, floors, volume.area, |middle| volume.holds(middle));
     }
 
@@ -154,7 +201,10 @@ impl CompactHeightfield {
         } else {
             0.0
         };
-        let reach = settings.cell_size() * (gapless + cut);
+        // An exact outline cuts nothing, but needs every cell that the obstacle touches.
+        let cells = if settings.exact_radius() { FRAC_1_SQRT_2 } else { gapless + cut };
+        let reach = settings.cell_size() * cells;
+        let volume = &*volume.near(&self.grid);
         self.paint(volume, 2, floors, UNWALKABLE, |middle| volume.comes_within(reach, middle));
     }
 

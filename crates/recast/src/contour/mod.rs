@@ -4,7 +4,7 @@ mod holes;
 mod simplify;
 mod trace;
 
-use crate::lattice::Point;
+use crate::lattice::{Point, edges};
 use crate::region::Label;
 use crate::{Error, Grid, Regions, Result};
 
@@ -24,6 +24,8 @@ pub struct Contour {
     pub(crate) label: Label,
     pub(crate) area: u8,
     pub(crate) corners: Vec<Corner>,
+    /// Walls on the tile's edge that must not be marked as leading to the next tile.
+    pub(crate) false_portals: Vec<[Corner; 2]>,
 }
 
 impl Contour {
@@ -74,31 +76,26 @@ impl Regions<'_> {
     /// or its holes cannot be joined to one outline.
     #[doc(alias = "rcBuildContours")]
     pub fn contours(&self) -> Result<Contours> {
+        if self.overlapping {
+            return Err(Error::overlap());
+        }
         self.contours_within(self.field.grid.settings.edge_max_error())
     }
 
     pub(crate) fn contours_within(&self, max_error: f32) -> Result<Contours> {
-        if self.overlapping {
-            return Err(Error::unsound("a region lies over itself"));
-        }
         let (grid, threads) = (&self.field.grid, self.field.threads());
-        let limits =
-            simplify::Limits { max_error, max_length: grid.settings.edge_max_length_cells() };
+        let limits = simplify::Limits {
+            max_error,
+            max_length: grid.settings.edge_max_length_cells(),
+            is_one_sided: grid.settings.exact_radius(),
+        };
         let shares = threads.shares(self.count + 1);
         let edges = vec![trace::edges(self); shares.len()];
         let parts = threads.map(shares.into_iter().zip(edges).collect(), |(labels, edges)| {
             let outlines = trace::outlines(self, labels, edges)?;
             let simplified = |index: usize| {
                 let steps = outlines.get(index);
-                let first = steps[0].span as usize;
-                let corners = simplify::kept_steps(steps, limits)
-                    .into_iter()
-                    .map(|step| steps[step].corner(self))
-                    .collect();
-                (
-                    first,
-                    Contour { label: self.labels[first], area: self.field.areas[first], corners },
-                )
+                (steps[0].span, self.contour(steps, &simplify::kept_steps(steps, limits)))
             };
             Ok((0..outlines.len())
                 .map(simplified)
@@ -110,5 +107,18 @@ impl Regions<'_> {
         found.sort_by_key(|&(first, _)| first);
         let contours = holes::join(found.into_iter().map(|(_, contour)| contour).collect())?;
         Ok(Contours { grid: grid.clone(), contours })
+    }
+
+    fn contour(&self, steps: &[trace::Step], kept: &[usize]) -> Contour {
+        let first = steps[0].span as usize;
+        let corners: Vec<_> = kept.iter().map(|&step| steps[step].corner(self)).collect();
+        let is_false_portal = |&((from, start), (to, end)): &((usize, Corner), (usize, Corner))| {
+            self.field.grid.side_between(start.point, end.point).is_some()
+                && simplify::between(steps, from, to).any(|step| steps[step].is_false_portal(self))
+        };
+        let ends =
+            edges(kept).zip(edges(&corners)).map(|((a, b), (start, end))| ((a, start), (b, end)));
+        let false_portals = ends.filter(is_false_portal).map(|(from, to)| [from.1, to.1]).collect();
+        Contour { label: self.labels[first], area: self.field.areas[first], corners, false_portals }
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses the corners of a traced outline to keep (Ramer, Douglas and Peucker).
 
 use super::trace::Step;
-use crate::lattice::squared_distance_to_segment;
+use crate::lattice::{squared_distance_to_segment, turn};
 use crate::region::NO_REGION;
 
 #[derive(Clone, Copy)]
@@ -10,15 +10,21 @@ pub(super) struct Limits {
     pub(super) max_error: f32,
     /// In cells, or 0 for no limit.
     pub(super) max_length: u32,
+    /// Whether a wall may only stray onto the ground, and never off it.
+    pub(super) is_one_sided: bool,
 }
 
 /// The places in `steps` of the corners to keep.
 pub(super) fn kept_steps(steps: &[Step], limits: Limits) -> Vec<usize> {
-    let mut kept =
-        split_edges(&anchors(steps), |from, to| furthest_step(steps, from, to, limits.max_error));
+    let mut kept = split_edges(&anchors(steps), |from, to| {
+        overstep(steps, from, to, limits)
+            .or_else(|| furthest_step(steps, from, to, limits.max_error))
+    });
     if limits.max_length > 0 {
-        kept =
-            split_edges(&kept, |from, to| middle_of_long_wall(steps, from, to, limits.max_length));
+        kept = split_edges(&kept, |from, to| {
+            overstep(steps, from, to, limits)
+                .or_else(|| middle_of_long_wall(steps, from, to, limits.max_length))
+        });
     }
     let mut place = 0;
     while place < kept.len() {
@@ -66,6 +72,20 @@ fn split_edges(corners: &[usize], split: impl Fn(usize, usize) -> Option<usize>)
         }
     }
     done
+}
+
+/// The corner of a wall that a straight edge would cut off most, if none may be.
+fn overstep(steps: &[Step], from: usize, to: usize, limits: Limits) -> Option<usize> {
+    if !limits.is_one_sided || steps[after(steps, from)].beyond != NO_REGION {
+        return None;
+    }
+    let bulge = |&place: &usize| turn(steps[from].point, steps[place].point, steps[to].point);
+    between(steps, from, to).min_by_key(bulge).filter(|place| bulge(place) < 0)
+}
+
+/// The places after `from`, up to and including `to`.
+pub(super) fn between(steps: &[Step], from: usize, to: usize) -> impl Iterator<Item = usize> {
+    (from + 1..=if to > from { to } else { to + steps.len() }).map(|place| place % steps.len())
 }
 
 /// The step that strays furthest from a wall or an area's boundary, if it strays too far.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Corner;
 use crate::compact::NOWHERE;
 use crate::lattice::Point;
+use crate::polymesh::HEIGHT_TOLERANCE;
 use crate::region::{Label, NO_REGION, is_border, is_region};
 use crate::{Error, Regions, Result, Side};
 
@@ -112,6 +113,31 @@ fn walk(
 }
 
 impl Step {
+    /// Whether it is a wall on the tile's very edge, with other ground so near across it that
+    /// Detour would join the tiles there.
+    pub(super) fn is_false_portal(self, regions: &Regions<'_>) -> bool {
+        let field = regions.field;
+        let (grid, span) = (&field.grid, self.span as usize);
+        let (across, down) = self.side.step();
+        let x = i32::from(field.xs[span]);
+        let z = self.point.z - i32::from(matches!(self.side, Side::NegativeX | Side::PositiveZ));
+        // Each of two tiles may take a sheet on their border to be in the other's first cell. Any
+        // radius keeps the ground farther from it than that.
+        let reach = if grid.settings.agent_radius_cells() == 0 { 2 } else { 1 };
+        let joining_height =
+            2 * grid.settings.agent_climb_cells() + 2 * u32::from(HEIGHT_TOLERANCE);
+        let is_cut_off = |other: usize| {
+            is_border(regions.labels[other])
+                && regions.labels[field.neighbor(other, self.side.next().next())] == NO_REGION
+                && u32::from(field.floors[other].abs_diff(field.floors[span])) <= joining_height
+        };
+        self.beyond == NO_REGION
+            && (1..=reach).any(|cells| {
+                let column = (x + cells * across) as usize;
+                field.spans_between(column..column + 1, (z + cells * down) as usize).any(is_cut_off)
+            })
+    }
+
     /// Looks at the four spans around the corner. Few steps are kept, so this waits until they are.
     pub(super) fn corner(self, regions: &Regions<'_>) -> Corner {
         let (field, span, turned) = (regions.field, self.span as usize, self.side.next());

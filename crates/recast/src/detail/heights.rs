@@ -10,10 +10,9 @@ use std::ops::Range;
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::Spikes;
 use crate::compact::NOWHERE;
 use crate::lattice::{Bounds, Point};
-use crate::polymesh::{HEIGHT_TOLERANCE, MAX_CORNERS, Vertex};
+use crate::polymesh::{MAX_CORNERS, Vertex};
 use crate::region::{Label, NO_REGION};
 use crate::{Regions, Side};
 
@@ -133,7 +132,6 @@ fn spans_at(regions: &Regions<'_>, xs: Range<i32>, z: i32) -> impl Iterator<Item
 
 pub(super) struct Heights<'a> {
     regions: &'a Regions<'a>,
-    spikes: Spikes,
     cells_per_unit: f32,
     cell_height: f32,
     corners: SmallVec<[Vertex; MAX_CORNERS]>,
@@ -143,17 +141,14 @@ pub(super) struct Heights<'a> {
     zs: Range<i32>,
     patch: Patch,
     patch_is_whole: bool,
-    /// The floors that can be walked to from the corners, once they are needed.
-    from_corners: Option<Patch>,
 }
 
 impl<'a> Heights<'a> {
-    pub(super) fn new(regions: &'a Regions<'a>, spikes: Spikes) -> Self {
+    pub(super) fn new(regions: &'a Regions<'a>) -> Self {
         let settings = &regions.field.grid.settings;
         let (cells_per_unit, cell_height) = (1.0 / settings.cell_size(), settings.cell_height());
         Self {
             regions,
-            spikes,
             cells_per_unit,
             cell_height,
             corners: SmallVec::new(),
@@ -162,13 +157,11 @@ impl<'a> Heights<'a> {
             zs: 0..0,
             patch: Patch::default(),
             patch_is_whole: false,
-            from_corners: None,
         }
     }
 
     pub(super) fn begin_polygon(&mut self, corners: impl Iterator<Item = Vertex>, label: Label) {
         (self.corners, self.label, self.patch_is_whole) = (corners.collect(), label, false);
-        self.from_corners = None;
         let (first, grid) = (self.corners[0].point, &self.regions.field.grid);
         let Bounds { low, high } = self
             .corners
@@ -191,49 +184,7 @@ impl<'a> Heights<'a> {
                 .filter(|&floor| floor != UNSET)
                 .or_else(|| self.search_rings(cell, point.y))
         });
-        let floor = floor.map(|floor| match self.spikes {
-            Spikes::AsRecastDemo => floor,
-            Spikes::Removed => self.on_own_storey(cell, floor, point.y),
-        });
         floor.map_or(point.y, |floor| f32::from(floor) * self.cell_height)
-    }
-
-    /// The floor that can be walked to from the corners, where `floor` is a storey away from it.
-    fn on_own_storey(&mut self, cell: Point, floor: u16, expected: f32) -> u16 {
-        let (field, expected) = (self.regions.field, expected / self.cell_height);
-        let (storey, miss) = (field.grid.settings.agent_height_cells() as f32, |floor: u16| {
-            (f32::from(floor) - expected).abs()
-        });
-        // A hill is as far from the polygon, but has no better floor under it.
-        let is_doubtful = miss(floor) >= storey
-            && spans_at(self.regions, cell.x..cell.x + 1, cell.z)
-                .any(|span| miss(field.floors[span]) < storey / 2.0);
-        if !is_doubtful {
-            return floor;
-        }
-        let patch = self.from_corners.take().unwrap_or_else(|| self.flood_from_corners());
-        let walked = self.from_corners.insert(patch).floor(cell);
-        if walked != UNSET && miss(walked) < storey / 2.0 { walked } else { floor }
-    }
-
-    #[cold]
-    fn flood_from_corners(&self) -> Patch {
-        let (field, mut patch) = (self.regions.field, Patch::default());
-        patch.reset(self.xs.clone(), self.zs.clone());
-        for &Vertex { point, height } in &self.corners {
-            let cells = [(0, 0), (-1, 0), (0, -1), (-1, -1)]
-                .map(|(x, z)| Point { x: point.x + x, z: point.z + z });
-            for cell in cells
-                .into_iter()
-                .filter(|cell| self.xs.contains(&cell.x) && self.zs.contains(&cell.z))
-            {
-                spans_at(self.regions, cell.x..cell.x + 1, cell.z)
-                    .filter(|&span| field.floors[span].abs_diff(height) <= HEIGHT_TOLERANCE)
-                    .for_each(|span| patch.reach(self.regions, patch.place(cell), span));
-            }
-        }
-        patch.flood(self.regions, usize::MAX, None);
-        patch
     }
 
     fn look_nearby(&mut self, cell: Point) -> Option<u16> {

@@ -4,11 +4,12 @@ mod delaunay;
 mod heights;
 mod hull;
 mod samples;
+mod spikes;
 
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use crate::polymesh::{Face, MAX_CORNERS};
+use crate::polymesh::{Face, MAX_CORNERS, Vertex};
 use crate::{Error, PolyMesh, Regions, Result};
 use delaunay::Delaunay;
 use heights::Heights;
@@ -33,6 +34,13 @@ pub struct DetailTriangle {
 pub struct DetailPolygon<'a> {
     vertices: &'a [Vec3],
     triangles: &'a [DetailTriangle],
+    spikes: &'a [Spike],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Spike {
+    vertex: usize,
+    true_height: f32,
 }
 
 impl<'a> DetailPolygon<'a> {
@@ -46,6 +54,14 @@ impl<'a> DetailPolygon<'a> {
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = DetailTriangle> + use<'a> {
         self.triangles.iter().copied()
     }
+
+    /// The vertices that are on another storey, each with the height that it should have.
+    ///
+    /// RecastDemo leaves these where a polygon's edge passes over its own region, as on a winding
+    /// stair. With [`Settings::exact_heights`](crate::Settings::exact_heights) there are none.
+    pub fn spikes(&self) -> impl ExactSizeIterator<Item = (usize, f32)> + use<'a> {
+        self.spikes.iter().map(|spike| (spike.vertex, spike.true_height))
+    }
 }
 
 /// The height detail of a [`PolyMesh`].
@@ -54,40 +70,46 @@ impl<'a> DetailPolygon<'a> {
 pub struct DetailMesh {
     vertices: Vec<Vec3>,
     triangles: Vec<DetailTriangle>,
-    /// Where each polygon's vertices and triangles end.
-    ends: Vec<(usize, usize)>,
+    spikes: Vec<Spike>,
+    /// Whether there were any spikes, even if they have been removed.
+    pub(crate) had_spikes: bool,
+    /// Where each polygon's share of those three ends.
+    ends: Vec<[usize; 3]>,
 }
 
 impl DetailMesh {
     /// The detail of each polygon, in the order of [`PolyMesh::polygons`].
     pub fn polygons(&self) -> impl ExactSizeIterator<Item = DetailPolygon<'_>> {
         self.ends.iter().enumerate().map(|(index, end)| {
-            let start = index.checked_sub(1).map_or((0, 0), |before| self.ends[before]);
+            let start = index.checked_sub(1).map_or([0; 3], |before| self.ends[before]);
             DetailPolygon {
-                vertices: &self.vertices[start.0..end.0],
-                triangles: &self.triangles[start.1..end.1],
+                vertices: &self.vertices[start[0]..end[0]],
+                triangles: &self.triangles[start[1]..end[1]],
+                spikes: &self.spikes[start[2]..end[2]],
             }
         })
     }
 
+    fn lengths(&self) -> [usize; 3] {
+        [self.vertices.len(), self.triangles.len(), self.spikes.len()]
+    }
+
     fn append(mut self, other: Self) -> Self {
-        self.ends.extend(
-            other
-                .ends
-                .iter()
-                .map(|end| (end.0 + self.vertices.len(), end.1 + self.triangles.len())),
-        );
+        let before = self.lengths();
+        self.ends
+            .extend(other.ends.iter().map(|end| [0, 1, 2].map(|list| before[list] + end[list])));
+        self.spikes.extend(other.spikes);
+        self.had_spikes |= other.had_spikes;
         self.vertices.extend(other.vertices);
         self.triangles.extend(other.triangles);
         self
     }
 }
 
-/// What to do where a polygon's edge passes over or under the far end of its own region, as on a
-/// spiral stair. RecastDemo takes that end's floor, and leaves a spike a storey high.
-#[derive(Clone, Copy)]
+/// What to do with [spikes](DetailPolygon::spikes).
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Spikes {
-    AsRecastDemo,
+    AsInSettings,
     Removed,
 }
 
@@ -98,7 +120,16 @@ impl PolyMesh {
     /// `regions` belongs to another tile.
     #[doc(alias = "rcBuildPolyMeshDetail")]
     pub fn detail_mesh(&self, regions: &Regions<'_>) -> Result<DetailMesh> {
-        self.detail_mesh_with(regions, Spikes::AsRecastDemo)
+        self.detail_mesh_with(regions, Spikes::AsInSettings)
+    }
+
+    /// Whether no polygon joins two storeys.
+    pub(crate) fn follows_ground(&self, regions: &Regions<'_>) -> bool {
+        self.faces.iter().all(|face| {
+            let corners: SmallVec<[_; MAX_CORNERS]> =
+                face.corners().iter().map(|&it| self.vertices[it as usize]).collect();
+            spikes::Polygon::new(regions, &corners).is_on_one_storey()
+        })
     }
 
     pub(crate) fn detail_mesh_with(
@@ -140,6 +171,8 @@ struct Sampling {
 /// Reusable memory for one polygon after another. Coordinates count from the tile's corner.
 struct Builder<'a> {
     mesh: &'a PolyMesh,
+    regions: &'a Regions<'a>,
+    removes_spikes: bool,
     sampling: Sampling,
     heights: Heights<'a>,
     samples: Samples,
@@ -160,13 +193,15 @@ impl<'a> Builder<'a> {
         };
         Self {
             mesh,
+            regions,
+            removes_spikes: spikes == Spikes::Removed || settings.exact_heights(),
             sampling: Sampling {
                 cell_size,
                 cell_height,
                 spacing,
                 max_error: cell_height * settings.detail_error(),
             },
-            heights: Heights::new(regions, spikes),
+            heights: Heights::new(regions),
             samples: Samples::new(),
             delaunay: Delaunay::default(),
             vertices: Vec::new(),
@@ -188,7 +223,7 @@ impl<'a> Builder<'a> {
                 )
             })
             .collect();
-        self.heights.begin_polygon(cells, face.label);
+        self.heights.begin_polygon(cells.clone(), face.label);
         hull::follow_edges(
             &corners,
             self.sampling,
@@ -201,7 +236,29 @@ impl<'a> Builder<'a> {
             self.samples.scatter(&corners, self.sampling, &mut self.heights);
             self.refine();
         }
+        self.find_spikes(&cells.collect::<SmallVec<[_; MAX_CORNERS]>>(), detail);
         self.store(detail);
+    }
+
+    fn find_spikes(&mut self, corners: &[Vertex], detail: &mut DetailMesh) {
+        let Sampling { cell_size, cell_height, .. } = self.sampling;
+        let origin = self.origin();
+        let mut polygon = spikes::Polygon::new(self.regions, corners);
+        for (vertex, point) in self.vertices.iter_mut().enumerate().skip(corners.len()) {
+            let in_cells = *point / Vec3::new(cell_size, cell_height, cell_size);
+            let Some(floor) = polygon.true_floor(in_cells) else { continue };
+            let height = f32::from(floor) * cell_height;
+            detail.had_spikes = true;
+            if self.removes_spikes {
+                point.y = height;
+            } else {
+                detail.spikes.push(Spike { vertex, true_height: height + origin.y });
+            }
+        }
+    }
+
+    fn origin(&self) -> Vec3 {
+        self.mesh.grid.mesh_bounds()[0] + Vec3::new(0.0, self.sampling.cell_height, 0.0)
     }
 
     /// Adds the sample that is furthest from the triangles, until none is too far.
@@ -222,8 +279,7 @@ impl<'a> Builder<'a> {
         let mut next_on_hull = [u8::MAX; MAX_VERTICES + 1];
         crate::lattice::edges(&self.hull)
             .for_each(|(from, to)| next_on_hull[usize::from(from)] = to);
-        let origin =
-            self.mesh.grid.mesh_bounds()[0] + Vec3::new(0.0, self.sampling.cell_height, 0.0);
+        let origin = self.origin();
         detail.vertices.extend(self.vertices.iter().map(|&vertex| vertex + origin));
         detail.triangles.extend(
             self.triangles.iter().take(MAX_TRIANGLES).map(|&vertices @ [a, b, c]| DetailTriangle {
@@ -232,6 +288,6 @@ impl<'a> Builder<'a> {
                     .map(|(from, to)| next_on_hull[usize::from(from)] == to),
             }),
         );
-        detail.ends.push((detail.vertices.len(), detail.triangles.len()));
+        detail.ends.push(detail.lengths());
     }
 }

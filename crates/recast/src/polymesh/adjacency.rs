@@ -1,7 +1,8 @@
 //! Finds what lies across each polygon edge.
 
-use super::{Face, MAX_CORNERS, Vertex};
-use crate::{Grid, Neighbor, Side};
+use super::{Face, HEIGHT_TOLERANCE, MAX_CORNERS, Vertex};
+use crate::contour::Corner;
+use crate::{Contours, Neighbor};
 
 /// An edge that rises in vertex number, filed under the vertex that it leaves.
 struct Rising {
@@ -16,7 +17,7 @@ struct Rising {
 pub(super) fn neighbors(
     faces: &[Face],
     vertices: &[Vertex],
-    grid: &Grid,
+    contours: &Contours,
 ) -> Vec<[Neighbor; MAX_CORNERS]> {
     let all_edges = || {
         faces.iter().enumerate().flat_map(|(face, polygon)| {
@@ -39,11 +40,16 @@ pub(super) fn neighbors(
     }
 
     let mut neighbors = vec![[Neighbor::Wall; MAX_CORNERS]; faces.len()];
-    if grid.border > 0 {
-        for (face, place, (from, to)) in all_edges() {
-            neighbors[face][place] =
-                tile_side(vertices[from as usize], vertices[to as usize], grid)
-                    .map_or(Neighbor::Wall, Neighbor::Tile);
+    let false_portals: Vec<_> =
+        contours.iter().flat_map(|contour| &contour.false_portals).collect();
+    for (face, place, (from, to)) in all_edges() {
+        let ends = [from, to].map(|vertex| vertices[vertex as usize]);
+        if let Some(side) = contours.grid.side_between(ends[0].point, ends[1].point)
+            && !false_portals
+                .iter()
+                .any(|wall| is_same(wall[0], ends[0]) && is_same(wall[1], ends[1]))
+        {
+            neighbors[face][place] = Neighbor::Tile(side);
         }
     }
     for edge in rising.iter().filter(|edge| edge.twin.0 != edge.face) {
@@ -53,11 +59,6 @@ pub(super) fn neighbors(
     neighbors
 }
 
-fn tile_side(from: Vertex, to: Vertex, grid: &Grid) -> Option<Side> {
-    let (xs, zs, far) =
-        ([from.point.x, to.point.x], [from.point.z, to.point.z], [grid.side() as i32; 2]);
-    Side::ALL
-        .into_iter()
-        .zip([xs == [0; 2], zs == far, xs == far, zs == [0; 2]])
-        .find_map(|(side, on)| on.then_some(side))
+fn is_same(corner: Corner, vertex: Vertex) -> bool {
+    corner.point == vertex.point && corner.height.abs_diff(vertex.height) <= HEIGHT_TOLERANCE
 }

@@ -177,7 +177,7 @@ impl Contours {
         if faces.len() > MAX_POLYGONS {
             return Err(Error::too_complex("polygons", MAX_POLYGONS, grid.side()));
         }
-        let neighbors = adjacency::neighbors(&faces, &vertices, grid);
+        let neighbors = adjacency::neighbors(&faces, &vertices, self);
         Ok(PolyMesh { grid: grid.clone(), vertices, faces, neighbors })
     }
 }

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use crate::Settings;
+use crate::lattice::Point;
 use crate::parallel::Threads;
+use crate::{Settings, Side};
 
 /// The cells of one tile, border included, and the checked settings that it is baked with.
 ///
@@ -54,6 +55,13 @@ impl Grid {
     /// The tile's longer side in cells, for messages.
     pub(crate) fn side(&self) -> u32 {
         (self.width.max(self.depth) - 2 * self.border) as u32
+    }
+
+    /// The side of the tile on which two corners both lie, if it has neighbors.
+    pub(crate) fn side_between(&self, from: Point, to: Point) -> Option<Side> {
+        let [xs, zs, far] = [[from.x, to.x], [from.z, to.z], [self.side() as i32; 2]];
+        let sides = Side::ALL.into_iter().zip([xs == [0; 2], zs == far, xs == far, zs == [0; 2]]);
+        sides.filter(|_| self.border > 0).find_map(|(side, is_on)| is_on.then_some(side))
     }
 
     /// The bounds of the tile's mesh: without the border, and with room for the agent on top.

@@ -41,6 +41,8 @@ impl Layout {
     pub fn new(bounds: [impl Into<[f32; 3]>; 2], settings: &Settings) -> Result<Self> {
         let bounds: [[f32; 3]; 2] = bounds.map(Into::into);
         settings.validate()?;
+        let settings = &settings.subdivided();
+        settings.validate()?;
         let [low, high] = bounds.map(Vec3::from);
         if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) {
             return Err(Error::invalid_argument(format!(
@@ -49,9 +51,12 @@ impl Layout {
         }
         let size = high - low;
         let cells = [size.x, size.z].map(|length| (length / settings.cell_size() + 0.5) as u64);
+        let auto_side = AUTO_TILE_SIDE * settings.subdivisions;
         let tile_side = match settings.tile_size() {
-            TileSize::Auto if cells.iter().any(|&side| side > AUTO_SINGLE_SIDE) => {
-                Some(AUTO_TILE_SIDE)
+            TileSize::Auto
+                if cells.iter().any(|&side| side > AUTO_SINGLE_SIDE.max(auto_side.into())) =>
+            {
+                Some(auto_side)
             }
             TileSize::Auto | TileSize::Single => None,
             TileSize::Cells(side) => Some(side),
@@ -196,6 +201,11 @@ impl Layout {
         self.tile_side.map_or(0, |_| self.settings.agent_radius_cells() + 3)
     }
 
+    /// How many cells a bake of every tile goes through, borders included.
+    pub fn work(&self) -> u64 {
+        self.grid_cells().into_iter().chain(self.wide_tile_counts()).fold(1, u64::saturating_mul)
+    }
+
     fn grid_cells(&self) -> [u64; 2] {
         self.tile_side.map_or(self.cells, |side| [u64::from(side + 2 * self.border()); 2])
     }
@@ -219,6 +229,16 @@ impl Layout {
         if across.max(1).saturating_mul(down.max(1)) > MAX_TILES {
             return too_large(format!(
                 "the level needs {across} by {down} tiles, and the limit is {MAX_TILES}; raise the tile size"
+            ));
+        }
+        let border = self.border();
+        if let Some(side) = self.tile_side.filter(|&side| border > 2 * side && self.work() > limit)
+        {
+            return too_large(format!(
+                "the agent's radius gives each tile of {side} cells a border of {border}, which makes {} cells \
+                 to bake, and the limit is {limit}; check that the radius is in the level's units, or raise \
+                 the tile size or the cell size",
+                self.work()
             ));
         }
         let [width, depth] = self.grid_cells();

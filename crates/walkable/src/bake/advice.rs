@@ -9,7 +9,7 @@ const TALLEST_IN_METERS: f32 = 25.0;
 /// Rounding that changes a size by more than this share is worth a word.
 const NOTABLE_ROUNDING: f32 = 0.25;
 /// Six times as many as a world of 2 km has at the default size.
-const MANY_CELLS: f32 = 2.7e8;
+const MANY_CELLS: f64 = 3e8;
 /// Enough tiles to tell at which stage a level's ground disappears.
 const TILES_TO_PROBE: usize = 64;
 
@@ -25,7 +25,7 @@ impl<'a> Advisor<'a> {
         Self { level, settings, survey: level.survey() }
     }
 
-    pub(super) fn warnings(&self, layout: &recast::Layout) -> Vec<Warning> {
+    pub(super) fn warnings(&self, layouts: &[recast::Layout]) -> Vec<Warning> {
         let about_level = [
             (WarningKind::Frame, self.exporter()),
             (WarningKind::Frame, self.up_axis()),
@@ -34,7 +34,7 @@ impl<'a> Advisor<'a> {
             (WarningKind::Units, self.units()),
             (
                 WarningKind::Size,
-                self.size(layout).filter(|_| self.units().is_none() && !self.settings.as_is()),
+                self.size(layouts).filter(|_| self.units().is_none() && !self.settings.as_is()),
             ),
         ];
         let notes = self.level.notes().map(|note| (WarningKind::Level, Some(note.into())));
@@ -145,10 +145,31 @@ impl<'a> Advisor<'a> {
         ))
     }
 
-    fn size(&self, layout: &recast::Layout) -> Option<String> {
-        let ([low, high], cell) = (layout.bounds(), self.settings.cell_size());
-        let cells = (high[0] - low[0]) / cell * (high[2] - low[2]) / cell;
-        (cells > MANY_CELLS && self.settings.tiles.is_none()).then(|| format!("it covers {:.0} million cells of {cell}, so the bake may take minutes; a larger {} is faster", cells / 1e6, setting("cell-size")))
+    fn size(&self, layouts: &[recast::Layout]) -> Option<String> {
+        let layout = layouts.iter().max_by_key(|layout| layout.work())?;
+        let cells = layout.work() as f64;
+        let remedy = match layout.tile_cells() {
+            Some(side) if 2 * layout.border() > side => format!(
+                "most are in the tiles' borders, which the agent's radius makes wide, so check {}, or raise {}",
+                setting("agent-radius"),
+                setting("tile-size")
+            ),
+            _ if self.settings.exact_radius() => {
+                format!(
+                    "{} makes 36 of each, so leave it out, or raise {}",
+                    setting("exact-radius"),
+                    setting("cell-size")
+                )
+            }
+            _ => format!("a larger {} is faster", setting("cell-size")),
+        };
+        (cells > MANY_CELLS && self.settings.tiles.is_none()).then(|| {
+            format!(
+                "it takes {:.0} million cells of {}, so the bake may take minutes; {remedy}",
+                cells / 1e6,
+                layout.settings().cell_size()
+            )
+        })
     }
 
     /// A level only a few agents across was probably made in larger units.
@@ -267,9 +288,9 @@ fn rounding(name: &str, agent: &recast::Settings) -> Vec<Warning> {
         ),
     ];
     let whose = if name == crate::settings::DEFAULT_AGENT { "the agent" } else { name };
-    let notable = sizes.into_iter().filter(|&(_, size, cells, cell, _)| {
-        (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING
-    });
+    let notable = sizes.into_iter().skip(usize::from(agent.exact_radius())).filter(
+        |&(_, size, cells, cell, _)| (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING,
+    );
     let warn = |(what, size, cells, cell, of_cell): (&str, f32, u32, f32, &str)| {
         let rounded = (cells as f32 * cell * 1e4).round() / 1e4;
         WarningKind::Rounding.because(format_args!("in whole cells, {whose}'s {what} of {size} becomes {rounded}; use a {} that divides it, such as {}", setting(of_cell), size / (size / cell).ceil()))

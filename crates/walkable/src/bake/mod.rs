@@ -81,11 +81,12 @@ impl<'a> Bake<'a> {
     pub fn new(level: &'a Level, settings: &Settings) -> Result<Self> {
         settings.validate()?;
         let mut level = settings.prepare(level)?;
+        let mut settings =
+            settings.clone().with_exact_radius(settings.exact_radius() && !settings.as_is());
         let bounds =
             level.recorded_settings().map_or_else(|| level.bounds(), |recorded| recorded.bounds());
         let mut faces =
-            settings.as_is().then(|| as_is::Faces::new(&level, bounds, settings)).transpose()?;
-        let mut settings = settings.clone();
+            settings.as_is().then(|| as_is::Faces::new(&level, bounds, &settings)).transpose()?;
         if let Some(faces) = &faces {
             settings = settings.with_tile_size(faces.tile_size);
             level.to_mut().turn_faces_up();
@@ -95,7 +96,7 @@ impl<'a> Bake<'a> {
             Layout::new(bounds, &agent).map_err(|error| advisor.explain_layout(error))
         });
         let layouts = layouts.collect::<Result<Vec<_>>>()?;
-        let mut warnings = advisor.warnings(&layouts[0]);
+        let mut warnings = advisor.warnings(&layouts);
         faces.iter_mut().for_each(|faces| warnings.append(&mut faces.warnings));
         let volumes = level.volumes().map(to_volume).collect::<Result<_>>()?;
         let mut bake = Self {
@@ -256,6 +257,9 @@ impl<'a> Bake<'a> {
             origin
                 .warnings
                 .extend(world.agents.iter().flat_map(|it| loose_links(it, &self.settings)));
+        }
+        if self.settings.min_island() > 0.0 {
+            reachable::drop_small_islands(&mut world.agents, &self.settings)?;
         }
         reachable::keep_reachable(&mut world.agents, &self.settings)?;
         Ok(Nav::new(world.begin(origin)))

@@ -1,4 +1,4 @@
-//! Drops the ground that the settings' starting points do not lead to.
+//! Drops the ground that the settings' starting points do not lead to, or that is too small.
 
 use crate::message::setting;
 use crate::world::AgentMesh;
@@ -21,6 +21,20 @@ pub(super) fn keep_reachable(agents: &mut [AgentMesh], settings: &Settings) -> R
     }
     let unused = is_used.iter().position(|is_used| !is_used);
     unused.map_or(Ok(()), |place| Err(no_ground_at(points[place])))
+}
+
+pub(super) fn drop_small_islands(agents: &mut [AgentMesh], settings: &Settings) -> Result<()> {
+    for agent in &mut *agents {
+        agent.mesh.drop_small_islands(settings.min_island())?;
+    }
+    if agents.iter().all(|agent| agent.mesh.polygon_count() == 0) {
+        return Err(ErrorKind::NothingWalkable.because(format_args!(
+            "every island has an area of less than {}; lower {}",
+            settings.min_island(),
+            setting("min-island")
+        )));
+    }
+    Ok(())
 }
 
 fn no_ground_at([x, y, z]: [f32; 3]) -> Error {

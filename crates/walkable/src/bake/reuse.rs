@@ -35,8 +35,8 @@ pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
         Some(format!("{} makes every tile from the faces, which is as quick", setting("as-is")))
     } else if let Some((name, _)) = differing.and_then(|at| now.get(at).or(before.get(at))) {
         Some(format!("it was baked with another {}", setting(name)))
-    } else if !plan.settings.keep_reachable.is_empty() {
-        Some(format!("{} drops ground by what the whole level is like", setting("keep-reachable")))
+    } else if let Some(pruning) = plan.settings.pruning() {
+        Some(format!("{pruning} drops ground by what the whole level is like"))
     } else if let Some((before, now)) = old_bounds.zip(bounds).filter(|(before, now)| before != now)
     {
         Some(format!(

@@ -1,9 +1,10 @@
-//! Paths and agents.
+//! Paths, agents and findings.
 
 use glam::Vec3;
 
 use super::Drawing;
-use crate::AgentSize;
+use super::palette::numbered;
+use crate::{AgentSize, Finding};
 
 impl Drawing {
     /// Adds a line through points, such as a route's or a mover's, with a dot at each.
@@ -15,6 +16,19 @@ impl Drawing {
             let is_end = index == 0 || index + 1 == points.len();
             self.line([point; 2], color, if is_end { 13.0 } else { 7.0 });
         }
+    }
+
+    /// Adds a pin at the place of a check's finding, in the color of its kind.
+    pub fn add_finding(&mut self, finding: &Finding) {
+        /// Makes the worst kind red.
+        const FIRST_COLOR: usize = 9;
+        let color = numbered(FIRST_COLOR + finding.kind() as usize);
+        self.add_legend(&finding.kind().name().replace('_', " "), color);
+        let foot = Vec3::from(self.settings.frame().to_mesh(finding.at()));
+        let head = foot + Vec3::Y * self.settings.agent_height();
+        self.line([foot, head], color, 4.0);
+        self.line([head; 2], [255; 3], 20.0);
+        self.line([head; 2], color, 15.0);
     }
 
     /// Adds an agent, as a cylinder that stands on `position`.

@@ -27,6 +27,7 @@ pub(crate) struct Placed {
 
 impl Placed {
     pub(crate) fn new(obstacle: Obstacle, settings: &Settings) -> Result<Self> {
+        obstacle.check_precision(settings)?;
         Ok(Self { volume: obstacle.to_volume(settings.frame(), settings.cell_height())?, obstacle })
     }
 }
@@ -180,6 +181,21 @@ impl Obstacle {
                 self.area,
             )?,
         })
+    }
+
+    /// A turned box's corners are rounded, and a long one's so coarsely that it may lose its width.
+    fn check_precision(&self, settings: &Settings) -> Result<()> {
+        let Shape::Cuboid { half_extents, yaw, .. } = self.shape else { return Ok(()) };
+        let [width, _, depth] = settings.frame().sizes_to_mesh(half_extents);
+        let error = width.max(depth) * f32::EPSILON;
+        if yaw % 360.0 != 0.0 && error > settings.cell_size().max(width.min(depth) / 1000.0) {
+            return Err(ErrorKind::TooLarge.because(format_args!(
+                "a turned box with half extents of {half_extents:?} has corners too far away to \
+                 place; keep them under {}",
+                settings.cell_size() / f32::EPSILON
+            )));
+        }
+        Ok(())
     }
 
     fn check(&self) -> Result<()> {

@@ -10,7 +10,7 @@ const FURTHEST_FLOOR: f32 = 8.0;
 impl<F: Filter + ?Sized> Query<'_, F> {
     /// The floor straight below or above a point, within the extents' height.
     ///
-    /// A navmesh floats up to a cell height over the floor. If the bake
+    /// A navmesh floats a cell height over the floor, or a few on a slope. If the bake
     /// [kept the ground](crate::Settings::with_keep_ground), this is the level's own triangle
     /// instead, and is also found in the margin beside walls that the navmesh leaves out.
     ///

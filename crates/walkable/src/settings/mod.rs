@@ -50,6 +50,7 @@ pub struct Settings {
     fan_faces: bool,
     keep_ground: bool,
     dynamic: bool,
+    min_island: f32,
     agents: Vec<NamedAgent>,
     areas: Vec<(String, u8)>,
     excluded: Vec<String>,
@@ -77,6 +78,7 @@ impl From<recast::Settings> for Settings {
             fan_faces: false,
             keep_ground: false,
             dynamic: false,
+            min_island: 0.0,
             agents: Vec::new(),
             areas: Vec::new(),
             excluded: Vec::new(),
@@ -184,6 +186,8 @@ impl Settings {
         ledge_filter, with_ledge_filter: bool, "whether the ground beside a drop is removed";
         low_ceiling_filter, with_low_ceiling_filter: bool, "whether the ground under a low ceiling is removed";
         median_filter, with_median_filter: bool, "whether specks of one area inside another are smoothed away";
+        exact_radius, with_exact_radius: bool, "whether the mesh keeps [the whole radius](recast::Settings::exact_radius) from every wall";
+        exact_heights, with_exact_heights: bool, "whether exports too are without RecastDemo's height spikes, which no query follows";
         max_cells, with_max_cells: u64, "the most cells that a level may cover";
     }
 
@@ -195,6 +199,7 @@ impl Settings {
         as_is, with_as_is: bool, "whether the level's faces are the navmesh, with no voxels and no erosion";
         level_settings, with_level_settings: bool, "whether the `rd_*` lines of an Unreal export count as a `.gset`'s settings do: their box bounds the bake, and [`Overrides`] starts from their values";
         fan_faces, with_fan_faces: bool, "whether [`Self::open_level`] splits every OBJ face as a fan, as RecastDemo does";
+        min_island, with_min_island: f32, "the area, in square units, below which an island is dropped unless a link touches it";
         keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, for exact ground heights and rays against the level";
         dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
     }
@@ -341,16 +346,15 @@ impl Settings {
         if let Some(area) = self.area_flags.keys().find(|&&area| area > recast::WALKABLE) {
             return refuse(format!("flags are set for area {area}; areas go from 0 to 63"));
         }
-        let [tiles, keep_reachable, dynamic] = ["tiles", "keep-reachable", "dynamic"].map(setting);
+        let [tiles, dynamic] = ["tiles", "dynamic"].map(setting);
         if self.tiles.is_some_and(|[first, last]| first[0] > last[0] || first[1] > last[1]) {
             return refuse(format!(
                 "the range of tiles ends before it starts; give {tiles} as X0,Z0,X1,Z1 with the lowest first"
             ));
         }
-        if !self.keep_reachable.is_empty() && self.tiles.is_some() {
-            return refuse(format!(
-                "{keep_reachable} needs the whole level, and {tiles} bakes a part; leave out one of them"
-            ));
+        if !(0.0..=f32::MAX).contains(&self.min_island) {
+            let (name, area) = (setting("min-island"), self.min_island);
+            return refuse(format!("{name} cannot be {area}; give an area of 0 or more"));
         }
         if self.as_is && self.dynamic {
             return refuse(format!(
@@ -358,12 +362,22 @@ impl Settings {
                 setting("as-is")
             ));
         }
-        if !self.keep_reachable.is_empty() && self.dynamic {
-            return refuse(format!(
-                "{keep_reachable} drops ground that a {dynamic} navmesh would bake again; leave out one of them, and ask `reachable` at run time"
-            ));
+        match self.pruning() {
+            Some(pruning) if self.tiles.is_some() => refuse(format!(
+                "{pruning} needs the whole level, and {tiles} bakes a part; leave out one of them"
+            )),
+            Some(pruning) if self.dynamic => refuse(format!(
+                "{pruning} drops ground by what the whole level is like, and a {dynamic} navmesh bakes \
+                 one tile again at a time; leave out one of them, and ask `reachable` at run time"
+            )),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// Names a setting that drops whole islands, if one is used.
+    pub(crate) fn pruning(&self) -> Option<String> {
+        let reachable = (!self.keep_reachable.is_empty()).then_some("keep-reachable");
+        reachable.or((self.min_island > 0.0).then_some("min-island")).map(setting)
     }
 
     /// Names the agent in an error, if the user named any.

@@ -173,6 +173,24 @@ const ENTRIES: &[Entry] = &[
         (MESH, "", "Smooth away specks of one area inside another")
     ),
     plain!(
+        "exact-radius",
+        exact_radius,
+        with_exact_radius,
+        (MESH, "", "Keep the whole radius from every wall, and narrow ways open. Far slower")
+    ),
+    plain!(
+        "exact-heights",
+        exact_heights,
+        with_exact_heights,
+        (MESH, "", "Leave RecastDemo's height spikes out of exports too")
+    ),
+    plain!(
+        "min-island",
+        min_island,
+        with_min_island,
+        (KEEP, "AREA", "Drop islands of less area, in square units, unless a link touches them")
+    ),
+    plain!(
         "max-cells",
         max_cells,
         with_max_cells,

@@ -8,7 +8,7 @@ use crate::kept::wire::Wire;
 use crate::recast;
 
 /// Raise this with any change to what a bake gives, so that no tile of an older one is reused.
-const BAKE_VERSION: u64 = 1;
+const BAKE_VERSION: u64 = 2;
 
 impl Baker<'_> {
     /// A hash of the triangles and volumes that bear on a tile; `None` if no triangle does.

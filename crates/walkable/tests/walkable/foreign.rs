@@ -52,7 +52,8 @@ fn every_wrapper_holds_the_same_navmesh() {
 #[test]
 fn a_polygon_of_many_corners_is_split() {
     const CORNERS: usize = 12;
-    let ring = (0..CORNERS).map(|at| glam::Vec2::from_angle(at as f32 * -0.5236) * 10.0);
+    let ring = (0..CORNERS)
+        .map(|at| glam::Vec2::from_angle(at as f32 * -std::f32::consts::FRAC_PI_6) * 10.0);
     let big = |values: &[u32]| Vec::from_iter(values.iter().flat_map(|it| it.to_be_bytes()));
     let floats = |values: &[f32]| big(&Vec::from_iter(values.iter().map(|it| it.to_bits())));
     let tile = [

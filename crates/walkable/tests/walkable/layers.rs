@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may use itself, and those in earlier lists.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["area", "flag", "frame", "message"],
     &["error", "warning"],
     &["parallel", "disk"],
@@ -15,6 +15,7 @@ const LAYERS: [&[&str]; 11] = [
     &["world"],
     &["nav"],
     &["bake", "edit", "file", "query"],
+    &["check"],
     &["crowds", "debug"],
     &["lib"],
 ];

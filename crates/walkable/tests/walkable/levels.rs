@@ -91,6 +91,27 @@ impl Shapes {
         })
     }
 
+    /// A wall along x with a doorway at the origin, turned about that.
+    pub(crate) fn doorway(width: f32, turn: f32) -> Self {
+        [-1.0, 1.0].into_iter().fold(
+            Self::default().floor([-12.0; 2], [12.0; 2], 0.0),
+            |shapes, side| {
+                let middle = Vec2::from_angle(turn) * side * (width / 2.0 + 10.0);
+                shapes.block(
+                    Vec3::new(middle.x, 0.0, middle.y),
+                    Vec3::new(20.0, 3.0, 0.3),
+                    turn,
+                    0.0,
+                )
+            },
+        )
+    }
+
+    pub(crate) fn turned_over(mut self) -> Self {
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self
+    }
+
     pub(crate) fn room(side: f32) -> Self {
         Self::default().floor([0.0; 2], [side; 2], 0.0)
     }

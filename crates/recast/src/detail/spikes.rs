@@ -1,0 +1,157 @@
+//! Finds the detail vertices that RecastDemo puts on another storey.
+//!
+//! A simplified polygon overhangs its ground a little. Where a height sample falls in the overhang,
+//! and the same region passes underneath, as a stair does, the sample gets that floor: a spike.
+//!
+//! A hill is as far from the polygon as a spike is. What tells them apart is that beside a spike
+//! there is ground near the polygon's own height, which the polygon stands on, and from which the
+//! sample's floor cannot be walked to in a few cells.
+
+use std::collections::BTreeSet;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::compact::NOWHERE;
+use crate::lattice::{Point, edges};
+use crate::polymesh::{HEIGHT_TOLERANCE, Vertex};
+use crate::region::NO_REGION;
+use crate::{Regions, Side};
+
+/// A span, and its cell counted from the tile's corner.
+type Placed = (usize, Point);
+
+/// Everything here is in cells.
+pub(super) struct Polygon<'a> {
+    regions: &'a Regions<'a>,
+    corners: &'a [Vertex],
+    /// The spans that can be walked to from the corners without leaving it, once they are needed.
+    ground: Option<BTreeSet<Placed>>,
+}
+
+impl<'a> Polygon<'a> {
+    pub(super) fn new(regions: &'a Regions<'a>, corners: &'a [Vertex]) -> Self {
+        Self { regions, corners, ground: None }
+    }
+
+    /// The floor that a vertex should have, if it is a spike.
+    pub(super) fn true_floor(&mut self, vertex: Vec3) -> Option<u16> {
+        let field = self.regions.field;
+        let settings = &field.grid.settings;
+        let climb = self.climb() as f32;
+        let expected = self.height_at(vertex.xz());
+        let miss = |&(span, _): &Placed| (f32::from(field.floors[span]) - expected).abs();
+        let own_miss = (vertex.y - expected).abs();
+        if own_miss <= climb {
+            return None;
+        }
+        let cell = Point { x: vertex.x as i32, z: vertex.z as i32 };
+        let reach = settings.edge_max_error().min(8.0) as i32 + 2;
+        let is_near =
+            |other: Point| (other.x - cell.x).abs().max((other.z - cell.z).abs()) <= reach;
+        let mut better: Vec<_> =
+            self.spans_around(cell, reach).filter(|it| miss(it) < own_miss - climb).collect();
+        if better.is_empty() {
+            return None;
+        }
+        let ground = self.ground.take().unwrap_or_else(|| self.find_ground());
+        better.retain(|span| ground.contains(span));
+        self.ground = Some(ground);
+        let best = better.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
+        let around = self.flood([best], is_near);
+        let floor = |&(span, _): &Placed| field.floors[span];
+        if around.iter().any(|span| f32::from(floor(span)) == vertex.y.round()) {
+            return None;
+        }
+        around.iter().min_by_key(|(_, other)| other.squared_distance(cell)).map(floor)
+    }
+
+    /// The height of the fan of its corners.
+    fn height_at(&self, point: Vec2) -> f32 {
+        let corner = |at: usize| self.corners[at];
+        let in_triangle = |last: usize| {
+            let corners = [0, last - 1, last].map(corner);
+            let [a, b, c] = corners.map(|corner| corner.point.as_vec2() - point);
+            let shares = Vec3::new(c.perp_dot(b), a.perp_dot(c), b.perp_dot(a));
+            let shares = shares / shares.element_sum().max(f32::EPSILON);
+            (shares.min_element(), shares.dot(corners.map(|corner| corner.height.into()).into()))
+        };
+        let has_area = |&last: &usize| {
+            crate::lattice::turn(corner(0).point, corner(last - 1).point, corner(last).point) > 0
+        };
+        let triangles = (2..self.corners.len()).filter(has_area).map(in_triangle);
+        triangles.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, height)| height)
+    }
+
+    /// The spans of any region within some cells of one.
+    fn spans_around(&self, cell: Point, reach: i32) -> impl Iterator<Item = Placed> {
+        let (field, labels) = (self.regions.field, &self.regions.labels);
+        let border = field.grid.border as i32;
+        let within = move |at: i32, count: usize| {
+            (at + border - reach).max(0) as usize..((at + border + reach + 1) as usize).min(count)
+        };
+        within(cell.z, field.grid.depth).flat_map(move |z| {
+            let spans = field.spans_between(within(cell.x, field.grid.width), z);
+            spans.filter(|&span| labels[span] != NO_REGION).map(move |span| {
+                (span, Point { x: i32::from(field.xs[span]) - border, z: z as i32 - border })
+            })
+        })
+    }
+
+    /// Whether each corner can be walked to from the first, hardly leaving the polygon.
+    pub(super) fn is_on_one_storey(&self) -> bool {
+        let first = self.corners[0];
+        if self.corners.iter().all(|it| u32::from(it.height.abs_diff(first.height)) <= self.climb())
+        {
+            return true;
+        }
+        let overhang = self.regions.field.grid.settings.edge_max_error() + 1.0;
+        let reached = self.flood(self.spans_under(first), |cell| self.comes_within(overhang, cell));
+        self.corners.iter().all(|&corner| self.spans_under(corner).any(|it| reached.contains(&it)))
+    }
+
+    fn climb(&self) -> u32 {
+        self.regions.field.grid.settings.agent_climb_cells().max(HEIGHT_TOLERANCE.into())
+    }
+
+    fn spans_under(&self, corner: Vertex) -> impl Iterator<Item = Placed> {
+        let floors = &self.regions.field.floors;
+        let is_level = move |&(span, _): &Placed| {
+            u32::from(floors[span].abs_diff(corner.height)) <= self.climb()
+        };
+        self.spans_around(corner.point, 1).filter(is_level)
+    }
+
+    /// Whether a square round a cell's middle, with this half side, touches the polygon.
+    fn comes_within(&self, reach: f32, cell: Point) -> bool {
+        edges(self.corners).all(|(from, to)| {
+            let along = to.point.as_vec2() - from.point.as_vec2();
+            let middle = cell.as_vec2() + 0.5 - from.point.as_vec2();
+            along.perp_dot(middle) <= reach * along.abs().element_sum()
+        })
+    }
+
+    #[cold]
+    fn find_ground(&self) -> BTreeSet<Placed> {
+        let at_corners = self.corners.iter().flat_map(|&corner| self.spans_under(corner));
+        self.flood(at_corners, |cell| self.comes_within(0.5, cell))
+    }
+
+    fn flood(
+        &self,
+        starts: impl IntoIterator<Item = Placed>,
+        allows: impl Fn(Point) -> bool,
+    ) -> BTreeSet<Placed> {
+        let mut pending = Vec::from_iter(starts);
+        let mut reached = BTreeSet::from_iter(pending.iter().copied());
+        while let Some((span, cell)) = pending.pop() {
+            for side in Side::ALL {
+                let next = self.regions.field.neighbor(span, side);
+                let beside = Point { x: cell.x + side.step().0, z: cell.z + side.step().1 };
+                if next != NOWHERE && allows(beside) && reached.insert((next, beside)) {
+                    pending.push((next, beside));
+                }
+            }
+        }
+        reached
+    }
+}
