@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::input::{NavFile, parse_point};
-use crate::output::{point, show_number};
+use crate::output::{number, point, show_number};
 use crate::{Report, Result, query};
 
 /// What every request may carry.
@@ -18,12 +18,16 @@ struct Options {
     /// Use no polygon with one of these flags
     #[arg(long, value_name = "FLAGS", default_value_t = 0)]
     exclude: u16,
+    /// Put a point on the storey that it is on, even where another is nearer
+    #[arg(long)]
+    prefer_level: bool,
 }
 
 impl Options {
     fn ask(&self, nav: &NavFile, mut request: Value) -> Result<Value> {
         request["include"] = self.include.into();
         request["exclude"] = self.exclude.into();
+        request["prefer_level"] = self.prefer_level.into();
         request["extents"] = self.extents.map(point).into();
         query::ask(nav.open()?, &request)
     }
@@ -39,6 +43,12 @@ pub(crate) struct Path {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
     to: [f32; 3],
+    /// Find the cheapest route under the costs, instead of Detour's
+    #[arg(long, conflicts_with = "shortest")]
+    best: bool,
+    /// Give up on a route that is longer than this
+    #[arg(long, value_name = "LENGTH")]
+    max_length: Option<f32>,
     /// Find the truly shortest route, ignoring costs, instead of Detour's
     #[arg(long)]
     shortest: bool,
@@ -64,6 +74,7 @@ impl Path {
             Value::from_iter(self.cost.iter().map(|(area, cost)| (area.to_string(), *cost)));
         let request = json!({
             "op": "path", "from": point(self.from), "to": point(self.to),
+            "best": self.best, "max_length": self.max_length.map(number),
             "shortest": self.shortest, "follow_ground": self.follow_ground, "costs": costs,
         });
         let json = self.options.ask(&self.nav, request)?;
@@ -80,10 +91,10 @@ pub(crate) fn show_path(answer: &Value) -> String {
             *line += &format!("  then link {}", link["id"]);
         }
     }
-    let heading = if answer["status"] == "complete" {
-        "Complete path"
-    } else {
-        "Partial path (the goal cannot be reached)"
+    let heading = match answer["status"].as_str() {
+        Some("complete") => "Complete path",
+        Some("too_far") => return "No path is within the greatest length".into(),
+        _ => "Partial path (the goal cannot be reached)",
     };
     format!("{heading}, {length} long:\n{}", lines.join("\n"))
 }

@@ -37,6 +37,21 @@ pub trait Filter {
     fn cost(&self, step: &Step<'_>) -> f32 {
         step.length()
     }
+
+    /// What a unit of distance costs anywhere in a polygon or on a link, for a
+    /// [best path](crate::Search::best_path). By default, what it does along the first edge.
+    fn unit_cost(&self, polygon: Polygon<'_>) -> f32 {
+        let [from, to] = [0, 1].map(|corner| polygon.corner(corner).point);
+        let to = if from == to { to + Vec3::Y } else { to };
+        let step = Step { from, to, polygon, previous: None, next: None };
+        self.cost(&step) / step.length()
+    }
+
+    /// The least [`Self::unit_cost`] of anything with this area; by default 1. A best path only
+    /// goes out of its way for what is cheaper than that if this says so.
+    fn least_unit_cost(&self, _area: u8) -> f32 {
+        1.0
+    }
 }
 
 impl<F: Filter + ?Sized> Filter for &F {
@@ -48,6 +63,15 @@ impl<F: Filter + ?Sized> Filter for &F {
     #[inline]
     fn cost(&self, step: &Step<'_>) -> f32 {
         F::cost(self, step)
+    }
+
+    #[inline]
+    fn unit_cost(&self, polygon: Polygon<'_>) -> f32 {
+        F::unit_cost(self, polygon)
+    }
+
+    fn least_unit_cost(&self, area: u8) -> f32 {
+        F::least_unit_cost(self, area)
     }
 }
 
@@ -188,7 +212,17 @@ impl Filter for StandardFilter {
 
     #[inline]
     fn cost(&self, step: &Step<'_>) -> f32 {
-        step.length() * self.costs[usize::from(step.polygon.area() & MAX_AREA)]
+        step.length() * self.unit_cost(step.polygon)
+    }
+
+    #[inline]
+    fn unit_cost(&self, polygon: Polygon<'_>) -> f32 {
+        self.least_unit_cost(polygon.area())
+    }
+
+    #[inline]
+    fn least_unit_cost(&self, area: u8) -> f32 {
+        self.costs[usize::from(area & MAX_AREA)]
     }
 }
 

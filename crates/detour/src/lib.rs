@@ -25,7 +25,9 @@ pub use format::{Export, ExportWarning, ExportWarningKind, FileFormat, RefWidth}
 pub use link::Link;
 pub use location::{Location, PolyRef};
 pub use mesh::{Defect, DefectKind, NavMesh, TileGrid};
-pub use path::{Crossings, Path, PathOptions, PathStatus, SearchState, SlicedSearch, Waypoint};
+pub use path::{
+    BestSearch, Crossings, Path, PathOptions, PathStatus, SearchState, SlicedSearch, Waypoint,
+};
 pub use polygon::{Edge, Polygon};
 pub use query::{Ray, RayHit, RayTrace, Reached, Surroundings, WallHit};
 pub use search::Search;

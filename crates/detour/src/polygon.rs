@@ -212,6 +212,18 @@ impl<'a> Polygon<'a> {
         self.on_outline(&self.nearest_on_outline(flat(point.into().into())))
     }
 
+    /// Each link with an end on it: the link, its near and its far end, and whether it starts here.
+    pub(crate) fn attached_links(
+        &self,
+    ) -> impl Iterator<Item = (Self, [Location; 2], bool)> + use<'a> {
+        let mesh = self.mesh;
+        self.patch.links_on(self.id.index()).filter_map(move |(link, is_start)| {
+            let link = mesh.find(link)?;
+            let [start, end] = link.link_ends()?;
+            Some((link, if is_start { [start, end] } else { [end, start] }, is_start))
+        })
+    }
+
     /// A copy made field by field, which lets a hot loop keep the original in registers. A plain
     /// copy goes through memory, and reading it back stalls.
     #[inline(always)]

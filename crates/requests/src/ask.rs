@@ -1,7 +1,7 @@
 //! Requests that only look at the navmesh.
 
 use serde::{Deserialize, Serialize};
-use walkable::{PathOptions, RayHit};
+use walkable::{PathOptions, PathStatus, RayHit};
 
 use crate::context::{Context, Operation};
 use crate::failure::{Failure, Result};
@@ -47,7 +47,11 @@ impl Operation for Ground {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Path {
     from: Point,
-    to: Point,
+    to: Option<Point>,
+    to_any: Option<Vec<Point>>,
+    max_length: Option<Number>,
+    #[serde(default)]
+    best: bool,
     #[serde(default)]
     shortest: bool,
     #[serde(default)]
@@ -59,6 +63,9 @@ pub(crate) struct Route {
     status: &'static str,
     points: Vec<[f32; 3]>,
     length: f32,
+    cost: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal: Option<usize>,
     links: Vec<TakenLink>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     not_loaded: bool,
@@ -74,11 +81,34 @@ impl Operation for Path {
     type Reply = Route;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Route> {
-        let options = PathOptions::new().with_follow_ground(self.follow_ground);
-        let query = context.query().with_path_options(options).with_shortest(self.shortest);
-        let route = query.path(self.from, self.to)?;
+        if self.best && self.shortest {
+            return Err(Failure::bad_request("`best` and `shortest` are two searches; give one"));
+        }
+        let options = PathOptions::new()
+            .with_follow_ground(self.follow_ground)
+            .with_max_length(self.max_length.map_or(f32::INFINITY, |length| length.0));
+        let query = context
+            .query()
+            .with_path_options(options)
+            .with_shortest(self.shortest)
+            .with_best(self.best);
+        let route = match (self.to, self.to_any) {
+            (Some(goal), None) => query.path(self.from, goal)?,
+            (None, Some(goals)) if !goals.is_empty() => query.path_to_any(self.from, goals)?,
+            _ => {
+                return Err(Failure::bad_request(
+                    "give either the field `to`, or `to_any` with at least one point",
+                ));
+            }
+        };
         Ok(Route {
-            status: if route.is_complete() { "complete" } else { "partial" },
+            status: match route.status() {
+                PathStatus::Complete => "complete",
+                PathStatus::TooFar => "too_far",
+                _ => "partial",
+            },
+            cost: query.cost(&route),
+            goal: route.goal().filter(|_| self.to.is_none()),
             points: route.points().to_vec(),
             length: route.length(),
             links: route.links().map(|(point, id)| TakenLink { point, id }).collect(),
@@ -243,6 +273,7 @@ pub(crate) struct Random {
     seed: Option<Whole<i128>>,
     at: Option<Point>,
     radius: Option<Number>,
+    min_radius: Option<Number>,
 }
 
 impl Operation for Random {
@@ -252,11 +283,14 @@ impl Operation for Random {
         let seed = self.seed.map(|seed| seed.0 as u64);
         let mut dice = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
         let query = context.query();
-        let point = match (self.at, self.radius) {
-            (Some(center), Some(radius)) => {
+        let point = match (self.at, self.radius, self.min_radius) {
+            (Some(center), Some(radius), Some(least)) => {
+                query.random_point_between(center, least.0, radius.0, || dice.f32())?
+            }
+            (Some(center), Some(radius), None) => {
                 query.random_point_around(center, radius.0, || dice.f32())?
             }
-            (None, None) => query.random_point(|| dice.f32())?,
+            (None, None, None) => query.random_point(|| dice.f32())?,
             _ => {
                 return Err(Failure::bad_request(
                     "`at` and `radius` go together; give both, or neither for anywhere on the mesh",
@@ -264,5 +298,21 @@ impl Operation for Random {
             }
         };
         Ok(Place { point })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Flee {
+    from: Point,
+    threat: Point,
+    distance: Number,
+}
+
+impl Operation for Flee {
+    type Reply = Place;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Place> {
+        Ok(Place { point: context.query().flee(self.from, self.threat, self.distance.0)? })
     }
 }

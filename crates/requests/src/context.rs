@@ -29,10 +29,13 @@ pub(crate) struct Common {
     exclude: Option<Whole<u16>>,
     #[serde(default)]
     costs: BTreeMap<u8, Number>,
+    #[serde(default)]
+    prefer_level: bool,
 }
 
 impl Common {
-    pub(crate) const FIELDS: [&str; 5] = ["agent", "extents", "include", "exclude", "costs"];
+    pub(crate) const FIELDS: [&str; 6] =
+        ["agent", "extents", "include", "exclude", "costs", "prefer_level"];
 }
 
 /// The agents that last from request to request.
@@ -51,6 +54,7 @@ pub(crate) struct Context<'a> {
     pub(crate) nav: Nav,
     pub(crate) filter: StandardFilter,
     extents: Option<Point>,
+    prefer_level: bool,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -70,7 +74,15 @@ impl<'a> Context<'a> {
             Some(name) => editor.nav().for_agent(name)?,
             None => editor.nav().clone(),
         };
-        Ok(Self { editor, crowds, nav, filter, extents: common.extents, warnings: Vec::new() })
+        Ok(Self {
+            editor,
+            crowds,
+            nav,
+            filter,
+            extents: common.extents,
+            prefer_level: common.prefer_level,
+            warnings: Vec::new(),
+        })
     }
 
     pub(crate) fn query(&self) -> Query<'_> {
@@ -79,7 +91,7 @@ impl<'a> Context<'a> {
 
     /// With the request's filter and extents.
     pub(crate) fn query_on<'q>(&'q self, nav: &'q Nav) -> Query<'q> {
-        let query = nav.query().with_filter(&self.filter);
+        let query = nav.query().with_filter(&self.filter).with_prefer_level(self.prefer_level);
         self.extents.map_or(query, |extents| query.with_extents(extents))
     }
 }

@@ -29,6 +29,7 @@ const OPERATIONS: &[(&str, Handler)] = &[
     ("slide", handle::<ask::Slide>),
     ("wall", handle::<ask::Wall>),
     ("random", handle::<ask::Random>),
+    ("flee", handle::<ask::Flee>),
     ("add_obstacle", handle::<change::AddObstacle>),
     ("move_obstacle", handle::<change::MoveObstacle>),
     ("remove_obstacle", handle::<change::RemoveObstacle>),

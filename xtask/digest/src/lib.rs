@@ -46,7 +46,8 @@ fn paths(nav: &Nav, rng: &mut Rng, hasher: &mut DefaultHasher) -> Outcome {
     for turn in 0..400 {
         let from = anywhere(nav, rng)?;
         let to = anywhere(nav, rng)?;
-        add_points(nav.query().with_shortest(turn % 4 == 0).path(from, to)?.points(), hasher);
+        let query = nav.query().with_shortest(turn % 4 == 0).with_best(turn % 4 == 1);
+        add_points(query.path(from, to)?.points(), hasher);
         let hits = [nav.query().raycast(from, to)?, nav.sight(from, to)?];
         hits.iter().flatten().for_each(|hit| add_points(&[hit.point, hit.normal], hasher));
     }

@@ -170,7 +170,7 @@ impl<'a> Joiner<'a> {
                 }
             }
         }
-        entrances.iter().for_each(|entrance| self.add_entrance(entrance));
+        entrances.iter().filter(|it| it.is_exit).for_each(|entrance| self.add_entrance(entrance));
         if !self.outward.is_empty() {
             self.outward.sort_by_key(|&(turn, _)| turn);
             self.patch

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::NavMesh;
 use super::islands::GraphChange;
 use super::link_index::end_boxes;
 use super::patch::{Entrance, Home, Patch, Source};
+use super::{Holder, NavMesh};
 use crate::digest::Digest;
 use crate::filter::Everything;
 use crate::geometry::{Bounds, flat};
@@ -92,6 +92,7 @@ impl NavMesh {
         self.record(shape.with(link.flags()).with(link.area()));
         let (first, first_node) = self.slots.reserve(1, shape.finish());
         let serial = self.links.next_serial();
+        self.areas.count(Holder::Link, [link.area()], 1);
         self.links.push(&self.grid, &link, first.slot());
         let home = Home { first, first_node, components: Arc::default(), serial };
         self.slots.put(Patch::pending(home, Source::Link(link, None)));
@@ -107,6 +108,7 @@ impl NavMesh {
         for &slot in leaving {
             let Some(patch) = self.vacate(slot, &mut change) else { continue };
             let Some((link, _)) = patch.link() else { continue };
+            self.areas.count(Holder::Link, [link.area()], -1);
             self.links.remove(&self.grid, link, patch.home.serial);
             moves.leave(&patch);
         }
@@ -155,7 +157,9 @@ impl NavMesh {
             let edit = |entrances: &mut Vec<Entrance>| {
                 entrances.retain(|entrance| leaving.binary_search(&entrance.link).is_err());
                 entrances.extend(arriving);
-                entrances.sort_by_key(|entrance| (entrance.at.polygon.index(), entrance.serial));
+                entrances.sort_by_key(|entrance| {
+                    (entrance.at.polygon.index(), entrance.serial, !entrance.is_start)
+                });
             };
             self.rejoin_tile(slot, edit, change);
         }
@@ -176,11 +180,10 @@ impl NavMesh {
         (flat(found.point).distance(flat(end)) <= f64::from(reach)).then_some(found)
     }
 
-    /// A link can be entered at the end opposite each of its exits.
     fn entrances_of(&self, link: &Patch) -> impl Iterator<Item = Entrance> {
         let ends = link.link().and_then(|(_, anchors)| anchors);
         let owner = ends.and_then(|[start, _]| self.tile_in(start.polygon.slot()));
-        (0..link.exits.len()).filter_map(move |end| {
+        (0..2).filter_map(move |end| {
             Some(Entrance {
                 at: ends?[end],
                 link: link.home.first,
@@ -188,6 +191,8 @@ impl NavMesh {
                 serial: link.home.serial,
                 owner: owner?.coord(),
                 is_start: end == 0,
+                // A link can be entered at the end opposite each of its exits.
+                is_exit: end < link.exits.len(),
             })
         })
     }
@@ -200,7 +205,7 @@ struct Moves(BTreeMap<usize, (Vec<PolyRef>, Vec<Entrance>)>);
 impl Moves {
     fn leave(&mut self, link: &Patch) {
         let ends = link.link().and_then(|(_, anchors)| anchors).into_iter().flatten();
-        for end in ends.take(link.exits.len()) {
+        for end in ends {
             self.0.entry(end.polygon.slot()).or_default().0.push(link.home.first);
         }
     }

@@ -1,5 +1,6 @@
 //! The navmesh: tiles and links, joined into one graph.
 
+mod areas;
 mod grid;
 mod index;
 mod islands;
@@ -15,6 +16,8 @@ mod validate;
 
 use std::fmt;
 
+use areas::Areas;
+pub(crate) use areas::Holder;
 use glam::Vec3;
 pub use grid::TileGrid;
 pub(crate) use grid::compass;
@@ -43,6 +46,7 @@ pub struct NavMesh {
     pub(crate) index: TileIndex,
     links: LinkIndex,
     islands: Islands,
+    pub(crate) areas: Areas,
     /// Counts the changes.
     pub(crate) clock: u64,
     /// A hash of the changes.
@@ -59,6 +63,7 @@ impl NavMesh {
             index: TileIndex::default(),
             links: LinkIndex::default(),
             islands: Islands::default(),
+            areas: Areas::default(),
             clock: 0,
             history: 0,
         }

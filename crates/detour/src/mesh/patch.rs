@@ -54,7 +54,7 @@ pub(crate) struct Home {
     pub(super) serial: u64,
 }
 
-/// The end of a link at which it can be entered from a polygon.
+/// An end of a link, on a polygon.
 #[derive(Clone, Copy)]
 pub(super) struct Entrance {
     pub(super) at: Location,
@@ -64,6 +64,8 @@ pub(super) struct Entrance {
     /// The tile where the link starts, which is where Detour would keep it.
     pub(super) owner: TileCoord,
     pub(super) is_start: bool,
+    /// Whether Detour would enter the link here: not against its way, nor if it leads to the same polygon.
+    pub(super) is_exit: bool,
 }
 
 #[derive(Clone)]
@@ -82,7 +84,7 @@ pub(crate) struct Record {
     pub(crate) is_level: bool,
     /// The detail mesh adds no vertices, so the edges are straight.
     pub(crate) is_plain: bool,
-    /// One of its exits is the entrance of a link.
+    /// An end of a link is on it.
     pub(crate) has_links: bool,
 }
 
@@ -155,6 +157,14 @@ impl Patch {
     #[inline]
     pub(crate) fn node(&self, polygon: usize, quarter: u8) -> NodeId {
         NodeId::new(self.home.first_node + polygon as u32, quarter)
+    }
+
+    /// The links with an end on a polygon, and whether that is their start.
+    pub(crate) fn links_on(&self, polygon: usize) -> impl Iterator<Item = (PolyRef, bool)> {
+        let first = self.entrances.partition_point(|it| it.at.polygon.index() < polygon);
+        let own =
+            self.entrances[first..].iter().take_while(move |it| it.at.polygon.index() == polygon);
+        own.map(|entrance| (entrance.link, entrance.is_start))
     }
 
     /// The vertex of a tile's polygon in the graph of islands.

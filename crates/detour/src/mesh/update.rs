@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::NavMesh;
 use super::islands::GraphChange;
 use super::patch::{Entrance, Home, Patch, Source};
+use super::{Holder, NavMesh};
 use crate::connectivity::VertexId;
 use crate::digest::Digest;
 use crate::error::check_area;
@@ -94,10 +94,16 @@ impl NavMesh {
         polygon: PolyRef,
         change: impl FnOnce(Surface) -> Surface,
     ) -> Result<()> {
-        let old = self.polygon(polygon)?.record.surface;
+        let found = self.polygon(polygon)?;
+        let holder = if found.is_link() { Holder::Link } else { Holder::Ground };
+        let old = found.record.surface;
         let surface = change(old);
         if surface == old {
             return Ok(());
+        }
+        if surface.area != old.area {
+            self.areas.count(holder, [old.area], -1);
+            self.areas.count(holder, [surface.area], 1);
         }
         self.clock += 1;
         self.record(Digest::default().with(polygon).with(surface.bits()));
@@ -126,6 +132,7 @@ impl NavMesh {
             let Some(patch) = self.vacate(slot, &mut change) else { continue };
             let Some(tile) = patch.tile() else { continue };
             self.index.remove(tile);
+            self.areas.count(Holder::Ground, tile.surfaces.iter().map(|it| it.area), -1);
             areas.push(tile.shape.bounds);
             vertices.insert(tile.coord(), patch.home.components.to_vec());
         }
@@ -153,6 +160,7 @@ impl NavMesh {
         let surfaces = tile.surfaces.iter().map(|surface| surface.bits());
         self.record(Digest::default().with(tile.shape.fingerprint).with_all(surfaces));
         let (first, first_node) = self.slots.reserve(tile.polygon_count(), tile.shape.fingerprint);
+        self.areas.count(Holder::Ground, tile.surfaces.iter().map(|it| it.area), 1);
         self.index.insert(&self.grid, &tile, first.slot());
         let home = Home { first, first_node, components: components.into(), serial: 0 };
         self.slots.put(Patch::pending(home, Source::Tile(tile)));

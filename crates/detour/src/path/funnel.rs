@@ -49,12 +49,33 @@ impl Path {
         portals: Portals,
         options: PathOptions,
     ) -> Result<PathStatus> {
+        self.gates.clear();
+        self.pull(mesh, [start, goal], portals, options)
+    }
+
+    /// The same for gates that are all there, up to the end.
+    pub(super) fn pull_through_gates(
+        &mut self,
+        mesh: &NavMesh,
+        start: Vec3,
+        options: PathOptions,
+    ) -> Result<PathStatus> {
+        self.waypoints.clear();
+        self.pull(mesh, [start; 2], Portals::Exact, options)
+    }
+
+    fn pull(
+        &mut self,
+        mesh: &NavMesh,
+        [start, goal]: [Vec3; 2],
+        portals: Portals,
+        options: PathOptions,
+    ) -> Result<PathStatus> {
         let first = self.polygons.first().ok_or_else(|| {
             Error::argument("the corridor is empty; it needs the start's polygon")
         })?;
         let first = mesh.polygon(*first)?;
         let limit = options.max_waypoints().max(1);
-        self.gates.clear();
         let mut funnel =
             Funnel { path: self, frontier: first, goal, portals, crossings: options.crossings() };
         funnel.run(first.clamp(start), limit);
@@ -103,7 +124,7 @@ impl Funnel<'_> {
                 Kind::End => return self.push(point, gate, gate),
                 Kind::Portal => self.push(point, gate + 1, gate + 1),
                 Kind::RoundedPortal => self.push(point, gate, gate + 1),
-                Kind::Link => {
+                Kind::Stop => {
                     self.push(point, gate + usize::from(self.link_at(gate).is_some()), gate + 1)
                 }
             }

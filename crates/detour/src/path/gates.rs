@@ -28,8 +28,8 @@ pub(super) enum Kind {
     Portal,
     /// A portal whose ends may lie a little beside the polygon that is entered.
     RoundedPortal,
-    /// Onto a link, or off it.
-    Link,
+    /// One point: onto a link, off it, or where the route bends between two costs.
+    Stop,
     /// The end of the path.
     End,
 }
@@ -38,7 +38,7 @@ impl Gate {
     /// Whether the path must go through its one point.
     #[inline]
     pub(super) fn is_stop(&self) -> bool {
-        matches!(self.kind, Kind::Link | Kind::End)
+        matches!(self.kind, Kind::Stop | Kind::End)
     }
 }
 
@@ -82,7 +82,7 @@ fn outline_gate(polygon: Polygon<'_>, entered: Polygon<'_>, portals: Portals) ->
             .exits()
             .iter()
             .find(|exit| exit.polygon == entered.id)
-            .map(|exit| Gate { ends: [exit.midpoint; 2], kind: Kind::Link });
+            .map(|exit| Gate { ends: [exit.midpoint; 2], kind: Kind::Stop });
     };
     let exact = [corners[edge].point, polygon.corner(edge + 1).point];
     let Some(portal) =

@@ -1,6 +1,7 @@
 //! Paths: a search finds a corridor of polygons, and a funnel pulls a line taut through it.
 
 mod astar;
+mod best;
 mod funnel;
 mod gates;
 mod ground;
@@ -10,11 +11,13 @@ mod sliced;
 
 use std::fmt;
 
+pub use best::BestSearch;
 use gates::Gate;
 pub use options::{Crossings, PathOptions};
 pub use sliced::{SearchState, SlicedSearch};
 
-use crate::{Location, PolyRef};
+use crate::geometry::{crossing, flat};
+use crate::{Filter, Location, NavMesh, PolyRef};
 
 /// How far a path gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,6 +32,8 @@ pub enum PathStatus {
     OutOfBudget,
     /// There are more waypoints than [`PathOptions::with_max_waypoints`] allows. The polygons are all there.
     Truncated,
+    /// No route is within [`PathOptions::with_max_length`], and the path is its start alone.
+    TooFar,
 }
 
 /// A point on a path.
@@ -78,6 +83,7 @@ pub struct Path {
     gates: Vec<Gate>,
     /// The waypoints before they are laid on the ground.
     corners: Vec<Waypoint>,
+    goal: Option<usize>,
 }
 
 impl Path {
@@ -117,7 +123,39 @@ impl Path {
         legs.fold(0.0, |sum, leg| sum + f64::from(leg)) as f32
     }
 
+    /// For a best path that reaches a goal, that goal's number among those that were given.
+    pub fn goal(&self) -> Option<usize> {
+        self.goal
+    }
+
+    /// What it costs to walk: each leg's length times the [unit costs](Filter::unit_cost) of the
+    /// polygons or the link that it crosses. A polygon that has gone since costs nothing.
+    pub fn cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> f32 {
+        let unit_cost = |index: usize| {
+            mesh.find(self.polygons[index]).map_or(0.0, |it| f64::from(filter.unit_cost(it)))
+        };
+        let leg = |pair: &[Waypoint]| {
+            let [from, to] = [pair[0], pair[1]].map(|it| it.location.point);
+            // Each change of cost counts for the rest of the leg.
+            let mut current = unit_cost(pair[0].index);
+            let mut mean = current;
+            for gate in pair[0].index..pair[1].index.min(self.gates.len()) {
+                let next = unit_cost(gate + 1);
+                let Gate { ends: [left, right], .. } = self.gates[gate];
+                if next != current && !self.gates[gate].is_stop() {
+                    let share =
+                        crossing(flat(left), flat(right), flat(from), flat(to)).unwrap_or(1.0);
+                    mean += (next - std::mem::replace(&mut current, next))
+                        * (1.0 - share.clamp(0.0, 1.0));
+                }
+            }
+            mean * f64::from(from.distance(to))
+        };
+        self.waypoints.windows(2).map(leg).fold(0.0, |sum, leg| sum + leg) as f32
+    }
+
     fn clear(&mut self) {
+        self.goal = None;
         self.status = PathStatus::Partial;
         self.polygons.clear();
         self.waypoints.clear();

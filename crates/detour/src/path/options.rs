@@ -26,6 +26,8 @@ pub enum Crossings {
 pub struct PathOptions {
     budget: usize,
     max_waypoints: usize,
+    /// As bits, so that options can be `Eq`.
+    max_length: u32,
     crossings: Crossings,
     any_angle: bool,
     give_up_early: bool,
@@ -38,6 +40,7 @@ impl PathOptions {
         Self {
             budget: usize::MAX,
             max_waypoints: usize::MAX,
+            max_length: f32::INFINITY.to_bits(),
             crossings: Crossings::None,
             any_angle: false,
             give_up_early: false,
@@ -84,6 +87,18 @@ impl PathOptions {
     #[must_use]
     pub const fn with_max_waypoints(self, max_waypoints: usize) -> Self {
         Self { max_waypoints, ..self }
+    }
+
+    /// Makes a [best path](crate::Search::best_path) give up on routes that are longer than this,
+    /// so that it searches no farther. The other searches do not heed it.
+    #[must_use]
+    pub const fn with_max_length(self, max_length: f32) -> Self {
+        Self { max_length: max_length.to_bits(), ..self }
+    }
+
+    /// How long a best path may be.
+    pub const fn max_length(&self) -> f32 {
+        f32::from_bits(self.max_length)
     }
 
     /// How many nodes the search may expand.

@@ -94,7 +94,11 @@ impl NavMesh {
     }
 
     #[inline]
-    fn for_each_overlapping<'a>(&'a self, area: &Bounds, mut visit: impl FnMut(Polygon<'a>)) {
+    pub(crate) fn for_each_overlapping<'a>(
+        &'a self,
+        area: &Bounds,
+        mut visit: impl FnMut(Polygon<'a>),
+    ) {
         self.for_each_tile(area, |patch, tile| {
             let shape = &*tile.shape;
             if shape.bounds.overlaps(area) {

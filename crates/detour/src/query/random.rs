@@ -56,30 +56,54 @@ impl Search {
         center: Location,
         radius: f32,
         filter: &(impl Filter + ?Sized),
-        mut random: impl FnMut() -> f32,
+        random: impl FnMut() -> f32,
     ) -> Result<Location> {
+        let found = self.random_point_between(mesh, center, [0.0, radius], filter, random)?;
+        Ok(found.unwrap_or(mesh.polygon(center.polygon)?.closest_point(mesh.resolve(center)?.1)))
+    }
+
+    /// Like [`Self::random_point_around`], for a place between two distances from `center`. `None`
+    /// if no such place, or next to none, can be reached inside the outer circle.
+    ///
+    /// # Errors
+    /// Also if the first distance is above the second.
+    pub fn random_point_between(
+        &mut self,
+        mesh: &NavMesh,
+        center: Location,
+        [least, radius]: [f32; 2],
+        filter: &(impl Filter + ?Sized),
+        mut random: impl FnMut() -> f32,
+    ) -> Result<Option<Location>> {
         let (first, center) = mesh.resolve(center)?;
-        self.nodes.flood(
-            first,
-            center,
-            filter,
-            in_circle(center, check_size("the radius", radius)?),
-            drop,
-        );
+        if check_size("the least distance", least)? > check_size("the radius", radius)? {
+            return Err(Error::argument(format_args!(
+                "the least distance, {least}, is above the radius, {radius}; give the smaller first"
+            )));
+        }
+        self.nodes.flood(first, center, filter, in_circle(center, radius), drop);
+        let distance = |point: Vec3| flat(point).distance(flat(center));
+        let reaches_out = |polygon: &Polygon<'_>| {
+            polygon.corners().iter().any(|it| distance(it.point) >= least.into())
+        };
         let ground = self
             .nodes
             .all()
             .iter()
             .filter_map(|node| mesh.find(node.polygon))
-            .filter(|polygon| !polygon.is_link());
+            .filter(|polygon| !polygon.is_link())
+            .filter(reaches_out);
         let piece = |polygon| clip_to_octagon(outline(polygon), flat(center), radius.into());
         let mut draw = || {
             let polygon =
                 choose(|| ground.clone(), |polygon| ring_area(&piece(polygon)), random())?;
             let found = polygon.closest_point(point_in(&piece(polygon), &mut random)?);
-            (flat(found.point).distance(flat(center)) <= radius.into()).then_some(found)
+            (f64::from(least)..=radius.into()).contains(&distance(found.point)).then_some(found)
         };
-        Ok((0..ATTEMPTS).find_map(|_| draw()).unwrap_or_else(|| first.closest_point(center)))
+        // A thin ring is a small share of what is drawn from.
+        let share = (1.0 - (least / radius).powi(2)).max(0.01);
+        let attempts = if least > 0.0 { (ATTEMPTS as f32 / share) as usize } else { ATTEMPTS };
+        Ok((0..attempts).find_map(|_| draw()))
     }
 }
 

@@ -7,7 +7,7 @@ use std::fmt;
 
 pub(crate) use nodes::{Node, Nodes};
 
-use crate::path::shortest;
+use crate::path::{BestSearch, shortest};
 
 /// Memory for the queries that explore a navmesh.
 ///
@@ -18,6 +18,7 @@ use crate::path::shortest;
 pub struct Search {
     pub(crate) nodes: Nodes,
     pub(crate) sight: shortest::Memory,
+    pub(crate) best: BestSearch,
 }
 
 impl Search {

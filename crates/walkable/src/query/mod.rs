@@ -1,5 +1,6 @@
 //! Queries in the user's coordinates.
 
+mod flee;
 mod floor;
 mod loaded;
 mod mover;
@@ -21,6 +22,8 @@ use crate::{ErrorKind, Filter, Nav, PathOptions, Result, StandardFilter};
 struct Scratch {
     search: Search,
     visited: Vec<PolyRef>,
+    surroundings: detour::Surroundings,
+    path: detour::Path,
 }
 
 fn with_scratch<R>(work: impl FnOnce(&mut Scratch) -> R) -> R {
@@ -55,6 +58,8 @@ struct Options {
     extents: Option<[f32; 3]>,
     path: PathOptions,
     shortest: bool,
+    best: bool,
+    prefer_level: bool,
     exact_ground: bool,
     mode: crate::slide::Mode,
 }
@@ -79,6 +84,8 @@ impl Nav {
                 extents: None,
                 path: PathOptions::new(),
                 shortest: false,
+                best: false,
+                prefer_level: false,
                 exact_ground: true,
                 mode: crate::slide::Mode::Slide,
             },
@@ -141,6 +148,20 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         Self { options: Options { shortest, ..self.options }, ..self }
     }
 
+    /// Sets whether paths are the cheapest under the filter's costs, instead of Detour's or the
+    /// shortest. See [`Search::best_path`].
+    #[must_use]
+    pub fn with_best(self, best: bool) -> Self {
+        Self { options: Options { best, ..self.options }, ..self }
+    }
+
+    /// Sets whether a point is put on the storey that it is on, even where another is nearer, as
+    /// the one below is under an obstacle. That is the ground within half the agent's height.
+    #[must_use]
+    pub fn with_prefer_level(self, prefer_level: bool) -> Self {
+        Self { options: Options { prefer_level, ..self.options }, ..self }
+    }
+
     /// Sets how paths are searched for and which points they get, such as to follow the ground.
     #[must_use]
     pub fn with_path_options(self, path: PathOptions) -> Self {
@@ -162,14 +183,22 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     pub fn locate(&self, point: impl Into<[f32; 3]>) -> Result<Location> {
         let point = point.into();
         let (mesh, at) = (self.nav.mesh(), self.nav.to_mesh(point)?);
-        let found = match self.options.extents {
-            Some(_) => mesh.nearest(at, self.extents()?, self.filter),
-            None => mesh.snap(at, self.filter),
+        let on_level = self.options.prefer_level.then(|| self.on_level(at)).transpose()?.flatten();
+        let found = match (on_level, self.options.extents) {
+            (Some(found), _) => Ok(found),
+            (None, Some(_)) => mesh.nearest(at, self.extents()?, self.filter),
+            (None, None) => mesh.snap(at, self.filter),
         };
         if !self.nav.is_all_loaded() {
             self.require_nearest(at, found.as_ref().ok().copied())?;
         }
         found.map_err(|error| self.explain(error, point))
+    }
+
+    fn on_level(&self, at: [f32; 3]) -> Result<Option<Location>> {
+        let [x, y, z] = self.extents()?;
+        let storey = self.nav.agent_size().height() / 2.0 + self.nav.settings().cell_height();
+        Ok(self.nav.mesh().nearest(at, [x, y.min(storey), z], self.filter).ok())
     }
 
     /// The nearest point on the navmesh.

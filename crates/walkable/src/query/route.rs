@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::with_scratch;
-use crate::detour::{Location, Path};
-use crate::{Filter, Mover, PathStatus, Query, Result};
+use crate::detour::{Location, Path, Polygon, Search};
+use crate::{ErrorKind, Filter, Mover, PathStatus, Query, Result};
 
 /// A leg that follows the real floor may stray from it by this share of a cell height.
 const FLOOR_TOLERANCE: f32 = 0.1;
@@ -16,12 +16,14 @@ pub struct Route {
     points: Vec<[f32; 3]>,
     links: Vec<(usize, u32)>,
     needs_loading: bool,
+    is_too_far: bool,
+    goal: Option<usize>,
 }
 
 impl Route {
     /// How far the route gets. A partial one ends as near the goal as the search came.
     pub fn status(&self) -> PathStatus {
-        self.path.status()
+        if self.is_too_far { PathStatus::TooFar } else { self.path.status() }
     }
 
     /// Whether the route ends at its goal.
@@ -33,6 +35,11 @@ impl Route {
     /// loaded. It may become complete when more is.
     pub fn needs_loading(&self) -> bool {
         self.needs_loading
+    }
+
+    /// The number of the goal that it reaches, among those given to [`Query::path_to_any`].
+    pub fn goal(&self) -> Option<usize> {
+        self.goal
     }
 
     /// The start, each turn, both ends of each link, and the end.
@@ -79,7 +86,31 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         to: impl Into<[f32; 3]>,
         route: &mut Route,
     ) -> Result<()> {
-        self.route_between(self.locate(from)?, self.locate(to)?, route)
+        self.route_between(self.locate(from)?, &[self.locate(to)?], route)
+    }
+
+    /// A route to whichever of several goals is cheapest to reach, in one search. [`Route::goal`]
+    /// tells which. If none can be reached, it is the partial route to the one nearest in a line.
+    ///
+    /// # Errors
+    /// There is no goal, or a point is not near the navmesh.
+    pub fn path_to_any(
+        &self,
+        from: impl Into<[f32; 3]>,
+        goals: impl IntoIterator<Item = impl Into<[f32; 3]>>,
+    ) -> Result<Route> {
+        let goals = goals.into_iter().enumerate();
+        let goals = goals.map(|(number, goal)| {
+            self.locate(goal).map_err(|it| it.within(format_args!("goal {number}")))
+        });
+        let mut route = Route::default();
+        self.route_between(self.locate(from)?, &goals.collect::<Result<Vec<_>>>()?, &mut route)
+            .map(|()| route)
+    }
+
+    /// What a route costs under the filter. At a cost of 1 that is its length on the navmesh.
+    pub fn cost(&self, route: &Route) -> f32 {
+        route.path.cost(self.nav.mesh(), self.filter)
     }
 
     /// Like [`Self::path_into`], from where a mover stands. That needs no search for the start, and
@@ -96,19 +127,62 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let mut placed = mover.on_mesh();
         self.require_floor(&placed)?;
         placed.place(self.nav.mesh(), self.filter)?;
-        self.route_between(placed.location(), self.locate(to)?, route)
+        self.route_between(placed.location(), &[self.locate(to)?], route)
     }
 
-    fn route_between(&self, from: Location, to: Location, route: &mut Route) -> Result<()> {
+    /// Returns the goal's number, if a search chose it.
+    fn search(
+        &self,
+        search: &mut Search,
+        from: Location,
+        goals: &[Location],
+        path: &mut Path,
+    ) -> Result<Option<usize>> {
         let (mesh, options) = (self.nav.mesh(), self.options.path);
-        with_scratch(|scratch| {
-            let find = if self.options.shortest {
-                crate::detour::Search::shortest_path
-            } else {
-                crate::detour::Search::find_path
-            };
-            find(&mut scratch.search, mesh, from, to, self.filter, options, &mut route.path)
-        })?;
+        let all = goals.iter().copied();
+        if self.options.best {
+            search.best_path_to_any(mesh, from, all, self.filter, options, path)?;
+            return Ok(path.goal());
+        }
+        // The other searches take one goal and know no limit, so this one goes ahead of them.
+        let mut chosen = Some(0);
+        if goals.len() != 1 || options.max_length() < f32::INFINITY {
+            let status = match self.options.shortest || goals.len() == 1 {
+                true => search.best_path_to_any(
+                    mesh,
+                    from,
+                    all,
+                    &Unweighted(self.filter),
+                    options,
+                    path,
+                ),
+                false => search.best_path_to_any(mesh, from, all, self.filter, options, path),
+            }?;
+            chosen = path.goal().filter(|_| status != PathStatus::TooFar);
+        }
+        if let Some(goal) = chosen {
+            let find =
+                if self.options.shortest { Search::shortest_path } else { Search::find_path };
+            find(search, mesh, from, goals[goal], self.filter, options, path)?;
+        }
+        Ok(chosen)
+    }
+
+    fn route_between(&self, from: Location, goals: &[Location], route: &mut Route) -> Result<()> {
+        let options = self.options.path;
+        let limit = options.max_length();
+        if limit.is_nan() || limit < 0.0 {
+            return Err(ErrorKind::InvalidArgument
+                .because(format_args!("the greatest length cannot be {limit}; give 0 or more")));
+        }
+        let goal =
+            with_scratch(|scratch| self.search(&mut scratch.search, from, goals, &mut route.path))?;
+        route.is_too_far = limit < f32::INFINITY && route.path.length() > limit;
+        if route.is_too_far {
+            let (start, corridor) = (from.point(), [from.polygon()]);
+            self.nav.mesh().straight_path(start, start, &corridor, options, &mut route.path)?;
+        }
+        route.goal = goal.filter(|_| route.is_complete());
         route.needs_loading = route.status() == PathStatus::Partial
             && self.way_to_unloaded(from, |polygon| self.filter.passes(polygon)).is_some();
         route.points.clear();
@@ -166,5 +240,14 @@ impl<F: Filter + ?Sized> Query<'_, F> {
                 (slopes.0.max((rise - tolerance) / run), slopes.1.min((rise + tolerance) / run)),
             );
         }
+    }
+}
+
+/// A filter without its costs.
+struct Unweighted<'a, F: ?Sized>(&'a F);
+
+impl<F: Filter + ?Sized> Filter for Unweighted<'_, F> {
+    fn passes(&self, polygon: Polygon<'_>) -> bool {
+        self.0.passes(polygon)
     }
 }

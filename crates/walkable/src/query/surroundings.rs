@@ -1,7 +1,7 @@
 //! What is around a point: rays, walls and random places.
 
 use super::with_scratch;
-use crate::{Filter, Query, Result};
+use crate::{ErrorKind, Filter, Query, Result};
 
 /// Where a ray stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,5 +116,35 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         })?;
         self.nav.require_loaded(center.point(), radius)?;
         Ok(self.point_of(found))
+    }
+
+    /// A point between two distances from `center` that can be reached from it, evenly spread.
+    ///
+    /// # Errors
+    /// As for [`Self::random_point_around`], and [`ErrorKind::OffMesh`] if there is no such point.
+    pub fn random_point_between(
+        &self,
+        center: impl Into<[f32; 3]>,
+        least: f32,
+        radius: f32,
+        random: impl FnMut() -> f32,
+    ) -> Result<[f32; 3]> {
+        let center = self.locate(center)?;
+        let found = with_scratch(|scratch| {
+            scratch.search.random_point_between(
+                self.nav.mesh(),
+                center,
+                [least, radius],
+                self.filter,
+                random,
+            )
+        })?;
+        self.nav.require_loaded(center.point(), radius)?;
+        found.map(|found| self.point_of(found)).ok_or_else(|| {
+            ErrorKind::OffMesh.because(format_args!(
+                "no ground between {least} and {radius} from {:?} can be reached; lower the least distance",
+                self.point_of(center)
+            ))
+        })
     }
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod as_is;
 mod bakes;
+mod best;
 mod building;
 mod changes;
 mod check;

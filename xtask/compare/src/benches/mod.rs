@@ -154,6 +154,7 @@ pub static BENCHES: &[Bench] = &[
         ..HEADLINE
     },
     Bench { name: "path", title: "Path", target: 2.0, run: path::plain, ..HEADLINE },
+    Bench { name: "best", title: "Best route", target: 0.5, run: path::best, ..HEADLINE },
     Bench { name: "raycast", title: "Raycast", target: 1.3, run: query::raycast, ..HEADLINE },
     Bench { name: "slide", title: "Slide", target: 1.3, run: query::slide, ..HEADLINE },
     Bench {

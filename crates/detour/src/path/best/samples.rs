@@ -1,0 +1,90 @@
+//! The least cost so far at a few points on each portal.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub(super) point: Vec2,
+    pub(super) cost: f32,
+    /// The label that has that cost there.
+    pub(super) owner: u32,
+}
+
+#[derive(Clone)]
+struct Portal {
+    /// The lower node number of its two polygons, or that of a link.
+    node: u32,
+    /// Tells it from the node's other portals.
+    key: u32,
+    /// Another portal of the same node.
+    older: u32,
+    samples: Range<u32>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Samples {
+    /// By node. An entry counts only if the portal that it names names the node, so none is cleared.
+    newest: Vec<u32>,
+    portals: Vec<Portal>,
+    pub(super) all: Vec<Sample>,
+}
+
+impl Samples {
+    pub(super) fn clear(&mut self) {
+        self.portals.clear();
+        self.all.clear();
+    }
+
+    pub(super) fn make_room(&mut self, node_count: usize) {
+        if self.newest.len() < node_count {
+            self.newest.resize(node_count, 0);
+        }
+    }
+
+    /// The samples of the portal between `ends`, the same from both sides. A new one gets its two
+    /// ends, and points between them that are `spacing` apart there.
+    #[inline]
+    pub(super) fn of(
+        &mut self,
+        node: usize,
+        ends: [Vec2; 2],
+        spacing: impl Fn(Vec2) -> f32,
+    ) -> Range<u32> {
+        const MOST: f32 = 200.0;
+        let [a, b] = ends.map(|end| end.x.to_bits().wrapping_mul(0x9e37_79b9) ^ end.y.to_bits());
+        let key = a.wrapping_mul(a | 1).wrapping_add(b.wrapping_mul(b | 1)).wrapping_add(a ^ b);
+        let is_own =
+            |at: &u32| self.portals.get(*at as usize).is_some_and(|it| it.node == node as u32);
+        let newest = Some(self.newest[node]).filter(is_own).unwrap_or(u32::MAX);
+        let mut at = newest;
+        while let Some(portal) = self.portals.get(at as usize) {
+            if portal.key == key {
+                return portal.samples.clone();
+            }
+            at = portal.older;
+        }
+
+        let first = self.all.len() as u32;
+        let along = ends[1] - ends[0];
+        let length = along.length();
+        let mut add = |point| self.all.push(Sample { point, cost: f32::INFINITY, owner: u32::MAX });
+        let mut share = 0.0;
+        while share < 0.99 && length > 0.0 {
+            let point = ends[0] + along * share;
+            add(point);
+            share += (spacing(point) / length).clamp(1.0 / MOST, 0.5);
+        }
+        add(ends[1]);
+        let samples = first..self.all.len() as u32;
+        self.newest[node] = self.portals.len() as u32;
+        self.portals.push(Portal {
+            node: node as u32,
+            key,
+            older: newest,
+            samples: samples.clone(),
+        });
+        samples
+    }
+}

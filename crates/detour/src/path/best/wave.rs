@@ -1,0 +1,367 @@
+//! The search itself: A* over labels, each a way into a polygon through a whole portal.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::estimate::Estimate;
+use super::funnel::Funnel;
+use super::samples::Samples;
+use crate::mesh::patch::Corner;
+use crate::{Error, Filter, Location, NavMesh, PolyRef, Polygon, Result};
+
+/// The estimate is raised by this much, which bounds what that can lose. On open ground it spares
+/// the search the many routes that are all but equal.
+const GREED: f32 = 1.01;
+/// A label must be cheaper at a sample by this share of the portal's length to be kept.
+const LEAST_GAIN: f32 = 0.005;
+/// How many samples fit into their distance from the nearer end of the trip: on a portal within
+/// one cost, and on one where the cost changes.
+const SAMPLE_DENSITY: [f32; 2] = [3.0, 24.0];
+
+/// Sums of huge costs stop here, below the cost at a sample that nothing has reached.
+const DEAREST: f32 = f32::MAX / 4.0;
+
+const NONE: u32 = u32::MAX;
+
+/// How a label got into its polygon from its parent's.
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    Start,
+    /// Through this edge of the parent's polygon, anywhere.
+    Portal(u32),
+    /// Through it at the apex, since the cost changes there.
+    Bend(u32),
+    /// Over a link, forwards or not.
+    Link(PolyRef, bool),
+    /// It is in the same polygon, at the goal of this number.
+    Goal(u32),
+}
+
+#[derive(Clone)]
+pub(super) struct Label {
+    pub(super) funnel: Funnel,
+    /// Of the way to the apex.
+    cost: f32,
+    length: f32,
+    pub(super) polygon: PolyRef,
+    pub(super) parent: u32,
+    pub(super) entry: Entry,
+    /// It is of no use once other labels are cheaper at all of these.
+    samples: Range<u32>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Wave {
+    /// Points count from here, to keep their digits in a large world.
+    pub(super) origin: Vec2,
+    pub(super) labels: Vec<Label>,
+    /// The bits of a priority, then a label's number.
+    open: BinaryHeap<Reverse<u64>>,
+    samples: Samples,
+    estimate: Estimate,
+    /// With their numbers, in the order of their polygons.
+    goals: Vec<(Location, u32)>,
+    max_length: f32,
+    /// The samples' distances are at least this.
+    scale: f32,
+    /// Whether a way has been given up for being too long.
+    pub(super) has_met_limit: bool,
+}
+
+pub(super) enum Outcome {
+    /// The label at a goal.
+    Arrived(u32),
+    Exhausted,
+    Paused,
+}
+
+#[inline]
+fn unit_cost(filter: &(impl Filter + ?Sized), polygon: Polygon<'_>) -> Result<f32> {
+    let cost = filter.unit_cost(polygon);
+    if (0.0..=f32::MAX).contains(&cost) { Ok(cost) } else { Err(bad_cost(polygon, cost)) }
+}
+
+#[cold]
+fn bad_cost(polygon: Polygon<'_>, cost: f32) -> Error {
+    Error::argument(format_args!(
+        "the filter gives area {} a cost of {cost}; costs must be finite and not negative",
+        polygon.area()
+    ))
+}
+
+impl Wave {
+    pub(super) fn begin(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        from: Location,
+        goals: impl Iterator<Item = (Location, u32)>,
+        max_length: f32,
+    ) {
+        self.origin = from.point.xz();
+        self.goals.clear();
+        self.goals.extend(goals);
+        self.goals.sort_unstable_by_key(|&(goal, number)| (goal.polygon, number));
+        self.estimate.aim(mesh, filter, self.origin, self.goals.iter().map(|goal| goal.0));
+        let funnel = Funnel::at(Vec2::ZERO);
+        let distance = self
+            .goals
+            .iter()
+            .map(|goal| goal.0.point.xz().distance(self.origin))
+            .fold(f32::MAX, f32::min);
+        let by_cost = self.estimate.through(&funnel).1 / self.estimate.unit_cost;
+        self.scale = distance.min(by_cost.max(distance / 8.0)) / 2.0;
+        self.max_length = max_length;
+        self.has_met_limit = false;
+        self.labels.clear();
+        self.open.clear();
+        self.samples.clear();
+        let entry = Entry::Start;
+        self.push(
+            Label {
+                funnel,
+                cost: 0.0,
+                length: 0.0,
+                polygon: from.polygon,
+                parent: NONE,
+                entry,
+                samples: 0..0,
+            },
+            0.0,
+        );
+    }
+
+    pub(super) fn goals(&self) -> impl Iterator<Item = Location> + Clone {
+        self.goals.iter().map(|goal| goal.0)
+    }
+
+    /// Every polygon and link that has been reached, some more than once.
+    pub(super) fn polygons(&self) -> impl Iterator<Item = PolyRef> {
+        let link =
+            |label: &Label| if let Entry::Link(link, _) = label.entry { Some(link) } else { None };
+        self.labels.iter().map(|label| label.polygon).chain(self.labels.iter().filter_map(link))
+    }
+
+    /// The label whose portal is nearest to a goal.
+    pub(super) fn nearest_label(&self) -> u32 {
+        let left =
+            |label: &Label| self.estimate.through(&label.funnel).0 - label.funnel.shorter_side();
+        let labels = self.labels.iter().map(left).zip(0..);
+        labels.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, number)| number)
+    }
+
+    /// Expands labels until `budget` is used up.
+    pub(super) fn run(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        budget: &mut usize,
+    ) -> Result<Outcome> {
+        self.samples.make_room(mesh.slots.node_count());
+        while *budget > 0 {
+            let Some(Reverse(entry)) = self.open.pop() else { return Ok(Outcome::Exhausted) };
+            let number = entry as u32;
+            let label = self.labels[number as usize].clone();
+            if let Entry::Goal(_) = label.entry {
+                return Ok(Outcome::Arrived(number));
+            }
+            let samples =
+                &self.samples.all[label.samples.start as usize..label.samples.end as usize];
+            if samples.is_empty() || samples.iter().any(|sample| sample.owner == number) {
+                *budget -= 1;
+                self.expand(filter, mesh.polygon(label.polygon)?, &label, number)?;
+            }
+        }
+        Ok(Outcome::Paused)
+    }
+
+    #[inline]
+    fn expand(
+        &mut self,
+        filter: &(impl Filter + ?Sized),
+        polygon: Polygon<'_>,
+        label: &Label,
+        number: u32,
+    ) -> Result<()> {
+        let own_cost = unit_cost(filter, polygon)?;
+        let here = Here { polygon, label, number, unit_cost: own_cost };
+        let first_goal = self.goals.partition_point(|goal| goal.0.polygon < polygon.id);
+        for at in first_goal..self.goals.len() {
+            let (goal, which) = self.goals[at];
+            if goal.polygon != polygon.id {
+                break;
+            }
+            let arrival =
+                here.at_point(goal.point.xz() - self.origin, polygon.id, Entry::Goal(which));
+            self.offer(arrival, own_cost);
+        }
+
+        // Going back the same way can only pay where the cost changes.
+        let behind = match label.entry {
+            Entry::Portal(_) => self.labels[label.parent as usize].polygon,
+            _ => polygon.id,
+        };
+        let corners = polygon.corners();
+        for (edge, corner) in corners.iter().enumerate() {
+            let Some(next) = polygon.enter(corner.across, filter).filter(|it| it.id != behind)
+            else {
+                continue;
+            };
+            let after = corners.get(edge + 1).unwrap_or(&corners[0]);
+            let next_cost = unit_cost(filter, next)?;
+            // The way on from a dead end is back, so one is only entered for what is in it.
+            let is_dead_end =
+                next.exits().len() == 1 && !next.record.has_links && next_cost >= own_cost;
+            if !is_dead_end
+                || self.goals.binary_search_by_key(&next.id, |goal| goal.0.polygon).is_ok()
+            {
+                self.cross(&here, edge as u32, [corner, after], next, next_cost);
+            }
+        }
+        if polygon.record.has_links { self.take_links(filter, &here) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn cross(
+        &mut self,
+        here: &Here<'_>,
+        edge: u32,
+        corners: [&Corner; 2],
+        next: Polygon<'_>,
+        next_cost: f32,
+    ) {
+        let ends = corners.map(|corner| corner.point.xz() - self.origin);
+        let is_bend = next_cost != here.unit_cost;
+        let node = here.polygon.node(0).number().min(next.node(0).number());
+        let samples = self.samples.of(node, ends, |point| {
+            let distance = point.length().min(self.estimate.distance_to_goal(point));
+            (distance + self.scale) / SAMPLE_DENSITY[usize::from(is_bend)]
+        });
+        if is_bend {
+            for sample in samples {
+                let point = self.samples.all[sample as usize].point;
+                let label = here.at_point(point, next.id, Entry::Bend(edge));
+                self.offer_at(sample, label, next_cost);
+            }
+            return;
+        }
+
+        let Label { funnel, cost, length, .. } = *here.label;
+        let least_gain =
+            LEAST_GAIN * here.unit_cost * (ends[0] - ends[1]).abs().max_element() + cost * 1e-6;
+        let least_gain = least_gain.min(DEAREST);
+        let own = &mut self.samples.all[samples.start as usize..samples.end as usize];
+        let mut is_kept = false;
+        for sample in own {
+            let cost = (cost + here.unit_cost * funnel.length_to(sample.point)).min(DEAREST);
+            if cost + least_gain < sample.cost {
+                sample.cost = cost;
+                sample.owner = self.labels.len() as u32;
+                is_kept = true;
+            }
+        }
+        if is_kept {
+            let (funnel, moved) = funnel.through(ends);
+            let cost = (cost + here.unit_cost * moved).min(DEAREST);
+            self.offer(
+                Label {
+                    funnel,
+                    cost,
+                    length: length + moved,
+                    polygon: next.id,
+                    parent: here.number,
+                    entry: Entry::Portal(edge),
+                    samples,
+                },
+                next_cost,
+            );
+        }
+    }
+
+    #[cold]
+    fn take_links(&mut self, filter: &(impl Filter + ?Sized), here: &Here<'_>) -> Result<()> {
+        for (link, [near, far], is_start) in here.polygon.attached_links() {
+            let is_two_way = link.link().is_some_and(|link| link.both_ways());
+            let Some(landing) = link.find(far.polygon) else { continue };
+            if !((is_start || is_two_way) && filter.passes(link) && filter.passes(landing)) {
+                continue;
+            }
+            let entry = Entry::Link(link.id, is_start);
+            let mut label = here.at_point(near.point.xz() - self.origin, far.polygon, entry);
+            let across = near.point.distance(far.point);
+            label.funnel = Funnel::at(far.point.xz() - self.origin);
+            label.cost += unit_cost(filter, link)? * across;
+            label.length += across;
+            let key = [Vec2::splat(f32::from(is_start)); 2];
+            let sample = self.samples.of(link.node(0).number(), key, |_| 1.0).start;
+            self.offer_at(sample, label, unit_cost(filter, landing)?);
+        }
+        Ok(())
+    }
+
+    /// Offers a label at one point, if it is the cheapest there.
+    #[inline]
+    fn offer_at(&mut self, number: u32, label: Label, unit_cost: f32) {
+        let sample = &mut self.samples.all[number as usize];
+        if label.cost * (1.0 + 1e-5) < sample.cost {
+            sample.cost = label.cost;
+            sample.owner = self.labels.len() as u32;
+            self.offer(Label { samples: number..number + 1, ..label }, unit_cost);
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, label: Label, unit_cost: f32) {
+        let (length, rest) = match label.entry {
+            Entry::Goal(_) => (0.0, 0.0),
+            _ => self.estimate.through(&label.funnel),
+        };
+        if label.length + length > self.max_length {
+            self.has_met_limit = true;
+            // Its samples name it.
+            return self.labels.push(label);
+        }
+        let dearer_by = unit_cost - self.estimate.unit_cost;
+        let surcharge =
+            if dearer_by > 0.0 { dearer_by * label.funnel.length_to_portal() } else { 0.0 };
+        // Only what lies beyond the portal is a guess.
+        let ahead = (rest - self.estimate.unit_cost * label.funnel.shorter_side()).max(0.0);
+        let priority = label.cost + surcharge + rest + (GREED - 1.0) * ahead;
+        self.push(label, priority);
+    }
+
+    #[inline]
+    fn push(&mut self, label: Label, priority: f32) {
+        self.open
+            .push(Reverse(u64::from(priority.max(0.0).to_bits()) << 32 | self.labels.len() as u64));
+        self.labels.push(label);
+    }
+}
+
+/// The label that is being expanded.
+struct Here<'a> {
+    polygon: Polygon<'a>,
+    label: &'a Label,
+    number: u32,
+    unit_cost: f32,
+}
+
+impl Here<'_> {
+    /// A label that starts afresh from a point of this polygon.
+    #[inline]
+    fn at_point(&self, point: Vec2, polygon: PolyRef, entry: Entry) -> Label {
+        let length = self.label.funnel.length_to(point);
+        Label {
+            funnel: Funnel::at(point),
+            cost: (self.label.cost + self.unit_cost * length).min(DEAREST),
+            length: self.label.length + length,
+            polygon,
+            parent: self.number,
+            entry,
+            samples: 0..0,
+        }
+    }
+}
