@@ -48,9 +48,12 @@ impl<'a> Polygon<'a> {
         let reach = settings.edge_max_error().min(8.0) as i32 + 2;
         let is_near =
             |other: Point| (other.x - cell.x).abs().max((other.z - cell.z).abs()) <= reach;
+        let near: Vec<_> = self.spans_around(cell, reach).collect();
         let mut better: Vec<_> =
-            self.spans_around(cell, reach).filter(|it| miss(it) < own_miss - climb).collect();
-        if better.is_empty() {
+            near.iter().copied().filter(|it| miss(it) < own_miss - climb).collect();
+        let has_own_floor = near.iter().any(|it| f32::from(field.floors[it.0]) == vertex.y.round());
+        // Hills are common, and finding the polygon's ground is slow.
+        if better.is_empty() || has_own_floor && self.is_one_piece(&near) {
             return None;
         }
         let ground = self.ground.take().unwrap_or_else(|| self.find_ground());
@@ -95,6 +98,21 @@ impl<'a> Polygon<'a> {
                 (span, Point { x: i32::from(field.xs[span]) - border, z: z as i32 - border })
             })
         })
+    }
+
+    /// Whether spans, in their order, are joined to each other.
+    fn is_one_piece(&self, spans: &[Placed]) -> bool {
+        let mut is_reached = vec![false; spans.len()];
+        let mut pending = vec![0];
+        while let Some(at) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[at], true) {
+                pending.extend(Side::ALL.into_iter().filter_map(|side| {
+                    let next = self.regions.field.neighbor(spans[at].0, side);
+                    spans.binary_search_by_key(&next, |span| span.0).ok()
+                }));
+            }
+        }
+        !is_reached.contains(&false)
     }
 
     /// Whether each corner can be walked to from the first, hardly leaving the polygon.
