@@ -7,7 +7,10 @@ import { attempt, create, fill, find } from "./dom.js";
 /** @import { World } from "./world.js" */
 
 /** @type {Record<string, string[] | undefined>} */
-const CHOICES = { partition: ["watershed", "monotone", "layers"], frame: ["y-up", "z-up", "unreal", "unreal-nav", "mangos"] };
+const CHOICES = {
+  partition: ["watershed", "monotone", "layers"],
+  frame: ["y-up", "z-up", "unreal", "unreal-nav", "mangos"],
+};
 const OPEN_AT_FIRST = ["Agent", "Mesh"];
 /** The name of the box for settings that can be repeated. */
 const OTHERS = "others";
