@@ -16,8 +16,8 @@ pub(super) struct Sample {
 struct Portal {
     /// The lower node number of its two polygons, or that of a link.
     node: u32,
-    /// Tells it from the node's other portals.
-    key: u32,
+    /// They tell it from the node's other portals.
+    ends: [Vec2; 2],
     /// Another portal of the same node.
     older: u32,
     samples: Range<u32>,
@@ -53,14 +53,12 @@ impl Samples {
         spacing: impl Fn(Vec2) -> f32,
     ) -> Range<u32> {
         const MOST: f32 = 200.0;
-        let [a, b] = ends.map(|end| end.x.to_bits().wrapping_mul(0x9e37_79b9) ^ end.y.to_bits());
-        let key = a.wrapping_mul(a | 1).wrapping_add(b.wrapping_mul(b | 1)).wrapping_add(a ^ b);
         let is_own =
             |at: &u32| self.portals.get(*at as usize).is_some_and(|it| it.node == node as u32);
         let newest = Some(self.newest[node]).filter(is_own).unwrap_or(u32::MAX);
         let mut at = newest;
         while let Some(portal) = self.portals.get(at as usize) {
-            if portal.key == key {
+            if portal.ends == ends || portal.ends == [ends[1], ends[0]] {
                 return portal.samples.clone();
             }
             at = portal.older;
@@ -81,10 +79,29 @@ impl Samples {
         self.newest[node] = self.portals.len() as u32;
         self.portals.push(Portal {
             node: node as u32,
-            key,
+            ends,
             older: newest,
             samples: samples.clone(),
         });
         samples
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+
+    #[test]
+    fn portals_between_whole_numbers_each_have_their_own_samples() {
+        let mut samples = Samples::default();
+        samples.make_room(1);
+        for (x, z) in (1..20u8).flat_map(|x| (1..20u8).map(move |z| (x, z))) {
+            let ends = [vec2(-3.0, 2.0), vec2(x.into(), z.into())];
+            let own = samples.of(0, ends, |_| 1.0);
+            assert_eq!(samples.all[own.end as usize - 1].point, ends[1]);
+            assert_eq!(samples.of(0, [ends[1], ends[0]], |_| 1.0), own);
+        }
     }
 }
