@@ -8,7 +8,7 @@ impl DisjointSets {
         Self((0..count as u32).collect())
     }
 
-    fn lowest(&mut self, mut item: usize) -> usize {
+    pub(crate) fn lowest(&mut self, mut item: usize) -> usize {
         while self.0[item] as usize != item {
             self.0[item] = self.0[self.0[item] as usize];
             item = self.0[item] as usize;

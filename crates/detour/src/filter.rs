@@ -52,6 +52,13 @@ pub trait Filter {
     fn least_unit_cost(&self, _area: u8) -> f32 {
         1.0
     }
+
+    /// Whether [`Self::passes`] and [`Self::unit_cost`] look only at a polygon's area and flags; by
+    /// default `false`. If so, a best path need not ask about each polygon that the
+    /// [index](crate::NavMesh::build_index) lets it skip.
+    fn is_by_area_and_flags(&self) -> bool {
+        false
+    }
 }
 
 impl<F: Filter + ?Sized> Filter for &F {
@@ -72,6 +79,10 @@ impl<F: Filter + ?Sized> Filter for &F {
 
     fn least_unit_cost(&self, area: u8) -> f32 {
         F::least_unit_cost(self, area)
+    }
+
+    fn is_by_area_and_flags(&self) -> bool {
+        F::is_by_area_and_flags(self)
     }
 }
 
@@ -223,6 +234,10 @@ impl Filter for StandardFilter {
     #[inline]
     fn least_unit_cost(&self, area: u8) -> f32 {
         self.costs[usize::from(area & MAX_AREA)]
+    }
+
+    fn is_by_area_and_flags(&self) -> bool {
+        true
     }
 }
 

@@ -12,6 +12,7 @@ mod link;
 mod location;
 mod mesh;
 mod outline;
+mod overlay;
 mod path;
 mod polygon;
 mod query;

@@ -28,7 +28,7 @@ impl Nav {
 
     /// Wraps a navmesh from elsewhere, to be queried in `frame`.
     pub fn from_mesh(mesh: NavMesh, frame: Frame) -> Self {
-        let mut settings = Settings::default().with_frame(frame);
+        let mut settings = Settings::default().with_frame(frame).with_index(mesh.has_index());
         if let Some(tile) = mesh.tiles().next() {
             let size = tile.agent_size();
             settings = settings
@@ -59,6 +59,24 @@ impl Nav {
         let plan = Arc::make_mut(&mut self.world_mut().scene.plan);
         plan.settings = plan.settings.clone().with_frame(frame);
         Ok(self)
+    }
+
+    /// The same level with an index for every agent, as if it had been baked with
+    /// [`Settings::with_index`]. Long [best](crate::Query::with_best) routes are then several times
+    /// as fast, under any filter and after any change.
+    #[must_use]
+    pub fn with_index(mut self) -> Self {
+        let world = self.world_mut();
+        let plan = Arc::make_mut(&mut world.scene.plan);
+        plan.settings = plan.settings.clone().with_index(true);
+        world.build_indices();
+        self
+    }
+
+    /// Fills in every agent's index now. Otherwise each part is filled in by the first route that
+    /// needs it, in about a millisecond. No answer changes, and other threads can query meanwhile.
+    pub fn fill_index(&self) {
+        self.world.agents.iter().for_each(|agent| agent.mesh.fill_index());
     }
 
     /// The same level, with queries going to the navmesh of the agent of this name.

@@ -17,12 +17,14 @@ pub(super) struct Islands {
     numbers: Arc<OnceLock<FxHashMap<VertexId, usize>>>,
 }
 
-/// What one change to the navmesh does to that graph.
+/// What one change to the navmesh does to that graph, and where.
 #[derive(Default)]
 pub(super) struct GraphChange {
     /// With 1 for an edge that comes, and -1 for one that goes.
     pub(super) edges: Vec<(Edge, i32)>,
     pub(super) removed_vertices: Vec<VertexId>,
+    /// Those with tiles whose portals or links may differ now, some more than once.
+    pub(super) columns: Vec<[i32; 2]>,
 }
 
 impl Islands {

@@ -80,7 +80,7 @@ impl NavMesh {
         let mut change = self.begin_change();
         let placed: Vec<_> = links.iter().map(|&link| self.place_link(link)).collect();
         self.attach_links(&Vec::from_iter(placed.iter().map(|id| id.slot())), &mut change);
-        self.islands.apply(change);
+        self.end_change(change);
         Ok(placed)
     }
 
@@ -113,7 +113,7 @@ impl NavMesh {
             moves.leave(&patch);
         }
         self.move_entrances(moves, &mut change);
-        self.islands.apply(change);
+        self.end_change(change);
     }
 
     /// The slots of the links with an end that may find its ground in one of these boxes.

@@ -30,6 +30,7 @@ pub use validate::{Defect, DefectKind};
 
 use crate::error::check_point;
 use crate::geometry::Bounds;
+use crate::overlay::Overlay;
 use crate::{AgentSize, Error, Location, PolyRef, Polygon, Result, Tile, TileCoord};
 
 /// Tiles and links, joined and ready for queries.
@@ -47,6 +48,8 @@ pub struct NavMesh {
     links: LinkIndex,
     islands: Islands,
     pub(crate) areas: Areas,
+    /// The index for long routes.
+    pub(crate) overlay: Option<Overlay>,
     /// Counts the changes.
     pub(crate) clock: u64,
     /// A hash of the changes.
@@ -64,6 +67,7 @@ impl NavMesh {
             links: LinkIndex::default(),
             islands: Islands::default(),
             areas: Areas::default(),
+            overlay: None,
             clock: 0,
             history: 0,
         }

@@ -9,6 +9,7 @@ use super::{Holder, NavMesh};
 use crate::connectivity::VertexId;
 use crate::digest::Digest;
 use crate::error::check_area;
+use crate::overlay::Overlay;
 use crate::tile::data::Surface;
 use crate::{Error, ErrorKind, PolyRef, Result, Side, Tile, TileCoord};
 
@@ -111,6 +112,10 @@ impl NavMesh {
             patch.set_surface(polygon.index(), surface);
             patch.changed = self.clock;
         }
+        self.update_overlay(|overlay, mesh| {
+            let ground = mesh.find(polygon).filter(|it| !it.is_link());
+            ground.into_iter().for_each(|it| overlay.resurface(it));
+        });
         Ok(())
     }
 
@@ -149,7 +154,13 @@ impl NavMesh {
             }
         }
         self.attach_links(&self.links_near(&areas), &mut change);
-        self.islands.apply(change);
+        // A transition depends on the walls on both sides of its portal, so corners count too.
+        let around = |at: &TileCoord| {
+            let [x, z] = at.column();
+            (0..9).map(move |it| [x.saturating_add(it % 3 - 1), z.saturating_add(it / 3 - 1)])
+        };
+        change.columns.extend(places.iter().flat_map(around));
+        self.end_change(change);
     }
 
     /// Gives a tile a slot, not yet joined. It takes the vertices that it needs from `spare` first.
@@ -177,6 +188,7 @@ impl NavMesh {
         let Some(tile) = old.tile() else { return };
         let mut entrances = old.entrances.clone();
         edit(&mut entrances);
+        change.columns.push(tile.coord().column());
         self.set_patch(self.join_tile(&old.home, tile, entrances), change);
     }
 
@@ -194,6 +206,27 @@ impl NavMesh {
     pub(super) fn begin_change(&mut self) -> GraphChange {
         self.clock += 1;
         GraphChange::default()
+    }
+
+    pub(super) fn end_change(&mut self, change: GraphChange) {
+        self.update_overlay(|overlay, mesh| overlay.rebuild(mesh, change.columns.iter().copied()));
+        self.islands.apply(change);
+    }
+
+    pub(crate) fn start_overlay(&mut self) {
+        // Routes may differ a little now, and a search in slices must notice.
+        self.clock += 1;
+        self.record(Digest::default());
+        let mut overlay = Overlay::default();
+        overlay.rebuild(self, self.tiles().map(|tile| tile.coord().column()));
+        self.overlay = Some(overlay);
+    }
+
+    fn update_overlay(&mut self, update: impl FnOnce(&mut Overlay, &Self)) {
+        if let Some(mut overlay) = self.overlay.take() {
+            update(&mut overlay, self);
+            self.overlay = Some(overlay);
+        }
     }
 
     pub(super) fn record(&mut self, change: Digest) {

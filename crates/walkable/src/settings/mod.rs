@@ -50,6 +50,7 @@ pub struct Settings {
     fan_faces: bool,
     keep_ground: bool,
     dynamic: bool,
+    index: bool,
     min_island: f32,
     agents: Vec<NamedAgent>,
     areas: Vec<(String, u8)>,
@@ -78,6 +79,7 @@ impl From<recast::Settings> for Settings {
             fan_faces: false,
             keep_ground: false,
             dynamic: false,
+            index: false,
             min_island: 0.0,
             agents: Vec::new(),
             areas: Vec::new(),
@@ -202,6 +204,7 @@ impl Settings {
         min_island, with_min_island: f32, "the area, in square units, below which an island is dropped unless a link touches it";
         keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, for exact ground heights and rays against the level";
         dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
+        index, with_index: bool, "whether each navmesh has [an index](crate::Nav::with_index) that makes long best routes fast";
     }
 
     /// Adds an agent that gets a navmesh of its own, or resizes the one of that name. Once there

@@ -250,6 +250,12 @@ const ENTRIES: &[Entry] = &[
         with_dynamic,
         (KEEP, "", "Keep the voxels, so that obstacles can come and go")
     ),
+    plain!(
+        "index",
+        index,
+        with_index,
+        (KEEP, "", "Keep an index that makes long best routes fast")
+    ),
     in_cells!(
         "agent-height-cells",
         agent_height_cells,

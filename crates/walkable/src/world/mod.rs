@@ -87,6 +87,7 @@ impl World {
     /// Makes the present state the origin, with the rest of what `origin` says.
     pub(crate) fn begin(mut self, origin: Origin) -> Self {
         self.scene.replacements = Listed::default();
+        self.build_indices();
         self.origin = Arc::new(Origin {
             obstacles: self.scene.obstacles.clone(),
             pieces: self.scene.pieces.clone(),
@@ -95,6 +96,13 @@ impl World {
             ..origin
         });
         self
+    }
+
+    /// Gives each navmesh its index, if the settings ask for one.
+    pub(crate) fn build_indices(&mut self) {
+        if self.settings().index() {
+            self.agents.iter_mut().for_each(|agent| agent.mesh.build_index());
+        }
     }
 
     #[inline]
@@ -146,6 +154,7 @@ impl World {
             let mut mesh = NavMesh::new(grid);
             mesh.add_links(old.links().copied())?;
             self.agents[agent].mesh = mesh;
+            self.build_indices();
         }
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::wave::{Entry, Wave};
+use super::wave::{Entry, Wave, unpack};
 use crate::geometry::lerp;
 use crate::path::gates::{Gate, Kind};
-use crate::{Filter, NavMesh, Path, PathOptions, Result};
+use crate::{Error, Filter, NavMesh, Path, PathOptions, Result};
 
 const MOST_ROUNDS: usize = 24;
 /// A round that saves less than this share of the cost is the last.
@@ -75,6 +75,10 @@ impl Bends {
                         path.gates.extend(ends)
                     }
                     path.polygons.push(link);
+                }
+                Entry::Shortcut { cell, transitions } => {
+                    unpack(mesh, cell, transitions, &mut path.polygons, &mut path.gates)
+                        .ok_or_else(|| Error::stale(label.polygon))?
                 }
                 Entry::Start | Entry::Goal(_) => _ = path.polygons.pop(),
             }

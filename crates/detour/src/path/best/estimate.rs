@@ -18,7 +18,7 @@ pub(super) struct Estimate {
     around_goals: [Vec2; 2],
     /// Of the links that cost less than any ground: the box round their entrances, and the least
     /// that is left to pay after one.
-    shortcuts: Option<([Vec2; 2], f32)>,
+    cheap_links: Option<([Vec2; 2], f32)>,
 }
 
 const NOWHERE: [Vec2; 2] = [Vec2::INFINITY, Vec2::NEG_INFINITY];
@@ -50,7 +50,7 @@ impl Estimate {
                 .fold(f32::MAX, f32::min)
         };
         self.unit_cost = least(Holder::Ground);
-        self.shortcuts = None;
+        self.cheap_links = None;
         if least(Holder::Link) >= self.unit_cost {
             return;
         }
@@ -68,7 +68,7 @@ impl Estimate {
                 rest = rest.min(crossing + self.unit_cost * self.distance_to_goal(to));
             }
         }
-        self.shortcuts = rest.is_finite().then_some((entrances, rest));
+        self.cheap_links = rest.is_finite().then_some((entrances, rest));
     }
 
     #[inline]
@@ -77,6 +77,15 @@ impl Estimate {
             return distance(self.around_goals, point);
         }
         self.goals.iter().map(|goal| goal.distance(point)).fold(f32::MAX, f32::min)
+    }
+
+    /// The least cost of the way on from a point.
+    #[inline]
+    pub(super) fn cost_from(&self, point: Vec2) -> f32 {
+        let by_link = self.cheap_links.map_or(f32::MAX, |(entrances, rest)| {
+            rest + self.unit_cost * distance(entrances, point)
+        });
+        by_link.min(self.unit_cost * self.distance_to_goal(point))
     }
 
     /// For the way on from a funnel's apex through its portal: the least length, and the least cost.
@@ -90,9 +99,9 @@ impl Estimate {
                 .fold(f32::MAX, f32::min),
             _ => distance(self.around_goals, funnel.apex).max(funnel.length_to_portal()),
         };
-        let by_shortcut = self.shortcuts.map_or(f32::MAX, |(entrances, rest)| {
+        let by_link = self.cheap_links.map_or(f32::MAX, |(entrances, rest)| {
             rest + self.unit_cost * distance(entrances, funnel.apex).max(funnel.length_to_portal())
         });
-        (length, by_shortcut.min(self.unit_cost * length))
+        (length, by_link.min(self.unit_cost * length))
     }
 }

@@ -10,12 +10,16 @@
 //!   at one of them go on. That bounds the labels of a polygon.
 //! - Where the cost changes, a route may bend anywhere, so a label starts afresh from each sample.
 //!   At the end those [`bends`] slide to where they are cheapest.
+//!
+//! With an index, the search crosses whole cells of the [`overlay`](crate::overlay) in one step.
 
 mod bends;
 mod estimate;
 mod funnel;
 mod reach;
 mod samples;
+mod survey;
+mod visits;
 mod wave;
 
 use std::fmt;
@@ -171,7 +175,9 @@ impl BestSearch {
                 |id| mesh.find(id).is_some_and(|it| it.patch.changed <= progress.clock);
             let holds = || {
                 let goals = self.wave.goals().map(|goal| goal.polygon);
-                progress.substitute.is_none() && goals.chain(self.wave.polygons()).all(is_as_it_was)
+                progress.substitute.is_none()
+                    && self.wave.visits.hold(mesh.overlay.as_ref(), progress.clock)
+                    && goals.chain(self.wave.polygons()).all(is_as_it_was)
             };
             if progress.revision == mesh.revision() || mesh.clock > progress.clock && holds() {
                 return Ok(Progress { revision: mesh.revision(), clock: mesh.clock, ..progress });
@@ -191,6 +197,7 @@ impl BestSearch {
         };
         let possible = self.goals.iter().copied().zip(0..).filter(is_possible);
         self.wave.begin(mesh, filter, from, possible, self.options.max_length());
+        self.wave.use_index(mesh);
         self.reach.clear();
         let mut progress = Progress {
             from,
@@ -288,6 +295,7 @@ impl BestSearch {
             [(place, 0)].into_iter(),
             self.options.max_length(),
         );
+        self.wave.use_index(mesh);
     }
 
     fn nearest_goal(&self, from: Location) -> Vec3 {

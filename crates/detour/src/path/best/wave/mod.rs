@@ -1,20 +1,26 @@
 //! The search itself: A* over labels, each a way into a polygon through a whole portal.
 
+mod skip;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3Swizzles};
+pub(super) use skip::unpack;
 
 use super::estimate::Estimate;
 use super::funnel::Funnel;
 use super::samples::Samples;
+use super::visits::Visits;
 use crate::mesh::patch::Corner;
 use crate::{Error, Filter, Location, NavMesh, PolyRef, Polygon, Result};
 
 /// The estimate is raised by this much, which bounds what that can lose. On open ground it spares
 /// the search the many routes that are all but equal.
 const GREED: f32 = 1.01;
+/// Routes through transitions zigzag, so with the index the estimate can be raised further.
+const GREED_WITH_INDEX: f32 = 1.02;
 /// A label must be cheaper at a sample by this share of the portal's length to be kept.
 const LEAST_GAIN: f32 = 0.005;
 /// How many samples fit into their distance from the nearer end of the trip: on a portal within
@@ -25,6 +31,8 @@ const SAMPLE_DENSITY: [f32; 2] = [3.0, 24.0];
 const DEAREST: f32 = f32::MAX / 4.0;
 
 const NONE: u32 = u32::MAX;
+/// In the open list, this bit tells the number of a cell's visit from that of a label.
+const SKIP: u32 = 1 << 31;
 
 /// How a label got into its polygon from its parent's.
 #[derive(Clone, Copy)]
@@ -36,6 +44,11 @@ pub(super) enum Entry {
     Bend(u32),
     /// Over a link, forwards or not.
     Link(PolyRef, bool),
+    /// Across a cell of the index, from one transition to another.
+    Shortcut {
+        cell: u32,
+        transitions: [u8; 2],
+    },
     /// It is in the same polygon, at the goal of this number.
     Goal(u32),
 }
@@ -45,7 +58,7 @@ pub(super) struct Label {
     pub(super) funnel: Funnel,
     /// Of the way to the apex.
     cost: f32,
-    length: f32,
+    pub(super) length: f32,
     pub(super) polygon: PolyRef,
     pub(super) parent: u32,
     pub(super) entry: Entry,
@@ -69,6 +82,13 @@ pub(super) struct Wave {
     scale: f32,
     /// Whether a way has been given up for being too long.
     pub(super) has_met_limit: bool,
+    greed: f32,
+    /// About the least that the whole route can still cost: the highest priority so far.
+    least_total: f32,
+    uses_index: bool,
+    pub(super) visits: Visits,
+    /// Memory for filling in the index.
+    surveyor: Option<Box<Self>>,
 }
 
 pub(super) enum Outcome {
@@ -119,6 +139,10 @@ impl Wave {
         self.labels.clear();
         self.open.clear();
         self.samples.clear();
+        self.visits.clear();
+        self.greed = GREED;
+        self.least_total = 0.0;
+        self.uses_index = false;
         let entry = Entry::Start;
         self.push(
             Label {
@@ -132,6 +156,19 @@ impl Wave {
             },
             0.0,
         );
+    }
+
+    /// For a search that has just begun, and wants every goal: its
+    /// samples are as far apart as they are this far from a trip's ends.
+    pub(super) fn spread_evenly(&mut self, scale: f32) {
+        self.greed = 1.0;
+        self.scale = scale;
+    }
+
+    /// A label, its parent, and so on to the start.
+    pub(super) fn ancestors(&self, label: u32) -> impl Iterator<Item = &Label> {
+        let parent = |label: &&Label| self.labels.get(label.parent as usize);
+        std::iter::successors(self.labels.get(label as usize), parent)
     }
 
     pub(super) fn goals(&self) -> impl Iterator<Item = Location> + Clone {
@@ -163,7 +200,13 @@ impl Wave {
         self.samples.make_room(mesh.slots.node_count());
         while *budget > 0 {
             let Some(Reverse(entry)) = self.open.pop() else { return Ok(Outcome::Exhausted) };
-            let number = entry as u32;
+            let [priority, number] = [(entry >> 32) as u32, entry as u32];
+            self.least_total = self.least_total.max(f32::from_bits(priority));
+            if number & SKIP != 0 {
+                let visit = (number & !SKIP) as usize;
+                *budget -= usize::from(self.leave_cell(mesh, filter, visit, priority)?);
+                continue;
+            }
             let label = self.labels[number as usize].clone();
             if let Entry::Goal(_) = label.entry {
                 return Ok(Outcome::Arrived(number));
@@ -188,6 +231,9 @@ impl Wave {
     ) -> Result<()> {
         let own_cost = unit_cost(filter, polygon)?;
         let here = Here { polygon, label, number, unit_cost: own_cost };
+        if matches!(label.entry, Entry::Link(..)) && self.try_skipping(filter, &here, polygon) {
+            return Ok(());
+        }
         let first_goal = self.goals.partition_point(|goal| goal.0.polygon < polygon.id);
         for at in first_goal..self.goals.len() {
             let (goal, which) = self.goals[at];
@@ -210,6 +256,9 @@ impl Wave {
             else {
                 continue;
             };
+            if self.try_skipping(filter, &here, next) {
+                continue;
+            }
             let after = corners.get(edge + 1).unwrap_or(&corners[0]);
             let next_cost = unit_cost(filter, next)?;
             // The way on from a dead end is back, so one is only entered for what is in it.
@@ -329,15 +378,19 @@ impl Wave {
             if dearer_by > 0.0 { dearer_by * label.funnel.length_to_portal() } else { 0.0 };
         // Only what lies beyond the portal is a guess.
         let ahead = (rest - self.estimate.unit_cost * label.funnel.shorter_side()).max(0.0);
-        let priority = label.cost + surcharge + rest + (GREED - 1.0) * ahead;
+        let priority = label.cost + surcharge + rest + (self.greed - 1.0) * ahead;
         self.push(label, priority);
     }
 
     #[inline]
     fn push(&mut self, label: Label, priority: f32) {
-        self.open
-            .push(Reverse(u64::from(priority.max(0.0).to_bits()) << 32 | self.labels.len() as u64));
+        self.enqueue(priority.max(0.0).to_bits(), self.labels.len() as u32);
         self.labels.push(label);
+    }
+
+    #[inline]
+    fn enqueue(&mut self, priority: u32, number: u32) {
+        self.open.push(Reverse(u64::from(priority) << 32 | u64::from(number)));
     }
 }
 

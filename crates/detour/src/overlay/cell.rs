@@ -1,0 +1,189 @@
+//! A cell: its polygons, and the transitions by which a route enters and leaves it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::Shortcuts;
+use super::partition::{Block, Cluster};
+use crate::{Filter, NavMesh, PolyRef, Polygon};
+
+/// Transitions and edges are numbered in a byte. A cluster with more of either is no cell.
+const MOST_NUMBERED: usize = u8::MAX as usize;
+
+#[derive(Clone)]
+pub(crate) struct Cell {
+    /// In the order of their polygons.
+    pub(crate) transitions: Vec<Transition>,
+    /// Filled when a route first needs it.
+    pub(crate) shortcuts: Arc<OnceLock<Shortcuts>>,
+    /// The widest stretch of its border that one transition stands for.
+    pub(crate) spacing: f32,
+    /// The navmesh's clock when it was built, or one of its polygons last changed.
+    pub(crate) changed: u64,
+    all: Ground,
+    /// Of those, one for each combination of area and flags.
+    distinct: Ground,
+    /// Of all that the shortcuts depend on.
+    shape: u64,
+}
+
+#[derive(Clone, Default)]
+struct Ground {
+    inside: Vec<PolyRef>,
+    /// The neighbors in other cells.
+    outside: Vec<PolyRef>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Transition {
+    pub(crate) point: Vec2,
+    /// Inside the cell.
+    pub(crate) polygon: PolyRef,
+    /// The polygon's edge that it is on, unless it is the end of a link.
+    pub(crate) edge: Option<u8>,
+}
+
+impl Cell {
+    pub(super) fn new(block: &Block<'_>, cluster: &Cluster) -> Option<Self> {
+        let own_spacing = cluster.spacing?;
+        let position = |it| cluster.polygons.binary_search(&block.number_of(it)?).ok();
+        let mut transitions = Vec::new();
+        let mut all = Ground::default();
+        let mut widest = 0.0_f32;
+        let mut shape = Vec::new();
+        for polygon in cluster.polygons.iter().map(|&at| block.polygons[at]) {
+            let first = transitions.len();
+            all.inside.push(polygon.id);
+            for (edge, corner) in polygon.corners().iter().enumerate() {
+                let neighbor = polygon.follow(corner.across);
+                let inside = neighbor.and_then(position);
+                shape.extend(corner.point.xz().to_array().map(f32::to_bits));
+                shape.push(inside.map_or(u32::MAX, |at| at as u32));
+                let Some(neighbor) = neighbor.filter(|_| inside.is_none()) else { continue };
+                let spacing = block.spacing_towards(own_spacing, neighbor);
+                let portal = Portal::new(polygon, edge);
+                widest = widest.max(spacing.min(portal.length()));
+                all.outside.push(neighbor.id);
+                let edge = Some(edge as u8);
+                let transition = |point| Transition { point, polygon: polygon.id, edge };
+                transitions.extend(portal.points(spacing).map(transition));
+            }
+            transitions.extend(polygon.attached_links().map(|(_, [near, _], _)| Transition {
+                point: near.point.xz(),
+                polygon: polygon.id,
+                edge: None,
+            }));
+            let own = &transitions[first..];
+            shape.extend(own.iter().flat_map(|it| it.point.to_array().map(f32::to_bits)));
+            shape.extend([own.len() as u32, polygon.edge_count() as u32]);
+            if transitions.len().max(polygon.edge_count()) > MOST_NUMBERED {
+                return None;
+            }
+        }
+        // It is neither stored nor ordered by, so it need not be the same on every platform.
+        let mut hasher = DefaultHasher::new();
+        shape.hash(&mut hasher);
+        let mut cell = Self {
+            transitions,
+            shortcuts: Arc::default(),
+            spacing: widest,
+            changed: 0,
+            all,
+            distinct: Ground::default(),
+            shape: hasher.finish(),
+        };
+        cell.find_surfaces(block.polygons.first()?.mesh);
+        Some(cell)
+    }
+
+    /// Takes over the shortcuts of an earlier cell of the same shape, if there is one.
+    pub(super) fn inherit(&mut self, earlier: &[Arc<Self>]) {
+        if let Some(same) = earlier.iter().find(|it| it.shape == self.shape) {
+            self.shortcuts = same.shortcuts.clone();
+        }
+    }
+
+    pub(super) fn find_surfaces(&mut self, mesh: &NavMesh) {
+        let distinct = |polygons: &[PolyRef]| {
+            let mut seen = Vec::new();
+            let is_new = |id: &PolyRef| {
+                let surface = mesh.find(*id).map(|it| it.record.surface);
+                let is_new = !seen.contains(&surface);
+                seen.extend(is_new.then_some(surface));
+                is_new
+            };
+            polygons.iter().copied().filter(is_new).collect()
+        };
+        self.distinct =
+            Ground { inside: distinct(&self.all.inside), outside: distinct(&self.all.outside) };
+        self.changed = mesh.clock;
+    }
+
+    /// The transitions of a polygon, with their numbers, given the first of those.
+    #[inline]
+    pub(crate) fn transitions_from(
+        &self,
+        first: usize,
+        polygon: PolyRef,
+    ) -> impl Iterator<Item = (usize, &Transition)> {
+        (first..).zip(&self.transitions[first..]).take_while(move |it| it.1.polygon == polygon)
+    }
+
+    /// What a unit of distance costs, if the whole cell passes and that is the same all over it.
+    /// The neighbors must cost the same too: where a route bends, it needs finer points than these.
+    pub(crate) fn unit_cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Option<f32> {
+        let Ground { inside, outside } =
+            if filter.is_by_area_and_flags() { &self.distinct } else { &self.all };
+        let cost =
+            |&id| mesh.find(id).filter(|&it| filter.passes(it)).map(|it| filter.unit_cost(it));
+        let first = cost(inside.first()?).filter(|cost| (0.0..=f32::MAX).contains(cost))?;
+        // A filter that prices steps gives costs that differ in their last digits.
+        let is_same = |cost: f32| (cost - first).abs() <= first * 1e-5;
+        let is_even = inside[1..].iter().all(|id| cost(id).is_some_and(is_same))
+            && outside.iter().filter_map(cost).all(is_same);
+        is_even.then_some(first)
+    }
+}
+
+/// An edge between two cells, the same from both sides.
+struct Portal {
+    ends: [Vec2; 2],
+    /// How many spacings the nearest transition is from each end. Short routes turn round the
+    /// corners of walls, so one lies right on those.
+    insets: [f32; 2],
+}
+
+impl Portal {
+    fn new(polygon: Polygon<'_>, edge: usize) -> Self {
+        // Before the edge, and after it.
+        let walls_beside = |(polygon, edge): (Polygon<'_>, usize)| {
+            [edge + polygon.edge_count() - 1, edge + 1].map(|it| polygon.neighbor(it).is_none())
+        };
+        let own = walls_beside((polygon, edge));
+        let theirs = polygon.across(edge).map_or([false; 2], walls_beside);
+        let mut ends = [0, 1].map(|end| polygon.corner(edge + end).point.xz());
+        let mut insets = [0, 1].map(|end| if own[end] || theirs[1 - end] { 0.0 } else { 0.5 });
+        if ends[0].to_array() > ends[1].to_array() {
+            ends.reverse();
+            insets.reverse();
+        }
+        Self { ends, insets }
+    }
+
+    fn length(&self) -> f32 {
+        self.ends[0].distance(self.ends[1])
+    }
+
+    fn points(&self, spacing: f32) -> impl Iterator<Item = Vec2> + use<> {
+        let Self { ends: [start, end], insets } = *self;
+        let inset = insets[0] + insets[1];
+        let gaps = ((self.length() / spacing - inset).round() as usize).min(MOST_NUMBERED);
+        let span = gaps as f32 + inset;
+        (0..=gaps).map(move |at| {
+            let share = if span > 0.0 { (at as f32 + insets[0]) / span } else { 0.5 };
+            if share == 1.0 { end } else { start + (end - start) * share }
+        })
+    }
+}
