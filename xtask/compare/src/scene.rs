@@ -11,6 +11,8 @@ use walkable_recast::{Baker, Layout, Settings, TileSize, Triangles};
 
 /// The level that `change-scale` makes for itself.
 pub const BANKS: &str = "banks";
+/// A published map, whose faces are the navmesh.
+const AURORA: &str = "aurora";
 
 /// A level to measure, and its tiles.
 #[derive(Clone, PartialEq)]
@@ -28,12 +30,13 @@ pub enum Source {
 }
 
 impl Source {
-    /// A generated level, or else one of RecastDemo's from beside the checkout.
+    /// A generated level, or else someone else's from beside the checkout.
     pub fn named(name: &str) -> Self {
         if walkable_benches::LEVELS.contains(&name) || name == BANKS {
             Self::Generated(name.into())
         } else {
-            Self::File(workspace().join(format!("../shared/corpus/levels/{name}.obj")))
+            let folder = if name == AURORA { "routes" } else { "levels" };
+            Self::File(workspace().join(format!("../shared/corpus/{folder}/{name}.obj")))
         }
     }
 
@@ -91,7 +94,12 @@ impl Scene {
 
     /// Our whole bake, as users call it.
     pub fn bake(&self) -> Result<Nav> {
-        Ok(walkable::bake(&self.level, &self.settings().clone().into())?)
+        Ok(walkable::bake(&self.level, &self.bake_settings())?)
+    }
+
+    pub fn bake_settings(&self) -> walkable::Settings {
+        let is_navmesh = self.source == Source::named(AURORA);
+        walkable::Settings::from(self.settings().clone()).with_as_is(is_navmesh)
     }
 
     /// The result of [`Self::bake`], made once.

@@ -11,6 +11,8 @@ use crate::{Filter, NavMesh, PolyRef, Polygon};
 
 /// Transitions and edges are numbered in a byte. A cluster with more of either is no cell.
 const MOST_NUMBERED: usize = u8::MAX as usize;
+/// At a higher cost than this, a sum of shortcuts could overflow.
+const DEAREST: f32 = 1e18;
 
 #[derive(Clone)]
 pub(crate) struct Cell {
@@ -138,7 +140,7 @@ impl Cell {
             if filter.is_by_area_and_flags() { &self.distinct } else { &self.all };
         let cost =
             |&id| mesh.find(id).filter(|&it| filter.passes(it)).map(|it| filter.unit_cost(it));
-        let first = cost(inside.first()?).filter(|cost| (0.0..=f32::MAX).contains(cost))?;
+        let first = cost(inside.first()?).filter(|cost| (0.0..=DEAREST).contains(cost))?;
         // A filter that prices steps gives costs that differ in their last digits.
         let is_same = |cost: f32| (cost - first).abs() <= first * 1e-5;
         let is_even = inside[1..].iter().all(|id| cost(id).is_some_and(is_same))

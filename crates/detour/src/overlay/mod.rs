@@ -35,6 +35,8 @@ use crate::{NavMesh, PolyRef, Polygon};
 
 /// The side of a block in voxels, as nearly as whole tiles allow.
 const BLOCK_SIDE: f32 = 256.0;
+/// But no more tiles than this, since a change rebuilds whole blocks.
+const MOST_TILES_ALONG: f32 = 4.0;
 /// How many transitions fit along the side of a block, or across a cell.
 const TRANSITIONS_ACROSS: f32 = 10.0;
 
@@ -77,13 +79,15 @@ impl Overlay {
         let first_voxel = || Some(mesh.tiles().next()?.cell_size());
         self.voxel = self.voxel.or_else(first_voxel);
         let Some(width) = self.voxel.map(|voxel| voxel * BLOCK_SIDE) else { return };
-        let side = (width / mesh.grid().tile_size()[0]).round().clamp(1.0, 32.0) as i32;
+        let tile = mesh.grid().tile_size()[0];
+        let side = (width / tile).round().clamp(1.0, MOST_TILES_ALONG) as i32;
+        let spacing = width.min(MOST_TILES_ALONG * tile) / TRANSITIONS_ACROSS;
         let blocks: BTreeSet<_> = columns.map(|at| at.map(|it| it.div_euclid(side))).collect();
         for key in blocks {
             let [x, z] = key.map(|it| it.saturating_mul(side));
             let rows = (0..side).map(|row| z.saturating_add(row));
             let columns = rows.flat_map(|z| (0..side).map(move |at| [x.saturating_add(at), z]));
-            self.replace(key, &Block::new(mesh, columns, width / TRANSITIONS_ACROSS));
+            self.replace(key, &Block::new(mesh, columns, spacing));
         }
     }
 

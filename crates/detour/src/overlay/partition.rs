@@ -12,9 +12,11 @@ use crate::disjoint::DisjointSets;
 use crate::{NavMesh, Polygon};
 
 /// Larger cells make the search shorter, but the two that hold its ends dearer.
-const MOST_POLYGONS: usize = 128;
+const MOST_POLYGONS: usize = 256;
 /// A cell with fewer is crossed as quickly without shortcuts.
 const FEWEST_POLYGONS: usize = 8;
+/// How many transitions a cell aims to have along all of its border.
+const TRANSITIONS_ROUND: f32 = 40.0;
 
 pub(super) struct Block<'a> {
     /// Tile by tile.
@@ -82,13 +84,30 @@ impl<'a> Block<'a> {
         for (at, &cluster) in self.cluster_of.iter().enumerate() {
             self.clusters[cluster as usize].polygons.push(at);
         }
-        for cluster in self.clusters.iter_mut().filter(|it| it.polygons.len() >= FEWEST_POLYGONS) {
-            let corners = cluster.polygons.iter().flat_map(|&at| self.polygons[at].corners());
-            let points = corners.map(|corner| corner.point.xz());
-            let size =
-                points.clone().fold(Vec2::MIN, Vec2::max) - points.fold(Vec2::MAX, Vec2::min);
-            cluster.spacing = Some(size.length() / TRANSITIONS_ACROSS);
+        for number in 0..count {
+            self.clusters[number].spacing = self.spacing_in(number);
         }
+    }
+
+    /// A cluster that is mostly walled in can afford finer transitions than one in the open.
+    fn spacing_in(&self, cluster: usize) -> Option<f32> {
+        let own =
+            Some(&self.clusters[cluster].polygons).filter(|it| it.len() >= FEWEST_POLYGONS)?;
+        let is_outside =
+            |it| self.number_of(it).is_none_or(|at| self.cluster_of[at] as usize != cluster);
+        let [mut low, mut high] = [Vec2::MAX, Vec2::MIN];
+        let mut border = 0.0;
+        for polygon in own.iter().map(|&at| self.polygons[at]) {
+            for (start, end) in polygon.sides() {
+                low = low.min(start.point.xz());
+                high = high.max(start.point.xz());
+                if polygon.follow(start.across).is_some_and(is_outside) {
+                    border += start.point.xz().distance(end.point.xz());
+                }
+            }
+        }
+        let coarsest = low.distance(high) / TRANSITIONS_ACROSS;
+        Some((border / TRANSITIONS_ROUND).max(coarsest / 2.0).min(coarsest))
     }
 
     fn portals(&self) -> Vec<Border> {

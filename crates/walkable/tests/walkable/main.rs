@@ -12,6 +12,7 @@ mod files;
 mod foreign;
 mod golden;
 mod ground;
+mod index;
 mod instances;
 mod layers;
 mod levels;

@@ -107,6 +107,17 @@ pub fn obstacle<const CUTS: bool>(_: &Scene, options: &Options) -> Result<Row> {
     })
 }
 
+pub fn indexed<const IS_LINK: bool>(_: &Scene, options: &Options) -> Result<Row> {
+    compare(options, 0, |nav| {
+        Ok(edits(nav.clone().with_index().edit(), |editor, is_made| match (IS_LINK, is_made) {
+            (true, true) => editor.add_link(Link::new(OWN_ID, WEST, EAST, 0.6)),
+            (true, false) => editor.remove_link(OWN_ID),
+            (false, true) => editor.add_obstacle(OWN_ID, Obstacle::cylinder(WEST, 0.2, 3.0)),
+            (false, false) => editor.remove_obstacle(OWN_ID),
+        }))
+    })
+}
+
 pub fn link<const JOINS: bool>(_: &Scene, options: &Options) -> Result<Row> {
     compare(options, -isize::from(JOINS), |nav| {
         let mut editor = nav.edit();

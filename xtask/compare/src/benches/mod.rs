@@ -154,7 +154,15 @@ pub static BENCHES: &[Bench] = &[
         ..HEADLINE
     },
     Bench { name: "path", title: "Path", target: 2.0, run: path::plain, ..HEADLINE },
-    Bench { name: "best", title: "Best route", target: 0.5, run: path::best, ..HEADLINE },
+    Bench { name: "best", title: "Best route", target: 0.5, run: path::best::<false>, ..HEADLINE },
+    Bench {
+        name: "best-indexed",
+        title: "Best route, with the index",
+        target: 5.0,
+        levels: &[("city", 128), ("terrain", 128), ("world", 256), ("aurora", 0)],
+        run: path::best::<true>,
+        ..HEADLINE
+    },
     Bench { name: "raycast", title: "Raycast", target: 1.3, run: query::raycast, ..HEADLINE },
     Bench { name: "slide", title: "Slide", target: 1.3, run: query::slide, ..HEADLINE },
     Bench {
@@ -239,6 +247,12 @@ pub static BENCHES: &[Bench] = &[
     Bench { title: "Flags in a large world", run: change_scale::flags, ..CHANGE_SCALE },
     Bench { title: "A tile in a large world", run: change_scale::tile::<false>, ..CHANGE_SCALE },
     Bench { title: "A tile that halves it", run: change_scale::tile::<true>, ..CHANGE_SCALE },
+    Bench {
+        title: "An obstacle, with the index",
+        run: change_scale::indexed::<false>,
+        ..CHANGE_SCALE
+    },
+    Bench { title: "A link, with the index", run: change_scale::indexed::<true>, ..CHANGE_SCALE },
     STREAM,
     Bench { title: "Memory of a region", unit: Unit::Bytes, run: world::stream::<false>, ..STREAM },
     Bench { name: "reuse", title: "Baking again, with a house moved", run: world::reuse, ..STREAM },

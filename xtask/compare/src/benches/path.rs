@@ -1,5 +1,7 @@
 //! A* and the funnel, between points anywhere on the mesh.
 
+use std::time::Instant;
+
 use anyhow::{Result, ensure};
 use walkable_detour::{Link, Location, NavMesh, Path, PathOptions, Search};
 
@@ -55,8 +57,18 @@ pub fn with_links(scene: &Scene, options: &Options) -> Result<Row> {
 }
 
 /// The best route against Detour's, with how much longer than the shortest each is.
-pub fn best(scene: &Scene, options: &Options) -> Result<Row> {
-    let mesh = scene.navmesh()?;
+pub fn best<const INDEXED: bool>(scene: &Scene, options: &Options) -> Result<Row> {
+    let mut mesh = scene.navmesh()?.clone();
+    let mut preparation = String::new();
+    if INDEXED {
+        let start = Instant::now();
+        mesh.build_index();
+        let built = start.elapsed();
+        mesh.fill_index();
+        let filled = start.elapsed() - built;
+        preparation = format!("; built in {built:.1?}, filled in {filled:.0?}");
+    }
+    let mesh = &mesh;
     let exported = export_to_cpp(mesh)?;
     let mut theirs = cpp::Query::new(&exported)?;
     let Finder { mut search, mut path } = Finder::default();
@@ -90,7 +102,7 @@ pub fn best(scene: &Scene, options: &Options) -> Result<Row> {
         each(&inputs, |&(_, [from, to])| theirs.path(from, to).map(|it| it.corners.len())),
     ];
     let note = format!(
-        "{mean:.2}% too long, {worst:.2}% at worst; the C++ {their_mean:.1}% and {their_worst:.0}%"
+        "{mean:.2}% too long, {worst:.2}% at worst; the C++ {their_mean:.1}% and {their_worst:.0}%{preparation}"
     );
     Ok(Row::new(&in_turns(options.seconds, sides)?, inputs.len(), &[], note))
 }

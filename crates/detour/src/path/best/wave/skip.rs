@@ -3,14 +3,14 @@
 use glam::Vec2;
 
 use super::{DEAREST, Entry, Funnel, Here, Label, SKIP, Wave, unit_cost};
-use crate::overlay::{Cell, Overlay, Shortcuts};
+use crate::overlay::{Cell, Member, Overlay, Shortcuts};
 use crate::path::best::visits::{Arrival, Departure};
 use crate::path::gates::{Gate, Kind};
 use crate::{Filter, NavMesh, PolyRef, Polygon, Result};
 
 /// A route that must pass through transitions is a little off at each. That is only a small share
 /// of it if it is this many times as long as they are apart.
-const SPACINGS_IN_A_ROUTE: f32 = 12.0;
+const SPACINGS_IN_A_ROUTE: f32 = 16.0;
 /// Pulled taut, a route is at least this share of its shortcuts' length.
 const TAUT_SHARE: f32 = 0.95;
 
@@ -30,7 +30,7 @@ impl Wave {
 
     /// Goes on from a label into the cell of `next`, if that can be skipped. `next` is a neighbor,
     /// or the label's own polygon if it came over a link.
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_skipping(
         &mut self,
         filter: &(impl Filter + ?Sized),
@@ -44,11 +44,17 @@ impl Wave {
             Some(visit) => visit,
             None => self.visit(mesh, overlay, filter, member.cell),
         };
-        if self.visits.all[visit].unit_cost.is_none() {
-            return false;
-        }
-        let Some(cell) = overlay.cell(member.cell) else { return false };
-        let Some(shortcuts) = cell.shortcuts.get() else { return false };
+        self.visits.all[visit].unit_cost.is_some() && self.enter_cell(here, next, member, visit)
+    }
+
+    fn enter_cell(
+        &mut self,
+        here: &Here<'_>,
+        next: Polygon<'_>,
+        member: Member,
+        visit: usize,
+    ) -> bool {
+        let Some((cell, shortcuts)) = filled_cell(next.mesh, member.cell) else { return false };
         let mut has_arrived = false;
         for (number, transition) in cell.transitions_from(member.first_transition.into(), next.id) {
             let is_way_in = match transition.edge {
@@ -152,6 +158,7 @@ impl Wave {
     }
 }
 
+#[inline]
 fn filled_cell(mesh: &NavMesh, number: u32) -> Option<(&Cell, &Shortcuts)> {
     let cell = mesh.overlay.as_ref()?.cell(number)?;
     Some((cell, cell.shortcuts.get()?))

@@ -1,0 +1,202 @@
+//! Best routes with the index, against those without.
+
+use std::cell::Cell;
+
+use glam::Vec3;
+use walkable::detour::{BestSearch, Location, NavMesh, Path, Polygon, Search, SearchState};
+use walkable::{
+    Bake, Filter, Link, Nav, Obstacle, PathOptions, PathStatus, Settings, StandardFilter,
+};
+
+use crate::levels::{Shapes, tiled};
+
+const SIDE: f32 = 180.0;
+
+fn place(dice: &mut fastrand::Rng) -> Vec3 {
+    Vec3::new(dice.f32() * SIDE, 0.0, dice.f32() * SIDE)
+}
+
+/// Scattered walls, with patches of other areas and some links.
+fn town(dice: &mut fastrand::Rng, settings: &Settings) -> Nav {
+    let is_square = dice.bool();
+    let walls = (0..dice.u32(150..400)).fold(Shapes::room(SIDE), |shapes, _| {
+        let size = Vec3::new(2.0 + 14.0 * dice.f32(), 1.5, 1.0);
+        match is_square {
+            true => shapes.block(place(dice).round(), size.round(), 0.0, 0.0),
+            false => shapes.block(place(dice), size, 3.0 * dice.f32(), 0.0),
+        }
+    });
+    let level = walls.level();
+    let mut bake = Bake::new(&level, settings).unwrap();
+    for area in 6..9 {
+        let corner = place(dice);
+        let [along, across] = [Vec3::X, Vec3::Z].map(|it| it * (3.0 + 30.0 * dice.f32()));
+        let outline = [corner, corner + across, corner + across + along, corner + along];
+        bake = bake.with_volume(outline, -1.0, 1.0, area).unwrap();
+    }
+    for id in 0..12 {
+        let from = place(dice);
+        let to = if id < 2 { place(dice) } else { from + place(dice) / 15.0 };
+        bake = bake.with_link(Link::new(id, from, to, 1.0).with_both_ways(dice.bool())).unwrap();
+    }
+    bake.run().unwrap()
+}
+
+fn costs(dice: &mut fastrand::Rng) -> StandardFilter {
+    let ground = StandardFilter::new().with_area_cost(0, [1.0, 1.0, 2.5][dice.usize(..3)]).unwrap();
+    (5..9).fold(ground, |filter, area| {
+        filter.with_area_cost(area, [0.0, 0.5, 1.0, 1.0, 4.0][dice.usize(..5)]).unwrap()
+    })
+}
+
+fn trip(mesh: &NavMesh, dice: &mut fastrand::Rng) -> [Location; 2] {
+    [(); 2].map(|()| mesh.random_point(&StandardFilter::new(), || dice.f32()).unwrap())
+}
+
+fn best(mesh: &NavMesh, [from, to]: [Location; 2], filter: &impl Filter) -> Path {
+    let mut path = Path::new();
+    Search::new().best_path(mesh, from, to, filter, PathOptions::new(), &mut path).unwrap();
+    path
+}
+
+#[track_caller]
+fn assert_can_be_walked(mesh: &NavMesh, path: &Path, filter: &StandardFilter) {
+    for pair in path.polygons().windows(2) {
+        let [from, to] = [pair[0], pair[1]].map(|id| mesh.polygon(id).unwrap());
+        let is_joined =
+            from.is_link() || to.is_link() || from.neighbors().any(|it| it.id() == to.id());
+        assert!(is_joined && filter.passes(to), "{from:?} to {to:?}");
+    }
+    for leg in path.waypoints().windows(2).filter(|leg| leg[0].link_id().is_none()) {
+        let ray = mesh.raycast(leg[0].location(), leg[1].point(), filter).unwrap();
+        assert!(ray.hit().is_none_or(|hit| hit.t() > 0.999), "{leg:?}");
+    }
+}
+
+#[test]
+fn routes_cost_about_the_same_under_any_costs_and_with_doors_shut() {
+    let mut excesses = Vec::new();
+    for seed in 0..8 {
+        let dice = &mut fastrand::Rng::with_seed(seed);
+        let nav = town(dice, &tiled([400, 24, 64, 200][seed as usize % 4]).with_cell_size(0.5));
+        let mut plain = nav.mesh().clone();
+        let mut indexed = nav.with_index().mesh().clone();
+        for _ in 0..60 {
+            let filter = costs(dice);
+            let trip = trip(&plain, dice);
+            let [slow, fast] = [&plain, &indexed].map(|mesh| best(mesh, trip, &filter));
+            assert_eq!(slow.status(), fast.status(), "seed {seed}");
+            assert_can_be_walked(&indexed, &fast, &filter);
+            let cost = |path: &Path| path.cost(&plain, &filter) + 0.01;
+            excesses.push(cost(&fast) / cost(&slow) - 1.0);
+            if dice.u8(..8) == 0 {
+                let door = fast.polygons()[fast.polygons().len() / 2];
+                [&mut plain, &mut indexed]
+                    .into_iter()
+                    .for_each(|it| it.set_flags(door, 0).unwrap());
+            }
+        }
+    }
+    let mean = excesses.iter().sum::<f32>() / excesses.len() as f32;
+    let worst = excesses.iter().copied().fold(0.0, f32::max);
+    assert!(mean < 0.003 && worst < 0.025, "{mean}, {worst}");
+}
+
+/// Counts the polygons that a search looks at.
+#[derive(Default)]
+struct Counting(Cell<usize>);
+
+impl Filter for Counting {
+    fn passes(&self, _: Polygon<'_>) -> bool {
+        self.0.set(self.0.get() + 1);
+        true
+    }
+
+    fn is_by_area_and_flags(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_saved_index_spares_most_of_a_long_search() {
+    let settings = tiled(64).with_index(true);
+    let indexed = Nav::from_bytes(&Shapes::maze(70).bake(&settings).to_bytes()).unwrap();
+    let [slow, fast] = [Shapes::maze(70).bake(&tiled(64)), indexed].map(|nav| {
+        let filter = Counting::default();
+        let query = nav.query().with_filter(&filter).with_best(true);
+        (query.path([208.5, 0.0, 31.5], [31.5, 0.0, 208.5]).unwrap().length(), filter.0.get())
+    });
+    assert!((fast.0 / slow.0 - 1.0).abs() < 0.01 && fast.1 < slow.1 / 3, "{fast:?}, {slow:?}");
+}
+
+#[test]
+fn a_filter_of_ones_own_is_asked_about_every_polygon() {
+    struct Moat;
+    impl Filter for Moat {
+        fn passes(&self, polygon: Polygon<'_>) -> bool {
+            let [x, _, z] = polygon.center();
+            (x - 90.0).hypot(z - 90.0) > 20.0
+        }
+    }
+    let dice = &mut fastrand::Rng::with_seed(1);
+    let nav = town(dice, &tiled(32).with_cell_size(0.5).with_index(true));
+    for _ in 0..50 {
+        let trip = [(); 2].map(|()| nav.mesh().random_point(&Moat, || dice.f32()).unwrap());
+        let path = best(nav.mesh(), trip, &Moat);
+        assert!(path.polygons().iter().all(|&id| Moat.passes(nav.mesh().polygon(id).unwrap())));
+    }
+}
+
+#[test]
+fn after_any_changes_routes_are_those_of_a_new_index() {
+    let dice = &mut fastrand::Rng::with_seed(2);
+    let mut nav = town(dice, &tiled(24).with_cell_size(0.5).with_dynamic(true).with_index(true));
+    nav.fill_index();
+    for id in 100..110 {
+        let [a, b, c] = [(); 3].map(|()| place(dice));
+        nav.change(|editor| {
+            editor.add_obstacle(id, Obstacle::cuboid(a, [9.0, 2.0, 0.5], dice.f32() * 3.0))?;
+            editor.add_link(Link::new(id, b, b + Vec3::X * 9.0, 1.0))?;
+            editor.set_flags([c - 2.0, c + 2.0], 0, 1)
+        })
+        .unwrap();
+        let fresh = Nav::from_bytes(&nav.to_bytes()).unwrap();
+        for _ in 0..15 {
+            let [from, to] = trip(nav.mesh(), dice).map(|it| it.point());
+            let [old, new] = [&nav, &fresh].map(|it| it.query().with_best(true).path(from, to));
+            assert_eq!(old.unwrap().points(), new.unwrap().points());
+        }
+    }
+}
+
+#[test]
+fn slices_limits_and_warm_memory_work_as_without_it() {
+    let dice = &mut fastrand::Rng::with_seed(3);
+    let mut mesh = town(dice, &tiled(24).with_cell_size(0.5).with_index(true)).mesh().clone();
+    let filter = StandardFilter::new();
+    let mut search = Search::new();
+    let mut sliced = BestSearch::new();
+    let mut path = Path::new();
+    for _ in 0..30 {
+        let trip @ [from, to] = trip(&mesh, dice);
+        let whole = best(&mesh, trip, &filter);
+        let mut within = |share: f32| {
+            let options = PathOptions::new().with_max_length(share * whole.length());
+            search.best_path(&mesh, from, to, &filter, options, &mut path).unwrap()
+        };
+        if whole.status() != PathStatus::Complete || whole.polygons().len() < 10 {
+            continue;
+        }
+        assert_eq!([within(1.02), within(0.96)], [PathStatus::Complete, PathStatus::TooFar]);
+        within(1.02);
+        assert_eq!(allocation_counter::measure(|| _ = within(1.02)).count_total, 0);
+
+        // A door that shuts in a cell that has been skipped is noticed.
+        sliced.start(from, [to], PathOptions::new());
+        while sliced.advance(&mesh, &filter, 3).unwrap() == SearchState::Searching {}
+        mesh.set_flags(whole.polygons()[whole.polygons().len() / 2], 0).unwrap();
+        while sliced.advance(&mesh, &filter, 3).unwrap() == SearchState::Searching {}
+        sliced.finish(&mesh, &filter, &mut path).unwrap();
+        assert_eq!(path, best(&mesh, trip, &filter));
+    }
+}
