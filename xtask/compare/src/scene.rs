@@ -98,8 +98,11 @@ impl Scene {
     }
 
     pub fn bake_settings(&self) -> walkable::Settings {
-        let is_navmesh = self.source == Source::named(AURORA);
-        walkable::Settings::from(self.settings().clone()).with_as_is(is_navmesh)
+        let settings = walkable::Settings::from(self.settings().clone());
+        match self.source == Source::named(AURORA) {
+            true => settings.with_as_is(true).with_tile_size(TileSize::Auto),
+            false => settings,
+        }
     }
 
     /// The result of [`Self::bake`], made once.
