@@ -88,7 +88,10 @@ pub(crate) fn show_path(answer: &Value) -> String {
     let mut lines = show_points(answer);
     for link in answer["links"].as_array().into_iter().flatten() {
         if let Some(line) = link["point"].as_u64().and_then(|place| lines.get_mut(place as usize)) {
-            *line += &format!("  then link {}", link["id"]);
+            *line += &match link["kind"].as_str().filter(|&kind| kind != "placed") {
+                Some(kind) => format!("  then {kind}"),
+                None => format!("  then link {}", link["id"]),
+            };
         }
     }
     let heading = match answer["status"].as_str() {

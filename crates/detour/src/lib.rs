@@ -23,7 +23,7 @@ mod tile;
 pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, StandardFilter, Step};
 pub use format::{Export, ExportWarning, ExportWarningKind, FileFormat, RefWidth};
-pub use link::Link;
+pub use link::{Link, LinkKind};
 pub use location::{Location, PolyRef};
 pub use mesh::{Defect, DefectKind, NavMesh, TileGrid};
 pub use path::{

@@ -1,7 +1,7 @@
 //! Requests that only look at the navmesh.
 
 use serde::{Deserialize, Serialize};
-use walkable::{PathOptions, PathStatus, RayHit};
+use walkable::{Ledge, LinkCrossing, LinkKind, PathOptions, PathStatus, RayHit};
 
 use crate::context::{Context, Operation};
 use crate::failure::{Failure, Result};
@@ -33,13 +33,17 @@ impl Operation for Nearest {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ground {
     at: Point,
+    #[serde(default)]
+    below: bool,
 }
 
 impl Operation for Ground {
     type Reply = Place;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Place> {
-        Ok(Place { point: context.query().ground(self.at)? })
+        let query = context.query();
+        let point = if self.below { query.ground_below(self.at) } else { query.ground(self.at) }?;
+        Ok(Place { point })
     }
 }
 
@@ -74,7 +78,19 @@ pub(crate) struct Route {
 #[derive(Serialize)]
 struct TakenLink {
     point: usize,
-    id: u32,
+    /// A generated link has none.
+    id: Option<u32>,
+    kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arc: Option<Vec<[f32; 3]>>,
+}
+
+impl From<(usize, LinkCrossing)> for TakenLink {
+    fn from((point, link): (usize, LinkCrossing)) -> Self {
+        let is_placed = link.kind == LinkKind::Placed;
+        let arc = (!is_placed).then(|| link.arc().collect());
+        Self { point, id: is_placed.then_some(link.id), kind: link.kind.to_string(), arc }
+    }
 }
 
 impl Operation for Path {
@@ -111,7 +127,7 @@ impl Operation for Path {
             goal: route.goal().filter(|_| self.to.is_none()),
             points: route.points().to_vec(),
             length: route.length(),
-            links: route.links().map(|(point, id)| TakenLink { point, id }).collect(),
+            links: route.crossings().map(TakenLink::from).collect(),
             not_loaded: route.needs_loading(),
         })
     }
@@ -221,6 +237,33 @@ pub(crate) struct Slide {
 #[derive(Serialize)]
 pub(crate) struct Track {
     points: Vec<[f32; 3]>,
+    /// After the last step, if ledges are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    contacts: Option<Vec<Edge>>,
+}
+
+/// An edge of the navmesh.
+#[derive(Serialize)]
+pub(crate) struct Edge {
+    normal: [f32; 3],
+    /// Left out where the bake did not look, since `false` could be wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ledge: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drop: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    landing: Option<[f32; 3]>,
+}
+
+impl Edge {
+    fn new(normal: [f32; 3], ledge: Option<Ledge>, context: &Context<'_>) -> Self {
+        Self {
+            normal,
+            ledge: context.nav.settings().has_ledges().then_some(ledge.is_some()),
+            drop: ledge.and_then(|ledge| ledge.drop),
+            landing: ledge.and_then(|ledge| ledge.landing),
+        }
+    }
 }
 
 impl Operation for Slide {
@@ -235,8 +278,18 @@ impl Operation for Slide {
         }
         let query = context.query();
         let mut mover = query.mover(self.from)?;
-        let points = (0..steps).map(|_| query.slide(&mut mover, self.by).map(|_| mover.position()));
-        Ok(Track { points: points.collect::<walkable::Result<_>>()? })
+        let mut points = Vec::new();
+        let mut last = None;
+        for _ in 0..steps {
+            last = Some(query.slide(&mut mover, self.by)?);
+            points.push(mover.position());
+        }
+        let contacts = last.iter().flat_map(|slide| query.contacts(&mover, slide));
+        let contacts = contacts.map(|contact| Edge::new(contact.normal, contact.ledge, context));
+        Ok(Track {
+            points,
+            contacts: context.nav.settings().has_ledges().then(|| contacts.collect()),
+        })
     }
 }
 
@@ -250,8 +303,15 @@ pub(crate) struct Wall {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub(crate) enum NearestWall {
-    Found { distance: f32, point: [f32; 3], normal: [f32; 3] },
-    NoneWithin { distance: f32 },
+    Found {
+        distance: f32,
+        point: [f32; 3],
+        #[serde(flatten)]
+        edge: Edge,
+    },
+    NoneWithin {
+        distance: f32,
+    },
 }
 
 impl Operation for Wall {
@@ -259,8 +319,8 @@ impl Operation for Wall {
 
     fn answer(self, context: &mut Context<'_>) -> Result<NearestWall> {
         Ok(match context.query().nearest_wall(self.at, self.radius.0)? {
-            Some(walkable::WallHit { distance, point, normal, .. }) => {
-                NearestWall::Found { distance, point, normal }
+            Some(walkable::WallHit { distance, point, normal, ledge, .. }) => {
+                NearestWall::Found { distance, point, edge: Edge::new(normal, ledge, context) }
             }
             None => NearestWall::NoneWithin { distance: self.radius.0 },
         })

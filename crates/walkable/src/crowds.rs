@@ -2,7 +2,7 @@
 
 use crate::crowd::{self, AgentId, AgentSettings, AgentState};
 use crate::detour::{Location, Path};
-use crate::{ErrorKind, Nav, Result};
+use crate::{ErrorKind, LinkCrossing, Nav, Result};
 
 /// Agents that find their own ways and keep out of each other's, in your coordinates.
 ///
@@ -34,18 +34,6 @@ pub struct Crowd {
 pub struct Agent<'a> {
     on_mesh: &'a crowd::Agent,
     nav: &'a Nav,
-}
-
-/// A link, in the direction in which an agent is taking it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct LinkCrossing {
-    /// The link's [id](crate::Link::id).
-    pub id: u32,
-    /// Where the agent leaves the ground.
-    pub from: [f32; 3],
-    /// Where it lands.
-    pub to: [f32; 3],
 }
 
 impl Nav {
@@ -251,7 +239,7 @@ impl<'a> Agent<'a> {
     pub fn link(&self) -> Option<LinkCrossing> {
         let link = self.on_mesh.link()?;
         let [from, to] = [link.from(), link.to()].map(|end| self.nav.underfoot(end.point()));
-        Some(LinkCrossing { id: link.id(), from, to })
+        Some(LinkCrossing { id: link.id(), kind: link.kind(), from, to, frame: self.nav.frame() })
     }
 
     /// Up to `count` of the corners that lie ahead of it, ending with where its way ends.

@@ -12,6 +12,7 @@ mod error;
 mod file;
 pub mod flag;
 mod frame;
+mod jumps;
 mod kept;
 mod message;
 mod nav;
@@ -31,9 +32,10 @@ pub use walkable_slide as slide;
 pub use bake::{Bake, Progress, bake, merge};
 pub use check::{Check, Finding, FindingKind, Findings};
 pub use crowd::{AgentId, AgentSettings, AgentState, LinkMode};
-pub use crowds::{Agent, Crowd, LinkCrossing};
+pub use crowds::{Agent, Crowd};
 pub use detour::{
-    AgentSize, FileFormat, Filter, Link, PathOptions, PathStatus, RefWidth, StandardFilter,
+    AgentSize, FileFormat, Filter, Link, LinkKind, PathOptions, PathStatus, RefWidth,
+    StandardFilter,
 };
 pub use disk::{check_writable, write_whole};
 pub use edit::{Change, Changes, Editor, Fetched, Reader};
@@ -43,7 +45,7 @@ pub use kept::geometry::Geometry;
 pub use kept::obstacle::{Obstacle, Shape};
 pub use level::Level;
 pub use nav::Nav;
-pub use query::{Mover, Query, RayHit, Route, Slide, WallHit};
+pub use query::{Contact, Ledge, LinkCrossing, Mover, Query, RayHit, Route, Slide, WallHit};
 pub use recast::{Partition, TileSize};
 pub use settings::{Overrides, SettingInfo, Settings};
 pub use warning::{Warning, WarningKind};
@@ -56,6 +58,7 @@ pub use warning::{Warning, WarningKind};
 #[doc = include_str!("../../../docs/checking.md")]
 #[doc = include_str!("../../../docs/changes.md")]
 #[doc = include_str!("../../../docs/crowds.md")]
+#[doc = include_str!("../../../docs/jumps.md")]
 #[doc = include_str!("../../../docs/levels.md")]
 #[doc = include_str!("../../../docs/worlds.md")]
 #[doc = include_str!("../../../docs/queries.md")]

@@ -143,7 +143,7 @@ impl Nav {
         ))
     }
 
-    /// The links, in your coordinates.
+    /// The links, in your coordinates: the placed ones, and then those generated on loaded tiles.
     pub fn links(&self) -> impl Iterator<Item = Link> {
         self.mesh().links().map(|link| map_link(link, |point| self.frame().to_user(point)))
     }
@@ -189,6 +189,7 @@ impl Nav {
 
 pub(crate) fn map_link(link: &Link, map: impl Fn([f32; 3]) -> [f32; 3]) -> Link {
     Link::new(link.id(), map(link.from()), map(link.to()), link.radius())
+        .with_kind(link.kind())
         .with_both_ways(link.both_ways())
         .with_area(link.area())
         .with_flags(link.flags())

@@ -44,6 +44,7 @@ fn navmesh(nav: &Nav) -> Result<Value> {
     );
     let links = nav
         .links()
+        .filter(|link| !link.is_generated())
         .map(|link| json!({ "id": link.id(), "points": [point(link.from()), point(link.to())] }));
     Ok(json!({
         "summary": info::summarize(nav)?.text,

@@ -1,7 +1,7 @@
 //! Crossing links.
 
 use glam::{Vec2, Vec3};
-use walkable_detour::{Location, NavMesh, PolyRef, Polygon};
+use walkable_detour::{LinkKind, Location, NavMesh, PolyRef, Polygon};
 use walkable_slide::Mover;
 
 use super::Agent;
@@ -17,6 +17,7 @@ const MOST_WAIT: f32 = 20.0;
 #[doc(alias = "dtCrowdAgentAnimation")]
 pub struct LinkCrossing {
     id: u32,
+    kind: LinkKind,
     polygon: PolyRef,
     ends: [Location; 2],
 }
@@ -24,16 +25,21 @@ pub struct LinkCrossing {
 impl LinkCrossing {
     /// The crossing of `link` from one polygon to another, if it joins them.
     pub(crate) fn between(from: PolyRef, link: Polygon<'_>, to: PolyRef) -> Option<Self> {
-        let (id, [start, end]) = (link.link()?.id(), link.link_ends()?);
+        let [start, end] = link.link_ends()?;
         let ends = [[start, end], [end, start]]
             .into_iter()
             .find(|ends| ends.map(|end| end.polygon()) == [from, to])?;
-        Some(Self { id, polygon: link.id(), ends })
+        link.link().map(|it| Self { id: it.id(), kind: it.kind(), polygon: link.id(), ends })
     }
 
     /// The link's [id](walkable_detour::Link::id).
     pub fn id(&self) -> u32 {
         self.id
+    }
+
+    /// The link's kind, which gives its [arc](LinkKind::arc).
+    pub fn kind(&self) -> LinkKind {
+        self.kind
     }
 
     /// The link's polygon, which has its area and flags.
@@ -59,13 +65,41 @@ pub(super) struct Transit {
     pub(super) position: Vec3,
     pub(super) is_manual: bool,
     waited: f32,
+    /// Where the agent stood, which is near the link's start.
+    start: Vec3,
+    /// How far along the arc it is.
+    covered: f32,
+}
+
+impl Transit {
+    /// The point at this distance along the arc, or its end.
+    fn point_at(&self, mut distance: f32) -> Vec3 {
+        let mut last = self.start;
+        for point in self.crossing.kind.arc(self.start, self.crossing.to().point()).map(Vec3::from)
+        {
+            let length = last.distance(point);
+            if distance < length {
+                return last + (point - last) * (distance / length);
+            }
+            distance -= length;
+            last = point;
+        }
+        last
+    }
 }
 
 impl Agent {
     pub(crate) fn enter_link(&mut self, crossing: LinkCrossing) {
         let is_manual = self.settings.link_mode() == LinkMode::Manual;
         let position = self.mover.position().into();
-        self.transit = Some(Box::new(Transit { crossing, position, is_manual, waited: 0.0 }));
+        self.transit = Some(Box::new(Transit {
+            crossing,
+            position,
+            is_manual,
+            waited: 0.0,
+            start: position,
+            covered: 0.0,
+        }));
         self.corridor.pass(crossing);
         self.forget_aim();
         if is_manual {
@@ -87,12 +121,9 @@ impl Agent {
         };
         let (own, settings) = (&scene.bodies[index as usize], &self.settings);
         let end = Vec3::from(transit.crossing.to().point());
-        let (way, stride) = (end - transit.position, settings.speed() * scene.dt);
-        let mut next = if way.length() <= stride {
-            end
-        } else {
-            transit.position + way.clamp_length_max(stride)
-        };
+        let way = end - transit.position;
+        let mut stride = settings.speed() * scene.dt;
+        let mut next = transit.point_at(transit.covered + stride);
 
         // Those just above or below are in the way too, on a ladder.
         let swept = Body { feet: own.feet - stride, head: own.head + stride, ..*own };
@@ -112,11 +143,13 @@ impl Agent {
             let share = if is_blocked { 0.0 } else { share };
             if share < 1.0 {
                 transit.waited += (1.0 - share) * scene.dt / settings.beat();
-                next = transit.position + (next - transit.position) * share;
+                stride *= share;
+                next = transit.point_at(transit.covered + stride);
             }
         }
         self.velocity = flat((next - transit.position).into()) / scene.dt;
         transit.position = next;
+        transit.covered += stride;
         if next == end {
             self.land(scene.mesh);
         }

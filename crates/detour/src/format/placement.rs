@@ -78,7 +78,12 @@ fn owner_of(mesh: &NavMesh, link: &Link) -> Option<TileCoord> {
         direction_of(tile, start).is_none()
             && gap(tile) <= tile.agent_size().climb() + tile.cell_size()
     };
-    mesh.tiles().filter(near).min_by(|a, b| gap(a).total_cmp(&gap(b))).map(Tile::coord)
+    // Rounding can put a tile's own bounds a little into the next column.
+    let [x, z] = mesh.grid().column(start);
+    let rows = (-1..=1).map(|row| z.saturating_add(row));
+    let around = rows.flat_map(|z| (-1..=1).map(move |column| [x.saturating_add(column), z]));
+    let tiles = around.flat_map(|[x, z]| mesh.tiles_at(x, z));
+    tiles.filter(near).min_by(|a, b| gap(a).total_cmp(&gap(b))).map(Tile::coord)
 }
 
 /// In which of Detour's eight directions `point` lies outside the tile, if it does.

@@ -11,7 +11,8 @@ use crate::shared::{Map, SmallMap};
 /// A box that covers more columns than this is not listed, or looked up, column by column.
 const MOST_COLUMNS: u64 = 16;
 
-/// Each map leads to links' slots. A serial is a link's place in the order of adding.
+/// Each map leads to links' slots. A serial orders the links: placed ones as they were added, and
+/// then generated ones by their digests.
 #[derive(Clone, Default)]
 pub(super) struct LinkIndex {
     by_serial: Map<u64, usize>,
@@ -62,19 +63,23 @@ fn keys_of(grid: &TileGrid, link: &Link) -> Vec<Option<[i32; 2]>> {
     }
 }
 
-impl LinkIndex {
-    pub(super) fn next_serial(&self) -> u64 {
-        self.next_serial
-    }
+fn generated_serial(link: &Link) -> u64 {
+    link.digest().finish() | 1 << 63
+}
 
-    pub(super) fn push(&mut self, grid: &TileGrid, link: &Link, slot: usize) {
-        let serial = self.next_serial;
-        self.next_serial += 1;
+impl LinkIndex {
+    /// Returns its serial.
+    pub(super) fn push(&mut self, grid: &TileGrid, link: &Link, slot: usize) -> u64 {
+        let serial = if link.is_generated() { generated_serial(link) } else { self.next_serial };
+        if !link.is_generated() {
+            self.next_serial += 1;
+            self.by_id.insert(link.id(), serial, slot);
+        }
         self.by_serial.insert_cow(serial, slot);
-        self.by_id.insert(link.id(), serial, slot);
         for key in keys_of(grid, link) {
             self.by_column.insert(key, serial, slot);
         }
+        serial
     }
 
     pub(super) fn remove(&mut self, grid: &TileGrid, link: &Link, serial: u64) {
@@ -83,6 +88,11 @@ impl LinkIndex {
         for key in keys_of(grid, link) {
             self.by_column.remove(key, serial);
         }
+    }
+
+    /// The slot of this link, if it is a generated one.
+    pub(super) fn generated(&self, link: &Link) -> Option<usize> {
+        link.is_generated().then(|| self.by_serial.get(&generated_serial(link)).copied())?
     }
 
     pub(super) fn len(&self) -> usize {

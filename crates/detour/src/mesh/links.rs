@@ -9,7 +9,6 @@ use super::islands::GraphChange;
 use super::link_index::end_boxes;
 use super::patch::{Entrance, Home, Patch, Source};
 use super::{Holder, NavMesh};
-use crate::digest::Digest;
 use crate::filter::Everything;
 use crate::geometry::{Bounds, flat};
 use crate::query::Fit;
@@ -19,7 +18,7 @@ impl NavMesh {
     /// Adds a link of any length, and returns the reference by which paths name it.
     ///
     /// Paths can take it whenever both its ends find ground: now, or when their tiles arrive.
-    /// Ids need not be unique. For several links, [`NavMesh::add_links`] is quicker.
+    /// Ids need not be unique, but a generated link is there only once. For several links, [`NavMesh::add_links`] is quicker.
     ///
     /// # Errors
     /// If a number in it is not finite, its radius is negative, or its area is above 63.
@@ -35,7 +34,7 @@ impl NavMesh {
         self.insert_links(&Vec::from_iter(links)).map(drop)
     }
 
-    /// Removes every link with this id.
+    /// Removes every placed link with this id.
     ///
     /// # Errors
     /// If there is none.
@@ -51,7 +50,13 @@ impl NavMesh {
         Ok(())
     }
 
-    /// The links, in the order in which they were added.
+    /// Removes those of these [generated](Link::is_generated) links that are there.
+    pub fn remove_generated_links(&mut self, links: impl IntoIterator<Item = Link>) {
+        let leaving = links.into_iter().filter_map(|link| self.links.generated(&link));
+        self.remove_link_slots(&Vec::from_iter(leaving));
+    }
+
+    /// The placed links in the order in which they were added, and then the generated ones.
     pub fn links(&self) -> impl Iterator<Item = &Link> {
         self.link_polygons().filter_map(|polygon| polygon.link())
     }
@@ -86,14 +91,14 @@ impl NavMesh {
 
     /// Gives a link a slot, not yet attached.
     fn place_link(&mut self, link: Link) -> PolyRef {
-        let numbers = link.ends.iter().flat_map(Vec3::to_array).chain([link.radius()]);
-        let shape = Digest::default().with(link.id()).with(link.both_ways());
-        let shape = shape.with_all(numbers.map(f32::to_bits));
+        if let Some(same) = self.links.generated(&link).and_then(|slot| self.slots.get(slot)) {
+            return same.home.first;
+        }
+        let shape = link.digest();
         self.record(shape.with(link.flags()).with(link.area()));
         let (first, first_node) = self.slots.reserve(1, shape.finish());
-        let serial = self.links.next_serial();
         self.areas.count(Holder::Link, [link.area()], 1);
-        self.links.push(&self.grid, &link, first.slot());
+        let serial = self.links.push(&self.grid, &link, first.slot());
         let home = Home { first, first_node, components: Arc::default(), serial };
         self.slots.put(Patch::pending(home, Source::Link(link, None)));
         first

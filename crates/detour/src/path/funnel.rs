@@ -249,9 +249,9 @@ impl Funnel<'_> {
     }
 
     #[inline]
-    fn link_at(&self, index: usize) -> Option<(u32, PolyRef)> {
+    fn link_at(&self, index: usize) -> Option<(u32, crate::LinkKind, PolyRef)> {
         let polygon = self.frontier.mesh.find(self.path.polygons[index])?;
-        Some((polygon.link()?.id(), polygon.id))
+        polygon.link().map(|link| (link.id(), link.kind(), polygon.id))
     }
 
     /// Adds a waypoint that is `on` one polygon of the corridor, and goes on in the one at `index`.

@@ -17,7 +17,7 @@ pub use options::{Crossings, PathOptions};
 pub use sliced::{SearchState, SlicedSearch};
 
 use crate::geometry::{crossing, flat};
-use crate::{Filter, Location, NavMesh, PolyRef};
+use crate::{Filter, LinkKind, Location, NavMesh, PolyRef};
 
 /// How far a path gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,7 +40,7 @@ pub enum PathStatus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
     location: Location,
-    link: Option<(u32, PolyRef)>,
+    link: Option<(u32, LinkKind, PolyRef)>,
     /// The place in the corridor of the polygon that the path goes on in.
     index: usize,
 }
@@ -62,13 +62,19 @@ impl Waypoint {
     #[doc(alias = "DT_STRAIGHTPATH_OFFMESH_CONNECTION")]
     #[inline]
     pub fn link_id(&self) -> Option<u32> {
-        self.link.map(|(id, _)| id)
+        self.link.map(|(id, ..)| id)
+    }
+
+    /// That link's kind.
+    #[inline]
+    pub fn link_kind(&self) -> Option<LinkKind> {
+        self.link.map(|(_, kind, _)| kind)
     }
 
     /// That link's entry among the path's polygons.
     #[inline]
     pub fn link_polygon(&self) -> Option<PolyRef> {
-        self.link.map(|(_, polygon)| polygon)
+        self.link.map(|(.., polygon)| polygon)
     }
 }
 

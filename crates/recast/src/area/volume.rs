@@ -102,6 +102,23 @@ impl Volume {
         self.area
     }
 
+    /// The columns of a grid that the shape touches, and some that it nearly does, row by row.
+    pub fn columns(&self, grid: &Grid) -> Vec<[u32; 2]> {
+        let volume = self.near(grid);
+        let size = grid.settings.cell_size();
+        let [low, high] = [volume.low, volume.high].map(|corner| grid.cell_of(corner));
+        let within = |low: i32, high: i32, count: usize| {
+            low.saturating_sub(1).max(0)..=high.saturating_add(1).min(count as i32 - 1)
+        };
+        let rows = within(low.z, high.z, grid.depth);
+        let cells = rows.flat_map(|z| within(low.x, high.x, grid.width).map(move |x| [x, z]));
+        let is_touched = |&[x, z]: &[i32; 2]| {
+            let middle = grid.low.xz() + (Vec2::new(x as f32, z as f32) + 0.5) * size;
+            volume.comes_within(size * FRAC_1_SQRT_2, middle)
+        };
+        cells.filter(is_touched).map(|cell| cell.map(i32::cast_unsigned)).collect()
+    }
+
     /// The same shape as far as a grid can tell, with corners near enough to it for `f32`.
     fn near(&self, grid: &Grid) -> Cow<'_, Self> {
         /// In cells. Rounding at this size moves an edge by about a tenth of one.

@@ -8,7 +8,7 @@ use crate::kept::plan::Plan;
 use crate::kept::{Kept, Scene};
 use crate::message::setting;
 use crate::world::{Origin, Part, World, area_of};
-use crate::{ErrorKind, Level, Nav, Result, Settings, Warning, WarningKind};
+use crate::{ErrorKind, Level, Link, Nav, Result, Settings, Warning, WarningKind};
 
 impl Part {
     pub(super) fn new(level: &Level, range: [[u32; 2]; 2]) -> Self {
@@ -54,6 +54,8 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
     for (index, agent) in whole.agents.iter_mut().enumerate() {
         agent.mesh =
             merge_meshes(&agent.mesh, worlds.iter().map(|world| &world.agents[index].mesh))?;
+        let ledges = worlds.iter().flat_map(|world| &world.agents[index].ledges);
+        agent.set_ledges(ledges.map(|(&place, ledges)| (place, ledges.clone())).collect())?;
     }
     for world in &worlds[1..] {
         merge_kept(&mut whole.scene, &world.scene);
@@ -148,7 +150,8 @@ fn merge_meshes<'a>(first: &NavMesh, meshes: impl Iterator<Item = &'a NavMesh>) 
                 return Err(ErrorKind::Mismatch.because(format_args!("two parts hold different tiles at ({x}, {z}); bake them from the same level and settings")));
             }
         }
-        let fresh: Vec<_> = mesh.links().filter(|link| !links.contains(*link)).cloned().collect();
+        let is_fresh = |link: &&Link| link.is_generated() || !links.contains(*link);
+        let fresh: Vec<_> = mesh.links().filter(is_fresh).copied().collect();
         links.extend(fresh);
     }
     let mut mesh = NavMesh::from_tiles(*first.grid(), tiles.into_values().cloned())?;

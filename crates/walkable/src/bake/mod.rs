@@ -2,6 +2,7 @@
 
 mod advice;
 mod as_is;
+mod ledges;
 mod merge;
 mod reachable;
 mod reuse;
@@ -211,7 +212,9 @@ impl<'a> Bake<'a> {
         let mut scene = Scene::new(self.plan());
         self.level.volumes().try_for_each(|volume| scene.push_volume(volume.clone()))?;
         let range = self.settings.tiles.map_or(Area::EVERYWHERE, area_of);
-        let total = range.intersection(scene.plan.area()).count() as usize * bakers.len() * STEPS;
+        let baked_range = ledges::with_surroundings(&scene, range);
+        let total =
+            baked_range.intersection(scene.plan.area()).count() as usize * bakers.len() * STEPS;
         let done = AtomicUsize::new(0);
         let report = || {
             let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
@@ -219,15 +222,16 @@ impl<'a> Bake<'a> {
         };
         let baker = tiles::Baker { scene: &scene, report: &report };
         let places: Vec<_> = scene.plan.area().places().collect();
-        let outcomes =
-            parallel::try_map_with(&places, |workspace, &place| match range.contains(place) {
-                true => self.bake_place(baker, &bakers, place, workspace),
-                // A part has all of the ground, so that it can answer for the whole level.
-                false => Ok(Outcome {
-                    kept: Kept { ground: baker.level_ground(&bakers, place), ..Kept::default() },
-                    ..Outcome::default()
-                }),
-            })?;
+        let mut outcomes = parallel::try_map_with(&places, |workspace, &place| match baked_range
+            .contains(place)
+        {
+            true => self.bake_place(baker, &bakers, place, workspace),
+            // A part has all of the ground, so that it can answer for the whole level.
+            false => Ok(Outcome {
+                kept: Kept { ground: baker.level_ground(&bakers, place), ..Kept::default() },
+                ..Outcome::default()
+            }),
+        })?;
 
         let mut origin = Origin {
             part: self.settings.tiles.map(|range| Part::new(&self.level, range)),
@@ -243,10 +247,9 @@ impl<'a> Bake<'a> {
                 .extend(summarize(own.clone().filter_map(|baked| baked.repair.as_ref())));
             meshes.push(self.assemble(layout, own.filter_map(|baked| baked.tile.clone()))?);
         }
-        places
-            .into_iter()
-            .zip(outcomes)
-            .for_each(|(place, outcome)| scene.keep(place, outcome.kept));
+        for (&place, outcome) in places.iter().zip(&mut outcomes) {
+            scene.keep(place, std::mem::take(&mut outcome.kept));
+        }
         if self.settings.keep_ground() {
             let facets = bakers[0].surface().triangles().map(Facet::whole);
             scene.outskirts = ground::outskirts(&scene.plan, facets);
@@ -262,6 +265,15 @@ impl<'a> Bake<'a> {
             reachable::drop_small_islands(&mut world.agents, &self.settings)?;
         }
         reachable::keep_reachable(&mut world.agents, &self.settings)?;
+        for (agent, level) in bakers.iter().enumerate().filter(|_| self.settings.has_ledges()) {
+            let fresh = places.iter().zip(&mut outcomes).filter(|(_, it)| it.is_fresh);
+            let solids = fresh.map(|(&place, it)| (place, it.baked[agent].solids.take())).collect();
+            let earlier = self.earlier.map(Nav::world);
+            ledges::find(&mut world, (agent, level), range, solids, earlier)?;
+        }
+        if baked_range != range {
+            ledges::drop_surroundings(&mut world, range)?;
+        }
         Ok(Nav::new(world.begin(origin)))
     }
 
@@ -279,8 +291,9 @@ impl<'a> Bake<'a> {
         if let Some(faces) = &self.faces {
             baker.skip(STEPS * level.len())?;
             let tiles = self.layouts.iter().map(|layout| faces.tile(place, layout, &self.settings));
-            let baked: Vec<_> =
-                tiles.map(|tile| Ok(Baked { tile: tile?, repair: None })).collect::<Result<_>>()?;
+            let baked: Vec<_> = tiles
+                .map(|tile| Ok(Baked { tile: tile?, ..Baked::default() }))
+                .collect::<Result<_>>()?;
             let kept = Kept { ground: baker.level_ground(level, place), ..Kept::default() };
             return Ok(Outcome { kept, is_fresh: baked[0].tile.is_some(), baked });
         }

@@ -57,7 +57,8 @@ pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
 /// What `old` has in a place, if it was baked from the same inputs, is unchanged and can be read.
 pub(super) fn reused(old: &World, place: Place, digest: u128) -> Option<(Kept, Vec<Baked>)> {
     old.untouched_digest(place).filter(|&old| old == digest)?;
-    let baked = (0..old.agents.len())
-        .map(|agent| Some(Baked { tile: old.tiles_at(agent, place).ok()?.pop(), repair: None }));
+    let baked = (0..old.agents.len()).map(|agent| {
+        Some(Baked { tile: old.tiles_at(agent, place).ok()?.pop(), ..Baked::default() })
+    });
     Some((old.scene.kept(place)?.loaded().ok()?, baked.collect::<Option<_>>()?))
 }

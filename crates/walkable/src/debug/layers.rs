@@ -6,7 +6,7 @@ use super::Drawing;
 use super::drawing::sides;
 use super::palette::{self, Color};
 use crate::Nav;
-use crate::detour::{Edge, NavMesh, Polygon};
+use crate::detour::{Edge, LinkKind, NavMesh, Polygon};
 
 /// One way to look at a navmesh, for [`Drawing::add_layer`].
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -126,15 +126,25 @@ impl Drawing {
         const STEPS: usize = 16;
         let Some(link) = polygon.link() else { return };
         let attached = polygon.link_ends().map(|ends| ends.map(|end| end.point()));
-        let color = self.key(if attached.is_some() { palette::LINK } else { palette::LOOSE_LINK });
+        let color = self.key(match link.kind() {
+            _ if attached.is_none() => palette::LOOSE_LINK,
+            LinkKind::Drop => palette::DROP,
+            LinkKind::Jump => palette::JUMP,
+            LinkKind::Climb => palette::CLIMB,
+            _ => palette::LINK,
+        });
         let [start, end] = attached.unwrap_or([link.from(), link.to()]).map(Vec3::from);
         let length = start.distance(end);
         let on_arc =
             |share: f32| start + (end - start) * share + Vec3::Y * (length * share * (1.0 - share));
-        let arc: Vec<_> = (0..=STEPS).map(|step| on_arc(step as f32 / STEPS as f32)).collect();
+        // A placed link is bowed only so that it shows above the ground.
+        let arc: Vec<_> = match link.is_generated() {
+            true => link.kind().arc(start, end).map(Vec3::from).collect(),
+            false => (0..=STEPS).map(|step| on_arc(step as f32 / STEPS as f32)).collect(),
+        };
         self.strip(&arc, color, 3.0);
         for (tip, before, leads_here) in
-            [(end, arc[STEPS - 1], true), (start, arc[1], link.both_ways())]
+            [(end, arc[arc.len() - 2], true), (start, arc[1], link.both_ways())]
         {
             self.ring(&super::marks::circle(tip, link.radius()), color, 2.0);
             if leads_here {

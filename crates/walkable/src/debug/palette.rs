@@ -21,6 +21,9 @@ pub(super) const WALL: Swatch = Swatch("wall", [8, 50, 78]);
 pub(super) const DETAIL: Swatch = Swatch("detail edge", [236, 250, 255]);
 pub(super) const TILE: Swatch = Swatch("tile", [255, 255, 255]);
 pub(super) const LINK: Swatch = Swatch("link", [255, 138, 48]);
+pub(super) const DROP: Swatch = Swatch("drop", [250, 214, 60]);
+pub(super) const JUMP: Swatch = Swatch("jump", [232, 92, 220]);
+pub(super) const CLIMB: Swatch = Swatch("climb", [96, 226, 110]);
 pub(super) const LOOSE_LINK: Swatch = Swatch("loose link", [240, 48, 64]);
 pub(super) const OBSTACLE: Swatch = Swatch("obstacle", [226, 88, 78]);
 

@@ -190,7 +190,7 @@ fn link_changes(world: &World, changes: &mut Vec<Change>) {
         }
     }
     let frame = world.settings().frame();
-    let new = mesh.links().filter(|link| !staying.contains(&link.id()));
+    let new = world.placed_links(0).filter(|link| !staying.contains(&link.id()));
     changes.extend(new.map(|link| Change::AddLink(map_link(link, |point| frame.to_user(point)))));
 }
 

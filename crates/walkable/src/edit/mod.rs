@@ -15,14 +15,14 @@ pub use streaming::Fetched;
 use crate::detour::{NavMesh, Tile};
 use crate::kept::Scene;
 use crate::kept::obstacle::Placed;
-use crate::kept::places::{Tiling, overlap};
+use crate::kept::places::{Area, Tiling, overlap};
 use crate::kept::rule::FlagRule;
 use crate::message::setting;
 use crate::nav::map_link;
 use crate::tiles::Baker;
 use crate::tiles::unobstructed::{AgentTile, Unobstructed};
 use crate::world::World;
-use crate::{ErrorKind, Link, Nav, Obstacle, Result};
+use crate::{ErrorKind, Link, LinkKind, Nav, Obstacle, Result};
 
 /// From which step a tile has to be baked again.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +37,7 @@ struct Rebuild {
     scene: Scene,
     waiting: Vec<AgentTile>,
     baked: Vec<(AgentTile, Option<Tile>)>,
+    obstructed: Vec<Area>,
 }
 
 /// Collects changes to a [`Nav`], rebuilds the tiles that they touch, and publishes the result whole.
@@ -60,6 +61,8 @@ pub struct Editor {
     nav: Nav,
     wanted: Scene,
     dirty: BTreeMap<AgentTile, Redo>,
+    /// Where obstacles have come or gone. One in the air changes no tile, but may stop a jump.
+    obstructed: Vec<Area>,
     rebuild: Option<Rebuild>,
     unobstructed: Unobstructed,
     reader: Reader,
@@ -101,6 +104,7 @@ impl Nav {
             nav: self.clone(),
             wanted: self.world().scene.clone(),
             dirty: BTreeMap::new(),
+            obstructed: Vec::new(),
             rebuild: None,
             unobstructed: Unobstructed::default(),
             reader,
@@ -188,7 +192,8 @@ impl Editor {
                 link.id()
             )));
         }
-        let link = map_link(&link, |point| self.nav.frame().to_mesh(point));
+        let link =
+            map_link(&link, |point| self.nav.frame().to_mesh(point)).with_kind(LinkKind::Placed);
         self.each_mesh(|mesh| Ok(mesh.add_links([link])?))
     }
 
@@ -330,6 +335,7 @@ impl Editor {
             scene: self.wanted.clone(),
             waiting: dirty.into_keys().collect(),
             baked: Vec::new(),
+            obstructed: std::mem::take(&mut self.obstructed),
         }
     }
 
@@ -352,6 +358,7 @@ impl Editor {
         let shapes = new.iter().chain(scene.obstacles.get(id.into()));
         let margin = scene.plan.settings.cell_size();
         for bounds in shapes.map(|placed| placed.volume.bounds()) {
+            self.obstructed.push(scene.plan.tiling.touched(bounds));
             for (agent, layout) in scene.plan.layouts.iter().enumerate() {
                 let tiling = Tiling::of_layout(layout);
                 if tiling.is_one_tile() && !overlap(bounds, scene.reach, margin) {
@@ -411,10 +418,15 @@ impl Rebuild {
         self.baked
             .into_iter()
             .for_each(|((agent, place), tile)| by_agent[agent].push((place, tile)));
-        by_agent
-            .into_iter()
-            .enumerate()
-            .try_for_each(|(agent, tiles)| world.put_tiles(agent, tiles))
+        for (agent, tiles) in by_agent.into_iter().enumerate() {
+            let changed = world.settings().has_ledges().then(|| {
+                let places = tiles.iter().map(|&(place, _)| place.into());
+                Vec::from_iter(places.chain(self.obstructed.iter().copied()))
+            });
+            world.put_tiles(agent, tiles)?;
+            changed.map_or(Ok(()), |changed| world.refresh_ledges(agent, &changed))?;
+        }
+        Ok(())
     }
 }
 

@@ -60,11 +60,11 @@ fn put_list<T>(
 pub(super) fn write(world: &World, output: &mut Vec<u8>) {
     let scene = &world.scene;
     put_section(SETTINGS, &world.settings().to_bytes(), output);
-    let put_mesh = |mesh: &NavMesh, output: &mut Vec<u8>| {
-        mesh.grid().put(output);
-        put_each(mesh.links(), output, Link::put);
+    let put_mesh = |agent: usize, output: &mut Vec<u8>| {
+        world.agents[agent].mesh.grid().put(output);
+        put_each(world.placed_links(agent), output, Link::put);
     };
-    put_list(AGENTS, world.agents.iter().map(|agent| &agent.mesh), put_mesh, output);
+    put_list(AGENTS, 0..world.agents.len(), put_mesh, output);
     scene.plan.bounds().inspect(|bounds| put_section(BOUNDS, &bounds.to_bytes(), output));
     put_list(VOLUMES, scene.volumes.iter(), |(_, (volume, _)), output| volume.put(output), output);
     let put_obstacle = |(id, placed): (u64, &Placed), output: &mut Vec<u8>| put!(output: id as u32, placed.obstacle);

@@ -11,7 +11,7 @@ use crate::kept::places::{Area, Bounds, Place};
 use crate::kept::voxels::Voxels;
 use crate::kept::wire::{Wire, damaged, put, take};
 use crate::world::World;
-use crate::world::loading::in_tile;
+use crate::world::loading::{AgentBlocks, in_tile};
 use crate::{Error, Result, parallel};
 
 pub(super) const VERSION: u32 = 2;
@@ -23,6 +23,7 @@ const DIRECTORY: Tag = *b"TILE";
 
 // The kinds of block. As with sections, an unknown one in lower case is skipped.
 const MESH: u8 = b'M';
+const LEDGES: u8 = b'L';
 const VOXELS: u8 = b'V';
 const OPEN_GROUND: u8 = b'o';
 const GROUND: u8 = b'G';
@@ -106,13 +107,12 @@ fn list(world: &World, place: Place) -> (Entry, Vec<Block>) {
     let voxels =
         kept.voxels.into_iter().map(|own| own.map_or((None, None), |it| (Some(it.solid), it.open)));
     let (solid, open) = voxels.unzip();
+    let agents = world.mesh_blocks(place);
+    let (meshes, ledges) = agents.iter().cloned().map(|it| (it.tiles, it.ledges)).unzip();
     let mut blocks = Vec::new();
-    for (kind, all) in [
-        (MESH, world.mesh_blocks(place).to_vec()),
-        (VOXELS, solid),
-        (OPEN_GROUND, open),
-        (GROUND, ground),
-    ] {
+    for (kind, all) in
+        [(MESH, meshes), (LEDGES, ledges), (VOXELS, solid), (OPEN_GROUND, open), (GROUND, ground)]
+    {
         for (agent, block) in (0..).zip(all).filter_map(|(agent, block)| Some((agent, block?))) {
             entry.blocks.push(Listing {
                 kind,
@@ -160,6 +160,7 @@ pub(super) fn read(
     for Entry { place: [x, z], digest, extent, blocks } in directory {
         let place = Place::new(x, z);
         let mut meshes = vec![None; world.agents.len()];
+        let mut ledges = meshes.clone();
         let mut solid = meshes.clone();
         let mut open = meshes.clone();
         let mut ground = vec![None];
@@ -168,6 +169,7 @@ pub(super) fn read(
             offset = offset.saturating_add(listing.length);
             let all = match listing.kind {
                 MESH => &mut meshes,
+                LEDGES => &mut ledges,
                 VOXELS => &mut solid,
                 OPEN_GROUND => &mut open,
                 GROUND => &mut ground,
@@ -189,7 +191,11 @@ pub(super) fn read(
         let ground = ground.pop().flatten().map(Ground::Unloaded);
         world.scene.keep(place, Kept { voxels, extent, ground, digest });
         if !blocks.is_empty() {
-            world.unloaded.insert_cow(place, meshes.into());
+            let agents = meshes.into_iter().zip(ledges);
+            world.unloaded.insert_cow(
+                place,
+                agents.map(|(tiles, ledges)| AgentBlocks { tiles, ledges }).collect(),
+            );
         }
     }
     origin.on_file = world.unloaded.clone();

@@ -17,7 +17,7 @@ pub(crate) mod wire;
 
 use std::sync::Arc;
 
-use geometry::{Geometry, Marked, Piece};
+use geometry::{Geometry, Marked, Piece, with_surface};
 use ground::{Facet, Ground, Tree};
 use obstacle::Placed;
 use places::{Bounds, Listed, Map, Place, bounds_of, union};
@@ -152,6 +152,20 @@ impl Scene {
             Some(own) => Ok(own),
             None => Ok(Heightfield::from_overlapping(grid, &sources)?),
         }
+    }
+
+    /// [`Self::voxels`] with the added geometry.
+    pub(crate) fn all_voxels(
+        &self,
+        agent: usize,
+        place: Place,
+        grid: &Grid,
+    ) -> Result<Heightfield> {
+        let mut solid = self.voxels(agent, place, grid)?;
+        if let Some(added) = self.added.get(&place) {
+            with_surface(added.triangles(place), &self.plan, |surface| solid.add(surface))?;
+        }
+        Ok(solid)
     }
 
     /// Checks that these tiles are within the limits of a bake.

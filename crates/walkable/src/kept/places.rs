@@ -39,6 +39,12 @@ pub(crate) struct Area {
     pub(crate) last: [i32; 2],
 }
 
+impl From<Place> for Area {
+    fn from(place: Place) -> Self {
+        Self { first: [place.x(), place.z()], last: [place.x(), place.z()] }
+    }
+}
+
 impl Area {
     pub(crate) const EVERYWHERE: Self = Self { first: [i32::MIN; 2], last: [i32::MAX; 2] };
 
@@ -145,11 +151,15 @@ impl Tiling {
 
     /// The places whose squares a tile's border reaches into, and its own.
     pub(crate) fn around(&self, place: Place) -> Area {
-        let reach = (self.density.max_element() * self.margin).ceil() as i32;
-        let place = [place.x(), place.z()];
+        self.grown(place.into(), self.margin)
+    }
+
+    /// The places whose squares come within `distance` of those of an area.
+    pub(crate) fn grown(&self, area: Area, distance: impl Into<f64>) -> Area {
+        let reach = (self.density.max_element() * distance.into()).ceil() as i32;
         Area {
-            first: place.map(|at| at.saturating_sub(reach)),
-            last: place.map(|at| at.saturating_add(reach)),
+            first: area.first.map(|at| at.saturating_sub(reach)),
+            last: area.last.map(|at| at.saturating_add(reach)),
         }
     }
 
@@ -279,7 +289,7 @@ impl<T> Listed<T> {
     }
 
     pub(crate) fn at(&self, place: Place) -> Vec<(u64, &T)> {
-        self.within(Area { first: [place.x(), place.z()], last: [place.x(), place.z()] })
+        self.within(place.into())
     }
 
     /// The items that touch one of these places, in the order of their keys.

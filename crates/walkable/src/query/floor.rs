@@ -1,8 +1,10 @@
 //! The floor under a point.
 
+use glam::Vec3;
+
 use crate::kept::Scene;
 use crate::kept::ground::Targets;
-use crate::{Filter, Query, Result, detour};
+use crate::{ErrorKind, Filter, Query, Result, detour};
 
 /// How many agent heights the real floor may be from the navmesh.
 const FURTHEST_FLOOR: f32 = 8.0;
@@ -15,7 +17,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// instead, and is also found in the margin beside walls that the navmesh leaves out.
     ///
     /// # Errors
-    /// [`ErrorKind::OffMesh`](crate::ErrorKind::OffMesh) if there is no floor there that the filter passes.
+    /// [`ErrorKind::OffMesh`] if there is no floor there that the filter passes.
     pub fn ground(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
         let point = point.into();
         let (at @ [x, y, z], reach) = (self.nav.to_mesh(point)?, self.extents()?[1]);
@@ -46,6 +48,48 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         height
             .map(|height| self.nav.frame().to_user([x, height, z]))
             .ok_or_else(|| self.off_mesh("no floor below or above", point))
+    }
+
+    /// The first floor straight down from a point, however far, as for something that falls.
+    ///
+    /// Unless the bake [kept the ground](crate::Settings::with_keep_ground), only the navmesh counts
+    /// as floor, so beside a wall or a ledge this can be the storey below.
+    ///
+    /// # Errors
+    /// [`ErrorKind::OffMesh`] if there is no floor below.
+    pub fn ground_below(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
+        /// The largest coordinate that a navmesh takes.
+        const DEEPEST: f32 = 1e18;
+        let point = point.into();
+        let at @ [x, y, z] = self.nav.to_mesh(point)?;
+        self.nav.require_loaded(at, 0.0)?;
+        let cell_height = self.nav.settings().cell_height();
+        // Feet that stand on the real floor are under the navmesh.
+        let top = y + self.nav.agent_size().climb().clamp(2.0 * cell_height, 3.0 * cell_height);
+        let slack = self.slack(at);
+        let mut on_mesh = None;
+        self.nav.mesh().polygons_in_box(
+            [x, 0.0, z],
+            [slack, DEEPEST, slack],
+            self.filter,
+            |it| {
+                let nearest = Vec3::from(it.closest_point(at).point());
+                if nearest.with_y(y).distance(at.into()) <= slack && nearest.y <= top {
+                    on_mesh = Some(nearest.y.max(on_mesh.unwrap_or(f32::MIN)));
+                }
+            },
+        )?;
+        let exact = self.exact().and_then(|ground| {
+            let [low, high] = ground.reach.map(|corner| corner[1]);
+            let from = [x, y.min(high) + cell_height / 2.0, z];
+            ground.height_between(from, low.min(y) - cell_height, Targets::Floors)
+        });
+        let height = exact.or(on_mesh).ok_or_else(|| {
+            ErrorKind::OffMesh.because(format_args!(
+                "there is no floor anywhere below {point:?}; check the point's axes and units, and the filter"
+            ))
+        })?;
+        Ok(self.nav.frame().to_user([x, height, z]))
     }
 
     pub(super) fn exact(&self) -> Option<&Scene> {

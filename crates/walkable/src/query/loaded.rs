@@ -4,6 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use crate::detour::{Location, Polygon};
+use crate::jumps::Jumper;
 use crate::kept::places::Place;
 use crate::{Error, ErrorKind, Filter, Nav, Query, Result};
 
@@ -62,11 +63,17 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let mut pending =
             vec![nav.mesh().polygon(start.polygon()).ok().filter(|_| !nav.is_all_loaded())?];
         let mut reached = FxHashSet::from_iter([start.polygon()]);
+        // A tile that is not loaded may hold a link that starts this far away.
+        let agent = nav.agent_number();
+        let jumps = nav.settings().jumps_of(agent).any();
+        let flight = jumps.then(|| Jumper::new(&nav.world().scene, agent).flight());
         while let Some(polygon) = pending.pop() {
             for edge in polygon.edges().filter(|edge| edge.neighbor.is_none() && !polygon.is_link())
             {
                 let middle = Vec3::from(edge.start).midpoint(edge.end.into()).into();
-                if let Some(place) = nav.unloaded_near(middle, 0.0) {
+                let radius =
+                    flight.map_or(0.0, |it| it + Vec3::from(middle).distance(edge.end.into()));
+                if let Some(place) = nav.unloaded_near(middle, radius) {
                     return Some((place, middle));
                 }
             }

@@ -2,6 +2,7 @@
 
 mod flee;
 mod floor;
+mod ledge;
 mod loaded;
 mod mover;
 mod route;
@@ -10,8 +11,9 @@ mod surroundings;
 
 use std::cell::Cell;
 
-pub use mover::{Mover, Slide};
-pub use route::Route;
+pub use ledge::Ledge;
+pub use mover::{Contact, Mover, Slide};
+pub use route::{LinkCrossing, Route};
 pub use surroundings::{RayHit, WallHit};
 
 use crate::detour::{self, Location, PolyRef, Search};

@@ -1,7 +1,7 @@
 //! Characters that slide along the navmesh's edges, in the user's coordinates.
 
 use crate::slide::{self, Mode, Outcome};
-use crate::{ErrorKind, Filter, Frame, Nav, Query, Result, parallel};
+use crate::{ErrorKind, Filter, Frame, Ledge, Nav, Query, Result, parallel};
 
 /// Something that moves over the navmesh.
 ///
@@ -67,6 +67,16 @@ impl Mover {
     }
 }
 
+/// An edge of the navmesh that a mover pushes against.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The way straight back from it: level, and of length 1.
+    pub normal: [f32; 3],
+    /// If it is a ledge and not a wall.
+    pub ledge: Option<Ledge>,
+}
+
 /// How a move went.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slide {
@@ -116,7 +126,7 @@ impl Nav {
     }
 }
 
-impl<F: Filter + ?Sized> Query<'_, F> {
+impl<'a, F: Filter + ?Sized> Query<'a, F> {
     /// Puts a mover on the navmesh near a point.
     ///
     /// # Errors
@@ -148,6 +158,21 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         }
         *mover = self.wrap(moved);
         Ok(Slide { on_mesh, frame: self.nav.frame() })
+    }
+
+    /// What a mover pushes against after its slide: each of [`Slide::normals`], and whether that
+    /// is a wall or a ledge.
+    pub fn contacts(
+        &self,
+        mover: &Mover,
+        slide: &Slide,
+    ) -> impl ExactSizeIterator<Item = Contact> + use<'a, F> {
+        let query = *self;
+        let point = mover.on_mesh.position();
+        slide.on_mesh.normals().map(move |normal| Contact {
+            normal: query.nav.frame().to_user(normal),
+            ledge: query.ledge_at(point, normal),
+        })
     }
 
     /// Sets what a mover does at a wall: by default it slides.

@@ -4,17 +4,42 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::with_scratch;
 use crate::detour::{Location, Path, Polygon, Search};
-use crate::{ErrorKind, Filter, Mover, PathStatus, Query, Result};
+use crate::{ErrorKind, Filter, Frame, LinkKind, Mover, PathStatus, Query, Result};
 
 /// A leg that follows the real floor may stray from it by this share of a cell height.
 const FLOOR_TOLERANCE: f32 = 0.1;
+
+/// A link, in the direction in which it is taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkCrossing {
+    /// The link's [id](crate::Link::id). That of a generated link means nothing.
+    pub id: u32,
+    /// Whether it was placed, or is a generated drop, jump or climb.
+    pub kind: LinkKind,
+    /// Where the agent leaves the ground.
+    pub from: [f32; 3],
+    /// Where it lands.
+    pub to: [f32; 3],
+    pub(crate) frame: Frame,
+}
+
+impl LinkCrossing {
+    /// The way of the feet, ends included, for animation. That of a placed link is a straight line.
+    pub fn arc(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + Clone + use<> {
+        let frame = self.frame;
+        let [from, to] = [self.from, self.to].map(|end| frame.to_mesh(end));
+        self.kind.arc(from, to).map(move |point| frame.to_user(point))
+    }
+}
 
 /// The points to walk to in turn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
     path: Path,
     points: Vec<[f32; 3]>,
-    links: Vec<(usize, u32)>,
+    links: Vec<(usize, u32, LinkKind)>,
+    frame: Frame,
     needs_loading: bool,
     is_too_far: bool,
     goal: Option<usize>,
@@ -56,7 +81,17 @@ impl Route {
 
     /// The links that it takes: the number of the point where each starts, and the link's id.
     pub fn links(&self) -> impl ExactSizeIterator<Item = (usize, u32)> {
-        self.links.iter().copied()
+        self.links.iter().map(|&(point, id, _)| (point, id))
+    }
+
+    /// Like [`Self::links`], with each link's kind and arc.
+    pub fn crossings(&self) -> impl ExactSizeIterator<Item = (usize, LinkCrossing)> {
+        self.links.iter().map(|&(point, id, kind)| {
+            // A route that is cut short can end where a link starts.
+            let [from, to] =
+                [point, point + 1].map(|it| self.points[it.min(self.points.len() - 1)]);
+            (point, LinkCrossing { id, kind, from, to, frame: self.frame })
+        })
     }
 
     /// The polygons and waypoints, in the navmesh's axes.
@@ -185,11 +220,13 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         route.goal = goal.filter(|_| route.is_complete());
         route.needs_loading = route.status() == PathStatus::Partial
             && self.way_to_unloaded(from, |polygon| self.filter.passes(polygon)).is_some();
+        route.frame = self.nav.frame();
         route.points.clear();
         route.links.clear();
         let waypoints = route.path.waypoints();
         for (place, waypoint) in waypoints.iter().enumerate() {
-            route.links.extend(waypoint.link_id().map(|id| (route.points.len(), id)));
+            let link = waypoint.link_id().zip(waypoint.link_kind());
+            route.links.extend(link.map(|(id, kind)| (route.points.len(), id, kind)));
             let point = Vec3::from(waypoint.point());
             route.points.push(point.with_y(self.floor_under(point.into())).into());
             if let Some(next) = waypoints.get(place + 1).filter(|_| {

@@ -1,7 +1,7 @@
 //! What is around a point: rays, walls and random places.
 
 use super::with_scratch;
-use crate::{ErrorKind, Filter, Query, Result};
+use crate::{ErrorKind, Filter, Ledge, Query, Result};
 
 /// Where a ray stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub struct WallHit {
     pub point: [f32; 3],
     /// The way straight out from it: level, and of length 1.
     pub normal: [f32; 3],
+    /// If it is a ledge and not a wall.
+    pub ledge: Option<Ledge>,
 }
 
 impl<F: Filter + ?Sized> Query<'_, F> {
@@ -89,6 +91,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             distance: wall.distance(),
             point: self.point_of(wall.location()),
             normal: self.nav.frame().to_user(wall.normal()),
+            ledge: self.ledge_at(wall.location().point(), wall.normal()),
         }))
     }
 

@@ -1,5 +1,6 @@
 //! Everything that steers a bake.
 
+mod jumps;
 mod named;
 mod overrides;
 #[cfg(feature = "toml")]
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub(crate) use jumps::Jumps;
 pub use named::SettingInfo;
 pub use overrides::Overrides;
 
@@ -52,6 +54,11 @@ pub struct Settings {
     dynamic: bool,
     index: bool,
     min_island: f32,
+    ledges: bool,
+    jump_down: f32,
+    jump_up: f32,
+    jump_across: f32,
+    agent_jumps: BTreeMap<String, Jumps>,
     agents: Vec<NamedAgent>,
     areas: Vec<(String, u8)>,
     excluded: Vec<String>,
@@ -81,6 +88,11 @@ impl From<recast::Settings> for Settings {
             dynamic: false,
             index: false,
             min_island: 0.0,
+            ledges: false,
+            jump_down: 0.0,
+            jump_up: 0.0,
+            jump_across: 0.0,
+            agent_jumps: BTreeMap::new(),
             agents: Vec::new(),
             areas: Vec::new(),
             excluded: Vec::new(),
@@ -205,6 +217,10 @@ impl Settings {
         keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, for exact ground heights and rays against the level";
         dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
         index, with_index: bool, "whether each navmesh has [an index](crate::Nav::with_index) that makes long best routes fast";
+        ledges, with_ledges: bool, "whether the bake finds out which edges are [ledges](crate::Ledge), as any jump makes it do";
+        jump_down, with_jump_down: f32, "the highest drop for which links are generated, or 0 for none";
+        jump_up, with_jump_up: f32, "the highest climb for which links are generated, or 0 for none";
+        jump_across, with_jump_across: f32, "the widest gap, between the level's own edges, across which links are generated, or 0 for none";
     }
 
     /// Adds an agent that gets a navmesh of its own, or resizes the one of that name. Once there
@@ -346,6 +362,7 @@ impl Settings {
                 ));
             }
         }
+        self.validate_jumps()?;
         if let Some(area) = self.area_flags.keys().find(|&&area| area > recast::WALKABLE) {
             return refuse(format!("flags are set for area {area}; areas go from 0 to 63"));
         }

@@ -91,6 +91,24 @@ const ENTRIES: &[Entry] = &[
     plain!("agent-climb", agent_climb, with_agent_climb, (AGENT, "LENGTH", "The highest step")),
     plain!("agent-slope", agent_slope, with_agent_slope, (AGENT, "DEGREES", "The steepest slope")),
     plain!(
+        "jump-down",
+        jump_down,
+        with_jump_down,
+        (AGENT, "LENGTH", "Generate links for drops up to this height")
+    ),
+    plain!(
+        "jump-up",
+        jump_up,
+        with_jump_up,
+        (AGENT, "LENGTH", "Generate links for climbs up to this height")
+    ),
+    plain!(
+        "jump-across",
+        jump_across,
+        with_jump_across,
+        (AGENT, "LENGTH", "Generate links across gaps up to this width")
+    ),
+    plain!(
         "region-min",
         region_min,
         with_region_min,
@@ -256,6 +274,12 @@ const ENTRIES: &[Entry] = &[
         with_index,
         (KEEP, "", "Keep an index that makes long best routes fast")
     ),
+    plain!(
+        "ledges",
+        ledges,
+        with_ledges,
+        (KEEP, "", "Keep which edges are ledges; any jump implies it")
+    ),
     in_cells!(
         "agent-height-cells",
         agent_height_cells,
@@ -319,6 +343,20 @@ const ENTRIES: &[Entry] = &[
                 .and_then(|(name, sizes)| Some((name, list(sizes)?)))
                 .ok_or("NAME=RADIUS,HEIGHT,CLIMB")?;
             Ok(settings.with_agent(name, radius, height, climb))
+        },
+    },
+    Entry {
+        name: "agent-jumps",
+        about: Some((AGENT, "NAME=DOWN,UP,ACROSS", "Give one agent jumps of its own. Repeatable")),
+        values: |settings| {
+            let all = settings.agent_jumps.iter();
+            all.map(|(name, it)| format!("{name}={},{},{}", it.down, it.up, it.across)).collect()
+        },
+        set: |settings, text| {
+            let (name, [down, up, across]) = named(text)
+                .and_then(|(name, sizes)| Some((name, list(sizes)?)))
+                .ok_or("NAME=DOWN,UP,ACROSS")?;
+            Ok(settings.with_agent_jumps(name, down, up, across))
         },
     },
     Entry {

@@ -67,12 +67,10 @@ impl Settings {
 fn texts(name: &str, value: &DeValue<'_>) -> Result<Vec<String>> {
     match value {
         DeValue::Table(table) => {
-            let by_name = ["agent", "area", "area-flags", "area_flags"]
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(name));
-            if !by_name {
+            let spelled = name.to_ascii_lowercase().replace('_', "-");
+            if !["agent", "agent-jumps", "area", "area-flags"].contains(&spelled.as_str()) {
                 let message = format!(
-                    "there is no section [{name}]; put settings at the top of the file, and only agent, area and area-flags in sections"
+                    "there is no section [{name}]; put settings at the top of the file, and only agent, agent-jumps, area and area-flags in sections"
                 );
                 return Err(ErrorKind::InvalidSetting.because(message));
             }

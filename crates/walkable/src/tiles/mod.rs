@@ -15,7 +15,7 @@ pub(crate) mod unobstructed;
 use std::ops::ControlFlow;
 
 use crate::detour::Tile;
-use crate::kept::geometry::with_surface;
+use crate::jumps::solids::Solids;
 use crate::kept::ground::{Facet, Ground};
 use crate::kept::places::Place;
 use crate::kept::voxels::{Voxels, open_ground};
@@ -32,6 +32,8 @@ pub(crate) struct Baked {
     /// Unless it has no polygons.
     pub(crate) tile: Option<Tile>,
     pub(crate) repair: Option<Repair>,
+    /// After a bake from the level, if ledges are to be found.
+    pub(crate) solids: Option<Solids>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +44,7 @@ pub(crate) struct Baker<'a> {
 }
 
 /// The tile of the level's layout that is in a place.
-fn tile_at(place: Place) -> [u32; 2] {
+pub(crate) fn tile_at(place: Place) -> [u32; 2] {
     [place.x(), place.z()].map(i32::cast_unsigned)
 }
 
@@ -59,19 +61,21 @@ impl<'a> Baker<'a> {
         workspace: &mut Workspace,
     ) -> Result<(Kept, Vec<Baked>)> {
         let mut kept = Kept { ground: self.level_ground(level, place), ..Kept::default() };
-        let mut solids: Vec<Option<Heightfield>> = vec![None; level.len()];
+        let mut shared: Vec<Option<Heightfield>> = vec![None; level.len()];
         let mut baked = Vec::new();
         for agent in 0..level.len() {
-            let solid = match solids[agent].take() {
-                Some(shared) => shared,
+            let solid = match shared[agent].take() {
+                Some(solid) => solid,
                 None => level[agent].rasterize_with(tile_at(place), workspace)?,
             };
             // Agents whose voxels are the same rasterize them once.
-            for (later, other) in solids.iter_mut().zip(level).skip(agent + 1) {
+            for (later, other) in shared.iter_mut().zip(level).skip(agent + 1) {
                 if later.is_none() {
                     *later = solid.reuse(&other.layout().grid(tile_at(place))?);
                 }
             }
+            let has_ledges = self.scene.plan.settings.has_ledges();
+            let solids = has_ledges.then(|| Solids::new(&solid, self.scene, agent, place));
             let ground = if self.scene.plan.settings.dynamic() {
                 let (voxels, ground) = Voxels::pack(solid)?.unzip();
                 kept.voxels.push(voxels);
@@ -79,7 +83,7 @@ impl<'a> Baker<'a> {
             } else {
                 open_ground(solid)?
             };
-            baked.push(self.finish(ground, place)?);
+            baked.push(Baked { solids: solids.flatten(), ..self.finish(ground, place)? });
         }
         Ok((kept, baked))
     }
@@ -94,16 +98,11 @@ impl<'a> Baker<'a> {
     pub(crate) fn bake_kept(&self, agent: usize, place: Place) -> Result<Baked> {
         let scene = self.scene;
         let grid = scene.plan.grid(agent, place, scene.extent(place))?;
-        let added = scene.added.get(&place);
-        let kept = scene.kept(place).filter(|_| added.is_none());
+        let kept = scene.kept(place).filter(|_| scene.added.get(&place).is_none());
         if let Some(ground) = kept.and_then(|kept| kept.voxels(agent)?.open(&grid)) {
             return self.finish(Some(ground), place);
         }
-        let mut solid = scene.voxels(agent, place, &grid)?;
-        if let Some(added) = added {
-            with_surface(added.triangles(place), &scene.plan, |surface| solid.add(surface))?;
-        }
-        self.finish(open_ground(solid)?, place)
+        self.finish(open_ground(scene.all_voxels(agent, place, &grid)?)?, place)
     }
 
     fn finish(&self, ground: Option<CompactHeightfield>, place: Place) -> Result<Baked> {
@@ -120,7 +119,7 @@ impl<'a> Baker<'a> {
         let baked = ground.bake(&volumes, |_| (self.report)())?;
         let settings = &self.scene.plan.settings;
         let tile = Tile::from_baked(&baked, |area| settings.surface_of(area))?;
-        Ok(Baked { tile, repair: baked.repair().cloned() })
+        Ok(Baked { tile, repair: baked.repair().cloned(), solids: None })
     }
 
     /// Counts steps as done.

@@ -1,6 +1,7 @@
 //! Applies flags that are set by place.
 
 use super::World;
+use super::loading::encode;
 use crate::Result;
 use crate::detour::NavMesh;
 use crate::kept::places::{Listed, Place};
@@ -24,7 +25,7 @@ impl World {
                 let tiles = self.tiles_at(agent, place)?;
                 let mut mesh = NavMesh::from_tiles(*self.agents[agent].mesh.grid(), tiles)?;
                 is_known |= apply(&mut mesh)?;
-                self.store(agent, place, &mesh);
+                self.store(agent, place, |blocks| blocks.tiles = encode(&mesh, place));
             }
         }
         let near = self.rules.within(area);

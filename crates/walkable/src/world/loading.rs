@@ -7,8 +7,9 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::World;
+use super::{AgentMesh, World};
 use crate::detour::{NavMesh, Tile};
+use crate::jumps::ledges::Ledges;
 use crate::kept::Kept;
 use crate::kept::block::Block;
 use crate::kept::ground::Ground;
@@ -17,8 +18,15 @@ use crate::kept::voxels::Voxels;
 use crate::kept::wire::{Wire, damaged, take_all};
 use crate::{Error, Result, parallel};
 
-/// For each agent, the tiles of one place, if it has any.
-pub(crate) type MeshBlocks = Arc<[Option<Block>]>;
+/// What one agent has in one place.
+#[derive(Clone, Default)]
+pub(crate) struct AgentBlocks {
+    pub(crate) tiles: Option<Block>,
+    pub(crate) ledges: Option<Block>,
+}
+
+/// For each agent.
+pub(crate) type MeshBlocks = Arc<[AgentBlocks]>;
 
 /// A place that has been read and decoded.
 #[derive(Clone)]
@@ -28,6 +36,7 @@ pub(crate) struct Decoded {
     source: (MeshBlocks, Option<Arc<Kept>>),
     /// For each agent.
     tiles: Vec<Vec<Tile>>,
+    ledges: Vec<Arc<Ledges>>,
     kept: Kept,
 }
 
@@ -41,7 +50,7 @@ pub(crate) fn in_tile(place: Place) -> impl Fn(Error) -> Error {
     move |error| error.within(format_args!("tile {place}"))
 }
 
-fn encode(mesh: &NavMesh, place: Place) -> Option<Block> {
+pub(super) fn encode(mesh: &NavMesh, place: Place) -> Option<Block> {
     let tiles: Vec<_> = mesh.tiles_at(place.x(), place.z()).cloned().collect();
     (!tiles.is_empty()).then(|| Block::new(tiles.to_bytes()))
 }
@@ -74,30 +83,47 @@ impl World {
             let is_here = tiles.iter().all(|tile| tile.coord().with_layer(0) == place);
             if is_here { Ok(tiles) } else { Err(damaged("a tile is in another's place")) }
         };
-        blocks[agent].as_ref().map_or(Ok(Vec::new()), decode).map_err(in_tile(place))
+        blocks[agent].tiles.as_ref().map_or(Ok(Vec::new()), decode).map_err(in_tile(place))
     }
 
     /// What the navmeshes have in a place, loaded or not.
     pub(crate) fn mesh_blocks(&self, place: Place) -> MeshBlocks {
-        let encoded = || {
-            let agents = self.agents.iter().enumerate();
-            agents.map(|(agent, own)| self.block_for(agent, place, &own.mesh)).collect()
+        let encode = |(agent, own): (usize, &AgentMesh)| {
+            let ledges = own.ledges.get(&place).and_then(|it| super::ledges::encode(it));
+            self.shared_with_file(
+                agent,
+                place,
+                AgentBlocks { tiles: encode(&own.mesh, place), ledges },
+            )
         };
+        let encoded = || self.agents.iter().enumerate().map(encode).collect();
         self.unloaded.get(&place).cloned().unwrap_or_else(encoded)
     }
 
-    /// Keeps what `mesh` has in a place that is not loaded.
-    pub(super) fn store(&mut self, agent: usize, place: Place, mesh: &NavMesh) {
+    /// Changes what an agent has in a place that is not loaded.
+    pub(super) fn store(
+        &mut self,
+        agent: usize,
+        place: Place,
+        change: impl FnOnce(&mut AgentBlocks),
+    ) {
         let mut blocks = self.mesh_blocks(place).to_vec();
-        blocks[agent] = self.block_for(agent, place, mesh);
+        change(&mut blocks[agent]);
+        blocks[agent] = self.shared_with_file(agent, place, blocks[agent].clone());
         self.unloaded.insert_cow(place, blocks.into());
     }
 
-    /// Tiles that are as the file has them need no memory.
-    fn block_for(&self, agent: usize, place: Place, mesh: &NavMesh) -> Option<Block> {
-        let block = encode(mesh, place)?;
-        let on_file = self.origin.on_file.get(&place).and_then(|blocks| blocks[agent].as_ref());
-        Some(on_file.filter(|&on_file| *on_file == block).cloned().unwrap_or(block))
+    /// Blocks that are as the file has them need no memory.
+    fn shared_with_file(&self, agent: usize, place: Place, own: AgentBlocks) -> AgentBlocks {
+        let Some(on_file) = self.origin.on_file.get(&place).map(|it| &it[agent]) else {
+            return own;
+        };
+        let either =
+            |own, on_file: &Option<Block>| if own == *on_file { on_file.clone() } else { own };
+        AgentBlocks {
+            tiles: either(own.tiles, &on_file.tiles),
+            ledges: either(own.ledges, &on_file.ledges),
+        }
     }
 
     /// Reads those of the places that are not loaded, in parallel.
@@ -106,10 +132,12 @@ impl World {
             let Some(blocks) = self.unloaded.get(&place) else { return Ok(None) };
             let kept = self.scene.tiles.get(&place);
             let tiles = (0..self.agents.len()).map(|agent| self.tiles_at(agent, place));
+            let ledges = (0..self.agents.len()).map(|agent| self.ledges_at(agent, place));
             Ok(Some(Decoded {
                 place,
                 source: (blocks.clone(), kept.cloned()),
                 tiles: tiles.collect::<Result<_>>()?,
+                ledges: ledges.collect::<Result<_>>()?,
                 kept: kept.map_or(Ok(Kept::default()), |it| it.loaded()).map_err(in_tile(place))?,
             }))
         };
@@ -128,6 +156,9 @@ impl World {
         for (agent, own) in self.agents.iter_mut().enumerate() {
             let tiles = current.iter_mut().flat_map(|it| std::mem::take(&mut it.tiles[agent]));
             own.mesh.update_tiles([], tiles)?;
+            own.set_ledges(
+                current.iter().map(|it| (it.place, it.ledges[agent].clone())).collect(),
+            )?;
         }
         let count = current.len();
         for Decoded { place, kept, .. } in current {
@@ -144,14 +175,16 @@ impl World {
             let kept = self.scene.kept(place).filter(|kept| kept.has_blocks());
             let blocks = self.mesh_blocks(place);
             if self.unloaded.get(&place).is_none()
-                && (kept.is_some() || blocks.iter().any(Option::is_some))
+                && (kept.is_some() || blocks.iter().any(|own| own.tiles.is_some()))
             {
                 kept.map(Kept::unloaded).into_iter().for_each(|kept| self.scene.keep(place, kept));
                 self.unloaded.insert_cow(place, blocks);
                 leaving.push(place);
             }
         }
-        for mesh in self.agents.iter_mut().map(|agent| &mut agent.mesh) {
+        for own in &mut self.agents {
+            own.set_ledges(leaving.iter().map(|&place| (place, Arc::default())).collect())?;
+            let mesh = &mut own.mesh;
             let tiles = leaving.iter().flat_map(|place| mesh.tiles_at(place.x(), place.z()));
             mesh.update_tiles(Vec::from_iter(tiles.map(Tile::coord)), [])?;
         }

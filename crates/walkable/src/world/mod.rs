@@ -1,6 +1,7 @@
 //! One state of a baked level: a navmesh for each agent, and what is kept beside them.
 
 mod flags;
+mod ledges;
 pub(crate) mod loading;
 
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use loading::MeshBlocks;
 
 use crate::detour::{AgentSize, FileFormat, Link, NavMesh, Tile, TileGrid};
+use crate::jumps::ledges::Ledges;
 use crate::kept::obstacle::Placed;
 use crate::kept::places::{Area, Listed, Map, Place};
 use crate::kept::rule::FlagRule;
@@ -19,6 +21,8 @@ pub(crate) struct AgentMesh {
     pub(crate) name: Arc<str>,
     pub(crate) size: AgentSize,
     pub(crate) mesh: NavMesh,
+    /// Of the loaded places. Their links are in the navmesh.
+    pub(crate) ledges: Map<Place, Arc<Ledges>>,
 }
 
 /// What a navmesh that lacks some of its tiles knows of the whole.
@@ -72,7 +76,7 @@ impl World {
         let agents = scene.plan.settings.agents().zip(meshes).map(|((name, agent), mesh)| {
             let size =
                 AgentSize::new(agent.agent_radius(), agent.agent_height(), agent.agent_climb());
-            AgentMesh { name: name.into(), size, mesh }
+            AgentMesh { name: name.into(), size, mesh, ledges: Map::new() }
         });
         Self {
             agents: agents.collect(),
@@ -92,7 +96,7 @@ impl World {
             obstacles: self.scene.obstacles.clone(),
             pieces: self.scene.pieces.clone(),
             rules: self.rules.clone(),
-            links: self.agents[0].mesh.links().copied().collect(),
+            links: self.placed_links(0).copied().collect(),
             ..origin
         });
         self
@@ -112,11 +116,15 @@ impl World {
 
     /// Whether a tile is as the level's first bake left it, and if so, the digest of that bake.
     pub(crate) fn untouched_digest(&self, place: Place) -> Option<u128> {
-        let is_touched = self.is_changed_by_hand
+        self.scene.kept(place)?.digest.filter(|_| !self.is_touched(place))
+    }
+
+    /// Whether anything has been put on a place since the level was baked.
+    pub(crate) fn is_touched(&self, place: Place) -> bool {
+        self.is_changed_by_hand
             || self.scene.added.get(&place).is_some()
             || !self.scene.obstacles.at(place).is_empty()
-            || !self.rules.at(place).is_empty();
-        self.scene.kept(place)?.digest.filter(|_| !is_touched)
+            || !self.rules.at(place).is_empty()
     }
 
     /// Puts an agent's newly baked tiles in their places, whether those are loaded or not.
@@ -133,7 +141,7 @@ impl World {
         for (place, tile) in away {
             let mut mesh = NavMesh::from_tiles(*self.agents[agent].mesh.grid(), tile)?;
             flags::apply_rules(&self.rules, &mut mesh, place)?;
-            self.store(agent, place, &mesh);
+            self.store(agent, place, |blocks| blocks.tiles = loading::encode(&mesh, place));
         }
         let mesh = &mut self.agents[agent].mesh;
         // A tile that came out the same stays, and with it the references into it.

@@ -1,0 +1,160 @@
+//! What is solid, column by column and across the borders of tiles.
+
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use crate::kept::Scene;
+use crate::kept::places::Place;
+use crate::recast::{Heightfield, Layout, UNWALKABLE};
+
+/// `None` is a place that is known to be empty.
+pub(crate) type SolidsByPlace = FxHashMap<Place, Option<Solids>>;
+
+/// A solid stretch of one column.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) bottom: f32,
+    pub(super) top: f32,
+    /// Whether its top is flat enough, and of an area, to stand on.
+    pub(super) is_floor: bool,
+}
+
+/// A [`Span`] in cell heights, as a bake holds those of the whole level at once.
+#[derive(Clone, Copy, Default)]
+struct Packed {
+    heights: [u16; 2],
+    is_floor: bool,
+}
+
+/// One tile's voxels from before the filters, and its obstacles.
+#[derive(Clone)]
+pub(crate) struct Solids {
+    /// Its lowest column, counted from the level's.
+    first: IVec2,
+    size: UVec2,
+    base: f32,
+    /// Where each column's spans start, and then where the last one's end.
+    starts: Vec<u32>,
+    /// In no order within a column.
+    spans: Vec<Packed>,
+}
+
+impl Solids {
+    /// `None` if there is nothing.
+    pub(crate) fn new(
+        voxels: &Heightfield,
+        scene: &Scene,
+        agent: usize,
+        place: Place,
+    ) -> Option<Self> {
+        let grid = voxels.grid();
+        let low = Vec3::from(grid.bounds()[0]);
+        let size = UVec2::from(grid.cells());
+        let column = |[x, z]: [u32; 2]| (z * size.x + x) as usize;
+        let mut obstacles = Vec::new();
+        for (_, placed) in scene.obstacles.at(place) {
+            if placed.volume.area() == UNWALKABLE {
+                let bounds = placed.volume.bounds();
+                let [bottom, top] =
+                    bounds.map(|it| (it[1] - low.y) / grid.settings().cell_height());
+                let span = Packed { heights: [bottom as u16, top.ceil() as u16], is_floor: false };
+                let columns = placed.volume.columns(grid).into_iter().filter(|_| top > 0.0);
+                obstacles.extend(columns.map(|at| (column(at), span)));
+            }
+        }
+        let all = || {
+            let level = voxels.spans().map(|span| {
+                let heights = [span.bottom as u16, span.top as u16];
+                (column([span.x, span.z]), Packed { heights, is_floor: span.area != UNWALKABLE })
+            });
+            level.chain(obstacles.iter().copied())
+        };
+        all().next()?;
+
+        // A counting sort by column. Each entry begins as its column's end, and is counted down.
+        let mut starts = vec![0_u32; size.element_product() as usize + 1];
+        all().for_each(|(column, _)| starts[column] += 1);
+        let mut count = 0;
+        for start in &mut starts {
+            count += *start;
+            *start = count;
+        }
+        let mut spans = vec![Packed::default(); count as usize];
+        all().for_each(|(column, span)| {
+            starts[column] -= 1;
+            spans[starts[column] as usize] = span;
+        });
+        let origin = Vec3::from(scene.plan.layouts[agent].bounds()[0]);
+        let first = ((low - origin).xz() / grid.settings().cell_size()).round().as_ivec2();
+        Some(Self { first, size, base: low.y, starts, spans })
+    }
+
+    #[inline]
+    fn column(&self, cell: IVec2) -> Option<(&[Packed], f32)> {
+        let at = cell.wrapping_sub(self.first).as_uvec2();
+        at.cmplt(self.size).all().then(|| {
+            let column = (at.y * self.size.x + at.x) as usize;
+            let [start, end] = [column, column + 1].map(|it| self.starts[it] as usize);
+            (&self.spans[start..end], self.base)
+        })
+    }
+}
+
+/// The solids in and round one tile, as one grid of columns.
+pub(super) struct Terrain<'a> {
+    origin: Vec2,
+    cell_size: f32,
+    cell_height: f32,
+    tile_cells: Option<i32>,
+    home: Option<&'a Solids>,
+    all: &'a SolidsByPlace,
+}
+
+impl<'a> Terrain<'a> {
+    pub(super) fn new(layout: &Layout, all: &'a SolidsByPlace, home: Place) -> Self {
+        Self {
+            origin: Vec3::from(layout.bounds()[0]).xz(),
+            cell_size: layout.settings().cell_size(),
+            cell_height: layout.settings().cell_height(),
+            tile_cells: layout.tile_cells().map(u32::cast_signed),
+            home: all.get(&home).and_then(Option::as_ref),
+            all,
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, point: Vec2) -> IVec2 {
+        let cells = (point - self.origin) / self.cell_size;
+        // `floor` is a library call on baseline x86-64.
+        let whole = cells.as_ivec2();
+        whole - IVec2::from(cells.cmplt(whole.as_vec2()))
+    }
+
+    #[inline]
+    pub(super) fn middle(&self, cell: IVec2) -> Vec2 {
+        self.origin + (cell.as_vec2() + 0.5) * self.cell_size
+    }
+
+    #[inline]
+    pub(super) fn spans(&self, cell: IVec2) -> impl Iterator<Item = Span> + Clone + use<'a> {
+        let at_home = self.home.and_then(|home| home.column(cell));
+        let (spans, base) = at_home.or_else(|| self.elsewhere(cell)).unwrap_or_default();
+        let cell_height = self.cell_height;
+        spans.iter().map(move |span| {
+            let [bottom, top] = span.heights.map(|it| base + f32::from(it) * cell_height);
+            Span { bottom, top, is_floor: span.is_floor }
+        })
+    }
+
+    fn elsewhere(&self, cell: IVec2) -> Option<(&'a [Packed], f32)> {
+        let tile = cell.div_euclid(IVec2::splat(self.tile_cells?));
+        self.all.get(&Place::new(tile.x, tile.y))?.as_ref()?.column(cell)
+    }
+
+    /// The highest span under a point, seen from above, whose top is no higher than `limit`.
+    #[inline]
+    pub(super) fn surface(&self, point: Vec2, limit: f32) -> Option<Span> {
+        let below = self.spans(self.cell(point)).filter(|span| span.top <= limit);
+        below.reduce(|highest, span| if span.top > highest.top { span } else { highest })
+    }
+}
