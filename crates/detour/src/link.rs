@@ -37,7 +37,8 @@ impl LinkKind {
         let [from, to] = [from.into(), to.into()].map(Vec3::from);
         let way = to - from;
         let pieces = if self == Self::Placed { 1 } else { Self::ARC_PIECES };
-        let bulge = way.with_y(0.0).length() / 8.0 + way.y.abs() / 2.0;
+        // With a quarter of the rise, the arc is still climbing or not yet falling at its upper end.
+        let bulge = way.with_y(0.0).length() / 8.0 + way.y.abs() / 4.0;
         (0..=pieces).map(move |piece| {
             let done = f32::from(piece) / f32::from(pieces);
             let [early, late] = [1.0 - cube(1.0 - done), cube(done)];

@@ -13,6 +13,8 @@ use walkable_recast::{Baker, Layout, Settings, TileSize, Triangles};
 pub const BANKS: &str = "banks";
 /// A published map, whose faces are the navmesh.
 const AURORA: &str = "aurora";
+/// An arena with eight units to a meter.
+pub const STEELRIBS: &str = "steelribs";
 
 /// A level to measure, and its tiles.
 #[derive(Clone, PartialEq)]
@@ -53,7 +55,11 @@ impl Source {
             }
             Self::File(path) => {
                 // Only the triangles: the peers are given no volumes and no links.
-                let level = Level::open_with(path, &ReadOptions::default().with_fan_faces(true))?;
+                let mut level =
+                    Level::open_with(path, &ReadOptions::default().with_fan_faces(true))?;
+                if *self == Self::named(STEELRIBS) {
+                    level.scale(0.125)?;
+                }
                 Level::from_triangles(level.vertices().to_vec(), level.triangles().to_vec())?
             }
         })

@@ -14,6 +14,7 @@ mod golden;
 mod ground;
 mod index;
 mod instances;
+mod jumps;
 mod layers;
 mod levels;
 mod limits;

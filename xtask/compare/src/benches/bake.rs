@@ -57,6 +57,17 @@ pub fn two_threads(scene: &Scene, options: &Options) -> Result<Row> {
     Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
 }
 
+/// A bake that generates links, against one that does not.
+pub fn jumps(scene: &Scene, options: &Options) -> Result<Row> {
+    let [down, up, across] = [5.0, 1.8, 4.0].map(|meters| meters * scene.meter());
+    let settings =
+        scene.bake_settings().with_jump_down(down).with_jump_up(up).with_jump_across(across);
+    let bake = || Ok(walkable::bake(&scene.level, &settings)?);
+    let note = format!("{} links", bake()?.links().count());
+    let sides = vec![timed(Clock::Processor, bake), timed(Clock::Processor, || scene.bake())];
+    Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
+}
+
 /// Opening a saved navmesh, against baking it again.
 pub fn load(scene: &Scene, options: &Options) -> Result<Row> {
     let folder = tempfile::TempDir::new()?;

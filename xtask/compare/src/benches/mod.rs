@@ -15,7 +15,7 @@ use anyhow::Result;
 use walkable_recast::TileSize;
 
 use crate::options::Options;
-use crate::scene::{BANKS, Scene};
+use crate::scene::{BANKS, STEELRIBS, Scene};
 use crate::timing::StepTimes;
 pub use change_scale::banks;
 pub use fresh::bake_once;
@@ -197,6 +197,16 @@ pub static BENCHES: &[Bench] = &[
         target: 100.0,
         levels: &[("world", 256)],
         run: bake::load,
+        ..EXTRA
+    },
+    Bench {
+        name: "jumps",
+        title: "Bake with generated links",
+        peer: "Without",
+        target: 1.0 / 1.5,
+        floor: Some(1.0 / 1.5),
+        levels: &[("city", 128), (STEELRIBS, 128)],
+        run: bake::jumps,
         ..EXTRA
     },
     OBSTACLE,
