@@ -76,7 +76,7 @@ impl<'a> Linker<'a> {
         let mut height = ground.height;
         for attempt in 0..LANDING_TRIES {
             let at = takeoff.at(nearest + f32::from(attempt) * self.probe.jumper.landing_step());
-            let floor = self.probe.terrain.surface(at, height + climb);
+            let floor = self.probe.terrain.surface(self.probe.terrain.cell(at), height + climb);
             let Some(floor) = floor.filter(|it| it.is_floor && it.top >= height - climb) else {
                 break;
             };

@@ -20,7 +20,7 @@ pub(super) struct Span {
 }
 
 /// A [`Span`] in cell heights, as a bake holds those of the whole level at once.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Packed {
     heights: [u16; 2],
     is_floor: bool,
@@ -62,28 +62,31 @@ impl Solids {
                 obstacles.extend(columns.map(|at| (column(at), span)));
             }
         }
-        let all = || {
-            let level = voxels.spans().map(|span| {
-                let heights = [span.bottom as u16, span.top as u16];
-                (column([span.x, span.z]), Packed { heights, is_floor: span.area != UNWALKABLE })
-            });
-            level.chain(obstacles.iter().copied())
-        };
-        all().next()?;
 
-        // A counting sort by column. Each entry begins as its column's end, and is counted down.
         let mut starts = vec![0_u32; size.element_product() as usize + 1];
-        all().for_each(|(column, _)| starts[column] += 1);
-        let mut count = 0;
-        for start in &mut starts {
-            count += *start;
-            *start = count;
-        }
-        let mut spans = vec![Packed::default(); count as usize];
-        all().for_each(|(column, span)| {
-            starts[column] -= 1;
-            spans[starts[column] as usize] = span;
+        let mut spans = Vec::with_capacity(voxels.spans().count() + obstacles.len());
+        let level = voxels.spans().map(|span| {
+            let heights = [span.bottom as u16, span.top as u16];
+            (column([span.x, span.z]), Packed { heights, is_floor: span.area != UNWALKABLE })
         });
+        let push = |(column, span): (usize, Packed)| {
+            spans.push(span);
+            starts[column + 1] = spans.len() as u32;
+        };
+        if obstacles.is_empty() {
+            level.for_each(push);
+        } else {
+            let mut all = Vec::from_iter(level.chain(obstacles));
+            all.sort_by_key(|&(column, _)| column);
+            all.into_iter().for_each(push);
+        }
+        spans.first()?;
+        // An empty column ends where the one before it does.
+        let mut end = 0;
+        for start in &mut starts {
+            end = end.max(*start);
+            *start = end;
+        }
         let origin = Vec3::from(scene.plan.layouts[agent].bounds()[0]);
         let first = ((low - origin).xz() / grid.settings().cell_size()).round().as_ivec2();
         Some(Self { first, size, base: low.y, starts, spans })
@@ -94,8 +97,7 @@ impl Solids {
         let at = cell.wrapping_sub(self.first).as_uvec2();
         at.cmplt(self.size).all().then(|| {
             let column = (at.y * self.size.x + at.x) as usize;
-            let [start, end] = [column, column + 1].map(|it| self.starts[it] as usize);
-            (&self.spans[start..end], self.base)
+            (&self.spans[self.starts[column] as usize..self.starts[column + 1] as usize], self.base)
         })
     }
 }
@@ -140,9 +142,11 @@ impl<'a> Terrain<'a> {
         let at_home = self.home.and_then(|home| home.column(cell));
         let (spans, base) = at_home.or_else(|| self.elsewhere(cell)).unwrap_or_default();
         let cell_height = self.cell_height;
-        spans.iter().map(move |span| {
-            let [bottom, top] = span.heights.map(|it| base + f32::from(it) * cell_height);
-            Span { bottom, top, is_floor: span.is_floor }
+        let height = move |cells: u16| base + f32::from(cells) * cell_height;
+        spans.iter().map(move |&Packed { heights: [bottom, top], is_floor }| Span {
+            bottom: height(bottom),
+            top: height(top),
+            is_floor,
         })
     }
 
@@ -151,10 +155,10 @@ impl<'a> Terrain<'a> {
         self.all.get(&Place::new(tile.x, tile.y))?.as_ref()?.column(cell)
     }
 
-    /// The highest span under a point, seen from above, whose top is no higher than `limit`.
+    /// The highest span of a column whose top is no higher than `limit`.
     #[inline]
-    pub(super) fn surface(&self, point: Vec2, limit: f32) -> Option<Span> {
-        let below = self.spans(self.cell(point)).filter(|span| span.top <= limit);
+    pub(super) fn surface(&self, cell: IVec2, limit: f32) -> Option<Span> {
+        let below = self.spans(cell).filter(|span| span.top <= limit);
         below.reduce(|highest, span| if span.top > highest.top { span } else { highest })
     }
 }

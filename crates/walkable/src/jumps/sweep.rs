@@ -7,6 +7,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Jumper;
 use super::probe::Probe;
+use super::solids::Span;
 use crate::detour::LinkKind;
 
 /// An arc seen from the side: the distance from its start, and the height of the feet.
@@ -33,7 +34,8 @@ impl Profile {
 
     /// The lowest and highest that the feet are between two distances. An arc has no dip.
     fn heights(&self, start: f32, end: f32) -> [f32; 2] {
-        let [a, b] = [start, end].map(|distance| self.height(distance));
+        let a = self.height(start);
+        let b = self.height(end);
         let holds_highest = (start..=end).contains(&self.highest.x);
         [a.min(b), if holds_highest { self.highest.y } else { a.max(b) }]
     }
@@ -53,6 +55,7 @@ impl Probe<'_> {
         // The navmesh and the voxels are each up to a cell above the real floor.
         let sole = 2.0 * cell_height;
         let knee = climb.min(height / 2.0).max(sole);
+        let bottom_of_arc = ends[0].y.min(ends[1].y);
         let meets = |cell: IVec2| {
             let offset = self.terrain.middle(cell) - start;
             let aside = offset.perp_dot(along).abs();
@@ -62,6 +65,13 @@ impl Probe<'_> {
             let distance = offset.dot(along);
             let half = (reach * reach - aside * aside).sqrt();
             if distance + half < 0.0 || distance - half > length {
+                return false;
+            }
+            // Most columns hold only the floors that the arc ends on.
+            let is_near = |span: Span| {
+                span.top > bottom_of_arc + sole && span.bottom < profile.highest.y + height
+            };
+            if !self.terrain.spans(cell).any(is_near) {
                 return false;
             }
             let [lowest, highest] = profile.heights(distance - half, distance + half);
@@ -74,6 +84,9 @@ impl Probe<'_> {
         };
         let [low, high] =
             [start.min(end) - reach, start.max(end) + reach].map(|it| self.terrain.cell(it));
-        !(low.y..=high.y).any(|z| (low.x..=high.x).any(|x| meets(IVec2::new(x, z))))
+        // What stops an arc is mostly a wall, which the line along its middle meets too.
+        let middle = |step: u32| self.terrain.cell(start + along * (step as f32 * cell_size));
+        !(0..(length / cell_size) as u32).any(|step| meets(middle(step)))
+            && !(low.y..=high.y).any(|z| (low.x..=high.x).any(|x| meets(IVec2::new(x, z))))
     }
 }
