@@ -4,13 +4,13 @@ use std::fmt;
 
 use walkable_detour::{Location, NavMesh};
 
-use crate::agent::Order;
+use crate::agent::{Order, Target};
 use crate::error::{POSITIVE, check_location, check_range, check_vector};
 use crate::plane::flat;
 use crate::planner::Planner;
 use crate::roster::Roster;
 use crate::tick::{self, Stepper};
-use crate::{Agent, AgentId, AgentSettings, Error, Result};
+use crate::{Agent, AgentId, AgentSettings, Error, Event, EventKind, Result};
 
 /// The search nodes that a tick may spend unless told otherwise.
 const SEARCH_BUDGET: usize = 4096;
@@ -32,10 +32,12 @@ pub struct Crowd {
     stepper: Stepper,
     search_budget: usize,
     searched: usize,
-    /// The revision of the navmesh that every agent is known to fit.
-    revision: Option<u64>,
-    /// The shortest beat of any agent, unless agents have changed since it was found.
-    shortest_beat: Option<f32>,
+    /// For each navmesh that has had an agent, the revision that its agents are known to fit.
+    revisions: Vec<Option<u64>>,
+    /// Whether an agent may be following another.
+    has_followers: bool,
+    /// The shortest time scale of any agent, unless agents have changed since it was found.
+    shortest_time: Option<f32>,
 }
 
 impl Crowd {
@@ -48,8 +50,9 @@ impl Crowd {
             stepper: Stepper::default(),
             search_budget: SEARCH_BUDGET,
             searched: 0,
-            revision: None,
-            shortest_beat: None,
+            revisions: Vec::new(),
+            has_followers: false,
+            shortest_time: None,
         }
     }
 
@@ -86,15 +89,34 @@ impl Crowd {
         at: Location,
         settings: &AgentSettings,
     ) -> Result<AgentId> {
+        self.add_on(0, mesh, at, settings)
+    }
+
+    /// Adds an agent to a crowd that walks on several navmeshes of one level, such as one for rats
+    /// and one for ogres. `navmesh` is the place of its own among those given to [`Self::tick_on`].
+    /// Every other call for this agent takes that navmesh.
+    ///
+    /// # Errors
+    /// As [`Self::add`], and if `navmesh` is above 255.
+    pub fn add_on(
+        &mut self,
+        navmesh: usize,
+        mesh: &NavMesh,
+        at: Location,
+        settings: &AgentSettings,
+    ) -> Result<AgentId> {
         settings.check()?;
-        let at = self.accept("the agent's position", mesh, at)?;
-        let id = self.roster.insert(|id| Agent::new(id, at, settings.clone()));
+        check_range("the navmesh's number", navmesh as f32, 0.0..=255.0)?;
+        let at = check_location("the agent's position", mesh, at)?;
+        self.revisions.resize(self.revisions.len().max(navmesh + 1), None);
+        let id = self.roster.insert(|id| Agent::new(id, navmesh, at, settings.clone()));
+        self.notice(mesh, id)?;
         self.stepper.bodies.extend(self.roster.agents.last().map(Agent::body));
-        self.shortest_beat = self.shortest_beat.map(|beat| beat.min(settings.beat()));
+        self.shortest_time = self.shortest_time.map(|time| time.min(settings.time_scale()));
         Ok(id)
     }
 
-    /// Removes an agent.
+    /// Removes an agent. Those that follow it stop on the next tick.
     ///
     /// # Errors
     /// If there is no such agent.
@@ -103,7 +125,7 @@ impl Crowd {
         let place = self.roster.place(id)?;
         self.roster.swap_remove(place);
         self.stepper.bodies.swap_remove(place);
-        self.shortest_beat = None;
+        self.shortest_time = None;
         Ok(())
     }
 
@@ -139,8 +161,84 @@ impl Crowd {
     /// If there is no such agent, or the location is stale, not finite or on a link.
     #[doc(alias = "requestMoveTarget")]
     pub fn set_target(&mut self, mesh: &NavMesh, id: AgentId, target: Location) -> Result<()> {
-        let target = self.accept("the target", mesh, target)?;
-        self.change(id, |agent| agent.seek(target))
+        self.approach(mesh, id, target, 0.0)
+    }
+
+    /// Like [`Self::set_target`], but the agent has arrived once its walk to the target is no
+    /// longer than `stop_distance`.
+    ///
+    /// # Errors
+    /// Also if the distance is negative or not finite.
+    pub fn approach(
+        &mut self,
+        mesh: &NavMesh,
+        id: AgentId,
+        target: Location,
+        stop_distance: f32,
+    ) -> Result<()> {
+        check_stop_distance(stop_distance)?;
+        let location = self.accept("the target", mesh, id, target)?;
+        let target = Target { point: location.point(), location, stop_distance, agent: None };
+        self.change(id, |agent| agent.seek(mesh, target))
+    }
+
+    /// Has an agent chase another until their centers are `stop_distance` apart, or they touch, and
+    /// again whenever that one moves off. It never pushes the one that it follows.
+    ///
+    /// # Errors
+    /// If either agent is not there, they are the same, or the distance is negative or not finite.
+    pub fn follow(
+        &mut self,
+        mesh: &NavMesh,
+        id: AgentId,
+        other: AgentId,
+        stop_distance: f32,
+    ) -> Result<()> {
+        check_stop_distance(stop_distance)?;
+        let [own, followed] = [self.agent(id)?, self.agent(other)?];
+        if id == other {
+            return Err(Error::argument(format_args!(
+                "{id:?} cannot follow itself; name another agent"
+            )));
+        }
+        let stop_distance =
+            stop_distance.max(own.settings().radius() + followed.settings().radius());
+        let point = followed.corridor().start().point();
+        let ground = mesh.snap(point, own.settings().filter());
+        let location = ground.unwrap_or(own.corridor().start());
+        self.notice(mesh, id)?;
+        self.has_followers = true;
+        let target = Target { point, location, stop_distance, agent: Some(other) };
+        self.change(id, |agent| agent.seek(mesh, target))
+    }
+
+    /// Moves an agent by the `x` and `z` of a displacement over the next `seconds`, as a blow does.
+    /// It slides along walls and other agents, and then goes on with its order. Pushes add up. An
+    /// agent on a link, or with a speed of 0, is not moved.
+    ///
+    /// # Errors
+    /// If there is no such agent, or a number is out of range.
+    pub fn push(&mut self, id: AgentId, by: impl Into<[f32; 3]>, seconds: f32) -> Result<()> {
+        let by = by.into();
+        check_vector("the push", by)?;
+        check_range("the push's length", flat(by).length(), 0.0..=*POSITIVE.end())?;
+        check_range("the push's duration", seconds, 0.0..=*POSITIVE.end())?;
+        self.change(id, |agent| agent.push(flat(by), seconds))
+    }
+
+    /// Sets how many agents may be on the placed links with this id at once, such as 1 for a ladder;
+    /// `None`, as at first, is any number. The rest queue. At 0 all do, as for a lift that is away.
+    pub fn set_link_capacity(&mut self, link: u32, capacity: Option<usize>) {
+        let capacities = &mut self.stepper.links.capacities;
+        match capacity {
+            Some(capacity) => capacities.insert(link, capacity),
+            None => capacities.remove(&link),
+        };
+    }
+
+    /// What happened in the last tick, in order. With these a game need not look at every agent.
+    pub fn events(&self) -> &[Event] {
+        &self.stepper.events
     }
 
     /// Has an agent walk at the `x` and `z` of a velocity, up to its speed, as a player does. It
@@ -169,7 +267,7 @@ impl Crowd {
     /// # Errors
     /// As [`Crowd::set_target`].
     pub fn teleport(&mut self, mesh: &NavMesh, id: AgentId, to: Location) -> Result<()> {
-        let to = self.accept("the agent's position", mesh, to)?;
+        let to = self.accept("the agent's position", mesh, id, to)?;
         self.planner.forget(id);
         self.change(id, |agent| agent.teleport(to))
     }
@@ -184,7 +282,7 @@ impl Crowd {
         if !self.agent(id)?.settings().shares_filter_with(settings) {
             self.replan(id)?;
         }
-        self.shortest_beat = None;
+        self.shortest_time = None;
         self.change(id, |agent| agent.set_settings(settings.clone()))
     }
 
@@ -195,6 +293,7 @@ impl Crowd {
     /// If there is no such agent.
     pub fn replan(&mut self, id: AgentId) -> Result<()> {
         self.planner.forget(id);
+        self.planner.forget_routes();
         self.change(id, Agent::ask_for_path)
     }
 
@@ -208,7 +307,7 @@ impl Crowd {
                 "{id:?} is not on a link; wait until its state is `OnLink`"
             )));
         }
-        self.notice(mesh);
+        self.notice(mesh, id)?;
         self.change(id, |agent| agent.land(mesh))
     }
 
@@ -221,20 +320,68 @@ impl Crowd {
     /// As [`Crowd::steps_in`]. Nothing has then changed.
     #[doc(alias = "update")]
     pub fn tick(&mut self, mesh: &NavMesh, dt: f32) -> Result<()> {
-        self.shortest_beat = Some(self.shortest_beat());
+        self.tick_on(&[mesh], dt)
+    }
+
+    /// [`Self::tick`] for a crowd on several navmeshes. See [`Self::add_on`].
+    ///
+    /// # Errors
+    /// Also if a navmesh that has had an agent is missing.
+    pub fn tick_on(&mut self, meshes: &[&NavMesh], dt: f32) -> Result<()> {
+        if meshes.len() < self.revisions.len() {
+            return Err(Error::argument(format_args!(
+                "this crowd walks on {} navmeshes, and was given {}; give `tick_on` all of them",
+                self.revisions.len(),
+                meshes.len()
+            )));
+        }
+        self.shortest_time = Some(self.shortest_time());
         let steps = self.steps_in(dt)?;
-        if self.revision.replace(mesh.revision()) != Some(mesh.revision()) {
-            tick::catch_up(mesh, &mut self.roster.agents);
+        self.stepper.events.clear();
+        self.catch_up(meshes);
+        self.watch_followed(meshes);
+        self.searched = self.planner.run(meshes, &mut self.roster, self.search_budget);
+        for step in 0..steps {
+            if step > 0 {
+                self.watch_followed(meshes);
+            }
+            self.stepper.step(meshes, &mut self.roster, &mut self.planner, dt / steps as f32);
+        }
+        Ok(())
+    }
+
+    fn catch_up(&mut self, meshes: &[&NavMesh]) {
+        let mut has_changed = false;
+        for (known, mesh) in self.revisions.iter_mut().zip(meshes) {
+            has_changed |= known.replace(mesh.revision()) != Some(mesh.revision());
+        }
+        if has_changed {
+            tick::catch_up(meshes, &mut self.roster.agents);
             for (agent, body) in self.roster.agents.iter_mut().zip(&mut self.stepper.bodies) {
                 self.planner.hear(agent);
                 *body = agent.body();
             }
         }
-        self.searched = self.planner.run(mesh, &mut self.roster, self.search_budget);
-        for _ in 0..steps {
-            self.stepper.step(mesh, &mut self.roster, &mut self.planner, dt / steps as f32);
+    }
+
+    /// Moves each follower's target to where the one that it follows is, or will land.
+    fn watch_followed(&mut self, meshes: &[&NavMesh]) {
+        if !std::mem::take(&mut self.has_followers) {
+            return;
         }
-        Ok(())
+        for place in 0..self.roster.agents.len() {
+            let Some(other) = self.roster.agents[place].followed() else { continue };
+            let seen = self.agent(other).map(|it| (it.corridor().start(), it.navmesh()));
+            let agent = &mut self.roster.agents[place];
+            if let Ok((on, navmesh)) = seen {
+                agent.watch(meshes[agent.navmesh()], on, navmesh == agent.navmesh());
+                self.planner.hear(agent);
+                self.has_followers = true;
+            } else {
+                agent.command(Order::Stand);
+                self.stepper.events.push(Event { agent: agent.id(), kind: EventKind::LostTarget });
+            }
+        }
     }
 
     /// How many steps a tick of `dt` seconds is cut into, for the agents that there are now. The
@@ -244,7 +391,7 @@ impl Crowd {
     /// If `dt` is negative or not finite, or it would take more than 64 steps.
     pub fn steps_in(&self, dt: f32) -> Result<usize> {
         check_range("the time step", dt, 0.0..=*POSITIVE.end())?;
-        let longest = self.shortest_beat() * LONGEST_STEP;
+        let longest = self.shortest_time() * LONGEST_STEP;
         let steps = (dt / longest).ceil().max(1.0);
         if steps > MOST_STEPS {
             return Err(Error::argument(format_args!(
@@ -256,29 +403,42 @@ impl Crowd {
         Ok(if POSITIVE.contains(&dt) { steps as usize } else { 0 })
     }
 
-    fn shortest_beat(&self) -> f32 {
-        let beats = self.agents().map(|agent| agent.settings().beat());
-        self.shortest_beat.unwrap_or_else(|| beats.fold(f32::INFINITY, f32::min))
+    fn shortest_time(&self) -> f32 {
+        let times = self.agents().map(|agent| agent.settings().time_scale());
+        self.shortest_time.unwrap_or_else(|| times.fold(f32::INFINITY, f32::min))
     }
 
-    fn accept(&mut self, name: &str, mesh: &NavMesh, location: Location) -> Result<Location> {
-        self.notice(mesh);
+    fn accept(
+        &mut self,
+        name: &str,
+        mesh: &NavMesh,
+        id: AgentId,
+        location: Location,
+    ) -> Result<Location> {
+        self.notice(mesh, id)?;
         check_location(name, mesh, location)
     }
 
     /// What comes from another snapshot than the last tick's is checked on the next.
-    fn notice(&mut self, mesh: &NavMesh) {
-        self.revision.take_if(|revision| *revision != mesh.revision());
+    fn notice(&mut self, mesh: &NavMesh, id: AgentId) -> Result<()> {
+        let navmesh = self.agent(id)?.navmesh();
+        self.revisions[navmesh].take_if(|revision| *revision != mesh.revision());
+        Ok(())
     }
 
     fn change(&mut self, id: AgentId, change: impl FnOnce(&mut Agent)) -> Result<()> {
         let place = self.roster.place(id)?;
         let agent = &mut self.roster.agents[place];
         change(agent);
+        agent.acknowledge();
         self.planner.hear(agent);
         self.stepper.bodies[place] = agent.body();
         Ok(())
     }
+}
+
+fn check_stop_distance(distance: f32) -> Result<()> {
+    check_range("the stopping distance", distance, 0.0..=*POSITIVE.end())
 }
 
 impl Default for Crowd {

@@ -12,7 +12,7 @@ use crate::error::{POSITIVE, check_range};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LinkMode {
-    /// The crowd does, in a straight line at the agent's speed.
+    /// The crowd does, along the link's [arc](walkable_detour::LinkKind::arc) at the agent's speed.
     #[default]
     Automatic,
     /// The game does. The agent stays [on the link](crate::AgentState::OnLink) until
@@ -20,7 +20,7 @@ pub enum LinkMode {
     Manual,
 }
 
-/// An agent's size, pace and manners, in the level's units and seconds.
+/// An agent's size, speed and behavior, in the level's units and seconds.
 ///
 /// Values are checked when the settings are given to a [`Crowd`](crate::Crowd).
 ///
@@ -42,6 +42,7 @@ pub struct AgentSettings {
     acceleration: Option<f32>,
     priority: u8,
     avoidance: bool,
+    pushable: bool,
     link_mode: LinkMode,
     filter: Option<Arc<dyn Filter + Send + Sync>>,
 }
@@ -56,6 +57,7 @@ impl AgentSettings {
             acceleration: None,
             priority: 0,
             avoidance: true,
+            pushable: true,
             link_mode: LinkMode::Automatic,
             filter: None,
         }
@@ -133,6 +135,18 @@ impl AgentSettings {
         Self { avoidance, ..self }
     }
 
+    /// Whether it makes way for other agents, as it does by default. Without, it still walks
+    /// wherever it is sent, and [`Crowd::push`](crate::Crowd::push) still moves it.
+    pub fn pushable(&self) -> bool {
+        self.pushable
+    }
+
+    /// Sets [`Self::pushable`].
+    #[must_use]
+    pub fn with_pushable(self, pushable: bool) -> Self {
+        Self { pushable, ..self }
+    }
+
     /// Who takes it across links.
     pub fn link_mode(&self) -> LinkMode {
         self.link_mode
@@ -157,9 +171,9 @@ impl AgentSettings {
         Self { filter: Some(Arc::new(filter)), ..self }
     }
 
-    /// The time that it takes to walk one radius. Steering counts in radii and beats, and so works
-    /// alike at any scale.
-    pub(crate) fn beat(&self) -> f32 {
+    /// The time that it takes to walk one radius. Steering counts lengths in radii and times in
+    /// this, and so works alike at any scale.
+    pub(crate) fn time_scale(&self) -> f32 {
         self.radius / self.speed.max(*POSITIVE.start())
     }
 
@@ -186,6 +200,7 @@ impl fmt::Debug for AgentSettings {
             .field("acceleration", &self.acceleration())
             .field("priority", &self.priority)
             .field("avoidance", &self.avoidance)
+            .field("pushable", &self.pushable)
             .field("link_mode", &self.link_mode)
             .finish_non_exhaustive()
     }

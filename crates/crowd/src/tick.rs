@@ -1,14 +1,14 @@
 //! Moves every agent once, on as many threads as there are.
 
-use std::collections::BTreeSet;
-
+use smallvec::SmallVec;
 use walkable_detour::NavMesh;
 
 use crate::agent::Scratch;
 use crate::avoid::{Body, Grid, Scene};
+use crate::links::LinkTraffic;
 use crate::planner::Planner;
 use crate::roster::Roster;
-use crate::{Agent, LinkCrossing, LinkMode};
+use crate::{Agent, Event, LinkCrossing};
 
 /// How many agents make a job for a thread.
 #[cfg(feature = "parallel")]
@@ -31,18 +31,20 @@ pub(crate) struct Stepper {
     pub(crate) bodies: Vec<Body>,
     next_bodies: Vec<Body>,
     grid: Grid,
+    pub(crate) links: LinkTraffic,
+    pub(crate) events: Vec<Event>,
     clock: u32,
 }
 
 impl Stepper {
     /// Puts agents that share a polygon or a tile side by side in memory. In a large crowd, each
     /// then finds its ground and its neighbors in the cache.
-    fn sort(&mut self, mesh: &NavMesh, roster: &mut Roster) {
+    fn sort(&mut self, meshes: &[&NavMesh], roster: &mut Roster) {
         roster.sort_by_key(|agent| {
             // By place first: references alone would make the order depend on how tiles arrived.
             let id = agent.location().polygon();
-            let tile = mesh.polygon(id).ok().and_then(|polygon| polygon.tile());
-            tile.map(|tile| (tile.coord(), id))
+            let tile = meshes[agent.navmesh()].polygon(id).ok().and_then(|polygon| polygon.tile());
+            tile.map(|tile| (tile.coord(), agent.navmesh(), id))
         });
         self.bodies.clear();
         self.bodies.extend(roster.agents.iter().map(Agent::body));
@@ -50,58 +52,60 @@ impl Stepper {
 
     pub(crate) fn step(
         &mut self,
-        mesh: &NavMesh,
+        meshes: &[&NavMesh],
         roster: &mut Roster,
         planner: &mut Planner,
         dt: f32,
     ) {
         if self.clock.is_multiple_of(SORT_EVERY) {
-            self.sort(mesh, roster);
+            self.sort(meshes, roster);
         }
         let agents = &mut roster.agents;
         self.grid.fill(&self.bodies);
         self.clock = self.clock.wrapping_add(1);
-        self.next_bodies.resize(agents.len(), Body::default());
-        let scene = Scene { mesh, bodies: &self.bodies, grid: &self.grid, dt, clock: self.clock };
-        let notices = step_all(scene, agents, &mut self.next_bodies);
-        std::mem::swap(&mut self.bodies, &mut self.next_bodies);
+        let mut next_bodies = std::mem::take(&mut self.next_bodies);
+        next_bodies.resize(agents.len(), Body::default());
+        let Self { bodies, grid, links, clock, .. } = &*self;
+        let scenes =
+            meshes.iter().map(|mesh| Scene { mesh, bodies, grid, links, dt, clock: *clock });
+        let scenes = SmallVec::<[_; 4]>::from_iter(scenes);
+        let notices = step_all(&scenes, agents, &mut next_bodies);
+        drop(scenes);
+        self.next_bodies = std::mem::replace(&mut self.bodies, next_bodies);
 
-        // Each link that is being crossed, with the polygon that it is being crossed to.
-        let mut in_use: BTreeSet<_> = notices
-            .iter()
-            .filter_map(|notice| agents[notice.agent].link())
-            .map(|link| (link.polygon(), link.to().polygon()))
-            .collect();
+        self.links.clear();
+        for agent in notices.iter().map(|notice| &agents[notice.agent]) {
+            agent.link().into_iter().for_each(|link| self.links.add(agent, link));
+        }
         for Notice { agent: index, link } in notices {
             let agent = &mut agents[index];
             planner.hear(agent);
-            let Some(link) = link else { continue };
-            // Two that met halfway would have to pass through each other.
-            let is_manual = agent.settings().link_mode() == LinkMode::Manual;
-            if is_manual || !in_use.contains(&(link.polygon(), link.from().polygon())) {
-                in_use.insert((link.polygon(), link.to().polygon()));
+            if let Some(link) = link.filter(|&link| self.links.admits(agent, link)) {
+                self.links.add(agent, link);
                 agent.enter_link(link);
                 self.bodies[index] = agent.body();
             }
+            agent.report(&mut self.events);
         }
     }
 }
 
-fn step_all(scene: Scene<'_>, agents: &mut [Agent], bodies: &mut [Body]) -> Vec<Notice> {
+/// There is a scene for each navmesh.
+fn step_all(scenes: &[Scene<'_>], agents: &mut [Agent], bodies: &mut [Body]) -> Vec<Notice> {
     #[cfg(feature = "parallel")]
     if agents.len() > BATCH && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
         let batches = agents.par_chunks_mut(BATCH).zip(bodies.par_chunks_mut(BATCH)).enumerate();
         let step = |scratch: &mut Scratch, (batch, (agents, bodies))| {
-            step_batch(scene, batch * BATCH, agents, bodies, scratch)
+            step_batch(scenes, batch * BATCH, agents, bodies, scratch)
         };
         return batches.map_init(Scratch::default, step).flatten_iter().collect();
     }
-    step_batch(scene, 0, agents, bodies, &mut Scratch::default())
+    step_batch(scenes, 0, agents, bodies, &mut Scratch::default())
 }
 
 fn step_batch(
-    scene: Scene<'_>,
+    scenes: &[Scene<'_>],
     first: usize,
     agents: &mut [Agent],
     bodies: &mut [Body],
@@ -109,10 +113,10 @@ fn step_batch(
 ) -> Vec<Notice> {
     let mut notices = Vec::new();
     for ((agent, body), index) in agents.iter_mut().zip(bodies).zip(first..) {
-        let link = agent.step(scene, index as u32, scratch);
+        let link = agent.step(scenes[agent.navmesh()], index as u32, scratch);
         *body = agent.body();
-        let is_crossing = body.is_solid && agent.link().is_some();
-        if link.is_some() || is_crossing || agent.request.is_new || agent.request.wants_shortcut {
+        let needs_planner = agent.request.is_new || agent.request.wants_shortcut;
+        if link.is_some() || agent.link().is_some() || needs_planner || agent.has_news() {
             notices.push(Notice { agent: index, link });
         }
     }
@@ -120,11 +124,12 @@ fn step_batch(
 }
 
 /// Makes every agent fit a navmesh that has changed.
-pub(crate) fn catch_up(mesh: &NavMesh, agents: &mut [Agent]) {
+pub(crate) fn catch_up(meshes: &[&NavMesh], agents: &mut [Agent]) {
+    let catch_up = |agent: &mut Agent| agent.catch_up(meshes[agent.navmesh()]);
     #[cfg(feature = "parallel")]
     if agents.len() > BATCH {
         use rayon::prelude::*;
-        return agents.par_iter_mut().with_min_len(BATCH).for_each(|agent| agent.catch_up(mesh));
+        return agents.par_iter_mut().with_min_len(BATCH).for_each(catch_up);
     }
-    agents.iter_mut().for_each(|agent| agent.catch_up(mesh));
+    agents.iter_mut().for_each(catch_up);
 }

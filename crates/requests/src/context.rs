@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use walkable::{AgentId, Crowd, Editor, Nav, Query, StandardFilter};
+use walkable::{AgentId, AgentSettings, Crowd, Editor, Nav, Query, StandardFilter};
 
 use crate::failure::Result;
 use crate::fields::{Number, Point, Whole};
@@ -39,17 +39,18 @@ impl Common {
 }
 
 /// The agents that last from request to request.
-#[derive(Clone, Default)]
-pub(crate) struct Crowds {
-    /// One for each navmesh that has had an agent, by its name.
-    pub(crate) by_navmesh: BTreeMap<String, Crowd>,
-    /// By the user's id: the navmesh's name, and the crowd's id.
-    pub(crate) members: BTreeMap<u32, (String, AgentId)>,
+#[derive(Clone)]
+pub(crate) struct Lasting {
+    pub(crate) crowd: Crowd,
+    /// By the user's id.
+    pub(crate) members: BTreeMap<u32, AgentId>,
+    /// The last agent's filter and settings. Only agents with the very same filter share searches.
+    pub(crate) template: Option<(StandardFilter, AgentSettings)>,
 }
 
 pub(crate) struct Context<'a> {
     pub(crate) editor: &'a mut Editor,
-    pub(crate) crowds: &'a mut Crowds,
+    pub(crate) lasting: &'a mut Lasting,
     /// As it was before the request, for the agent that it names.
     pub(crate) nav: Nav,
     pub(crate) filter: StandardFilter,
@@ -61,7 +62,7 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub(crate) fn new(
         editor: &'a mut Editor,
-        crowds: &'a mut Crowds,
+        lasting: &'a mut Lasting,
         common: Common,
     ) -> Result<Self> {
         let mut filter = StandardFilter::new()
@@ -76,7 +77,7 @@ impl<'a> Context<'a> {
         };
         Ok(Self {
             editor,
-            crowds,
+            lasting,
             nav,
             filter,
             extents: common.extents,

@@ -5,11 +5,11 @@ use std::fmt;
 use serde::Deserialize;
 use walkable::{Editor, Nav};
 
-use crate::context::{Common, Context, Crowds, Operation};
+use crate::context::{Common, Context, Lasting, Operation};
 use crate::failure::{Failure, Result, check_size};
 use crate::fields::Fields;
 use crate::reply::Reply;
-use crate::{ask, change, crowd};
+use crate::{agents, ask, change, crowd};
 
 type Handler = fn(Fields<'_>, &mut Context<'_>) -> Result<Reply>;
 
@@ -44,11 +44,14 @@ const OPERATIONS: &[(&str, Handler)] = &[
     ("unload", handle::<change::Unload>),
     ("changes", handle::<change::Changes>),
     ("crowd", handle::<crowd::Walk>),
-    ("add_agent", handle::<crowd::AddAgent>),
-    ("remove_agent", handle::<crowd::RemoveAgent>),
-    ("set_target", handle::<crowd::SetTarget>),
-    ("set_velocity", handle::<crowd::SetVelocity>),
-    ("tick", handle::<crowd::Tick>),
+    ("add_agent", handle::<agents::AddAgent>),
+    ("remove_agent", handle::<agents::RemoveAgent>),
+    ("set_target", handle::<agents::SetTarget>),
+    ("set_velocity", handle::<agents::SetVelocity>),
+    ("push", handle::<agents::Push>),
+    ("set_link_capacity", handle::<agents::SetLinkCapacity>),
+    ("finish_link", handle::<agents::FinishLink>),
+    ("tick", handle::<agents::Tick>),
 ];
 
 type Spelling = fn(&str, Option<&str>) -> String;
@@ -56,7 +59,7 @@ type Spelling = fn(&str, Option<&str>) -> String;
 /// A navmesh that answers requests, and keeps the changes and the agents that they bring.
 pub struct Service {
     editor: Editor,
-    crowds: Crowds,
+    lasting: Lasting,
     spelling: Option<Spelling>,
 }
 
@@ -66,7 +69,7 @@ impl Service {
 
     /// A service that starts from this state. A request that names no agent is for this one's.
     pub fn new(nav: Nav) -> Self {
-        Self { editor: nav.edit(), crowds: Crowds::default(), spelling: None }
+        Self { editor: nav.edit(), lasting: Lasting::new(&nav), spelling: None }
     }
 
     /// Sets how messages write the settings that they name. See [`walkable::Error::spelled`].
@@ -109,7 +112,7 @@ impl Service {
             return Err(Failure::bad_request(message));
         };
         let mut context =
-            Context::new(&mut self.editor, &mut self.crowds, fields.take(&Common::FIELDS)?)?;
+            Context::new(&mut self.editor, &mut self.lasting, fields.take(&Common::FIELDS)?)?;
         let mut reply = handler(fields, &mut context)?;
         reply.warnings = context.warnings;
         Ok(reply)

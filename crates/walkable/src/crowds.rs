@@ -1,13 +1,14 @@
 //! Crowds in the user's coordinates.
 
-use crate::crowd::{self, AgentId, AgentSettings, AgentState};
+use crate::crowd::{self, AgentId, AgentSettings, AgentState, Event};
 use crate::detour::{Location, Path};
 use crate::{ErrorKind, LinkCrossing, Nav, Result};
 
 /// Agents that find their own ways and keep out of each other's, in your coordinates.
 ///
 /// Give each call the [`Nav`] as it is now, such as a [`Reader`](crate::Reader)'s latest snapshot.
-/// Agents plan again where it has changed. The [`crowd`] crate has the details.
+/// Agents plan again where it has changed. Each walks the navmesh of the handle that it was
+/// [added](Self::add) with, and all avoid each other. The [`crowd`] crate has the details.
 ///
 /// ```
 /// # use walkable::{AgentState, Level, Settings};
@@ -25,8 +26,9 @@ use crate::{ErrorKind, LinkCrossing, Nav, Result};
 #[derive(Clone, Debug)]
 pub struct Crowd {
     on_mesh: crowd::Crowd,
-    /// The latest that it was given, for reading agents.
-    nav: Nav,
+    /// The latest state that it was given, for each navmesh that it has had an agent on.
+    navs: Vec<Nav>,
+    extents: Option<[f32; 3]>,
 }
 
 /// A member of a [`Crowd`], to read.
@@ -37,9 +39,9 @@ pub struct Agent<'a> {
 }
 
 impl Nav {
-    /// A crowd with no agents yet, for this agent's navmesh.
+    /// A crowd with no agents yet.
     pub fn crowd(&self) -> Crowd {
-        Crowd { on_mesh: crowd::Crowd::new(), nav: self.clone() }
+        Crowd { on_mesh: crowd::Crowd::new(), navs: vec![self.clone()], extents: None }
     }
 
     /// Settings for a crowd's agent with this top speed, and the size that the navmesh was baked
@@ -71,25 +73,36 @@ impl Crowd {
         self.on_mesh.set_search_budget(nodes);
     }
 
+    /// Sets the half sizes of the box in which later calls put a point on the navmesh, as
+    /// [`Query::with_extents`](crate::Query::with_extents) does. `None`, as at first, is each agent's usual box.
+    pub fn set_extents(&mut self, extents: Option<[f32; 3]>) {
+        self.extents = extents;
+    }
+
     /// The same crowd in the navmesh's axes.
     pub fn on_mesh(&self) -> &crowd::Crowd {
         &self.on_mesh
     }
 
-    /// Adds an idle agent near a point. If it overlaps others, they move apart.
+    /// Adds an idle agent near a point, on the navmesh that `nav` is [for](Nav::for_agent). If it
+    /// overlaps others, they move apart.
     ///
     /// # Errors
     /// The point is not near ground that the agent's filter passes, a setting is out of range, or
-    /// `nav` has another frame or agent than the crowd was made for.
+    /// `nav` is of a level with another frame or other agents.
     pub fn add(
         &mut self,
         nav: &Nav,
         point: impl Into<[f32; 3]>,
         settings: &AgentSettings,
     ) -> Result<AgentId> {
-        self.follow(nav)?;
-        let at = nav.query().with_filter(settings.filter()).locate(point)?;
-        Ok(self.on_mesh.add(nav.mesh(), at, settings)?)
+        self.update(nav)?;
+        let at = self.locate_on(nav, settings, point.into())?;
+        let navmesh =
+            self.navs.iter().take_while(|own| own.agent_name() != nav.agent_name()).count();
+        let id = self.on_mesh.add_on(navmesh, nav.mesh(), at, settings)?;
+        self.navs.extend((navmesh == self.navs.len()).then(|| nav.clone()));
+        Ok(id)
     }
 
     /// Removes an agent.
@@ -105,12 +118,12 @@ impl Crowd {
     /// # Errors
     /// There is no such agent.
     pub fn agent(&self, id: AgentId) -> Result<Agent<'_>> {
-        Ok(Agent { on_mesh: self.on_mesh.agent(id)?, nav: &self.nav })
+        Ok(self.wrap(self.on_mesh.agent(id)?))
     }
 
     /// Every agent, in the order in which they were added until one is removed.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> + Clone {
-        self.on_mesh.agents().map(|on_mesh| Agent { on_mesh, nav: &self.nav })
+        self.on_mesh.agents().map(|on_mesh| self.wrap(on_mesh))
     }
 
     /// How many agents there are.
@@ -128,8 +141,59 @@ impl Crowd {
     /// # Errors
     /// There is no such agent, or as [`Crowd::add`].
     pub fn set_target(&mut self, nav: &Nav, id: AgentId, point: impl Into<[f32; 3]>) -> Result<()> {
-        let target = self.locate(nav, id, point.into())?;
-        Ok(self.on_mesh.set_target(nav.mesh(), id, target)?)
+        self.approach(nav, id, point, 0.0)
+    }
+
+    /// Like [`Self::set_target`], but the agent has arrived once its walk to the target is no
+    /// longer than `stop_distance`.
+    ///
+    /// # Errors
+    /// Also if the distance is negative or not finite.
+    pub fn approach(
+        &mut self,
+        nav: &Nav,
+        id: AgentId,
+        point: impl Into<[f32; 3]>,
+        stop_distance: f32,
+    ) -> Result<()> {
+        let (navmesh, target) = self.locate(nav, id, point.into())?;
+        Ok(self.on_mesh.approach(self.navs[navmesh].mesh(), id, target, stop_distance)?)
+    }
+
+    /// Has an agent chase another, of any size, until their centers are `stop_distance` apart or
+    /// they touch, and again whenever that one moves off. It never pushes the one that it follows.
+    ///
+    /// # Errors
+    /// Either agent is not there, they are the same, or the distance is negative or not finite.
+    pub fn follow(
+        &mut self,
+        nav: &Nav,
+        id: AgentId,
+        other: AgentId,
+        stop_distance: f32,
+    ) -> Result<()> {
+        let navmesh = self.navmesh_of(nav, id)?;
+        Ok(self.on_mesh.follow(self.navs[navmesh].mesh(), id, other, stop_distance)?)
+    }
+
+    /// Moves an agent by the level part of a displacement over the next `seconds`, as a blow does.
+    /// See [`crowd::Crowd::push`].
+    ///
+    /// # Errors
+    /// There is no such agent, or a number is out of range.
+    pub fn push(&mut self, id: AgentId, by: impl Into<[f32; 3]>, seconds: f32) -> Result<()> {
+        Ok(self.on_mesh.push(id, self.navs[0].to_mesh(by)?, seconds)?)
+    }
+
+    /// Sets how many agents may be on the link with this id at once, such as 1 for a ladder; `None`,
+    /// as at first, is any number. The rest queue. At 0 all do, as for a lift that is away.
+    pub fn set_link_capacity(&mut self, link: u32, capacity: Option<usize>) {
+        self.on_mesh.set_link_capacity(link, capacity);
+    }
+
+    /// What happened in the last tick, in order. With these a game need not look at every agent.
+    pub fn events(&self) -> &[Event] {
+        self.on_mesh.events()
     }
 
     /// Has an agent walk at the level part of a velocity, up to its speed, as a player does.
@@ -137,7 +201,7 @@ impl Crowd {
     /// # Errors
     /// There is no such agent, or the velocity is not finite.
     pub fn set_velocity(&mut self, id: AgentId, velocity: impl Into<[f32; 3]>) -> Result<()> {
-        Ok(self.on_mesh.set_velocity(id, self.nav.to_mesh(velocity)?)?)
+        Ok(self.on_mesh.set_velocity(id, self.navs[0].to_mesh(velocity)?)?)
     }
 
     /// Takes away an agent's target or velocity.
@@ -153,8 +217,8 @@ impl Crowd {
     /// # Errors
     /// As [`Crowd::set_target`].
     pub fn teleport(&mut self, nav: &Nav, id: AgentId, point: impl Into<[f32; 3]>) -> Result<()> {
-        let to = self.locate(nav, id, point.into())?;
-        Ok(self.on_mesh.teleport(nav.mesh(), id, to)?)
+        let (navmesh, to) = self.locate(nav, id, point.into())?;
+        Ok(self.on_mesh.teleport(self.navs[navmesh].mesh(), id, to)?)
     }
 
     /// Gives an agent other settings. With another filter, it plans again.
@@ -178,8 +242,8 @@ impl Crowd {
     /// # Errors
     /// There is no such agent, it is not on a link, or `nav` is not this crowd's.
     pub fn finish_link(&mut self, nav: &Nav, id: AgentId) -> Result<()> {
-        self.follow(nav)?;
-        Ok(self.on_mesh.finish_link(nav.mesh(), id)?)
+        let navmesh = self.navmesh_of(nav, id)?;
+        Ok(self.on_mesh.finish_link(self.navs[navmesh].mesh(), id)?)
     }
 
     /// Plans paths within the budget, and moves every agent for `dt` seconds.
@@ -187,21 +251,47 @@ impl Crowd {
     /// # Errors
     /// `dt` is negative, not finite or [too long](crowd::Crowd::steps_in), or `nav` is not this crowd's.
     pub fn tick(&mut self, nav: &Nav, dt: f32) -> Result<()> {
-        self.follow(nav)?;
-        Ok(self.on_mesh.tick(nav.mesh(), dt)?)
+        self.update(nav)?;
+        Ok(self.on_mesh.tick_on(&Vec::from_iter(self.navs.iter().map(Nav::mesh)), dt)?)
     }
 
-    fn locate(&mut self, nav: &Nav, id: AgentId, point: [f32; 3]) -> Result<Location> {
-        self.follow(nav)?;
-        nav.query().with_filter(self.on_mesh.agent(id)?.settings().filter()).locate(point)
+    fn wrap<'a>(&'a self, on_mesh: &'a crowd::Agent) -> Agent<'a> {
+        Agent { on_mesh, nav: &self.navs[on_mesh.navmesh()] }
     }
 
-    fn follow(&mut self, nav: &Nav) -> Result<()> {
-        let [own, given] = [&self.nav, nav].map(|nav| (nav.agent_name(), nav.frame()));
-        if own != given {
-            return Err(ErrorKind::Mismatch.because(format_args!("this crowd walks on the navmesh of `{}` in the frame {:?}, not of `{}` in {:?}; use `for_agent`, or make a crowd for each navmesh", own.0, own.1, given.0, given.1)));
+    fn navmesh_of(&mut self, nav: &Nav, id: AgentId) -> Result<usize> {
+        self.update(nav)?;
+        Ok(self.on_mesh.agent(id)?.navmesh())
+    }
+
+    /// The number of an agent's navmesh, and the place on it.
+    fn locate(&mut self, nav: &Nav, id: AgentId, point: [f32; 3]) -> Result<(usize, Location)> {
+        let navmesh = self.navmesh_of(nav, id)?;
+        let settings = self.on_mesh.agent(id)?.settings();
+        Ok((navmesh, self.locate_on(&self.navs[navmesh], settings, point)?))
+    }
+
+    fn locate_on(&self, nav: &Nav, settings: &AgentSettings, point: [f32; 3]) -> Result<Location> {
+        let query = nav.query().with_filter(settings.filter());
+        self.extents.map_or(query, |extents| query.with_extents(extents)).locate(point)
+    }
+
+    /// Takes each of its navmeshes from a later state.
+    fn update(&mut self, nav: &Nav) -> Result<()> {
+        if std::ptr::eq(self.navs[0].world(), nav.world()) {
+            return Ok(());
         }
-        self.nav = nav.clone();
+        let later = self.navs.iter().map(|own| {
+            let later = nav.for_agent(own.agent_name()).ok().filter(|it| it.frame() == own.frame());
+            later.ok_or_else(|| {
+                ErrorKind::Mismatch.because(format_args!(
+                    "this crowd walks on a navmesh for `{}` in the frame {:?}, and that level has none; make a crowd for each level",
+                    own.agent_name(),
+                    own.frame()
+                ))
+            })
+        });
+        self.navs = later.collect::<Result<_>>()?;
         Ok(())
     }
 }
@@ -210,6 +300,11 @@ impl<'a> Agent<'a> {
     /// Its handle.
     pub fn id(&self) -> AgentId {
         self.on_mesh.id()
+    }
+
+    /// The latest state that the crowd was given, for the navmesh that it walks on.
+    pub fn nav(&self) -> &'a Nav {
+        self.nav
     }
 
     /// Where its feet are: on the ground, unless it is crossing a link.
@@ -233,6 +328,21 @@ impl<'a> Agent<'a> {
     /// Its target, if it has one.
     pub fn target(&self) -> Option<[f32; 3]> {
         self.on_mesh.target().map(|point| self.nav.underfoot(point))
+    }
+
+    /// The agent that it follows, if any.
+    pub fn followed(&self) -> Option<AgentId> {
+        self.on_mesh.followed()
+    }
+
+    /// Whether it is standing in the queue at a link.
+    pub fn is_queuing(&self) -> bool {
+        self.on_mesh.is_queuing()
+    }
+
+    /// Whether a [push](Crowd::push) is moving it.
+    pub fn is_pushed(&self) -> bool {
+        self.on_mesh.is_pushed()
     }
 
     /// The link that it is on, if it is on one.
@@ -294,6 +404,8 @@ mod tests {
             crowd.teleport(&nav, id, [90.0, 0.0, 0.0]).unwrap_err().kind(),
             ErrorKind::OffMesh
         );
+        crowd.set_extents(Some([99.0; 3]));
+        crowd.teleport(&nav, id, [90.0, 0.0, 0.0])?;
         crowd.remove(id)?;
         assert_eq!(crowd.stop(id).unwrap_err().kind(), ErrorKind::NotFound);
         Ok(())

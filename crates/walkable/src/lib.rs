@@ -31,7 +31,7 @@ pub use walkable_slide as slide;
 
 pub use bake::{Bake, Progress, bake, merge};
 pub use check::{Check, Finding, FindingKind, Findings};
-pub use crowd::{AgentId, AgentSettings, AgentState, LinkMode};
+pub use crowd::{AgentId, AgentSettings, AgentState, Event, EventKind, LinkMode};
 pub use crowds::{Agent, Crowd};
 pub use detour::{
     AgentSize, FileFormat, Filter, Link, LinkKind, PathOptions, PathStatus, RefWidth,

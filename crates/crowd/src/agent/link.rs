@@ -6,10 +6,10 @@ use walkable_slide::Mover;
 
 use super::Agent;
 use crate::LinkMode;
-use crate::avoid::{Avoidance, Body, Rank, Scene, Seniority};
+use crate::avoid::{Avoidance, Body, Claim, Rank, Scene, Seniority};
 use crate::plane::{at_most, flat};
 
-/// How many beats an agent hangs on a link for want of room before it goes on regardless.
+/// How long, in its time scale, an agent hangs on a link for want of room before it goes on regardless.
 const MOST_WAIT: f32 = 20.0;
 
 /// A link, in the direction in which it is being taken.
@@ -20,16 +20,31 @@ pub struct LinkCrossing {
     kind: LinkKind,
     polygon: PolyRef,
     ends: [Location; 2],
+    is_forward: bool,
 }
 
 impl LinkCrossing {
-    /// The crossing of `link` from one polygon to another, if it joins them.
-    pub(crate) fn between(from: PolyRef, link: Polygon<'_>, to: PolyRef) -> Option<Self> {
+    /// The crossing of `link` from one polygon to another, if it joins them. Where they are the
+    /// same, it starts at the end that is nearer to the walker.
+    pub(crate) fn between(
+        from: PolyRef,
+        link: Polygon<'_>,
+        to: PolyRef,
+        walker: [f32; 3],
+    ) -> Option<Self> {
+        let own = link.link()?;
         let [start, end] = link.link_ends()?;
-        let ends = [[start, end], [end, start]]
-            .into_iter()
-            .find(|ends| ends.map(|end| end.polygon()) == [from, to])?;
-        link.link().map(|it| Self { id: it.id(), kind: it.kind(), polygon: link.id(), ends })
+        let ways = [([start, end], true), ([end, start], false)].into_iter();
+        let ways = ways.take(1 + usize::from(own.both_ways()));
+        let distance = |ends: &[Location; 2]| Vec3::from(ends[0].point()).distance(walker.into());
+        let (ends, is_forward) = ways
+            .filter(|(ends, _)| ends.map(|end| end.polygon()) == [from, to])
+            .min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)))?;
+        Some(Self { id: own.id(), kind: own.kind(), polygon: link.id(), ends, is_forward })
+    }
+
+    pub(crate) fn is_forward(&self) -> bool {
+        self.is_forward
     }
 
     /// The link's [id](walkable_detour::Link::id).
@@ -101,7 +116,9 @@ impl Agent {
             covered: 0.0,
         }));
         self.corridor.pass(crossing);
-        self.forget_aim();
+        self.lookout.aim = None;
+        self.is_queuing = false;
+        self.knockback = None;
         if is_manual {
             self.velocity = Vec2::ZERO;
         }
@@ -129,20 +146,23 @@ impl Agent {
         let swept = Body { feet: own.feet - stride, head: own.head + stride, ..*own };
         avoidance.look(scene, (&swept, index), 2.0 * stride);
         let is_blocked = avoidance.bodies(scene).any(|other| {
-            let center = Vec3::new(other.place.x, other.feet, other.place.y);
+            let center = other.position();
             let room = own.radius + other.radius;
             flat(next.into()).distance_squared(other.place) < room * room
                 && next.distance_squared(center) < transit.position.distance_squared(center)
         });
-        self.temper.rank = Rank::new(settings.priority(), Seniority::DRIVEN);
-        self.temper.push = at_most(flat(way.into()) / scene.dt, settings.speed());
-        (self.temper.is_walking, self.temper.is_yielding) = (false, false);
+        let rank = Rank::new(settings.priority(), Seniority::DRIVEN);
+        self.claim =
+            Claim::unconditional(at_most(flat(way.into()) / scene.dt, settings.speed()), rank);
+        self.is_walking = false;
         if transit.waited < MOST_WAIT {
             // Those on the ground move in the same step, so only half of each gap is its own.
-            let share = avoidance.safe_share(scene, own, flat(next.into()) - own.place);
+            let share = avoidance.safe_share(flat(next.into()) - own.place);
             let share = if is_blocked { 0.0 } else { share };
+            // Keeping behind a slower one is not waiting.
+            transit.waited =
+                if share < 0.1 { transit.waited + scene.dt / settings.time_scale() } else { 0.0 };
             if share < 1.0 {
-                transit.waited += (1.0 - share) * scene.dt / settings.beat();
                 stride *= share;
                 next = transit.point_at(transit.covered + stride);
             }

@@ -1,23 +1,27 @@
 //! One member of a crowd.
 
+mod heading;
 mod link;
+mod progress;
 mod route;
 mod step;
-mod temper;
 
 use glam::{Vec2, Vec3};
+use heading::Lookout;
 pub use link::LinkCrossing;
 use link::Transit;
-use route::{Lookout, Outcome};
+use progress::Progress;
+use route::Outcome;
 pub(crate) use route::{Request, Target};
+use step::Knockback;
 pub(crate) use step::Scratch;
-use temper::Temper;
 use walkable_detour::Location;
 use walkable_slide::Mover;
 
-use crate::avoid::{Body, Rank, Seniority};
+use crate::avoid::{Body, Claim, Goal, Rank, Seniority};
+use crate::corridor::BarredPortals;
 use crate::plane::{flat, raise};
-use crate::{AgentId, AgentSettings, Corridor};
+use crate::{AgentId, AgentSettings, Corridor, Event, EventKind};
 
 /// What an agent is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,11 +32,11 @@ pub enum AgentState {
     Idle,
     /// It is waiting for a path, and meanwhile walks as much of one as it has.
     Planning,
-    /// It is on its way to its target, or is walking at the velocity that it was given.
+    /// It is on its way to its target, perhaps in the queue at a link, or is walking at the velocity that it was given.
     Moving,
     /// It is crossing a link, or waiting for the game to take it across. See [`Agent::link`].
     OnLink,
-    /// It is at its target, or as near as the agents already there allow. If it has to step aside,
+    /// It is at its target or within its stopping distance, or as near as the agents already there allow. If it has to step aside,
     /// it goes back afterward.
     Arrived,
     /// No path leads to its target. It goes as near as the search came, and tries again whenever the
@@ -55,6 +59,7 @@ pub(crate) enum Order {
 #[doc(alias = "dtCrowdAgent")]
 pub struct Agent {
     id: AgentId,
+    navmesh: usize,
     settings: AgentSettings,
     mover: Mover,
     velocity: Vec2,
@@ -64,15 +69,24 @@ pub struct Agent {
     outcome: Outcome,
     pub(crate) request: Request,
     lookout: Lookout,
-    temper: Temper,
+    progress: Progress,
+    claim: Claim,
+    goal: Goal,
+    barred: BarredPortals,
+    knockback: Option<Knockback>,
+    is_walking: bool,
+    is_queuing: bool,
+    /// Its state, and whether it was blocked, as the game last heard.
+    reported: (AgentState, bool),
     transit: Option<Box<Transit>>,
     is_off_mesh: bool,
 }
 
 impl Agent {
-    pub(crate) fn new(id: AgentId, at: Location, settings: AgentSettings) -> Self {
+    pub(crate) fn new(id: AgentId, navmesh: usize, at: Location, settings: AgentSettings) -> Self {
         Self {
             id,
+            navmesh,
             settings,
             mover: Mover::new(at),
             velocity: Vec2::ZERO,
@@ -81,7 +95,14 @@ impl Agent {
             outcome: Outcome::Unknown,
             request: Request::default(),
             lookout: Lookout::default(),
-            temper: Temper::default(),
+            progress: Progress::default(),
+            claim: Claim::default(),
+            goal: Goal::NOWHERE,
+            barred: BarredPortals::default(),
+            knockback: None,
+            is_walking: false,
+            is_queuing: false,
+            reported: (AgentState::Idle, false),
             transit: None,
             is_off_mesh: false,
         }
@@ -90,6 +111,11 @@ impl Agent {
     /// Its handle.
     pub fn id(&self) -> AgentId {
         self.id
+    }
+
+    /// The number of the navmesh that it walks on. See [`Crowd::add_on`](crate::Crowd::add_on).
+    pub fn navmesh(&self) -> usize {
+        self.navmesh
     }
 
     /// Where its feet are: on the ground, unless it is crossing a link.
@@ -119,7 +145,9 @@ impl Agent {
             (Order::Stand, _) => AgentState::Idle,
             (Order::Seek(_), Outcome::Unknown) => AgentState::Planning,
             (Order::Seek(_), Outcome::Short) => AgentState::Unreachable,
-            (Order::Seek(_), Outcome::Reaches) if self.temper.has_arrived() => AgentState::Arrived,
+            (Order::Seek(_), Outcome::Reaches) if self.progress.has_arrived() => {
+                AgentState::Arrived
+            }
             (Order::Seek(_) | Order::Drive(_), _) => AgentState::Moving,
         }
     }
@@ -128,6 +156,21 @@ impl Agent {
     #[doc(alias = "targetPos")]
     pub fn target(&self) -> Option<[f32; 3]> {
         self.seeking().map(|target| target.point)
+    }
+
+    /// The agent that it follows, if any. [`Self::target`] is where that was last seen.
+    pub fn followed(&self) -> Option<AgentId> {
+        self.seeking()?.agent
+    }
+
+    /// Whether it is standing in the queue at a link.
+    pub fn is_queuing(&self) -> bool {
+        self.is_queuing
+    }
+
+    /// Whether a [push](crate::Crowd::push) is moving it.
+    pub fn is_pushed(&self) -> bool {
+        self.knockback.is_some_and(|knockback| knockback.seconds > 0.0)
     }
 
     /// The link that it is on, if it is on one.
@@ -153,10 +196,29 @@ impl Agent {
         }
     }
 
+    /// Whether anything has happened to it that [`Self::report`] would tell.
+    pub(crate) fn has_news(&self) -> bool {
+        self.reported != (self.state(), self.progress.is_blocked())
+    }
+
+    pub(crate) fn report(&mut self, events: &mut Vec<Event>) {
+        let now = (self.state(), self.progress.is_blocked());
+        let before = std::mem::replace(&mut self.reported, now);
+        let blocked = (now.1 && !before.1).then_some(EventKind::Blocked);
+        let kinds = EventKind::between(before.0, now.0).chain(blocked);
+        events.extend(kinds.map(|kind| Event { agent: self.id, kind }));
+    }
+
     pub(crate) fn body(&self) -> Body {
         let position = self.position();
-        // Nothing can move a post, so it outranks everything.
-        let priority = if self.settings.speed() > 0.0 { self.settings.priority() } else { u8::MAX };
+        let is_pushable = self.settings.pushable() && self.settings.speed() > 0.0;
+        let rank = self.claim.rank.max(Rank::new(self.settings.priority(), Seniority::NONE));
+        let is_idle = match self.order {
+            Order::Stand => true,
+            Order::Drive(velocity) => velocity == Vec2::ZERO,
+            Order::Seek(_) => self.settings.speed() == 0.0,
+        };
+        let here = Goal { point: Vec3::from(position), remaining: 0.0, ..Goal::NOWHERE };
         Body {
             place: flat(position),
             radius: self.settings.radius(),
@@ -164,13 +226,13 @@ impl Agent {
             // Rounding must not leave it with no height.
             head: (position[1] + self.settings.height()).next_up(),
             velocity: self.velocity,
-            push: self.temper.push,
-            rank: self.temper.rank.max(Rank::new(priority, Seniority::NONE)),
-            goal: self.seeking().map_or(Vec3::NAN, |_| self.corridor.end().point().into()),
+            claim: Claim { rank, ..self.claim },
+            goal: if is_idle { here } else { self.goal },
             is_solid: !self.is_off_mesh && !self.transit.as_ref().is_some_and(|on| on.is_manual),
-            is_walking: self.temper.is_walking && self.settings.avoidance(),
-            is_settled: self.temper.is_settled(),
-            is_leading: !self.temper.is_yielding,
+            is_pushable,
+            is_walking: self.is_walking && self.settings.avoidance(),
+            is_settled: self.transit.is_none()
+                && (is_idle || self.is_queuing || self.progress.has_arrived()),
         }
     }
 }

@@ -4,33 +4,23 @@ use glam::{Vec2, Vec3};
 use walkable_detour::{Location, NavMesh};
 use walkable_slide::Mover;
 
-use super::{Agent, Order, Temper};
-use crate::corridor::{Aim, Shortcuts, Turn, TurnKind};
-use crate::plane::{at_most, flat, rounding};
-use crate::{AgentSettings, Corridor};
+use super::progress::BLOCKED_TIME;
+use super::{Agent, AgentState, Order, Progress};
+use crate::corridor::{Aim, BarredPortals, Shortcuts, TurnKind};
+use crate::plane::flat;
+use crate::{AgentId, AgentSettings, Corridor};
 
-/// The room, in radii, that an agent leaves when it rounds a corner.
-const CLEARANCE: f32 = 0.6;
-/// How far ahead on its way, in radii, an agent heads for. It rounds off the corners.
-const LEAD: f32 = 1.2;
-/// How far, in radii, an agent walks before it works out its next turns again.
-const AIM_AGAIN: f32 = 4.0;
-/// How near a turn, in radii, it does so on every step.
-const AT_TURN: f32 = 0.3;
-/// The strain at which it does so far sooner, and how soon.
-const HINDERED: f32 = 0.7;
-const HINDERED_AIM_AGAIN: f32 = 0.5;
-/// How many corners it may cut in one step.
-const MOST_CUTS: usize = 3;
 /// A target that has moved by less than this share of its distance is reached the same way.
 const SAME_WAY: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Target {
-    /// As it was given.
-    pub(super) point: [f32; 3],
+    /// As it was given, or where the followed agent was last seen.
+    pub(crate) point: [f32; 3],
     /// The nearest ground, which differs once the navmesh has changed there.
     pub(crate) location: Location,
+    pub(crate) stop_distance: f32,
+    pub(crate) agent: Option<AgentId>,
 }
 
 /// What is known of the way to the target.
@@ -46,6 +36,8 @@ pub(super) enum Outcome {
 pub(crate) struct Request {
     /// It needs a path.
     pub(crate) is_open: bool,
+    /// Where the target was when it last asked.
+    pub(crate) asked_for: [f32; 3],
     /// The planner has yet to hear of that.
     pub(crate) is_new: bool,
     /// Its corridor may have a shorter way.
@@ -54,37 +46,80 @@ pub(crate) struct Request {
     pub(crate) is_queued: [bool; 3],
 }
 
-/// What an agent remembers of its surroundings from step to step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Lookout {
-    aim: Option<Aim>,
-    aimed_from: Vec2,
-    /// The corner that it last tried to cut.
-    tried: Vec2,
-    /// The gap within which it had enough neighbors to watch.
-    pub(super) enough: Option<f32>,
-    pub(super) is_at_wall: bool,
-}
-
-/// Where the corridor leads from here.
-#[derive(Clone, Copy)]
-pub(super) struct Heading {
-    pub(super) direction: Vec2,
-    pub(super) next: Turn,
-    /// The distance to the end, or infinity while that is out of sight.
-    pub(super) remaining: f32,
-}
-
 impl Agent {
-    pub(crate) fn seek(&mut self, location: Location) {
-        let target = Target { point: location.point(), location };
-        match self.seeking() {
-            Some(old) if old == target => return,
-            Some(old) if self.is_same_way(old, target) => self.temper.set_out(),
-            _ => self.forget_route(),
+    /// Gives it a target, or moves the one that it has.
+    pub(crate) fn seek(&mut self, mesh: &NavMesh, target: Target) {
+        let old = self.seeking();
+        if old == Some(target) {
+            return;
         }
-        (self.order, self.outcome) = (Order::Seek(target), Outcome::Unknown);
-        self.ask_for_path();
+        let is_same = old.is_some_and(|old| {
+            let has_moved_little =
+                flat(old.point).distance(flat(target.point)) < self.settings.radius();
+            old.agent == target.agent
+                && (old.agent.is_some()
+                    || has_moved_little
+                    || self.is_same_way(old.point, target.point))
+        });
+        self.order = Order::Seek(target);
+        if !is_same {
+            self.forget_route();
+            self.outcome = Outcome::Unknown;
+            return self.ask_for_path();
+        }
+        if self.barred.is_retreating {
+            return;
+        }
+        // The game is told anew when it arrives at what the game has set anew.
+        let is_restated = target.agent.is_none() && target.stop_distance == 0.0;
+        if is_restated || old.is_some_and(|old| old.stop_distance != target.stop_distance) {
+            self.progress.set_out();
+        }
+        // The corridor's end follows the target, and only one that has gone far needs a search.
+        let is_dragged = self.outcome == Outcome::Reaches && self.drag_end(mesh, target);
+        let is_planned = self.is_same_way(self.request.asked_for, target.point);
+        let needs_search = match self.outcome {
+            Outcome::Reaches => !is_dragged || (!is_planned && self.corridor.polygons().len() > 1),
+            Outcome::Short => !is_planned || is_restated,
+            Outcome::Unknown => true,
+        };
+        if needs_search {
+            if is_restated && !is_dragged {
+                self.outcome = Outcome::Unknown;
+            }
+            self.ask_for_path();
+        }
+    }
+
+    fn drag_end(&mut self, mesh: &NavMesh, target: Target) -> bool {
+        let old = self.corridor.end().polygon();
+        let filter = self.settings.filter();
+        let is_dragged =
+            self.is_within_reach(target) && self.corridor.drag_end(mesh, target.location, filter);
+        let is_far = |aim: &Aim| aim.second.kind != TurnKind::End;
+        self.lookout
+            .aim
+            .take_if(|aim| is_dragged && !(is_far(aim) && old == target.location.polygon()));
+        is_dragged
+    }
+
+    /// Whether standing on a target's ground is standing near enough to it.
+    fn is_within_reach(&self, target: Target) -> bool {
+        let offset = flat(target.point).distance(flat(target.location.point()));
+        offset <= self.settings.radius().max(target.stop_distance)
+    }
+
+    /// Keeps its target on the agent that it follows, which stands `on` this navmesh or another.
+    pub(crate) fn watch(&mut self, mesh: &NavMesh, on: Location, is_same_navmesh: bool) {
+        let Some(old) = self.seeking().filter(|old| old.point != on.point()) else { return };
+        let filter = self.settings.filter();
+        let is_open = || mesh.polygon(on.polygon()).is_ok_and(|polygon| filter.passes(polygon));
+        let ground =
+            if is_same_navmesh && is_open() { Ok(on) } else { mesh.snap(on.point(), filter) };
+        self.seek(
+            mesh,
+            Target { point: on.point(), location: ground.unwrap_or(old.location), ..old },
+        );
     }
 
     /// Gives it an order that needs no path.
@@ -92,12 +127,17 @@ impl Agent {
         if self.seeking().is_some() {
             self.forget_route();
         }
-        (self.order, self.request.is_open) = (order, false);
+        self.order = order;
+        self.request.is_open = false;
     }
 
     pub(crate) fn teleport(&mut self, to: Location) {
-        (self.mover, self.velocity) = (Mover::new(to), Vec2::ZERO);
-        (self.transit, self.is_off_mesh, self.outcome) = (None, false, Outcome::Unknown);
+        self.mover = Mover::new(to);
+        self.velocity = Vec2::ZERO;
+        self.transit = None;
+        self.knockback = None;
+        self.is_off_mesh = false;
+        self.outcome = Outcome::Unknown;
         self.corridor.reset(to);
         self.forget_route();
         self.ask_for_path();
@@ -110,28 +150,52 @@ impl Agent {
     pub(crate) fn ask_for_path(&mut self) {
         self.request.is_open = self.seeking().is_some();
         self.request.is_new = self.request.is_open;
+        self.request.asked_for = self.target().unwrap_or_default();
     }
 
-    pub(crate) fn is_same_way(&self, old: Target, new: Target) -> bool {
-        let [old, new, own] = [old.point, new.point, self.position()].map(Vec3::from);
+    pub(crate) fn is_same_way(&self, old: [f32; 3], new: [f32; 3]) -> bool {
+        let [old, new, own] = [old, new, self.position()].map(Vec3::from);
         old.distance(new) <= SAME_WAY * own.distance(new)
     }
 
+    /// Notes the state that a call of the game's has left, so that coming out of it is an event.
+    pub(crate) fn acknowledge(&mut self) {
+        if matches!(self.state(), AgentState::Idle | AgentState::Planning | AgentState::Moving)
+            && self.reported.0 != AgentState::OnLink
+        {
+            self.reported.0 = self.state();
+        }
+    }
+
+    pub(crate) fn barred(&self) -> &BarredPortals {
+        &self.barred
+    }
+
     /// Takes the corridor that a search for `sought` ended with.
-    pub(crate) fn adopt(&mut self, corridor: &mut Corridor, sought: Target, is_complete: bool) {
+    pub(crate) fn adopt(
+        &mut self,
+        mesh: &NavMesh,
+        corridor: &mut Corridor,
+        sought: Target,
+        is_complete: bool,
+    ) {
         std::mem::swap(&mut self.corridor, corridor);
         self.lookout.aim = None;
-        let is_near =
-            |a: [f32; 3], b: [f32; 3]| flat(a).distance(flat(b)) <= self.settings.radius();
-        let reaches = is_complete && is_near(sought.point, sought.location.point());
+        self.barred.is_retreating = false;
+        let end = self.corridor.end().point();
+        // Prey behind a railing is reached from this side of it.
+        let is_near_enough = Vec3::from(end).distance(sought.point.into()) < sought.stop_distance;
+        let reaches = (is_complete && self.is_within_reach(sought)) || is_near_enough;
         let outcome = if reaches { Outcome::Reaches } else { Outcome::Short };
         // An agent that has arrived stays so when its tile is only rebuilt.
-        let is_same_end = reaches || is_near(corridor.end().point(), self.corridor.end().point());
+        let is_same_end =
+            reaches || flat(corridor.end().point()).distance(flat(end)) <= self.settings.radius();
         if outcome != self.outcome || !is_same_end {
-            self.temper.set_out();
+            self.progress.set_out();
         }
         self.outcome = outcome;
-        self.request.is_open = self.seeking() != Some(sought);
+        let target = self.seeking().unwrap_or(sought);
+        self.request.is_open = target != sought && !(is_complete && self.drag_end(mesh, target));
     }
 
     /// Takes the start of a path, to walk while it waits, unless it has something better.
@@ -139,13 +203,15 @@ impl Agent {
         if self.corridor.polygons().len() == 1 && self.outcome == Outcome::Unknown {
             std::mem::swap(&mut self.corridor, corridor);
             self.lookout.aim = None;
-            self.temper.set_out();
+            self.progress.set_out();
         }
     }
 
     /// Gives up on a target that has no ground near it, until the navmesh changes.
     pub(crate) fn give_up(&mut self) {
-        (self.outcome, self.request.is_open) = (Outcome::Short, false);
+        self.outcome = Outcome::Short;
+        self.barred.is_retreating = false;
+        self.request.is_open = false;
     }
 
     pub(crate) fn search_for_shortcut(
@@ -154,7 +220,7 @@ impl Agent {
         budget: usize,
         memory: &mut Shortcuts,
     ) {
-        let filter = self.settings.filter();
+        let filter = &self.barred.over(&self.settings);
         if self.corridor.shortcut_by_search(mesh, filter, budget, memory) == Ok(true) {
             self.lookout.aim = None;
         }
@@ -179,10 +245,10 @@ impl Agent {
             target.location = mesh.snap(target.point, filter).unwrap_or(target.location);
         }
         if was_cut == Some(false) && self.outcome == Outcome::Reaches && !is_displaced {
-            self.request.wants_shortcut |= !self.temper.has_arrived();
+            self.request.wants_shortcut |= !self.progress.has_arrived();
             return;
         }
-        if self.outcome == Outcome::Reaches && !self.temper.is_settled() {
+        if self.outcome == Outcome::Reaches && !self.progress.is_resting() {
             self.outcome = Outcome::Unknown;
         }
         self.ask_for_path();
@@ -190,7 +256,8 @@ impl Agent {
 
     /// Brings the corridor along after a move.
     pub(super) fn track(&mut self, mesh: &NavMesh) {
-        let (here, before) = (self.mover.location(), self.corridor.polygons().len());
+        let here = self.mover.location();
+        let before = self.corridor.polygons().len();
         if self.seeking().is_none() {
             return self.corridor.reset(here);
         }
@@ -201,6 +268,9 @@ impl Agent {
             self.outcome = Outcome::Unknown;
             self.ask_for_path();
         }
+        if has_crossed && self.barred.is_retreating {
+            self.ask_for_path();
+        }
         if has_crossed {
             let passed = before.saturating_sub(self.corridor.polygons().len());
             self.lookout.aim =
@@ -209,53 +279,29 @@ impl Agent {
         }
     }
 
-    /// `None` if the corridor is broken.
-    pub(super) fn heading(&mut self, mesh: &NavMesh, memory: &mut Shortcuts) -> Option<Heading> {
-        let (place, radius) = (flat(self.mover.position()), self.settings.radius());
-        let is_within =
-            |other: Vec2, radii: f32| place.distance_squared(other) < (radii * radius).powi(2);
-        // Pushed behind a corner, it may be kept off the wall and so never touch it.
-        let is_hindered = self.lookout.is_at_wall || self.temper.strain > HINDERED;
-        let known = self.lookout.aim.filter(|aim| {
-            is_within(
-                self.lookout.aimed_from,
-                if is_hindered { HINDERED_AIM_AGAIN } else { AIM_AGAIN },
-            ) && !is_within(aim.first.place, AT_TURN)
-        });
-        let Aim { first, second } = known.or_else(|| self.take_aim(mesh, memory))?;
-        let (distance, onward) = (place.distance(first.place), second.place - first.place);
-        // Against a wall, cutting the corner would only press the agent into it.
-        let lead = if is_hindered { 0.0 } else { (LEAD * radius - distance).max(0.0) };
-        let toward = first.place + at_most(onward, lead) - place;
-        let remaining =
-            if second.kind == TurnKind::End { distance + onward.length() } else { f32::INFINITY };
-        Some(Heading { direction: toward.normalize_or_zero(), next: first, remaining })
-    }
-
-    fn take_aim(&mut self, mesh: &NavMesh, memory: &mut Shortcuts) -> Option<Aim> {
-        let (filter, place) = (self.settings.filter(), flat(self.mover.position()));
-        let clearance = self.settings.radius() * CLEARANCE + rounding(place);
-        let mut aim = self.corridor.aim(mesh, filter, clearance)?;
-        let has_walked = place.distance(self.lookout.aimed_from) > self.settings.radius();
-        for _ in 0..MOST_CUTS {
-            let is_new =
-                std::mem::replace(&mut self.lookout.tried, aim.first.place) != aim.first.place;
-            let is_due = is_new || has_walked;
-            if !is_due || !self.corridor.cut_corner(mesh, filter, aim, memory) {
-                break;
-            }
-            aim = self.corridor.aim(mesh, filter, clearance)?;
-        }
-        (self.lookout.aim, self.lookout.aimed_from) = (Some(aim), place);
-        Some(aim)
-    }
-
-    pub(super) fn forget_aim(&mut self) {
+    /// Has it look for a way that avoids the portal held by one who will not move.
+    pub(super) fn go_another_way(&mut self, mesh: &NavMesh, blocker: Vec2) {
+        let portal =
+            self.barred.may_grow(BLOCKED_TIME).then(|| self.corridor.portal_at(mesh, blocker));
+        let Some(portal @ [before, after]) = portal.flatten() else { return };
+        self.barred.add(portal);
+        // No search sees what is in the polygon that it starts from, so the agent steps back first.
+        let start = self.corridor.start();
+        let back = mesh.polygon(before).ok().filter(|_| after == start.polygon());
+        let Some(back) = back.filter(|&back| self.settings.filter().passes(back)) else {
+            return self.ask_for_path();
+        };
+        self.corridor.reset(start);
+        let inside = back.closest_point(back.center());
+        self.barred.is_retreating = self.corridor.drag_end(mesh, inside, self.settings.filter());
         self.lookout.aim = None;
     }
 
     fn forget_route(&mut self) {
         self.corridor.reset(self.corridor.start());
-        (self.lookout.aim, self.temper) = (None, Temper::default());
+        self.lookout.aim = None;
+        self.progress = Progress::default();
+        self.barred = BarredPortals::default();
+        self.is_queuing = false;
     }
 }

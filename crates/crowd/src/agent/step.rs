@@ -1,25 +1,42 @@
 //! One step of one agent: what it wants, what the others allow, and the move.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use walkable_slide::Outcome as Slid;
 
-use super::route::Heading;
+use super::progress::Stride;
 use super::{Agent, Order};
-use crate::avoid::{Avoidance, Body, Intent, Rank, Scene, Seniority};
+use crate::avoid::{Avoidance, Body, Choice, Claim, Goal, Intent, Rank, Scene, Seniority};
 use crate::corridor::TurnKind;
 use crate::plane::{at_most, flat, raise, rounding};
 use crate::{LinkCrossing, Shortcuts};
 
 /// Within this many radii of its goal, an agent is there.
-const THERE: f32 = 0.01;
+const ARRIVAL_TOLERANCE: f32 = 0.01;
 /// How many radii an agent may be nudged from its place without going back.
-const NUDGE: f32 = 0.15;
+const REST_TOLERANCE: f32 = 0.15;
 /// Within this many radii of a link, an agent takes it.
-const AT_LINK: f32 = 0.5;
+const LINK_TOLERANCE: f32 = 0.5;
+/// How many radii from a link the queue for it begins.
+const QUEUE_DISTANCE: f32 = 3.0;
 /// The widest gap, in radii, at which another agent is noticed.
 const SIGHT: f32 = 8.0;
-/// The share of its acceleration that an agent plans to brake with.
-const BRAKING: f32 = 0.7;
+
+/// What is left of the pushes that the game has given an agent.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Knockback {
+    by: Vec2,
+    pub(super) seconds: f32,
+}
+
+/// What an agent wants of a step.
+#[derive(Default)]
+struct Wish {
+    velocity: Vec2,
+    /// The link that it is making for.
+    link: Option<LinkCrossing>,
+    /// Whether it may not enter that yet.
+    must_queue: bool,
+}
 
 /// Memory that one thread reuses from agent to agent.
 #[derive(Default)]
@@ -40,94 +57,187 @@ impl Agent {
             self.cross(scene, index, &mut scratch.avoidance);
             return None;
         }
+        let own = &scene.bodies[index as usize];
         if self.is_off_mesh || self.settings.speed() == 0.0 {
-            (self.velocity, self.temper.push, self.temper.is_walking) =
-                (Vec2::ZERO, Vec2::ZERO, false);
+            self.velocity = Vec2::ZERO;
+            self.claim = Claim::default();
+            self.is_walking = false;
+            self.knockback = None;
             return None;
         }
-        let (own, beats) = (&scene.bodies[index as usize], scene.dt / self.settings.beat());
-        self.temper.rest(own.place, own.radius * NUDGE + rounding(own.place), beats);
-        let heading = self.find_heading(scene, own, &mut scratch.shortcuts);
-        let (wanted, seniority) = match (self.order, heading) {
-            (Order::Drive(velocity), _) if velocity != Vec2::ZERO => {
-                (at_most(velocity, self.settings.speed()), Seniority::DRIVEN)
-            }
-            (_, Some(heading)) => {
-                (heading.direction * self.pace(heading, scene.dt), self.temper.ticket)
-            }
-            _ => (Vec2::ZERO, Seniority::NONE),
-        };
-        self.look_round(scene, (own, index), wanted, &mut scratch.avoidance);
-        let intent = Intent {
-            settings: &self.settings,
-            location: self.mover.location(),
-            velocity: wanted,
-            strain: self.temper.strain,
-            side: if self.temper.has_turned { -1.0 } else { 1.0 },
-            remaining: heading.map_or(f32::INFINITY, |heading| heading.remaining),
-            rank: Rank::new(self.settings.priority(), seniority),
-            slot: self.id.index() as u32,
-            insists: self.temper.insists()
-                || seniority == Seniority::DRIVEN
-                || self.settings.priority() > 0,
-        };
-        let choice = scratch.avoidance.choose(scene, own, &intent);
-        self.walk(scene, own, choice.velocity, &scratch.avoidance);
-
-        let temper = &mut self.temper;
-        (temper.rank, temper.push) = (choice.rank, choice.push);
-        (temper.is_walking, temper.is_yielding) = (wanted != Vec2::ZERO, choice.is_yielding);
-        if temper.is_walking {
-            // An agent that is only gathering speed is not held up.
-            let pace = if choice.is_free {
-                1.0
-            } else {
-                self.velocity.dot(wanted) / wanted.length_squared()
-            };
-            let ticket = Seniority::ticket(scene.clock, self.id.index());
-            if temper.note(&choice, pace, beats, ticket) && !self.request.is_open {
-                temper.settle(flat(self.mover.position()));
-            }
+        if let Some(knockback) = self.knockback {
+            self.be_pushed(knockback, scene, (own, index), &mut scratch.avoidance);
+            return None;
         }
-        let turn = heading?.next;
-        let reach = own.radius * AT_LINK + self.settings.speed() * scene.dt;
-        let is_at_link = turn.kind == TurnKind::Link && turn.place.distance(own.place) <= reach;
-        // The corridor may have moved on since the turn was found.
-        is_at_link.then(|| {
-            (0..=turn.index as usize + 1).find_map(|at| self.corridor.link_after(scene.mesh, at))
-        })?
+        let wish = self.wish(scene, own, &mut scratch.shortcuts);
+        self.look_round(scene, (own, index), wish.velocity, &mut scratch.avoidance);
+        let choice = scratch.avoidance.choose(scene, own, &self.intent(&wish));
+        self.walk(scene, own, choice.velocity, &scratch.avoidance);
+        self.take_stock(scene, own, &wish, &choice);
+
+        let reach = own.radius * LINK_TOLERANCE + self.settings.speed() * scene.dt;
+        wish.link.filter(|link| flat(link.from().point()).distance(own.place) <= reach)
     }
 
-    /// Where its corridor leads, unless it has no way to go.
-    fn find_heading(
-        &mut self,
-        scene: Scene<'_>,
-        own: &Body,
-        memory: &mut Shortcuts,
-    ) -> Option<Heading> {
-        if self.seeking().is_none() || self.temper.is_settled() {
-            return None;
+    /// Also sets its goal for this step.
+    fn wish(&mut self, scene: Scene<'_>, own: &Body, memory: &mut Shortcuts) -> Wish {
+        let target = match self.order {
+            Order::Seek(target) => target,
+            Order::Drive(velocity) => {
+                self.goal = Goal::NOWHERE;
+                return Wish {
+                    velocity: at_most(velocity, self.settings.speed()),
+                    ..Wish::default()
+                };
+            }
+            Order::Stand => return Wish::default(),
+        };
+        let end = Vec3::from(self.corridor.end().point());
+        let stop_distance =
+            (target.stop_distance - flat(end.into()).distance(flat(target.point))).max(0.0);
+        let remaining = own.place.distance(flat(end.into())) - stop_distance;
+        self.goal = Goal { point: end, remaining, stop_distance, is_agent: target.agent.is_some() };
+        if self.progress.is_resting() {
+            // The straight line says nothing of a goal that has gone to another storey.
+            let rise = (end.y - own.feet).abs() - self.settings.height() - stop_distance;
+            self.goal.remaining = remaining.max(rise);
+            return Wish::default();
         }
         let Some(heading) = self.heading(scene.mesh, memory) else {
             self.catch_up(scene.mesh);
             self.ask_for_path();
-            return None;
+            return Wish::default();
         };
-        if heading.remaining <= own.radius * THERE + rounding(own.place) {
-            self.temper.settle(own.place);
-            return None;
+        // The corridor may have moved on since the turn was found.
+        let ahead =
+            (heading.next.kind == TurnKind::Link).then_some(0..=heading.next.index as usize + 1);
+        let link =
+            ahead.into_iter().flatten().find_map(|at| self.corridor.link_after(scene.mesh, at));
+        let must_queue = link.is_some_and(|link| !scene.links.admits(self, link));
+        let tolerance =
+            if self.progress.is_hindered() { REST_TOLERANCE / 2.0 } else { ARRIVAL_TOLERANCE };
+        let tolerance = own.radius * tolerance + rounding(own.place);
+        self.goal.remaining = heading.remaining - stop_distance;
+        if let Some(link) = link {
+            let entrance = Vec3::from(link.from().point());
+            let distance = own.place.distance(flat(entrance.into()));
+            self.goal.remaining = distance + entrance.distance(end) + own.radius;
+            if must_queue {
+                // It leaves room for those who land.
+                let stop_distance = QUEUE_DISTANCE * own.radius;
+                self.goal = Goal {
+                    point: entrance,
+                    remaining: distance - stop_distance,
+                    stop_distance,
+                    is_agent: false,
+                };
+            }
         }
-        Some(heading)
+        self.is_queuing = must_queue && (self.is_queuing || self.goal.remaining <= tolerance);
+        if self.goal.remaining <= tolerance && !must_queue && !self.barred.is_retreating {
+            self.progress.settle(self.goal);
+        }
+        let is_halted = self.is_queuing || self.progress.is_resting();
+        let room = if is_halted { 0.0 } else { self.goal.remaining.min(heading.braking_room) };
+        let speed = if room > 0.0 { self.speed_to_stop_in(room, scene.dt) } else { 0.0 };
+        Wish { velocity: heading.direction * speed, link, must_queue }
     }
 
-    /// The highest speed from which it can stop at the end, braking step by step.
-    fn pace(&self, heading: Heading, dt: f32) -> f32 {
-        let braking = self.settings.acceleration() * BRAKING;
-        let half_step = braking * dt / 2.0;
-        let stoppable = heading.remaining * 2.0 * braking
-            / ((half_step * half_step + 2.0 * braking * heading.remaining).sqrt() + half_step);
-        // Out of sight of the end, `stoppable` is NaN, which `min` passes over.
-        self.settings.speed().min(stoppable).min(heading.remaining / dt)
+    fn intent(&self, wish: &Wish) -> Intent<'_> {
+        let is_driven = matches!(self.order, Order::Drive(_));
+        let seniority = match wish.velocity == Vec2::ZERO {
+            true => Seniority::NONE,
+            false if is_driven => Seniority::DRIVEN,
+            false => self.progress.seniority,
+        };
+        Intent {
+            settings: &self.settings,
+            location: self.mover.location(),
+            velocity: wish.velocity,
+            goal: self.goal,
+            hindrance: self.progress.hindrance,
+            is_hindered: self.progress.is_hindered(),
+            may_circle: self.goal.stop_distance > self.settings.radius()
+                && wish.velocity != Vec2::ZERO
+                && !wish.must_queue
+                && self.settings.avoidance()
+                && self.progress.may_circle(self.goal.stop_distance / self.settings.radius()),
+            side: if self.progress.has_changed_side { -1.0 } else { 1.0 },
+            rank: Rank::new(self.settings.priority(), seniority),
+            slot: self.id.index() as u32,
+            claims_room: is_driven
+                || self.progress.claims_room()
+                || (self.settings.priority() > 0 && !self.progress.has_arrived()),
+        }
+    }
+
+    /// Draws the conclusions from a step: to rest, to set out, to claim room, or to go another way.
+    fn take_stock(&mut self, scene: Scene<'_>, own: &Body, wish: &Wish, choice: &Choice) {
+        let time = scene.dt / self.settings.time_scale();
+        self.claim = choice.claim;
+        self.is_walking = wish.velocity != Vec2::ZERO;
+        self.barred.pass_time(time);
+        if wish.must_queue {
+            self.is_queuing =
+                choice.is_crowded_out || self.goal.remaining <= own.radius * REST_TOLERANCE;
+        }
+        if !self.is_walking {
+            let slack = own.radius * REST_TOLERANCE + rounding(own.place);
+            return self.progress.rest(choice, self.goal, slack, time);
+        }
+        let (direction, speed) = wish.velocity.normalize_and_length();
+        let headway = self.velocity.dot(direction);
+        let stride = Stride {
+            // An agent that is only gathering speed is not held up.
+            pace: if choice.is_free { 1.0 } else { headway / speed },
+            advance: direction * (headway * scene.dt / own.radius),
+            distance: (self.goal.remaining + self.goal.stop_distance) / own.radius,
+            time,
+            seniority: Seniority::since(scene.clock, self.id.index()),
+        };
+        let may_settle = !(wish.must_queue || self.request.is_open || self.barred.is_retreating);
+        let gives_up = self.progress.note(choice, stride);
+        if gives_up && may_settle {
+            self.progress.settle(self.goal);
+        } else if let Some(blocker) = choice.blocker.filter(|_| self.progress.is_blocked()) {
+            self.go_another_way(scene.mesh, blocker);
+        }
+    }
+
+    /// Adds to what pushes it.
+    pub(crate) fn push(&mut self, by: Vec2, seconds: f32) {
+        if self.transit.is_none() {
+            let old = self.knockback.unwrap_or(Knockback { by: Vec2::ZERO, seconds: 0.0 });
+            let seconds = old.seconds.max(seconds).max(f32::MIN_POSITIVE);
+            self.knockback = Some(Knockback { by: old.by + by, seconds });
+            self.progress = Default::default();
+            self.is_queuing = false;
+        }
+    }
+
+    /// A push takes the place of walking. Others make way as for a player, or else stop it.
+    fn be_pushed(
+        &mut self,
+        knockback: Knockback,
+        scene: Scene<'_>,
+        own: (&Body, u32),
+        avoidance: &mut Avoidance,
+    ) {
+        let share = (scene.dt / knockback.seconds).min(1.0);
+        let by = knockback.by * share;
+        let velocity = by / scene.dt;
+        // After the last move comes a step at rest, or the agent would carry on with its speed.
+        self.knockback = (knockback.seconds > 0.0).then(|| Knockback {
+            by: knockback.by - by,
+            seconds: if share < 0.999 { knockback.seconds - scene.dt } else { 0.0 },
+        });
+        avoidance.look(scene, own, 2.0 * by.length());
+        let clear = avoidance.keep_clear(velocity, scene.dt);
+        self.walk(scene, own.0, clear, avoidance);
+        self.claim =
+            Claim::unconditional(velocity, Rank::new(self.settings.priority(), Seniority::DRIVEN));
+        self.is_walking = false;
+        self.lookout.aim = None;
     }
 
     /// Finds its neighbors, looking no further than it needs to.
@@ -151,7 +261,8 @@ impl Agent {
         if velocity == Vec2::ZERO {
             return;
         }
-        let (start, filter) = (self.mover, self.settings.filter());
+        let start = self.mover;
+        let filter = self.settings.filter();
         let Ok(slide) = self.mover.slide(scene.mesh, raise(velocity * scene.dt, 0.0), filter)
         else {
             return self.catch_up(scene.mesh);
@@ -159,17 +270,17 @@ impl Agent {
         self.lookout.is_at_wall = slide.outcome() != Slid::Free;
         if self.lookout.is_at_wall && !slide.placed_again() {
             // The wall has turned the move, perhaps into a neighbor.
-            let share = avoidance.safe_share(scene, own, flat(slide.position()) - own.place);
+            let share = avoidance.safe_share(flat(slide.position()) - own.place);
             if share < 1.0 {
                 let mut shorter = start;
                 let by = raise(velocity * (scene.dt * share), 0.0);
                 let is_safe = shorter.slide(scene.mesh, by, filter).is_ok_and(|slide| {
-                    avoidance.safe_share(scene, own, flat(slide.position()) - own.place) == 1.0
+                    avoidance.safe_share(flat(slide.position()) - own.place) == 1.0
                 });
                 self.mover = if is_safe { shorter } else { start };
             }
-            let ([x, _, z], [from_x, _, from_z]) =
-                (self.mover.exact_position(), start.exact_position());
+            let [x, _, z] = self.mover.exact_position();
+            let [from_x, _, from_z] = start.exact_position();
             self.velocity = Vec2::new((x - from_x) as f32, (z - from_z) as f32) / scene.dt;
         }
         self.track(scene.mesh);

@@ -6,9 +6,8 @@ use super::Body;
 
 /// The side of a cell, in mean radii.
 const CELL_RADII: f32 = 8.0;
-/// How many bodies of one row are looked at. Only a heap of agents in one spot has more, and it
-/// must not cost the square of its size.
-const MOST_IN_ROW: usize = 512;
+/// How many of the nearest bodies are found. Only a heap has more within a step.
+const MOST_FOUND: usize = 64;
 
 /// What a search reads of each body, kept apart so that many fit a cache line.
 #[derive(Clone, Copy, Default)]
@@ -72,10 +71,10 @@ impl Grid {
         }
     }
 
-    /// Lists the other bodies on the same storey with a gap under `reach`.
+    /// Lists the nearest of the other bodies on the same storey with a gap under `reach`.
     pub(super) fn find(&self, own: &Body, index: u32, reach: f32, found: &mut Vec<Neighbor>) {
         found.clear();
-        let reach = reach + own.radius;
+        let mut reach = reach + own.radius;
         let extent = reach + self.largest_radius;
         let [(column, columns), (first_row, rows)] = own.place.to_array().map(|center| {
             let (first, last) = (self.line(center - extent), self.line(center + extent));
@@ -84,7 +83,11 @@ impl Grid {
         let mut scan = |cells: std::ops::Range<usize>| {
             let spots =
                 &self.spots[self.starts[cells.start] as usize..self.starts[cells.end] as usize];
-            for batch in spots[..spots.len().min(MOST_IN_ROW)].chunks(u64::BITS as usize) {
+            for batch in spots.chunks(u64::BITS as usize) {
+                // A heap in one spot must not cost the square of its size.
+                if reach < own.radius {
+                    return;
+                }
                 // Which are near is too irregular to branch on, so it is first noted in bits.
                 let mut near = 0_u64;
                 for (bit, spot) in batch.iter().enumerate() {
@@ -100,6 +103,12 @@ impl Grid {
                     let gap = spot.place.distance(own.place) - (own.radius + spot.radius);
                     found.push(Neighbor { gap, body: spot.body });
                     near &= near - 1;
+                }
+                if found.len() > MOST_FOUND {
+                    let (_, first_left_out, _) =
+                        found.select_nth_unstable_by(MOST_FOUND, |a, b| a.gap.total_cmp(&b.gap));
+                    reach = first_left_out.gap + own.radius;
+                    found.truncate(MOST_FOUND);
                 }
             }
         };

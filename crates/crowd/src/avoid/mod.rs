@@ -1,37 +1,48 @@
 //! Chooses one agent's velocity among its neighbors and the walls.
 //!
-//! There are three layers. [`orca`] looks ahead and swerves. [`manners`] keeps a crowd loose, and
-//! has agents give way by [`rank`] when that is not enough. Beneath both, an agent may close at
-//! most half the gap to any other in one step, which keeps them apart whatever the other does.
+//! It rests on four principles, of which each overrules the ones after it:
+//!
+//! 1. **Spacing.** An agent may close at most half the gap to any other in one step. That keeps
+//!    them apart, whatever the other does.
+//! 2. **Right of way** ([`right_of_way`]). An agent that is held up claims room, and those of lower
+//!    rank make way and pass the claim on.
+//! 3. **Anticipation** ([`orca`]). Walkers swerve before they meet. The more one is held up, the
+//!    less far it looks ahead.
+//! 4. **Steering** ([`steering`]). An agent follows its corridor, keeps a little room round it, and
+//!    bears to one side when it is held up.
+//!
+//! An agent that gets nowhere for a while concludes one of two things. If its goal is taken and it
+//! stands against one that wanted the same place, it has arrived. If one that will never move is
+//! in its way, it plans another route.
+//!
+//! Lengths are in the agent's radius, and times in its *time scale*: the time to walk that far.
 
+mod claim;
+mod goal;
 mod grid;
 mod limits;
-mod manners;
 mod orca;
-mod rank;
+mod right_of_way;
+mod steering;
 mod view;
 mod walls;
 
-use std::cmp::Ordering;
-
+pub(crate) use claim::{Claim, Rank, Seniority};
 use glam::Vec2;
 pub(crate) use grid::Grid;
 use grid::Neighbor;
 use limits::{Limit, nearest_allowed};
-use manners::Company;
 use orca::Encounter;
-pub(crate) use rank::{Rank, Seniority};
-pub(crate) use view::{Body, Choice, Intent, Scene};
+use steering::Company;
+pub(crate) use view::{Body, Choice, Goal, Intent, Scene};
 
 use crate::plane::at_most;
 
 /// How many of the nearest agents are steered round.
 const WATCHED: usize = 8;
-/// How many of the nearest agents are kept clear of. Only a heap has more within a step.
-const TOUCHED: usize = 64;
 /// The gap, in radii, within which a neighbor could be met in the next step.
 const CLOSE: f32 = 3.0;
-/// How many beats ahead an agent looks when it is at ease, and when it is held up.
+/// How far ahead an agent looks when it is at ease, and when it is held up.
 const FAR_AHEAD: f32 = 10.0;
 const JUST_AHEAD: f32 = 0.4;
 /// The room that agents at ease leave between them, as a share of their two radii.
@@ -44,6 +55,8 @@ const SQUEEZE: f32 = 0.03;
 struct Near {
     direction: Vec2,
     gap: f32,
+    /// The sum of the two.
+    radii: f32,
     body: u32,
 }
 
@@ -54,6 +67,8 @@ pub(crate) struct Avoidance {
     /// The watched ones come first.
     near: Vec<Near>,
     limits: Vec<Limit>,
+    /// Of the agent's own body.
+    index: u32,
 }
 
 impl Avoidance {
@@ -64,26 +79,25 @@ impl Avoidance {
         (own, index): (&Body, u32),
         reach: f32,
     ) -> Option<f32> {
+        self.index = index;
         scene.grid.find(own, index, reach, &mut self.found);
         let by_gap = |a: &Neighbor, b: &Neighbor| a.gap.total_cmp(&b.gap);
-        if self.found.len() > TOUCHED {
-            self.found.select_nth_unstable_by(TOUCHED, by_gap);
-            self.found.truncate(TOUCHED);
-        }
         let enough = (self.found.len() > WATCHED)
             .then(|| self.found.select_nth_unstable_by(WATCHED, by_gap).1.gap);
         self.near.clear();
         self.near.extend(self.found.iter().map(|&Neighbor { gap, body }| {
-            let offset = scene.bodies[body as usize].place - own.place;
+            let other = &scene.bodies[body as usize];
+            let offset = other.place - own.place;
             let direction = offset.try_normalize().unwrap_or_else(|| apart(index, body));
-            Near { direction, gap, body }
+            Near { direction, gap, radii: own.radius + other.radius, body }
         }));
         enough
     }
 
     /// The velocity to take, given the neighbors that [`Avoidance::look`] found.
     pub(crate) fn choose(&mut self, scene: Scene<'_>, own: &Body, intent: &Intent<'_>) -> Choice {
-        let (settings, speed) = (intent.settings, intent.settings.speed());
+        let settings = intent.settings;
+        let speed = settings.speed();
         let change = settings.acceleration() * scene.dt;
         let accelerate =
             |to: Vec2| at_most(own.velocity + at_most(to - own.velocity, change), speed);
@@ -91,43 +105,62 @@ impl Avoidance {
         if self.near.is_empty() {
             return Choice {
                 velocity: unhindered,
-                rank: intent.rank,
+                claim: Claim { rank: intent.rank, ..Claim::default() },
                 is_free: true,
                 ..Choice::default()
             };
         }
+        let free_side = self.free_side(scene, own, intent);
         self.limits.clear();
         // With nobody close, sliding is all the heed that walls need.
         if self.near.iter().any(|near| near.gap < CLOSE * own.radius) {
-            let (time, filter) = (scene.dt.max(settings.beat() / 2.0), settings.filter());
+            let time = scene.dt.max(settings.time_scale() / 2.0);
             walls::add_limits(
                 scene.mesh,
                 intent.location,
-                filter,
+                settings.filter(),
                 (speed * time, time),
                 &mut self.limits,
             );
         }
-        let choice = Company { scene, own, intent, near: &self.near, walls: &self.limits }.settle();
+        let choice =
+            Company { scene, own, intent, near: &self.near, walls: &self.limits, free_side }
+                .steer();
 
-        let within_step = self.near.iter().filter(|near| near.gap < 2.0 * speed * scene.dt);
-        self.limits.extend(
-            within_step.map(|near| Limit::new(near.direction, near.gap / (2.0 * scene.dt))),
-        );
+        self.add_spacing_limits(speed, scene.dt);
         let firm = self.limits.len();
-        if settings.avoidance() && !choice.is_yielding && choice.velocity != Vec2::ZERO {
+        if settings.avoidance() && !choice.claim.is_yielding && choice.velocity != Vec2::ZERO {
             self.look_ahead(scene, own, intent, choice.velocity);
         }
         let best = accelerate(nearest_allowed(choice.velocity, &self.limits));
         let velocity = nearest_allowed(best, &self.limits[..firm]);
-        Choice { velocity, is_free: velocity == unhindered, ..choice }
+        let is_crowded_out = choice.is_crowded_out && self.is_goal_taken(scene, own, intent);
+        Choice { velocity, is_free: velocity == unhindered, is_crowded_out, ..choice }
+    }
+
+    /// The nearest velocity to this one that keeps clear of the neighbors for a step.
+    pub(crate) fn keep_clear(&mut self, velocity: Vec2, dt: f32) -> Vec2 {
+        self.limits.clear();
+        self.add_spacing_limits(velocity.length(), dt);
+        nearest_allowed(velocity, &self.limits)
+    }
+
+    fn add_spacing_limits(&mut self, speed: f32, dt: f32) {
+        // Those deep inside each other are pushed apart, and limits would only lock a heap.
+        let within_step = self
+            .near
+            .iter()
+            .filter(|near| (-2.0 * SQUEEZE * near.radii..2.0 * speed * dt).contains(&near.gap));
+        self.limits
+            .extend(within_step.map(|near| Limit::new(near.direction, near.gap / (2.0 * dt))));
     }
 
     /// How much of a move, from 0 to 1, keeps clear of the neighbors.
-    pub(crate) fn safe_share(&self, scene: Scene<'_>, own: &Body, moved: Vec2) -> f32 {
+    pub(crate) fn safe_share(&self, moved: Vec2) -> f32 {
         let shares = self.near.iter().filter_map(|near| {
-            let squeeze = SQUEEZE * (own.radius + scene.bodies[near.body as usize].radius);
-            let (closed, room) = (moved.dot(near.direction), (near.gap + squeeze).max(0.0) / 2.0);
+            let squeeze = SQUEEZE * near.radii;
+            let closed = moved.dot(near.direction);
+            let room = (near.gap + squeeze).max(0.0) / 2.0;
             (closed > room + squeeze * SQUEEZE).then(|| room / closed)
         });
         shares.fold(1.0, f32::min)
@@ -140,27 +173,21 @@ impl Avoidance {
 
     /// Adds a limit for each watched neighbor.
     fn look_ahead(&mut self, scene: Scene<'_>, own: &Body, intent: &Intent<'_>, wanted: Vec2) {
-        let (settings, ease) = (intent.settings, 1.0 - intent.strain);
-        let beats = JUST_AHEAD + (FAR_AHEAD - JUST_AHEAD) * ease * ease;
+        let settings = intent.settings;
+        let ease = 1.0 - intent.hindrance;
+        let ahead = JUST_AHEAD + (FAR_AHEAD - JUST_AHEAD) * ease * ease;
         // What lies beyond the goal is not in the way.
-        let horizon = (beats.min(intent.remaining / settings.radius() + JUST_AHEAD)
-            * settings.beat())
+        let horizon = (ahead.min(intent.goal.remaining.max(0.0) / settings.radius() + JUST_AHEAD)
+            * settings.time_scale())
         .max(scene.dt);
         for near in self.near.iter().take(WATCHED) {
             let other = &scene.bodies[near.body as usize];
-            let share = match other.rank.priority.cmp(&settings.priority()) {
-                _ if !other.is_walking => 1.0,
-                Ordering::Less => 0.1,
-                Ordering::Equal => 0.5,
-                Ordering::Greater => 0.9,
-            };
-            let radii = own.radius + other.radius;
-            let margin =
-                if other.is_walking && other.rank > own.rank { MARGIN } else { MARGIN * ease };
+            // Two walkers do half of the avoiding each.
+            let share = if other.is_walking { 0.5 } else { 1.0 };
             let encounter = Encounter {
                 direction: near.direction,
-                distance: near.gap + radii,
-                room: radii * (1.0 + margin),
+                distance: near.gap + near.radii,
+                room: near.radii * (1.0 + MARGIN * ease),
                 own_velocity: own.velocity,
                 other_velocity: other.velocity,
                 share,

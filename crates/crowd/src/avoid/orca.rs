@@ -11,7 +11,7 @@ use crate::plane::to_segment;
 
 /// The sine by which a meeting that is nearly head-on is counted toward one side, so that both
 /// agents, and all agents, pick the same.
-const SIDE_BIAS: f32 = 0.05;
+const TIE_BREAK: f32 = 0.05;
 
 /// Two agents, as the one that is choosing sees them.
 pub(super) struct Encounter {
@@ -40,7 +40,7 @@ impl Encounter {
             (-from_front / from_front_length, self.room / horizon - from_front_length)
         } else {
             let passing = if is_before_front { wanted - self.other_velocity } else { closing };
-            let side = (self.direction.perp_dot(passing) + SIDE_BIAS * passing.length()).signum();
+            let side = (self.direction.perp_dot(passing) + TIE_BREAK * passing.length()).signum();
             let cosine = (1.0 - sine * sine).sqrt();
             let inward = self.direction * sine - self.direction.perp() * (side * cosine);
             (inward, closing.dot(inward))

@@ -3,8 +3,9 @@
 use glam::{Vec2, Vec3};
 use walkable_detour::{Location, NavMesh};
 
-use super::{Grid, Rank};
+use super::{Claim, Grid, Rank};
 use crate::AgentSettings;
+use crate::links::LinkTraffic;
 
 /// What other agents see of an agent during a step.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,25 +15,35 @@ pub(crate) struct Body {
     pub(crate) feet: f32,
     pub(crate) head: f32,
     pub(crate) velocity: Vec2,
-    /// The velocity that agents of lower rank should make room for.
-    pub(crate) push: Vec2,
-    pub(crate) rank: Rank,
-    /// Where it is going, or has gone. Not finite if nowhere.
-    pub(crate) goal: Vec3,
+    pub(crate) claim: Claim,
+    pub(crate) goal: Goal,
     pub(crate) is_solid: bool,
+    pub(crate) is_pushable: bool,
     /// Whether it is on its way, and so does its share of avoiding.
     pub(crate) is_walking: bool,
-    /// Whether it has come to rest at its goal, or as near as it could get.
+    /// Whether it stays where it is unless it is disturbed: idle, arrived or in a queue.
     pub(crate) is_settled: bool,
-    /// Whether its push is the way that it wants to go, and not a way out of another's.
-    pub(crate) is_leading: bool,
+}
+
+/// Where an agent wants to be. For an idle one that is where it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Goal {
+    pub(crate) point: Vec3,
+    /// How far the agent has yet to go, at least. Within its stopping distance that is negative.
+    pub(crate) remaining: f32,
+    pub(crate) stop_distance: f32,
+    /// Whether another agent is the goal.
+    pub(crate) is_agent: bool,
 }
 
 impl Body {
-    /// Whether the two cannot both be where they want to be.
-    pub(super) fn vies_with(&self, other: &Self) -> bool {
-        let room = (self.radius + other.radius).powi(2);
-        self.goal.distance_squared(other.goal) < room
+    pub(crate) fn position(&self) -> Vec3 {
+        Vec3::new(self.place.x, self.feet, self.place.y)
+    }
+
+    /// Whether it leaves no room on a goal for an agent of this radius.
+    pub(super) fn occupies(&self, goal: Goal, radius: f32) -> bool {
+        self.position().distance_squared(goal.point) < (self.radius + radius).powi(2)
     }
 }
 
@@ -40,9 +51,11 @@ impl Body {
 /// the order in which they move, and the threads that move them, make no difference.
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
+    /// The agent's own.
     pub(crate) mesh: &'a NavMesh,
     pub(crate) bodies: &'a [Body],
     pub(crate) grid: &'a Grid,
+    pub(crate) links: &'a LinkTraffic,
     pub(crate) dt: f32,
     /// Counts the steps.
     pub(crate) clock: u32,
@@ -53,33 +66,32 @@ pub(crate) struct Intent<'a> {
     pub(crate) settings: &'a AgentSettings,
     pub(crate) location: Location,
     pub(crate) velocity: Vec2,
+    pub(crate) goal: Goal,
     /// How badly it is held up, from 0 to 1.
-    pub(crate) strain: f32,
+    pub(crate) hindrance: f32,
+    pub(crate) is_hindered: bool,
+    /// Whether it has time left to go round its goal in search of a free place.
+    pub(crate) may_circle: bool,
     /// Which way it goes round what will not move: 1 or -1.
     pub(crate) side: f32,
-    /// How far it has left to go, if that is known.
-    pub(crate) remaining: f32,
     pub(crate) rank: Rank,
     /// A number that no other agent has.
     pub(crate) slot: u32,
     /// Whether it asks others to make room.
-    pub(crate) insists: bool,
+    pub(crate) claims_room: bool,
 }
 
-/// What it does.
+/// What it does, and what it has found among its neighbors.
 #[derive(Default)]
 pub(crate) struct Choice {
     pub(crate) velocity: Vec2,
-    pub(crate) push: Vec2,
-    pub(crate) rank: Rank,
+    pub(crate) claim: Claim,
     /// Whether nothing but its acceleration kept it from what it wanted.
     pub(crate) is_free: bool,
-    /// Whether it is making room for another.
-    pub(crate) is_yielding: bool,
     /// Whether an agent beside it has a higher rank, and is using it.
     pub(crate) is_outranked: bool,
-    /// Whether it is up against one that had the same goal and has settled.
-    pub(crate) has_met_rival: bool,
-    /// Whether it is up against one that has settled on its goal, for whatever reason.
-    pub(crate) is_goal_taken: bool,
+    /// Whether it is up against one that has settled between it and its goal, for the same goal.
+    pub(crate) is_crowded_out: bool,
+    /// Where one stands in its way that will never make room.
+    pub(crate) blocker: Option<Vec2>,
 }

@@ -1,14 +1,18 @@
 //! A route that stays whole while its ends move.
 
+mod barred;
 mod shortcuts;
 mod steer;
 
+pub(crate) use barred::BarredPortals;
+use glam::Vec2;
 pub use shortcuts::Shortcuts;
 use smallvec::{SmallVec, smallvec};
 pub(crate) use steer::{Aim, Turn, TurnKind};
 use walkable_detour::{Filter, Location, NavMesh, Path, PathOptions, PathStatus, PolyRef, Polygon};
 
 use crate::error::check_location;
+use crate::plane::flat;
 use crate::{Error, ErrorKind, LinkCrossing, Result};
 
 /// How many polygons are looked at for a way back to the corridor.
@@ -38,12 +42,15 @@ pub struct Corridor {
     polygons: Vec<PolyRef>,
     start: Location,
     end: Location,
+    /// The turns of the paths that it was made from. Where the cost changes, the taut line through
+    /// the polygons is not the cheapest, and these are.
+    bends: Vec<Vec2>,
 }
 
 impl Corridor {
     /// A corridor that starts and ends in one place.
     pub fn new(at: Location) -> Self {
-        Self { polygons: vec![at.polygon()], start: at, end: at }
+        Self { polygons: vec![at.polygon()], start: at, end: at, bends: Vec::new() }
     }
 
     /// The corridor of a path.
@@ -60,7 +67,9 @@ impl Corridor {
     pub fn reset(&mut self, at: Location) {
         self.polygons.clear();
         self.polygons.push(at.polygon());
-        (self.start, self.end) = (at, at);
+        self.start = at;
+        self.end = at;
+        self.bends.clear();
     }
 
     /// Makes it the corridor of a path.
@@ -72,6 +81,8 @@ impl Corridor {
         [self.start, self.end] = ends(path)?;
         self.polygons.clear();
         self.polygons.extend_from_slice(path.polygons());
+        self.bends.clear();
+        self.bends.extend(path.points().map(flat));
         Ok(())
     }
 
@@ -137,12 +148,7 @@ impl Corridor {
         filter: &(impl Filter + ?Sized),
     ) -> Result<()> {
         let to = check_location("the corridor's end", mesh, to)?;
-        let (joint, way) =
-            self.way_in(mesh, to.polygon(), filter).ok_or_else(|| off_corridor(to))?;
-        self.polygons.truncate(joint + 1);
-        self.polygons.extend(way);
-        self.end = to;
-        Ok(())
+        if self.drag_end(mesh, to, filter) { Ok(()) } else { Err(off_corridor(to)) }
     }
 
     /// Moves the start to the far end of the link that leaves the start's polygon, if the corridor
@@ -193,23 +199,49 @@ impl Corridor {
         true
     }
 
+    /// [`Corridor::move_end`] for a location that is known to be sound.
+    pub(crate) fn drag_end(
+        &mut self,
+        mesh: &NavMesh,
+        to: Location,
+        filter: &(impl Filter + ?Sized),
+    ) -> bool {
+        if to.polygon() != self.end.polygon() {
+            let Some((joint, way)) = self.way_in(mesh, to.polygon(), filter) else { return false };
+            self.polygons.truncate(joint + 1);
+            self.polygons.extend(way);
+        }
+        self.end = to;
+        true
+    }
+
     /// Carries on along a path that starts where this ends, leaving out any part walked twice.
     pub(crate) fn append(&mut self, path: &Path) -> Result<()> {
-        self.end = ends(path)?[1];
-        let onward = path.polygons();
+        self.bends.extend(path.points().map(flat));
+        self.extend(path.polygons(), ends(path)?[1]);
+        Ok(())
+    }
+
+    /// Like [`Self::append`], along another corridor from its polygon at `index`, to a new end.
+    pub(crate) fn join(&mut self, other: &Self, index: usize, end: Location) {
+        self.bends.extend(&other.bends);
+        self.extend(&other.polygons[index..], end);
+    }
+
+    fn extend(&mut self, onward: &[PolyRef], end: Location) {
+        self.end = end;
         let mut shared = self.polygons.iter().enumerate().filter_map(|(own, polygon)| {
             Some((own, onward.iter().position(|other| other == polygon)?))
         });
         let (own, other) = shared.next().unwrap_or((self.polygons.len(), 0));
         self.polygons.truncate(own);
         self.polygons.extend_from_slice(&onward[other..]);
-        Ok(())
     }
 
     /// The link that follows the polygon at `index`, if one does.
     pub(crate) fn link_after(&self, mesh: &NavMesh, index: usize) -> Option<LinkCrossing> {
         let &[before, link, after] = self.polygons.get(index..)?.first_chunk()?;
-        LinkCrossing::between(before, mesh.polygon(link).ok()?, after)
+        LinkCrossing::between(before, mesh.polygon(link).ok()?, after, self.start.point())
     }
 
     /// Moves the start to the far end of one of its links.

@@ -56,7 +56,7 @@ impl Corridor {
         Ok(aim.is_some_and(|aim| self.cut_corner(mesh, filter, aim, memory)))
     }
 
-    /// Searches up to `budget` nodes round the start for a shorter way onto the corridor, such as
+    /// Searches up to `budget` nodes round the start for a cheaper way onto the corridor, such as
     /// the other side of a pillar. Returns whether the corridor changed.
     ///
     /// # Errors
@@ -79,7 +79,7 @@ impl Corridor {
         let last = (joint + COMPARED_BEYOND).min(self.polygons.len() - 1);
         polygons.clear();
         polygons.extend(path.polygons().iter().chain(&self.polygons[joint + 1..=last]));
-        let mut length = |route: &[PolyRef]| -> Result<f32> {
+        let mut cost = |route: &[PolyRef]| -> Result<f32> {
             mesh.straight_path(
                 self.start.point(),
                 self.end.point(),
@@ -87,13 +87,13 @@ impl Corridor {
                 PathOptions::new(),
                 path,
             )?;
-            Ok(path.length())
+            Ok(path.cost(mesh, filter))
         };
-        let is_shorter = length(polygons)? < length(&self.polygons[..=last])? * WORTHWHILE;
-        if is_shorter {
+        let is_cheaper = cost(polygons)? < cost(&self.polygons[..=last])? * WORTHWHILE;
+        if is_cheaper {
             self.polygons.splice(..=last, polygons.drain(..));
         }
-        Ok(is_shorter)
+        Ok(is_cheaper)
     }
 
     /// [`Corridor::shortcut_by_sight`], for turns that are already known.

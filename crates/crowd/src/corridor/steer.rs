@@ -165,6 +165,9 @@ impl<F: Filter + ?Sized> Funnel<'_, F> {
         };
         self.frontier = entered;
         let [left, right] = [edge, edge + 1].map(|vertex| flat(polygon.vertex(vertex)));
+        if let Some(bend) = self.bend_on([left, right], [polygon, entered]) {
+            return Some(Gate { posts: [bend; 2], edge: [left, right], kind: TurnKind::Corner });
+        }
         let inset = (right - left) * (self.clearance / left.distance(right)).min(MOST_INSET);
         let inset_at = |vertex| if self.is_at_wall(polygon, vertex) { inset } else { Vec2::ZERO };
         Some(Gate {
@@ -172,6 +175,18 @@ impl<F: Filter + ?Sized> Funnel<'_, F> {
             edge: [left, right],
             kind: TurnKind::Corner,
         })
+    }
+
+    /// Where the path bends on a portal between two costs, if it does.
+    fn bend_on(&self, edge: [Vec2; 2], sides: [Polygon<'_>; 2]) -> Option<Vec2> {
+        let [near, far] = sides;
+        if near.area() == far.area() || self.filter.unit_cost(near) == self.filter.unit_cost(far) {
+            return None;
+        }
+        let is_on = |bend: &Vec2| {
+            to_segment(*bend, edge).length() <= self.clearance * ON_PORTAL + rounding(*bend)
+        };
+        self.corridor.bends.iter().copied().rfind(is_on)
     }
 
     /// Whether a wall or another area begins at a vertex. Tiles have corners in the open.

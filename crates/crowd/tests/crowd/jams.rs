@@ -140,3 +140,26 @@ fn the_thread_count_makes_no_difference() {
     });
     assert!(one == two && one == five && one != positions(&crowd));
 }
+
+#[test]
+fn a_heap_on_its_goal_spreads_out() {
+    let mesh = Level::plain().bake();
+    let mut crowd = crowd_of(&mesh, &[([0.0; 3], [0.0; 3]); 150], &person());
+    (0..600).for_each(|_| crowd.tick(&mesh, DT).unwrap());
+    assert!(spacing(&crowd) > 0.95, "{}", spacing(&crowd));
+    assert!(run(&mut crowd, &mesh, DT, 5.0).seconds < 5.0);
+}
+
+#[test]
+fn crowds_on_many_storeys_stay_apart() {
+    let floors = (1..30).map(|storey| 4.0 * storey as f32);
+    let mesh = floors.fold(Level::plain(), |level, y| level.floor([-12.0; 2], [12.0; 2], y)).bake();
+    let trip = |at: usize| {
+        let [x, z] = [at % 10, at / 10 % 10].map(|it| 2.0 * it as f32 - 9.0);
+        let y = 4.0 * (at / 100) as f32;
+        ([x, y, z], [0.0, y, 0.0])
+    };
+    let mut crowd = crowd_of(&mesh, &Vec::from_iter((0..3000).map(trip)), &person());
+    (0..40).for_each(|_| crowd.tick(&mesh, DT).unwrap());
+    assert!(spacing(&crowd) > 0.95, "{}", spacing(&crowd));
+}

@@ -1,6 +1,6 @@
 //! Links, crossed by the crowd or by the game.
 
-use walkable_crowd::{AgentState, Crowd, LinkMode};
+use walkable_crowd::{AgentState, Crowd, EventKind, LinkMode};
 use walkable_detour::{Link, NavMesh};
 
 use crate::support::*;
@@ -78,4 +78,43 @@ fn an_agent_that_is_called_back_on_a_link_lands_first() {
     crowd.set_target(&mesh, id, at(&mesh, OVER.0)).unwrap();
     let track = assert_arrive(&mut crowd, &mesh, DT, 10.0).moments.concat();
     assert!(track.iter().any(|point| point[0] >= 4.5));
+}
+
+#[test]
+fn agents_queue_for_a_lift_that_the_game_runs() {
+    let mesh = chasm(2.0);
+    let trips = swap(2, 3).into_iter().filter(|(from, _)| from[0] < 0.0);
+    let trips: Vec<_> = trips.map(|(from, [x, _, z])| (from, [x, 2.0, z])).collect();
+    let mut crowd = crowd_of(&mesh, &trips, &person().with_link_mode(LinkMode::Manual));
+    crowd.set_link_capacity(7, Some(0));
+    assert!(run(&mut crowd, &mesh, DT, 15.0).seconds < 15.0, "the queue does not stand still");
+    assert!(crowd.agents().all(|agent| agent.is_queuing() && agent.link().is_none()));
+
+    crowd.set_link_capacity(7, Some(2));
+    for _ in 0..3 {
+        let mut riders = Vec::new();
+        for _ in 0..120 {
+            crowd.tick(&mesh, DT).unwrap();
+            let entered = crowd.events().iter().filter(|it| it.kind == EventKind::EnteredLink);
+            riders.extend(entered.map(|event| event.agent));
+        }
+        assert_eq!(riders.len(), 2);
+        riders.into_iter().for_each(|id| crowd.finish_link(&mesh, id).unwrap());
+    }
+    run(&mut crowd, &mesh, DT, 15.0);
+    assert!(crowd.agents().all(|agent| agent.state() == AgentState::Arrived));
+}
+
+#[test]
+fn a_cheap_link_within_one_polygon_is_taken_either_way() {
+    let mut mesh = Level::default().floor([-5.0, -2.0], [5.0, 2.0], 0.0).bake();
+    assert_eq!(mesh.polygon_count(), 1);
+    mesh.add_link(Link::new(7, [-3.0, 0.0, 0.0], [3.0, 0.0, 0.0], 1.0)).unwrap();
+    let settings = person().with_filter(ALL.with_area_cost(5, 0.0).unwrap());
+    for x in [-4.0, 4.0] {
+        let mut crowd = crowd_of(&mesh, &[([x, 0.0, 0.0], [-x, 0.0, 0.0])], &settings);
+        tick_until_on_link(&mut crowd, &mesh);
+        assert!(crowd.agents().all(|agent| agent.link().unwrap().to().point()[0] * x < 0.0));
+        assert_arrive(&mut crowd, &mesh, DT, 4.0);
+    }
 }

@@ -31,6 +31,15 @@ fn tiles_do_not_bend_a_straight_way() {
 }
 
 #[test]
+fn a_fast_agent_brakes_for_a_hairpin() {
+    let mesh = Level::plain().block([-30.0, -0.1], [10.0, 0.1]).bake();
+    let trip = ([-27.0, 0.0, -3.0], [-27.0, 0.0, 3.0]);
+    let mut crowd = crowd_of(&mesh, &[trip], &person().with_speed(10.0).with_acceleration(10.0));
+    let track = assert_arrive(&mut crowd, &mesh, DT, 12.0).moments.concat();
+    assert!(track.iter().all(|point| point[0] < 12.5));
+}
+
+#[test]
 fn states_follow_orders() {
     let (mesh, mut crowd) = (Level::rooms(0.0, 1.0).bake(), Crowd::new());
     let id = crowd.add(&mesh, at(&mesh, ACROSS.0), &person()).unwrap();

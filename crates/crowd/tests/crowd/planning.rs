@@ -1,6 +1,6 @@
 //! The search budget, filters, and targets on the run.
 
-use walkable_crowd::{AgentState, Crowd};
+use walkable_crowd::{AgentSettings, AgentState, Crowd};
 use walkable_detour::StandardFilter;
 
 use crate::support::*;
@@ -73,4 +73,26 @@ fn each_agent_heeds_its_own_filter() {
     assert!(gets_wet(ALL));
     assert!(!gets_wet(ALL.with_exclude(2)));
     assert!(!gets_wet(ALL.with_area_cost(1, 20.0).unwrap()));
+}
+
+#[test]
+fn agents_with_one_goal_share_the_search() {
+    let posts = (0..400).map(|at| [at % 20, at / 20].map(|it| 2.9 * it as f32 - 28.0));
+    let mesh = posts
+        .fold(Level::plain(), |level, [x, z]| level.block([x, z], [x + 0.2, z + 0.2]))
+        .bake_tiled();
+    let searched = |settings: &dyn Fn() -> AgentSettings| {
+        let mut crowd = Crowd::new();
+        for at in 0..40 {
+            let from = [-26.5 + 0.5 * (at % 8) as f32, 0.0, -26.5 + 0.5 * (at / 8) as f32];
+            send(&mut crowd, &mesh, (from, [26.0, 0.0, 9.0]), &settings().with_radius(0.2));
+        }
+        let ticks = (0..40).map(|_| crowd.tick(&mesh, DT).map(|()| crowd.searched()).unwrap());
+        let total: usize = ticks.sum();
+        assert!(crowd.agents().all(|agent| agent.state() == AgentState::Moving));
+        total
+    };
+    let shared = searched(&person);
+    let alone = searched(&|| person().with_filter(ALL));
+    assert!(shared * 2 < alone, "{shared} against {alone}");
 }

@@ -80,7 +80,8 @@ fn distance_within(triangle: [Vec3; 3], axis: Vec2, [low, high]: [f32; 2]) -> f3
 /// The least distance of the body's axis from the level, above the height of a step.
 fn clearance(link: &Link, level: &Level, settings: &Settings) -> f32 {
     let arc: Vec<_> = link.kind().arc(link.from(), link.to()).map(Vec3::from).collect();
-    let feet = arc.windows(2).flat_map(|it| (0..=4).map(|at| it[0].lerp(it[1], at as f32 / 4.0)));
+    let feet =
+        arc.windows(2).flat_map(|it| (0..=4).map(|at| it[0] + (it[1] - it[0]) * (at as f32 / 4.0)));
     let triangles = level.triangles().iter().map(|it| it.map(|at| level.vertices()[at as usize]));
     let is_near = |triangle: &[Vec3; 3]| distance_within(*triangle, arc[8].xz(), [-1e3, 1e3]) < 9.0;
     let near: Vec<_> = triangles.map(|it| it.map(Vec3::from)).filter(is_near).collect();

@@ -8,7 +8,7 @@ use walkable_detour::Location;
 
 use super::Row;
 use super::shared::{Sampler, distance, export_to_cpp, in_cpp};
-use crate::cpp;
+use crate::cpp::{self, Quality};
 use crate::options::Options;
 use crate::scene::Scene;
 use crate::timing::{Clock, Work, in_turns};
@@ -23,9 +23,44 @@ const ACCELERATION: f32 = 8.0;
 /// The least and greatest distance to a goal in meters: too far for anyone to arrive.
 const TRIP: std::ops::Range<f32> = 25.0..60.0;
 
+/// Of the chasers' crowd, this many are prey.
+const PREY: usize = 20;
+/// The C++ gets each chaser's target anew after this many ticks: twice a second.
+const RETARGET_EVERY: usize = 10;
+
 /// 1,000 agents on the middle `1 / PART` of the level.
 pub fn tick<const PART: usize>(scene: &Scene, options: &Options) -> Result<Row> {
-    let (mesh, trips) = (scene.navmesh()?, trips(scene, AGENTS, PART)?);
+    compare(scene, options, &trips(scene, AGENTS, PART)?, &[], Quality::High)
+}
+
+pub fn default_quality(scene: &Scene, options: &Options) -> Result<Row> {
+    compare(scene, options, &trips(scene, AGENTS, 1)?, &[], Quality::Default)
+}
+
+/// 1,000 agents, each after the nearest of a few that are on their way.
+pub fn chasers(scene: &Scene, options: &Options) -> Result<Row> {
+    let mesh = scene.navmesh()?;
+    let trips = trips(scene, PREY + AGENTS, 1)?;
+    let chases = (PREY..trips.len()).filter_map(|agent| {
+        let from = trips[agent][0];
+        let away = |&prey: &usize| distance(from.point(), trips[prey][0].point());
+        let in_reach = (0..PREY).filter(|&prey| mesh.reachable(from, trips[prey][0]) == Ok(true));
+        Some([agent, in_reach.min_by(|a, b| away(a).total_cmp(&away(b)))?])
+    });
+    let chases: Vec<_> = chases.collect();
+    let row = compare(scene, options, &trips, &chases, Quality::High)?;
+    Ok(Row { note: format!("{} chase; {}", chases.len(), row.note), ..row })
+}
+
+/// `chases` are each an agent and its prey.
+fn compare(
+    scene: &Scene,
+    options: &Options,
+    trips: &[[Location; 2]],
+    chases: &[[usize; 2]],
+    quality: Quality,
+) -> Result<Row> {
+    let mesh = scene.navmesh()?;
     let exported = export_to_cpp(mesh)?;
     let query = cpp::Query::new(&exported)?;
     let locate = |end| in_cpp(&query, mesh, end);
@@ -34,13 +69,17 @@ pub fn tick<const PART: usize>(scene: &Scene, options: &Options) -> Result<Row> 
     let (paces, motion) = (Default::default(), [SPEED, ACCELERATION].map(|it| it * scene.meter()));
     let [our_pace, their_pace]: &[_; 2] = &paces;
     let theirs = Box::new(|| {
-        let mut crowd = cpp::Crowd::new(&exported, &places, scene.settings(), motion)?;
+        let mut crowd = cpp::Crowd::new(&exported, &places, scene.settings(), motion, quality)?;
         measure(scene, their_pace, || {
-            (0..TICKS).for_each(|_| crowd.tick(TICK));
+            for tick in 0..TICKS {
+                let due = chases.iter().skip(tick % RETARGET_EVERY).step_by(RETARGET_EVERY);
+                due.for_each(|&[agent, prey]| crowd.chase(agent, prey));
+                crowd.tick(TICK);
+            }
             Ok(crowd.points())
         })
     });
-    let costs = in_turns(options.seconds, vec![ours(scene, &trips, our_pace), theirs])?;
+    let costs = in_turns(options.seconds, vec![ours(scene, trips, chases, our_pace), theirs])?;
     Ok(Row::new(&costs, TICKS, &[], describe(&paces)))
 }
 
@@ -48,7 +87,7 @@ pub fn tick<const PART: usize>(scene: &Scene, options: &Options) -> Result<Row> 
 pub fn scaling(scene: &Scene, options: &Options) -> Result<Row> {
     let crowds = [trips(scene, 10 * AGENTS, 1)?, trips(scene, AGENTS, 10)?];
     let paces: [_; 2] = Default::default();
-    let [large, mut small] = [0, 1].map(|side| ours(scene, &crowds[side], &paces[side]));
+    let [large, mut small] = [0, 1].map(|side| ours(scene, &crowds[side], &[], &paces[side]));
     // Both sides take about as long, or the shorter would find the machine quiet more often.
     let ten_small = Box::new(move || Ok((0..10).map(|_| small()).sum::<Result<f64>>()? / 10.0));
     let costs = in_turns(options.seconds, vec![large, ten_small])?;
@@ -56,7 +95,12 @@ pub fn scaling(scene: &Scene, options: &Options) -> Result<Row> {
     Ok(Row::new(&[costs[0] / 10.0, costs[1]], TICKS * AGENTS, &[], note))
 }
 
-fn ours<'a>(scene: &'a Scene, trips: &'a [[Location; 2]], pace: &'a Cell<f32>) -> Work<'a> {
+fn ours<'a>(
+    scene: &'a Scene,
+    trips: &'a [[Location; 2]],
+    chases: &'a [[usize; 2]],
+    pace: &'a Cell<f32>,
+) -> Work<'a> {
     let (settings, meter) = (scene.settings(), scene.meter());
     let agent = AgentSettings::new(settings.agent_radius(), settings.agent_height(), SPEED * meter)
         .with_acceleration(ACCELERATION * meter);
@@ -67,6 +111,10 @@ fn ours<'a>(scene: &'a Scene, trips: &'a [[Location; 2]], pace: &'a Cell<f32>) -
         for &[from, to] in trips {
             let id = crowd.add(mesh, from, &agent)?;
             crowd.set_target(mesh, id, to)?;
+        }
+        let ids: Vec<_> = crowd.agents().map(|agent| agent.id()).collect();
+        for &[agent, prey] in chases {
+            crowd.follow(mesh, ids[agent], ids[prey], 2.0 * meter)?;
         }
         measure(scene, pace, || {
             (0..TICKS).try_for_each(|_| crowd.tick(mesh, TICK))?;

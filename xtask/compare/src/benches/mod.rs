@@ -109,7 +109,7 @@ const CROWD: Bench = Bench {
     name: "crowd",
     title: "Tick of 1,000 agents",
     peer: "DetourCrowd",
-    target: 3.0,
+    target: 6.0,
     levels: &[("city", 128)],
     run: crowd::tick::<1>,
     ..EXTRA
@@ -273,6 +273,13 @@ pub static BENCHES: &[Bench] = &[
         run: crowd::tick::<10>,
         ..CROWD
     },
+    Bench {
+        name: "crowd-default",
+        title: "Tick of 1,000 agents, DetourCrowd at its default quality",
+        run: crowd::default_quality,
+        ..CROWD
+    },
+    Bench { name: "chasers", title: "Tick of 1,000 chasers", run: crowd::chasers, ..CROWD },
     Bench {
         name: "crowd-scale",
         title: "One agent among 10,000",

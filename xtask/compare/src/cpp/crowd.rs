@@ -1,4 +1,4 @@
-//! `dtCrowd`, set up as RecastDemo's crowd tool sets it up by default.
+//! `dtCrowd`, with the behavior that RecastDemo's crowd tool gives it.
 
 // SAFETY, for every block below: the crowd and its navmesh are alive, points have three numbers,
 // and agent numbers are those that `addAgent` gave.
@@ -16,6 +16,15 @@ const BEHAVIOR: u32 = sys::UpdateFlags_DT_CROWD_ANTICIPATE_TURNS
     | sys::UpdateFlags_DT_CROWD_OPTIMIZE_VIS
     | sys::UpdateFlags_DT_CROWD_OPTIMIZE_TOPO;
 
+/// How many velocities obstacle avoidance samples.
+#[derive(Clone, Copy)]
+pub enum Quality {
+    /// What `dtCrowd::init` sets.
+    Default,
+    /// The highest of RecastDemo's four presets, which its crowd tool starts with.
+    High,
+}
+
 pub struct Crowd<'a> {
     crowd: Owned<sys::dtCrowd>,
     count: i32,
@@ -29,6 +38,7 @@ impl<'a> Crowd<'a> {
         trips: &[[Place; 2]],
         settings: &Settings,
         [speed, acceleration]: [f32; 2],
+        quality: Quality,
     ) -> Result<Self> {
         let (radius, count) = (settings.agent_radius(), trips.len() as i32);
         unsafe {
@@ -42,7 +52,9 @@ impl<'a> Crowd<'a> {
                 adaptiveDepth: 3,
                 ..*this.getObstacleAvoidanceParams(0)
             };
-            this.setObstacleAvoidanceParams(0, &high_quality);
+            if matches!(quality, Quality::High) {
+                this.setObstacleAvoidanceParams(0, &high_quality);
+            }
             let parameters = sys::dtCrowdAgentParams {
                 radius,
                 height: settings.agent_height(),
@@ -59,6 +71,16 @@ impl<'a> Crowd<'a> {
                 succeeded(sent, "dtCrowd::requestMoveTarget")?;
             }
             Ok(Self { crowd, count, mesh: PhantomData })
+        }
+    }
+
+    /// Sends an agent after another, which has to be repeated as that one moves.
+    pub fn chase(&mut self, agent: usize, prey: usize) {
+        unsafe {
+            let this = &mut *self.crowd.pointer();
+            let prey = &*this.getAgent(prey as i32);
+            let (polygon, point) = (*prey.corridor.m_path, prey.npos);
+            this.requestMoveTarget(agent as i32, polygon, point.as_ptr());
         }
     }
 

@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 use recastnavigation_sys as sys;
 
 pub use bake::{Baker, Cylinder};
-pub use crowd::Crowd;
+pub use crowd::{Crowd, Quality};
 pub use detour::{NavMesh, Place, Query, Route, nodes_for};
 pub use recast::{Open, Recast};
 pub use tile_cache::TileCache;

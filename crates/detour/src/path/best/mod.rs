@@ -154,6 +154,11 @@ impl BestSearch {
         Ok(if progress.end.is_some() { SearchState::Done } else { SearchState::Searching })
     }
 
+    /// How many labels it has expanded since it last began.
+    pub fn expanded(&self) -> usize {
+        self.progress.map_or(0, |progress| progress.expanded)
+    }
+
     /// Writes the path. If the search has not ended, that is the best way towards the goal so far.
     ///
     /// # Errors

@@ -2,11 +2,17 @@
 //!
 //! Each request first gets a few nodes, which is enough for most. The rest then take turns at a
 //! search that may span ticks, so that one long search does not hold up every short one. Nodes that
-//! are left over go to shortcuts.
+//! are left over go to shortcuts. An agent whose goal another has just found a way to searches only
+//! as far as that way.
+
+mod search;
+mod shared;
 
 use std::collections::VecDeque;
 
-use walkable_detour::{NavMesh, Path, PathOptions, PathStatus, SearchState, SlicedSearch};
+use search::AgentSearch;
+use shared::SharedRoutes;
+use walkable_detour::{NavMesh, Path, PathStatus, SearchState};
 
 use crate::agent::Target;
 use crate::roster::Roster;
@@ -39,9 +45,10 @@ struct Job {
 pub(crate) struct Planner {
     queues: [VecDeque<AgentId>; 3],
     job: Option<Job>,
-    long_search: SlicedSearch,
-    short_search: SlicedSearch,
+    long_search: AgentSearch,
+    short_search: AgentSearch,
     shortcuts: Shortcuts,
+    routes: SharedRoutes,
     path: Path,
 }
 
@@ -56,26 +63,33 @@ impl Planner {
         }
     }
 
-    /// Drops the search for an agent whose filter has changed.
+    /// Drops the search for an agent.
     pub(crate) fn forget(&mut self, id: AgentId) {
         self.job.take_if(|job| job.agent == id);
     }
 
+    /// Drops the routes that agents share, as a filter may have changed its mind.
+    pub(crate) fn forget_routes(&mut self) {
+        self.routes.clear();
+    }
+
     /// Spends up to `budget` nodes, and returns how many that was.
-    pub(crate) fn run(&mut self, mesh: &NavMesh, roster: &mut Roster, budget: usize) -> usize {
+    pub(crate) fn run(&mut self, meshes: &[&NavMesh], roster: &mut Roster, budget: usize) -> usize {
         // Neither kind of request can starve the other.
-        let mut spent = self.run_long(mesh, roster, budget.div_ceil(2));
+        let mut spent = self.run_long(meshes, roster, budget.div_ceil(2));
         while spent < budget
             && let Some(agent) = self.next(Queue::FirstTry, roster)
         {
-            spent += self.try_first(mesh, agent, FIRST_TRY.min(budget - spent)).max(1);
+            spent += self
+                .try_first(meshes[agent.navmesh()], agent, FIRST_TRY.min(budget - spent))
+                .max(1);
         }
-        spent += self.run_long(mesh, roster, budget - spent);
+        spent += self.run_long(meshes, roster, budget - spent);
         for _ in 0..MOST_SHORTCUTS {
             if budget - spent >= SHORTCUT
                 && let Some(agent) = self.next(Queue::Shortcut, roster)
             {
-                agent.search_for_shortcut(mesh, SHORTCUT, &mut self.shortcuts);
+                agent.search_for_shortcut(meshes[agent.navmesh()], SHORTCUT, &mut self.shortcuts);
                 spent += self.shortcuts.expanded();
             }
         }
@@ -101,13 +115,19 @@ impl Planner {
     }
 
     fn try_first(&mut self, mesh: &NavMesh, agent: &mut Agent, budget: usize) -> usize {
+        if let Some(spent) = self.join(mesh, agent, budget) {
+            if agent.request.is_open {
+                self.enqueue(Queue::Long, agent);
+            }
+            return spent;
+        }
         let Some(mut job) = begin(&mut self.short_search, mesh, agent) else { return 0 };
         let search = &mut self.short_search;
-        let progress = search.advance(mesh, agent.settings().filter(), budget);
+        let progress = search.advance(mesh, agent, budget);
         let status = job.extend(search, mesh, agent, &mut self.path);
         match (progress, status) {
             (Ok(SearchState::Done), Ok(status)) => {
-                agent.adopt(&mut job.trail, job.target, status == PathStatus::Complete);
+                agent.adopt(mesh, &mut job.trail, job.target, status == PathStatus::Complete);
             }
             (Ok(SearchState::Searching), Ok(_)) => {
                 agent.adopt_for_now(&mut job.trail);
@@ -118,19 +138,40 @@ impl Planner {
         self.short_search.expanded()
     }
 
-    fn run_long(&mut self, mesh: &NavMesh, roster: &mut Roster, budget: usize) -> usize {
+    /// If a shared route is near, tries to put the agent on it, and returns the nodes spent.
+    fn join(&mut self, mesh: &NavMesh, agent: &mut Agent, budget: usize) -> Option<usize> {
+        let target = agent.seeking()?;
+        let joint = self.routes.joint(mesh, agent, target.location)?;
+        let search = &mut self.short_search;
+        search.start(mesh, agent, joint.at).ok()?;
+        search.advance(mesh, agent, budget).ok()?;
+        let is_joined = search.finish(mesh, agent, &mut self.path) == Ok(PathStatus::Complete)
+            && self.path.length() <= joint.within;
+        if is_joined && let Ok(mut corridor) = Corridor::from_path(&self.path) {
+            corridor.join(joint.route, joint.index, target.location);
+            agent.adopt(mesh, &mut corridor, target, true);
+        }
+        Some(search.expanded())
+    }
+
+    fn run_long(&mut self, meshes: &[&NavMesh], roster: &mut Roster, budget: usize) -> usize {
         let mut spent = 0;
         while spent < budget {
             let Some(job) = self.job.take() else {
                 let Some(agent) = self.next(Queue::Long, roster) else { break };
-                self.job = begin(&mut self.long_search, mesh, agent);
+                let mesh = meshes[agent.navmesh()];
+                spent +=
+                    self.join(mesh, agent, FIRST_TRY.min(budget - spent)).map_or(0, |it| it.max(1));
+                if agent.request.is_open {
+                    self.job = begin(&mut self.long_search, mesh, agent);
+                }
                 continue;
             };
             let before = self.long_search.expanded();
             if let Some(agent) = roster.find_mut(job.agent).filter(|agent| agent.request.is_open) {
-                self.carry_on(mesh, agent, job, budget - spent);
+                self.carry_on(meshes[agent.navmesh()], agent, job, budget - spent);
             }
-            spent += self.long_search.expanded().saturating_sub(before);
+            spent += self.long_search.expanded().saturating_sub(before).max(1);
         }
         spent
     }
@@ -139,19 +180,23 @@ impl Planner {
     fn carry_on(&mut self, mesh: &NavMesh, agent: &mut Agent, mut job: Job, budget: usize) {
         let filter = agent.settings().filter();
         // A target on the run does not restart the search, or a long one would never end.
-        let is_of_use = agent.seeking().is_some_and(|target| agent.is_same_way(job.target, target))
+        let is_of_use = agent.target().is_some_and(|now| agent.is_same_way(job.target.point, now))
             && job.trail.follow(mesh, agent.corridor().start(), filter)
             && job.trail.is_valid(mesh, filter);
-        match is_of_use.then(|| self.long_search.advance(mesh, filter, budget)) {
+        match is_of_use.then(|| self.long_search.advance(mesh, agent, budget)) {
             Some(Ok(SearchState::Searching)) => return self.job = Some(job),
             Some(Ok(SearchState::Done)) => {
                 match job.extend(&mut self.long_search, mesh, agent, &mut self.path) {
-                    Ok(status) => {
-                        agent.adopt(&mut job.trail, job.target, status == PathStatus::Complete)
+                    Ok(PathStatus::Complete) => {
+                        self.routes.add(mesh, agent, &job.trail);
+                        agent.adopt(mesh, &mut job.trail, job.target, true);
                     }
+                    Ok(_) => agent.adopt(mesh, &mut job.trail, job.target, false),
                     Err(_) => agent.give_up(),
                 }
             }
+            // Unless its ends have gone, it is a cost that the search refuses, and will again.
+            Some(Err(_)) if mesh.polygon(job.target.location.polygon()).is_ok() => agent.give_up(),
             Some(Err(_)) | None => {}
         }
         if agent.request.is_open {
@@ -161,9 +206,9 @@ impl Planner {
 }
 
 /// Starts a search for an agent, which gives up if either end has no ground.
-fn begin(search: &mut SlicedSearch, mesh: &NavMesh, agent: &mut Agent) -> Option<Job> {
+fn begin(search: &mut AgentSearch, mesh: &NavMesh, agent: &mut Agent) -> Option<Job> {
     let (start, target) = (agent.corridor().start(), agent.seeking()?);
-    if search.start(mesh, start, target.location, PathOptions::new()).is_err() {
+    if search.start(mesh, agent, target.location).is_err() {
         agent.give_up();
         return None;
     }
@@ -174,12 +219,12 @@ impl Job {
     /// Adds the best path so far to the trail.
     fn extend(
         &mut self,
-        search: &mut SlicedSearch,
+        search: &mut AgentSearch,
         mesh: &NavMesh,
         agent: &Agent,
         path: &mut Path,
     ) -> Result<PathStatus> {
-        let status = search.finish(mesh, agent.settings().filter(), path)?;
+        let status = search.finish(mesh, agent, path)?;
         self.trail.append(path)?;
         Ok(status)
     }
