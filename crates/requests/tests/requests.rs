@@ -139,6 +139,36 @@ fn a_crowd_lasts_and_each_agent_walks_its_own_navmesh() {
     assert_eq!(ask(json!({"op": "remove_agent", "id": 2}))["error"], "not_found");
 }
 
+#[test]
+fn a_tick_tells_of_a_chase_that_goes_over_a_link() {
+    let mut service = service();
+    let mut ask = |request| ask(&mut service, request);
+    let wall = json!({"center": [10, 1, 10], "half_extents": [0.5, 2, 12]});
+    for request in [
+        json!({"op": "add_obstacle", "id": 1, "box": wall}),
+        json!({"op": "add_link", "id": 7, "from": [7, 0, 10], "to": [13, 0, 10]}),
+        json!({"op": "add_agent", "id": 1, "at": [18, 0, 16], "pushable": false}),
+        json!({"op": "add_agent", "id": 2, "at": [3, 0, 10], "manual_links": true}),
+        json!({"op": "set_target", "id": 2, "follow": 1, "stop_distance": 2}),
+        json!({"op": "set_link_capacity", "id": 7, "capacity": 0}),
+    ] {
+        assert_eq!(ask(request)["error"], Value::Null);
+    }
+    let tick = || json!({"op": "tick", "steps": 80, "events": true});
+    assert_eq!(ask(tick())["events"], json!([]));
+    ask(json!({"op": "set_link_capacity", "id": 7}));
+    let reply = ask(tick());
+    assert_eq!(
+        [&reply["events"][0]["event"], &reply["agents"][1]["link"]["id"]],
+        [&json!("entered_link"), &json!(7)]
+    );
+    ask(json!({"op": "finish_link", "id": 2}));
+    let events = &ask(tick())["events"];
+    assert_eq!([&events[0]["event"], &events[1]["event"]], ["left_link", "arrived"]);
+    assert_eq!(ask(json!({"op": "set_target", "id": 2, "follow": 2}))["error"], "bad_request");
+    assert_eq!(ask(json!({"op": "set_link_capacity", "id": 8}))["error"], "not_found");
+}
+
 /// The answer for two agents that swap places, with these further fields.
 fn swap(mut request: Value) -> Value {
     let [west, east] = [[2, 0, 9], [18, 0, 9]];

@@ -279,7 +279,13 @@ pub static BENCHES: &[Bench] = &[
         run: crowd::default_quality,
         ..CROWD
     },
-    Bench { name: "chasers", title: "Tick of 1,000 chasers", run: crowd::chasers, ..CROWD },
+    Bench {
+        name: "chasers",
+        title: "Tick of 1,000 chasers",
+        target: 3.0,
+        run: crowd::chasers,
+        ..CROWD
+    },
     Bench {
         name: "crowd-scale",
         title: "One agent among 10,000",
