@@ -13,6 +13,8 @@ Usage: cargo xtask TASK
   compare [OPTIONS] [LEVEL...]  Time Walkable against Recast/Detour and its peers (see its --help)
   level NAME OUT.obj            Write a generated level: village, city, terrain or world
   soak [MOVES]                  Hold random slides to every invariant: 10 million by default
+  package OUT [c|python|js]...  Build the packages for other languages; all of them by default
+  package --header              Generate the C header again
   same-bits                     Check that results are the same here, on ARM and in WebAssembly
   api-check BASE                Check that the public API has not broken since the commit BASE";
 
@@ -25,6 +27,9 @@ fn main() -> ExitCode {
         ["level", name, out] => level(name, Path::new(out)),
         ["soak"] => soak("10000000"),
         ["soak", moves] => soak(moves),
+        ["package", ref rest @ ..] => {
+            run(cargo(&["run", "--locked", "--package", "walkable-package", "--"]).args(rest))
+        }
         ["same-bits"] => same_bits::same_bits(),
         ["api-check", base] => api_check(base),
         [] | ["help" | "--help" | "-h"] => {

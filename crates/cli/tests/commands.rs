@@ -229,7 +229,7 @@ fn changes_last_from_one_request_to_the_next() {
         [1, 3, 5, 7].map(|line| answers[line]["status"].as_str().unwrap()),
         ["partial", "complete", "partial", "complete"]
     );
-    assert_eq!(answers[3]["links"], json!([{ "point": 1, "id": 7 }]));
+    assert_eq!(answers[3]["links"], json!([{ "point": 1, "id": 7, "kind": "placed" }]));
 }
 
 #[test]

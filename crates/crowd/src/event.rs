@@ -34,6 +34,19 @@ pub enum EventKind {
 }
 
 impl EventKind {
+    /// The kind in snake case, such as `entered_link`, for logs and protocols.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Arrived => "arrived",
+            Self::Unreachable => "unreachable",
+            Self::Blocked => "blocked",
+            Self::EnteredLink => "entered_link",
+            Self::LeftLink => "left_link",
+            Self::LostGround => "lost_ground",
+            Self::LostTarget => "lost_target",
+        }
+    }
+
     /// What a change of state is reported as.
     pub(crate) fn between(old: AgentState, new: AgentState) -> impl Iterator<Item = Self> {
         let entered = match new {

@@ -1,7 +1,5 @@
 //! Off-mesh links.
 
-use std::fmt;
-
 use glam::Vec3;
 
 use crate::Result;
@@ -26,6 +24,16 @@ pub enum LinkKind {
 impl LinkKind {
     /// How many straight pieces make up an arc.
     const ARC_PIECES: u8 = 16;
+
+    /// The kind in lower case, such as `drop`, for logs and protocols.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Placed => "placed",
+            Self::Drop => "drop",
+            Self::Jump => "jump",
+            Self::Climb => "climb",
+        }
+    }
 
     /// The way of the feet from one end of such a link to the other, ends included, with Y up.
     /// Seen from above it is straight.
@@ -55,18 +63,6 @@ impl LinkKind {
 
 fn cube(value: f32) -> f32 {
     value * value * value
-}
-
-/// The word in lower case, such as `drop`.
-impl fmt::Display for LinkKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Placed => "placed",
-            Self::Drop => "drop",
-            Self::Jump => "jump",
-            Self::Climb => "climb",
-        })
-    }
 }
 
 /// A way between two points that does not follow the ground: a jump, a ladder, a teleport.

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use walkable::{AgentId, Crowd, ErrorKind, EventKind, LinkMode, Nav};
+use walkable::{AgentId, Crowd, ErrorKind, LinkMode, Nav};
 
 use crate::context::{Context, Done, Lasting, Operation};
-use crate::crowd::{Given, filtered, jogger, name, new_crowd, run};
+use crate::crowd::{Given, filtered, jogger, new_crowd, run};
 use crate::failure::{Failure, Result};
 use crate::fields::{Number, Point, Whole};
 
@@ -227,7 +227,7 @@ struct Agent {
 #[derive(Serialize)]
 struct Crossing {
     id: Option<u32>,
-    kind: String,
+    kind: &'static str,
     to: [f32; 3],
 }
 
@@ -238,30 +238,18 @@ struct Event {
     event: &'static str,
 }
 
-fn event_name(kind: EventKind) -> &'static str {
-    match kind {
-        EventKind::Arrived => "arrived",
-        EventKind::Unreachable => "unreachable",
-        EventKind::EnteredLink => "entered_link",
-        EventKind::LeftLink => "left_link",
-        EventKind::LostGround => "lost_ground",
-        EventKind::LostTarget => "lost_target",
-        _ => "blocked",
-    }
-}
-
 fn describe(crowd: &Crowd, id: u32, own: AgentId) -> Result<Agent> {
     let agent = crowd.agent(own)?;
     let link = agent.link().map(|link| Crossing {
         id: (link.kind == walkable::LinkKind::Placed).then_some(link.id),
-        kind: link.kind.to_string(),
+        kind: link.kind.name(),
         to: link.to,
     });
     Ok(Agent {
         id,
         at: agent.position(),
         velocity: agent.velocity(),
-        state: name(agent.state()),
+        state: agent.state().name(),
         link,
     })
 }
@@ -280,7 +268,7 @@ impl Operation for Tick {
         let before = (steps > 1).then(|| crowd.clone());
         let ticked = run(crowd, &context.nav, self.dt, steps, |crowd| {
             events.extend(crowd.events().iter().filter_map(|event| {
-                Some(Event { step, id: *ids.get(&event.agent)?, event: event_name(event.kind) })
+                Some(Event { step, id: *ids.get(&event.agent)?, event: event.kind.name() })
             }));
             step += 1;
         });

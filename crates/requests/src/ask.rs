@@ -1,7 +1,7 @@
 //! Requests that only look at the navmesh.
 
 use serde::{Deserialize, Serialize};
-use walkable::{Ledge, LinkCrossing, LinkKind, PathOptions, PathStatus, RayHit};
+use walkable::{Ledge, LinkCrossing, LinkKind, PathOptions, RayHit};
 
 use crate::context::{Context, Operation};
 use crate::failure::{Failure, Result};
@@ -80,7 +80,7 @@ struct TakenLink {
     point: usize,
     /// A generated link has none.
     id: Option<u32>,
-    kind: String,
+    kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     arc: Option<Vec<[f32; 3]>>,
 }
@@ -89,7 +89,7 @@ impl From<(usize, LinkCrossing)> for TakenLink {
     fn from((point, link): (usize, LinkCrossing)) -> Self {
         let is_placed = link.kind == LinkKind::Placed;
         let arc = (!is_placed).then(|| link.arc().collect());
-        Self { point, id: is_placed.then_some(link.id), kind: link.kind.to_string(), arc }
+        Self { point, id: is_placed.then_some(link.id), kind: link.kind.name(), arc }
     }
 }
 
@@ -118,11 +118,7 @@ impl Operation for Path {
             }
         };
         Ok(Route {
-            status: match route.status() {
-                PathStatus::Complete => "complete",
-                PathStatus::TooFar => "too_far",
-                _ => "partial",
-            },
+            status: route.status().name(),
             cost: query.cost(&route),
             goal: route.goal().filter(|_| self.to.is_none()),
             points: route.points().to_vec(),

@@ -1,7 +1,7 @@
 //! The crowd that is walked at once, and what it shares with the one that lasts.
 
 use serde::{Deserialize, Serialize};
-use walkable::{AgentSettings, AgentState, Crowd, Nav};
+use walkable::{AgentSettings, Crowd, Nav};
 
 use crate::context::{Context, Operation};
 use crate::failure::{Result, check_size};
@@ -85,18 +85,6 @@ pub(crate) fn run(
     Ok(())
 }
 
-pub(crate) fn name(state: AgentState) -> &'static str {
-    match state {
-        AgentState::Planning => "planning",
-        AgentState::Moving => "moving",
-        AgentState::OnLink => "on_link",
-        AgentState::Arrived => "arrived",
-        AgentState::Unreachable => "unreachable",
-        AgentState::OffMesh => "off_mesh",
-        _ => "idle",
-    }
-}
-
 /// Walks a crowd of its own to its goals.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -146,6 +134,6 @@ impl Operation for Walk {
         run(&mut crowd, nav, dt, steps, |crowd| {
             tracks.iter_mut().zip(crowd.agents()).for_each(|(track, it)| track.push(it.position()));
         })?;
-        Ok(Tracks { states: crowd.agents().map(|agent| name(agent.state())).collect(), tracks })
+        Ok(Tracks { states: crowd.agents().map(|agent| agent.state().name()).collect(), tracks })
     }
 }

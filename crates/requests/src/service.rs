@@ -83,6 +83,11 @@ impl Service {
         self.editor.nav()
     }
 
+    /// Its editor, for changes that a program makes between requests.
+    pub fn editor_mut(&mut self) -> &mut Editor {
+        &mut self.editor
+    }
+
     /// Answers one request: a JSON object in UTF-8. One that fails changes nothing.
     pub fn answer(&mut self, request: impl AsRef<[u8]>) -> Reply {
         let request = request.as_ref();

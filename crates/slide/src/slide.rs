@@ -28,6 +28,17 @@ pub enum Outcome {
     Blocked,
 }
 
+impl Outcome {
+    /// The outcome in lower case, such as `slid`, for logs and protocols.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Slid => "slid",
+            Self::Blocked => "blocked",
+        }
+    }
+}
+
 /// How a move went. For the polygons and walls on the way, see [`SlideTrace`](crate::SlideTrace).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slide {

@@ -36,7 +36,7 @@ pub enum ErrorKind {
     Occupied,
     /// The navmesh was baked without something that the call needs.
     NotKept,
-    /// Parts to be merged come from different levels or settings, or a crowd is given another agent's navmesh.
+    /// Parts to be merged come from different levels or settings, or a crowd is given another level.
     Mismatch,
     /// The progress callback stopped the bake.
     Cancelled,

@@ -46,6 +46,21 @@ pub enum AgentState {
     OffMesh,
 }
 
+impl AgentState {
+    /// The state in snake case, such as `on_link`, for logs and protocols.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Planning => "planning",
+            Self::Moving => "moving",
+            Self::OnLink => "on_link",
+            Self::Arrived => "arrived",
+            Self::Unreachable => "unreachable",
+            Self::OffMesh => "off_mesh",
+        }
+    }
+}
+
 /// What the game has told an agent to do.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Order {

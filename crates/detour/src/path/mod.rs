@@ -36,6 +36,19 @@ pub enum PathStatus {
     TooFar,
 }
 
+impl PathStatus {
+    /// The status in snake case, such as `too_far`, for logs and protocols.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Partial => "partial",
+            Self::OutOfBudget => "out_of_budget",
+            Self::Truncated => "truncated",
+            Self::TooFar => "too_far",
+        }
+    }
+}
+
 /// A point on a path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {

@@ -216,8 +216,8 @@ impl Settings {
         min_island, with_min_island: f32, "the area, in square units, below which an island is dropped unless a link touches it";
         keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, for exact ground heights and rays against the level";
         dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
-        index, with_index: bool, "whether each navmesh has [an index](crate::Nav::with_index) that makes long best routes fast";
-        ledges, with_ledges: bool, "whether the bake finds out which edges are [ledges](crate::Ledge), as any jump makes it do";
+        index, with_index: bool, "whether each navmesh has an index that makes long best routes fast";
+        ledges, with_ledges: bool, "whether the bake finds out which edges are ledges, as any jump makes it do";
         jump_down, with_jump_down: f32, "the highest drop for which links are generated, or 0 for none";
         jump_up, with_jump_up: f32, "the highest climb for which links are generated, or 0 for none";
         jump_across, with_jump_across: f32, "the widest gap, between the level's own edges, across which links are generated, or 0 for none";

@@ -1,0 +1,113 @@
+//! Baking.
+
+use std::ffi::{c_char, c_void};
+
+use walkable_bindings::{Failure, Result, Source, bake_watched};
+
+use crate::boundary::{Growing, create, given, items, points, read, text};
+use crate::{WalkableNav, WalkableStatus, WalkableVec3};
+
+/// What to bake, and how. Give one of `path`, `bytes` and `triangles`.
+#[repr(C)]
+pub struct WalkableBake {
+    /// Its sizeof.
+    pub size: u32,
+    /// An OBJ, glTF or .gset file.
+    pub path: *const c_char,
+    /// An OBJ or a glTF in memory.
+    pub bytes: *const u8,
+    /// How many there are.
+    pub byte_count: usize,
+    /// With the axes that a level file has in your frame.
+    pub vertices: *const WalkableVec3,
+    /// How many there are.
+    pub vertex_count: usize,
+    /// Three vertices' numbers for each. Floors run counter-clockwise, seen from above.
+    pub triangles: *const u32,
+    /// How many triangles there are.
+    pub triangle_count: usize,
+    /// One for each triangle, where 63 is plain ground and 0 is unwalkable; or NULL.
+    pub areas: *const u8,
+    /// Each as NAME=VALUE, such as "preset=unreal", "agent=rat=30,40,40" or "config=bake.toml".
+    pub settings: *const *const c_char,
+    /// How many there are.
+    pub setting_count: usize,
+    /// Called on your thread with the share that is done; return false to cancel. It may be NULL, and must not throw.
+    pub progress: Option<unsafe extern "C" fn(fraction: f32, user: *mut c_void) -> bool>,
+    /// Handed to `progress`.
+    pub user: *mut c_void,
+}
+
+// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
+unsafe impl Growing for WalkableBake {}
+
+impl WalkableBake {
+    unsafe fn source(&self) -> Result<Source<'_>> {
+        // SAFETY: by the header's rules.
+        unsafe {
+            Ok(match [self.path.is_null(), self.bytes.is_null(), self.triangles.is_null()] {
+                [false, true, true] => Source::Files(vec![text("path", self.path)?.into()]),
+                [true, false, true] => Source::Bytes(items("bytes", self.bytes, self.byte_count)?),
+                [true, true, false] => Source::Triangles(
+                    points("vertices", self.vertices, self.vertex_count)?,
+                    items("triangles", self.triangles.cast(), self.triangle_count)?,
+                    items(
+                        "areas",
+                        self.areas,
+                        if self.areas.is_null() { 0 } else { self.triangle_count },
+                    )?,
+                ),
+                _ => {
+                    return Err(Failure::argument(
+                        "a bake takes one level; set just one of `path`, `bytes` and `triangles`",
+                    ));
+                }
+            })
+        }
+    }
+
+    unsafe fn named(&self) -> Result<Vec<(String, String)>> {
+        let split = |&setting: &*const c_char| {
+            // SAFETY: by the header's rules.
+            let setting = unsafe { text("a setting", setting) }?;
+            let (name, value) = setting.split_once('=').unwrap_or((setting, "true"));
+            Ok((name.into(), value.into()))
+        };
+        // SAFETY: by the header's rules.
+        unsafe { items("settings", self.settings, self.setting_count) }?.iter().map(split).collect()
+    }
+}
+
+/// Bakes a level, on all cores.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_bake(
+    bake: *const WalkableBake,
+    out: *mut *mut WalkableNav,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        create(out, || {
+            let bake = read("bake", bake)?;
+            let progress =
+                |fraction| bake.progress.is_none_or(|report| report(fraction, bake.user));
+            bake_watched(&bake.source()?, &bake.named()?, progress).map(WalkableNav)
+        })
+    }
+}
+
+/// Joins bakes that were made with the setting `tiles`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_merge(
+    parts: *const *const WalkableNav,
+    count: usize,
+    out: *mut *mut WalkableNav,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        create(out, || {
+            let parts = items("parts", parts, count)?.iter();
+            let parts = parts.map(|part| Ok(given("a part", part.as_ref())?.0.clone()));
+            Ok(WalkableNav(walkable::merge(parts.collect::<Result<Vec<_>>>()?)?))
+        })
+    }
+}

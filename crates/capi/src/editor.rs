@@ -1,0 +1,289 @@
+//! Changes, streaming and requests.
+
+use std::ffi::c_char;
+
+use walkable::{Changes, Editor, Geometry, Link, Obstacle};
+use walkable_bindings::{Failure, Result, set_obstacle};
+use walkable_requests::Service;
+
+use crate::boundary::{
+    Growing, answer, create, given, guard, items, points, read, text, unless_zero,
+};
+use crate::{WalkableBuffer, WalkableNav, WalkableStatus, WalkableVec3};
+
+/// Changes a navmesh. Obstacles and geometry need a bake with `dynamic`, and wait for walkable_editor_update.
+pub struct WalkableEditor(Service);
+
+/// An upright shape: a box if `half_extents` is set, a prism if `points` is, or else a cylinder.
+#[repr(C)]
+pub struct WalkableObstacle {
+    /// Its sizeof.
+    pub size: u32,
+    /// 0 blocks. Any other gives the ground inside that area.
+    pub area: u8,
+    /// A box's center, or the middle of a cylinder's base.
+    pub at: WalkableVec3,
+    /// Of a box.
+    pub half_extents: WalkableVec3,
+    /// By how many degrees a box is turned.
+    pub yaw: f32,
+    /// Of a cylinder.
+    pub radius: f32,
+    /// Of a cylinder.
+    pub height: f32,
+    /// Of a prism.
+    pub bottom: f32,
+    /// Of a prism.
+    pub top: f32,
+    /// A prism's outline.
+    pub points: *const WalkableVec3,
+    /// How many there are.
+    pub point_count: usize,
+}
+
+// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
+unsafe impl Growing for WalkableObstacle {}
+
+/// A way between two points that does not follow the ground.
+#[repr(C)]
+pub struct WalkableLink {
+    /// Its sizeof.
+    pub size: u32,
+    /// Your name for it.
+    pub id: u32,
+    /// Its start.
+    pub from: WalkableVec3,
+    /// Its end.
+    pub to: WalkableVec3,
+    /// How far each end may be from the navmesh. 0 is the agent's radius.
+    pub radius: f32,
+    /// Whether it can only be taken from its start.
+    pub one_way: bool,
+    /// 0 is the usual 5.
+    pub area: u8,
+    /// 0 is the usual 8.
+    pub flags: u16,
+}
+
+// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
+unsafe impl Growing for WalkableLink {}
+
+fn edit(editor: Option<&mut WalkableEditor>) -> Result<&mut Editor> {
+    Ok(given("editor", editor)?.0.editor_mut())
+}
+
+/// An editor that starts from this state, which itself stays as it is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_new(
+    nav: Option<&WalkableNav>,
+    out: *mut *mut WalkableEditor,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(WalkableEditor(Service::new(given("nav", nav)?.0.clone())))) }
+}
+
+/// Ends an editor.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_free(editor: Option<Box<WalkableEditor>>) {
+    drop(editor);
+}
+
+/// The state so far, to query and to hand to other threads. It is cheap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_nav(
+    editor: Option<&WalkableEditor>,
+    out: *mut *mut WalkableNav,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(WalkableNav(given("editor", editor)?.0.nav().clone()))) }
+}
+
+/// Rebuilds at most `max_tiles` of the tiles that wait, and gives how many still do. SIZE_MAX is all of them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_update(
+    editor: Option<&mut WalkableEditor>,
+    max_tiles: usize,
+    out: *mut usize,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        answer(out, || {
+            let editor = edit(editor)?;
+            if max_tiles == usize::MAX { editor.commit() } else { editor.update(max_tiles) }?;
+            Ok(editor.pending())
+        })
+    }
+}
+
+/// Adds an obstacle, or moves the one that has this id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_set_obstacle(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+    obstacle: *const WalkableObstacle,
+) -> WalkableStatus {
+    guard(|| {
+        // SAFETY: by the header's rules.
+        let given = unsafe { read("obstacle", obstacle) }?;
+        // SAFETY: by the header's rules.
+        let outline = unsafe { points("points", given.points, given.point_count) }?;
+        let shape = match (unless_zero(given.half_extents), outline, unless_zero(given.radius)) {
+            (Some(half_extents), [], None) => Obstacle::cuboid(given.at, half_extents, given.yaw),
+            (None, [_, ..], None) => {
+                Obstacle::prism(outline.iter().copied(), given.bottom, given.top)
+            }
+            (None, [], Some(radius)) => Obstacle::cylinder(given.at, radius, given.height),
+            _ => {
+                return Err(Failure::argument(
+                    "an obstacle has one shape; set just one of `half_extents`, `points` and `radius`",
+                ));
+            }
+        };
+        set_obstacle(edit(editor)?, id, shape.with_area(given.area))
+    })
+}
+
+/// Removes an obstacle.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_remove_obstacle(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+) -> WalkableStatus {
+    guard(|| Ok(edit(editor)?.remove_obstacle(id)?))
+}
+
+/// Adds floors, ramps or walls: three corners for each triangle. Area 63 is plain ground.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_add_geometry(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+    corners: *const WalkableVec3,
+    triangle_count: usize,
+    area: u8,
+) -> WalkableStatus {
+    guard(|| {
+        // SAFETY: by the header's rules.
+        let triangles =
+            unsafe { items("corners", corners.cast::<[[f32; 3]; 3]>(), triangle_count) }?;
+        Ok(edit(editor)?
+            .add_geometry(id, Geometry::new(triangles.iter().copied()).with_area(area))?)
+    })
+}
+
+/// Removes geometry.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_remove_geometry(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+) -> WalkableStatus {
+    guard(|| Ok(edit(editor)?.remove_geometry(id)?))
+}
+
+/// Adds a link.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_add_link(
+    editor: Option<&mut WalkableEditor>,
+    link: *const WalkableLink,
+) -> WalkableStatus {
+    guard(|| {
+        // SAFETY: by the header's rules.
+        let given = unsafe { read("link", link) }?;
+        let editor = edit(editor)?;
+        let radius = unless_zero(given.radius).unwrap_or(editor.nav().agent_size().radius());
+        let link = Link::new(given.id, given.from, given.to, radius).with_both_ways(!given.one_way);
+        let link = unless_zero(given.area).into_iter().fold(link, Link::with_area);
+        Ok(editor.add_link(unless_zero(given.flags).into_iter().fold(link, Link::with_flags))?)
+    })
+}
+
+/// Removes a link.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_remove_link(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+) -> WalkableStatus {
+    guard(|| Ok(edit(editor)?.remove_link(id)?))
+}
+
+/// Sets a link's flags. With none, no path takes it.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_set_link_flags(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+    flags: u16,
+) -> WalkableStatus {
+    guard(|| Ok(edit(editor)?.set_link_flags(id, flags)?))
+}
+
+/// Gives flags to the polygons of an area that reach into the box between two corners: the way to shut a door.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_set_flags(
+    editor: Option<&mut WalkableEditor>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    area: u8,
+    flags: u16,
+) -> WalkableStatus {
+    guard(|| Ok(edit(editor)?.set_flags([from, to], area, flags)?))
+}
+
+/// Loads the tiles within a radius of a point.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_load(
+    editor: Option<&mut WalkableEditor>,
+    at: WalkableVec3,
+    radius: f32,
+) -> WalkableStatus {
+    guard(|| Ok(edit(editor)?.load(at, radius).map(drop)?))
+}
+
+/// Unloads them. No change is lost.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_unload(
+    editor: Option<&mut WalkableEditor>,
+    at: WalkableVec3,
+    radius: f32,
+) -> WalkableStatus {
+    guard(|| Ok(edit(editor)?.unload(at, radius).map(drop)?))
+}
+
+/// Gives what sets the state so far apart from its file, as bytes to store.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_changes(
+    editor: Option<&WalkableEditor>,
+    out: Option<&mut WalkableBuffer>,
+) -> WalkableStatus {
+    guard(|| {
+        given("out", out)?.set(&given("editor", editor)?.0.nav().changes().to_bytes());
+        Ok(())
+    })
+}
+
+/// Makes such changes: all of them, or none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_apply(
+    editor: Option<&mut WalkableEditor>,
+    bytes: *const u8,
+    count: usize,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    guard(|| {
+        Ok(edit(editor)?.apply(&Changes::from_bytes(unsafe { items("bytes", bytes, count) }?)?)?)
+    })
+}
+
+/// Answers one JSON request, as `walkable query` does. A request that fails is answered in JSON too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_request(
+    editor: Option<&mut WalkableEditor>,
+    request: *const c_char,
+    out: Option<&mut WalkableBuffer>,
+) -> WalkableStatus {
+    guard(|| {
+        let out = given("out", out)?;
+        // SAFETY: by the header's rules.
+        let request = unsafe { text("request", request) }?;
+        out.set(given("editor", editor)?.0.answer(request).json().as_bytes());
+        Ok(())
+    })
+}

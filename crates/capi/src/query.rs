@@ -1,0 +1,347 @@
+//! Questions about places.
+
+use walkable::{Ledge, Query, RayHit};
+use walkable_bindings::{Options, Prepared, Result, random_point};
+
+use crate::boundary::{Growing, answer, create, describe, given, items, read, unless_zero};
+use crate::{WalkableNav, WalkableStatus, WalkableVec3};
+
+/// A filter and other options, for any number of queries on any navmesh. Wherever a call takes them, NULL is the defaults.
+pub struct WalkableOptions(Prepared);
+
+/// What a unit of distance costs in an area.
+#[repr(C)]
+pub struct WalkableCost {
+    /// From 0 to 63.
+    pub area: u8,
+    /// From 0 up.
+    pub cost: f32,
+}
+
+/// What options are made from.
+#[repr(C)]
+pub struct WalkableOptionsDef {
+    /// Its sizeof.
+    pub size: u32,
+    /// Paths are the cheapest, instead of Detour's.
+    pub best: bool,
+    /// Paths are the shortest, whatever they cost.
+    pub shortest: bool,
+    /// Paths get a point at each change of slope.
+    pub follow_ground: bool,
+    /// A point is put on the storey that it is on, even where another is nearer.
+    pub prefer_level: bool,
+    /// A slide ends at the first wall.
+    pub stop_at_wall: bool,
+    /// Ground needs one of these flags. 0 is all of them.
+    pub include: u16,
+    /// Ground must have none of these flags.
+    pub exclude: u16,
+    /// A longer path is too far. 0 is no limit.
+    pub max_length: f32,
+    /// Half sizes of the box in which a point is put on the navmesh. All 0 is the agent's usual box.
+    pub extents: WalkableVec3,
+    /// For the areas that do not cost 1.
+    pub costs: *const WalkableCost,
+    /// How many there are.
+    pub cost_count: usize,
+}
+
+// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
+unsafe impl Growing for WalkableOptionsDef {}
+
+/// Where a ray stopped.
+#[repr(C)]
+#[derive(Default)]
+pub struct WalkableHit {
+    /// Its sizeof.
+    pub size: u32,
+    /// Whether it did. If not, the rest is zero.
+    pub hit: bool,
+    /// How much of the way it got, from 0 to 1.
+    pub t: f32,
+    /// The place.
+    pub point: WalkableVec3,
+    /// The way straight out from what it hit.
+    pub normal: WalkableVec3,
+}
+
+// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
+unsafe impl Growing for WalkableHit {}
+
+/// An edge of the navmesh.
+#[repr(C)]
+#[derive(Default)]
+pub struct WalkableEdge {
+    /// Its sizeof.
+    pub size: u32,
+    /// Whether there is one. If not, the rest is zero.
+    pub found: bool,
+    /// Whether it is a ledge. Only a bake with `ledges` or jumps knows of any.
+    pub is_ledge: bool,
+    /// Whether it is a ledge with ground below.
+    pub has_landing: bool,
+    /// How far away it is, seen from above.
+    pub distance: f32,
+    /// The nearest place on it.
+    pub point: WalkableVec3,
+    /// The way straight back from it.
+    pub normal: WalkableVec3,
+    /// How far down that ground is.
+    pub drop: f32,
+    /// Where one would come down.
+    pub landing: WalkableVec3,
+}
+
+// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
+unsafe impl Growing for WalkableEdge {}
+
+impl From<Option<RayHit>> for WalkableHit {
+    fn from(hit: Option<RayHit>) -> Self {
+        hit.map_or_else(Self::default, |RayHit { t, point, normal, .. }| Self {
+            size: 0,
+            hit: true,
+            t,
+            point: point.into(),
+            normal: normal.into(),
+        })
+    }
+}
+
+impl WalkableEdge {
+    pub(crate) fn new(
+        distance: f32,
+        point: [f32; 3],
+        normal: [f32; 3],
+        ledge: Option<Ledge>,
+    ) -> Self {
+        let landing = ledge.and_then(|ledge| ledge.landing);
+        Self {
+            size: 0,
+            found: true,
+            is_ledge: ledge.is_some(),
+            has_landing: landing.is_some(),
+            distance,
+            point: point.into(),
+            normal: normal.into(),
+            drop: ledge.and_then(|ledge| ledge.drop).unwrap_or_default(),
+            landing: landing.unwrap_or_default().into(),
+        }
+    }
+}
+
+pub(crate) fn prepared(options: Option<&WalkableOptions>) -> &Prepared {
+    options.map_or(Prepared::DEFAULT, |options| &options.0)
+}
+
+#[inline]
+pub(crate) fn query<'a>(
+    nav: Option<&'a WalkableNav>,
+    options: Option<&'a WalkableOptions>,
+) -> Result<Query<'a>> {
+    let nav = &given("nav", nav)?.0;
+    Ok(options.map_or_else(|| nav.query(), |options| options.0.on(nav)))
+}
+
+/// Makes options.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_options_new(
+    def: *const WalkableOptionsDef,
+    out: *mut *mut WalkableOptions,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        create(out, || {
+            let def = read("def", def)?;
+            let costs = items("costs", def.costs, def.cost_count)?;
+            let options = Options {
+                best: def.best,
+                shortest: def.shortest,
+                follow_ground: def.follow_ground,
+                prefer_level: def.prefer_level,
+                stop_at_wall: def.stop_at_wall,
+                max_length: unless_zero(def.max_length),
+                extents: unless_zero(def.extents).map(Into::into),
+                include: unless_zero(def.include),
+                exclude: def.exclude,
+                costs: costs.iter().map(|it| (it.area, it.cost)).collect(),
+            };
+            options.prepare().map(WalkableOptions)
+        })
+    }
+}
+
+/// Ends a set of options.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_options_free(options: Option<Box<WalkableOptions>>) {
+    drop(options);
+}
+
+/// The nearest point on the navmesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nearest(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    at: WalkableVec3,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(query(nav, options)?.nearest(at)?.into())) }
+}
+
+/// The floor straight below or above a point, within the extents.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_ground(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    at: WalkableVec3,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(query(nav, options)?.ground(at)?.into())) }
+}
+
+/// The first floor straight down from a point, however far.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_ground_below(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    at: WalkableVec3,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(query(nav, options)?.ground_below(at)?.into())) }
+}
+
+/// A point anywhere on the navmesh. One seed always gives one point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_random_point(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    seed: u64,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(random_point(query(nav, options)?, seed, None)?.into())) }
+}
+
+/// A point between two distances from `center` that can be reached from it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_random_point_around(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    seed: u64,
+    center: WalkableVec3,
+    min_radius: f32,
+    radius: f32,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        answer(out, || {
+            Ok(random_point(
+                query(nav, options)?,
+                seed,
+                Some((center.into(), [min_radius, radius])),
+            )?
+            .into())
+        })
+    }
+}
+
+/// A place within a walk of `distance` that is far from a threat.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_flee(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    from: WalkableVec3,
+    threat: WalkableVec3,
+    distance: f32,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(query(nav, options)?.flee(from, threat, distance)?.into())) }
+}
+
+/// Detour's small move. To move a character, walkable_slide is better.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_move_along_surface(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(query(nav, options)?.move_along_surface(from, to)?.into())) }
+}
+
+/// Whether any path leads from one point to the other, without a search. Shut doors play no part.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_reachable(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    out: *mut bool,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(query(nav, options)?.reachable(from, to)?)) }
+}
+
+/// Walks straight over the navmesh towards a point, up to the first wall.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_raycast(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    out: *mut WalkableHit,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { describe(out, || Ok(query(nav, options)?.raycast(from, to)?.into())) }
+}
+
+/// Casts a ray against the level's own triangles. It needs a bake with `keep-ground`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_raycast_level(
+    nav: Option<&WalkableNav>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    out: *mut WalkableHit,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { describe(out, || Ok(given("nav", nav)?.0.raycast_level(from, to)?.into())) }
+}
+
+/// The same, but added geometry and obstacles stop it too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_sight(
+    nav: Option<&WalkableNav>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    out: *mut WalkableHit,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { describe(out, || Ok(given("nav", nav)?.0.sight(from, to)?.into())) }
+}
+
+/// The nearest edge of the navmesh within a radius.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nearest_wall(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    at: WalkableVec3,
+    radius: f32,
+    out: *mut WalkableEdge,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        describe(out, || {
+            let wall = query(nav, options)?.nearest_wall(at, radius)?;
+            Ok(wall
+                .map(|it| WalkableEdge::new(it.distance, it.point, it.normal, it.ledge))
+                .unwrap_or_default())
+        })
+    }
+}

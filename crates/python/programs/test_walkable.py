@@ -1,0 +1,144 @@
+import pickle
+import threading
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import walkable
+
+CORNERS = np.array([[0, 0, 0], [0, 0, 20], [20, 0, 20], [20, 0, 0]], dtype=float)
+TRIANGLES = [[0, 1, 2], [0, 2, 3]]
+OBJ = b"v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n"
+SETTINGS = {"dynamic": True, "keep_ground": True, "ledges": True, "tile_size": 32}
+WEST, EAST = (2, 0, 10), (18, 0, 10)
+
+
+@pytest.fixture
+def nav():
+    return walkable.bake((CORNERS, TRIANGLES), **SETTINGS)
+
+
+def test_every_kind_of_source_and_a_merge_give_one_navmesh(nav, tmp_path):
+    path = tmp_path / "räum.obj"
+    path.write_bytes(OBJ)
+    for level in (OBJ, path, str(path), [path], (np.asfortranarray(CORNERS), np.uint8(TRIANGLES))):
+        assert walkable.bake(level, **SETTINGS).to_bytes() == nav.to_bytes()
+    parts = [walkable.bake(OBJ, tiles=tiles, **SETTINGS) for tiles in ((0, 0, 0, 9), (1, 0, 9, 9))]
+    assert walkable.merge(parts).to_bytes() == nav.to_bytes()
+
+
+def test_settings_take_lists_and_dicts_and_a_pickle_keeps_the_agent():
+    agents = {"rat": (0.3, 0.5, 0.4), "ogre": np.array([2.4, 3, 1])}
+    nav = walkable.bake((CORNERS, TRIANGLES, [2, 2]), agent=agents, keep_reachable=[(9, 0, 9)], cell_size=None)
+    assert (nav.agent_names, nav.warnings) == (["rat", "ogre"], [])
+    ogre = pickle.loads(pickle.dumps(nav.for_agent("ogre")))
+    assert ogre.nearest((1, 0, 10))[0] > 2.4
+    assert nav.path((5, 0, 5), (9, 0, 5), costs={2: 3}).cost == pytest.approx(12)
+
+
+def test_progress_comes_on_the_calling_thread_and_an_exception_stops_the_bake():
+    seen = []
+    walkable.bake(OBJ, progress=lambda share: seen.append((share, threading.current_thread())))
+    assert (seen[0][0], seen[-1][0]) == (0, 1) and {thread for _, thread in seen} == {threading.current_thread()}
+    with pytest.raises(ZeroDivisionError):
+        walkable.bake(OBJ, progress=lambda share: 1 / share)
+
+
+@pytest.mark.parametrize(
+    ("error", "call"),
+    [
+        (walkable.OffMeshError, lambda nav: nav.path(WEST, (99, 0, 0))),
+        (walkable.InvalidArgumentError, lambda nav: nav.nearest((np.nan, 0, 0))),
+        (walkable.InvalidArgumentError, lambda nav: nav.nearest_many(np.zeros((3, 2)))),
+        (walkable.InvalidArgumentError, lambda nav: nav.path_many([WEST], [])),
+        (walkable.InvalidArgumentError, lambda _: walkable.bake((CORNERS, [[0, 1, 2 + 2**32]]))),
+        (walkable.InvalidSettingError, lambda _: walkable.bake(OBJ, cell_sise=1)),
+        (walkable.InvalidDataError, lambda _: walkable.Nav.from_bytes(OBJ)),
+        (walkable.BadRequestError, lambda nav: nav.edit().request({"op": "fly"})),
+        (OSError, lambda _: walkable.Nav.open("no such file.nav")),
+        (LookupError, lambda nav: nav.for_agent("ogre")),
+        (TypeError, lambda nav: nav.path(WEST, EAST, bset=True)),
+    ],
+)
+def test_errors_have_kinds(nav, error, call):
+    with pytest.raises(error) as raised:
+        call(nav)
+    assert type(pickle.loads(pickle.dumps(raised.value))) is type(raised.value)
+
+
+def test_queries(nav):
+    route = nav.path(np.float32(WEST), EAST, best=True)
+    assert (route.status, route.points.shape, route.points.dtype, route.length) == ("complete", (2, 3), "f4", 16)
+    assert nav.path(WEST, EAST, max_length=9).status == "too_far"
+    assert nav.path_to_any(WEST, [EAST, (6, 0, 10)]).goal == 1
+    assert nav.ground(WEST) == nav.ground_below((2, 90, 10)) == WEST and nav.reachable(WEST, EAST)
+    assert 3 <= np.linalg.norm(np.subtract(nav.random_point_around(1, WEST, 3, 4), WEST)) <= 4.1
+    assert nav.random_point(5) == pytest.approx(nav.edit().request({"op": "random", "seed": 5})["point"])
+    assert nav.flee((10, 0, 10), WEST, 5)[0] > 12 and nav.move_along_surface(WEST, (-5, 0, 10))[0] < 1
+    assert nav.raycast(WEST, (-5, 0, 10)).normal == (1, 0, 0) and nav.sight((2, 1, 2), (9, 1, 9)) is None
+    assert nav.raycast_level((2, 1, 2), (2, -1, 2)).t == 0.5 and nav.nearest_wall(WEST, 3).ledge
+    mover = nav.mover(WEST)
+    slide = nav.slide(mover, (-5, 0, 2))
+    assert (slide.outcome, slide.clip((-1, 0, 1)), slide.contacts[0].drop) == ("slid", (0, 0, 1), None)
+    assert pickle.loads(pickle.dumps(mover)).position == mover.position
+    assert len(ElementTree.fromstring(nav._repr_svg_())) > 2
+
+
+def test_batches_answer_as_single_calls_do(nav):
+    points = np.array([WEST, (99, 0, 0), EAST])
+    found = nav.nearest_many(points)
+    assert tuple(found[0]) == nav.nearest(WEST) and np.isnan(found[1]).all()
+    assert [route and route.length for route in nav.path_many(points, points[::-1])] == [16, None, 16]
+    movers, alone = [nav.mover(WEST), nav.mover(EAST)], nav.mover(EAST)
+    nav.slide(alone, (5, 0, 1))
+    assert tuple(nav.slide_many(movers, [(1, 0, 0), (5, 0, 1)])[1]) == alone.position == movers[1].position
+    with pytest.raises(walkable.InvalidArgumentError):
+        nav.slide_many(movers, [(1, 0, 0), (np.inf, 0, 0)])
+    assert movers[0].position[0] == 3 and nav.nearest_many([]).shape == (0, 3)
+
+
+def test_changes_and_a_crowd(nav):
+    editor = nav.edit()
+    editor.set_cylinder(1, (10, 0, 10), 2, 2)
+    editor.set_prism(1, CORNERS / 4, -1, 2)
+    editor.set_box(1, (10, 0, 10), (0.5, 2, 12))
+    assert editor.update(1) > 0 and editor.update() == 0 and editor.nav.path(WEST, EAST).status == "partial"
+    editor.add_link(7, (7, 0, 10), (13, 0, 10))
+    world = editor.nav
+    assert [(point, link.id, link.kind) for point, link in world.path(WEST, EAST).links] == [(1, 7, "placed")]
+    restored = nav.edit()
+    restored.apply(editor.changes())
+    assert restored.update() == 0 and restored.nav.to_bytes() == world.to_bytes()
+
+    crowd = world.crowd()
+    hunter, prey = crowd.add(world, WEST, 4, manual_links=True), crowd.add(world, EAST, 4, pushable=False)
+    crowd.set_link_capacity(7, 1)
+    crowd.follow(world, hunter, prey, 2)
+    assert crowd.tick(world, 3) == [(hunter, "entered_link")] and crowd.agent(hunter).link.id == 7
+    crowd.finish_link(world, hunter)
+    assert crowd.tick(world, 3)[-1] == (hunter, "arrived")
+    crowd.remove(hunter)
+    crowd.teleport(world, prey, WEST)
+    crowd.set_velocity(prey, (1, 0, 0))
+    crowd.stop(prey)
+    crowd.push(prey, (0, 0, 3), 0.1)
+    crowd.tick(world, 1)
+    assert crowd.ids == [prey] and crowd.positions[0] == pytest.approx((2, 0, 13))
+
+    editor.set_link_flags(7, 0)
+    assert editor.nav.path(WEST, EAST).status == "partial"
+    editor.add_geometry(1, [[(20, 0, 0), (20, 0, 9), (29, 1, 0)]])
+    for remove, number in ((editor.remove_geometry, 1), (editor.remove_obstacle, 1), (editor.remove_link, 7)):
+        remove(number)
+    assert editor.update() == 0 and editor.nav.to_bytes() == nav.to_bytes()
+    editor.set_flags((0, -1, 0), (20, 1, 20), 0, 2)
+    assert np.isnan(editor.nav.nearest_many([WEST], exclude=2)).all()
+
+
+def test_streaming(nav, tmp_path):
+    nav.save(tmp_path / "room.nav")
+    editor = walkable.Nav.stream(tmp_path / "room.nav").edit()
+    assert editor.load(WEST, 99) == 9 and editor.unload(EAST, 0) == 1
+    with pytest.raises(walkable.NotLoadedError):
+        editor.nav.nearest(EAST)

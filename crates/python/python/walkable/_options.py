@@ -1,0 +1,29 @@
+"""The keywords that queries take."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+
+class Options(TypedDict, total=False):
+    """The keywords that any query takes."""
+
+    best: bool
+    """Paths are the cheapest, instead of Detour's."""
+    shortest: bool
+    """Paths are the shortest, whatever they cost."""
+    follow_ground: bool
+    """Paths get a point at each change of slope."""
+    max_length: float | None
+    """A longer path has the status too_far."""
+    prefer_level: bool
+    """A point is put on the storey that it is on, even where another is nearer."""
+    stop_at_wall: bool
+    """A slide ends at the first wall."""
+    extents: Sequence[float] | None
+    """Half sizes of the box in which a point is put on the navmesh."""
+    include: int
+    """Ground needs one of these flags."""
+    exclude: int
+    """Ground must have none of these flags."""
+    costs: dict[int, float]
+    """What a unit of distance costs, by area."""

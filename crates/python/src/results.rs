@@ -1,0 +1,137 @@
+//! What queries return.
+
+use numpy::PyArray2;
+use pyo3::prelude::*;
+use walkable::{Ledge, LinkCrossing, LinkKind, Query, RayHit};
+
+use crate::convert::{Point, Tuple, to_array};
+
+/// The points to walk to in turn.
+#[pyclass(frozen, get_all, module = "walkable")]
+pub(crate) struct Route {
+    /// "complete", "partial" if the goal cannot be reached, or "too_far".
+    status: &'static str,
+    /// The start, each turn, both ends of each link, and the end, as an (n, 3) array.
+    points: Py<PyArray2<f32>>,
+    /// The sum of the distances between the points.
+    length: f32,
+    /// What it costs under the costs that it was found with.
+    cost: f32,
+    /// The number of the goal that it reaches.
+    goal: Option<usize>,
+    /// Each link that it takes, with the number of the point where that starts.
+    links: Vec<(usize, Crossing)>,
+    /// Whether it is partial, and loading more may complete it.
+    needs_loading: bool,
+}
+
+impl Route {
+    pub(crate) fn new(py: Python<'_>, query: Query<'_>, route: &walkable::Route) -> Self {
+        Self {
+            status: route.status().name(),
+            points: to_array(py, route.points()).unbind(),
+            length: route.length(),
+            cost: query.cost(route),
+            goal: route.goal(),
+            links: route.crossings().map(|(point, link)| (point, link.into())).collect(),
+            needs_loading: route.needs_loading(),
+        }
+    }
+}
+
+#[pymethods]
+impl Route {
+    fn __repr__(&self) -> String {
+        format!("<Route {}, {} long>", self.status, self.length)
+    }
+}
+
+/// A link, in the direction in which it is taken.
+#[pyclass(frozen, get_all, module = "walkable")]
+#[derive(Clone)]
+pub(crate) struct Crossing {
+    /// "placed", "drop", "jump" or "climb".
+    kind: &'static str,
+    /// Its id, if it was placed.
+    id: Option<u32>,
+    /// The way of the feet, from the start to the end.
+    arc: Vec<Tuple>,
+}
+
+impl From<LinkCrossing> for Crossing {
+    fn from(link: LinkCrossing) -> Self {
+        let id = (link.kind == LinkKind::Placed).then_some(link.id);
+        Self { kind: link.kind.name(), id, arc: link.arc().map(Into::into).collect() }
+    }
+}
+
+/// Where a ray stopped.
+#[pyclass(frozen, get_all, module = "walkable")]
+pub(crate) struct Hit {
+    /// How much of the way it got, from 0 to 1.
+    t: f32,
+    /// The place.
+    point: Tuple,
+    /// The way straight out from what it hit.
+    normal: Tuple,
+}
+
+impl From<RayHit> for Hit {
+    fn from(RayHit { t, point, normal, .. }: RayHit) -> Self {
+        Self { t, point: point.into(), normal: normal.into() }
+    }
+}
+
+/// An edge of the navmesh.
+#[pyclass(frozen, get_all, module = "walkable")]
+#[derive(Clone)]
+pub(crate) struct Edge {
+    /// How far away it is, seen from above.
+    distance: f32,
+    /// The nearest place on it.
+    point: Tuple,
+    /// The way straight back from it.
+    normal: Tuple,
+    /// Whether it is a ledge. Only a bake with `ledges` or jumps knows of any.
+    ledge: bool,
+    /// How far down the ground below a ledge is.
+    drop: Option<f32>,
+    /// Where one would come down.
+    landing: Option<Tuple>,
+}
+
+impl Edge {
+    pub(crate) fn new(distance: f32, point: Point, normal: Point, ledge: Option<Ledge>) -> Self {
+        Self {
+            distance,
+            point: point.into(),
+            normal: normal.into(),
+            ledge: ledge.is_some(),
+            drop: ledge.and_then(|ledge| ledge.drop),
+            landing: ledge.and_then(|ledge| ledge.landing).map(Into::into),
+        }
+    }
+}
+
+/// How a move went.
+#[pyclass(frozen, module = "walkable")]
+pub(crate) struct Slide {
+    pub(crate) slide: walkable::Slide,
+    /// The edges that the mover still pushes against: none, one, or two in a corner.
+    #[pyo3(get)]
+    pub(crate) contacts: Vec<Edge>,
+}
+
+#[pymethods]
+impl Slide {
+    /// "free", "slid" or "blocked".
+    #[getter]
+    fn outcome(&self) -> &'static str {
+        self.slide.outcome().name()
+    }
+
+    /// Return the nearest velocity to this one that goes into none of the contacts.
+    fn clip(&self, velocity: Point) -> Tuple {
+        self.slide.clip(velocity).into()
+    }
+}

@@ -1,0 +1,101 @@
+// The entry "walkable".
+
+import start, { Nav, bakeBytes, bakeTriangles } from "./full.js";
+import { asArray, once } from "./loading.js";
+import { WalkableError } from "./values.js";
+
+export { Crowd, Editor, Mover, Nav } from "./full.js";
+export { WalkableError };
+
+/** @typedef {import("./types.js").Point} Point */
+/** @typedef {import("./types.js").Vector} Vector */
+/** @typedef {import("./types.js").Options} Options */
+/** @typedef {import("./types.js").Route} Route */
+/** @typedef {import("./types.js").Crossing} Crossing */
+/** @typedef {import("./types.js").Hit} Hit */
+/** @typedef {import("./types.js").Edge} Edge */
+/** @typedef {import("./types.js").Slide} Slide */
+/** @typedef {import("./types.js").Agent} Agent */
+/** @typedef {import("./types.js").AgentSettings} AgentSettings */
+/** @typedef {import("./types.js").Event} Event */
+/** @typedef {import("./types.js").LinkOptions} LinkOptions */
+/** @typedef {import("./types.js").BakeOptions} BakeOptions */
+/** @typedef {import("./types.js").Triangles} Triangles */
+
+/** Resolves once the module is loaded. `open` and `bake` wait for that, and the classes' static methods do not. */
+export const ready = once(start, new URL("./full_bg.wasm", import.meta.url));
+
+/**
+ * Reads a .nav.
+ * @param {import("./types.js").Bytes} bytes
+ */
+export async function open(bytes) {
+  await ready();
+  return Nav.fromBytes(await asArray(bytes));
+}
+
+/**
+ * A setting's text, or several for one that is repeated. A list of numbers is one value.
+ * @param {unknown} value
+ * @returns {string[]}
+ */
+function texts(value) {
+  if (value === undefined || value === null) return [];
+  if (typeof value !== "object" || ArrayBuffer.isView(value)) return [String(value)];
+  if (Array.isArray(value)) return typeof value[0] === "number" ? [String(value)] : value.map(String);
+  return Object.entries(value).map(([name, item]) => `${name}=${item}`);
+}
+
+/**
+ * A typed array would wrap numbers round and cut off fractions, so they are checked.
+ * @template {Uint8Array | Uint32Array | Float32Array} Numbers
+ * @param {string} name
+ * @param {ArrayLike<number>} given
+ * @param {Numbers} converted
+ * @param {number} each
+ */
+function checked(name, given, converted, each) {
+  const fits = converted instanceof Float32Array || converted.every((number, at) => number === given[at]);
+  if (fits && converted.length % each === 0) return converted;
+  throw new WalkableError("invalid_argument", `\`${name}\` is not valid; give a flat list of ${each} numbers for each`);
+}
+
+/**
+ * Bakes a level. That blocks its thread, so a page should bake a large level in a Worker.
+ * @param {import("./types.js").Bytes | Triangles} level An OBJ or a glTF, or triangles.
+ * @param {BakeOptions} [options]
+ */
+export async function bake(level, { format = "obj", onProgress, ...settings } = {}) {
+  if (!["obj", "gltf", "glb"].includes(format)) {
+    throw new WalkableError("invalid_argument", `the format "${format}" is not read; export an OBJ or a glTF`);
+  }
+  await ready();
+  const named = Object.entries(settings).flatMap(([name, value]) => {
+    const spelled = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    return texts(value).flatMap((text) => [spelled, text]);
+  });
+  /** @type {unknown[]} */
+  const thrown = [];
+  // An exception must not pass through the module, which could not clean up after it.
+  const progress = (/** @type {number} */ fraction) => {
+    try {
+      return onProgress?.(fraction) !== false;
+    } catch (error) {
+      thrown.push(error);
+      return false;
+    }
+  };
+  try {
+    if (!(level instanceof Object && "triangles" in level)) return bakeBytes(await asArray(level), named, progress);
+    const { vertices = [], triangles, areas = [] } = level;
+    return bakeTriangles(
+      checked("vertices", vertices, Float32Array.from(vertices), 3),
+      checked("triangles", triangles, Uint32Array.from(triangles), 3),
+      checked("areas", areas, Uint8Array.from(areas), 1),
+      named,
+      progress,
+    );
+  } catch (error) {
+    throw thrown[0] ?? error;
+  }
+}

@@ -1,0 +1,90 @@
+// What the WebAssembly modules call to read arguments and to build results.
+
+/** @import * as T from "./types.js" */
+
+/** A failure. Its message gives the problem and, after a semicolon, the remedy. */
+export class WalkableError extends Error {
+  /**
+   * @param {string} kind
+   * @param {string} message
+   */
+  constructor(kind, message) {
+    super(message);
+    this.name = "WalkableError";
+    /** Such as "off_mesh" or "invalid_argument". */
+    this.kind = kind;
+  }
+}
+
+/** @param {unknown} value */
+const asNumber = (value) => (typeof value === "number" ? value : NaN);
+
+/** @type {(numbers: ArrayLike<number>) => T.Vector[]} */
+function vectors(numbers) {
+  /** @type {T.Vector[]} */
+  const all = [];
+  for (let at = 0; at < numbers.length; at += 3) all.push([numbers[at], numbers[at + 1], numbers[at + 2]]);
+  return all;
+}
+
+/** @type {(kind: string, message: string) => WalkableError} */
+export const error = (kind, message) => new WalkableError(kind, message);
+
+/** @type {(point: T.Point | undefined, axis: number) => number} */
+export const coordinate = (point, axis) => (point?.length === 3 ? asNumber(point[axis]) : NaN);
+
+/** @type {(points: readonly T.Point[]) => number[]} */
+export const flatten = (points) =>
+  Array.from(points ?? []).flatMap((point) => [0, 1, 2].map((axis) => coordinate(point, axis)));
+
+/** @type {(object: object | undefined, known: string) => string | undefined} */
+export const strangeKey = (object, known) =>
+  Object.keys(object ?? {}).find((key) => !`, ${known}, `.includes(`, ${key}, `));
+
+/** @type {(object: Record<string, unknown> | undefined, name: string) => number | undefined} */
+export function field(object, name) {
+  const value = object?.[name] ?? undefined;
+  if (value === undefined) return undefined;
+  return typeof value === "boolean" ? Number(value) : asNumber(value);
+}
+
+/** @type {(options: T.Options) => T.Point | undefined} */
+export const extents = (options) => options.extents;
+
+/** @type {(options: T.Options) => number[]} */
+export const costs = (options) =>
+  Object.entries(options.costs ?? {}).flatMap(([area, cost]) => [Number(area), asNumber(cost)]);
+
+/** @type {(progress: (fraction: number) => boolean, fraction: number) => boolean} */
+export const call = (progress, fraction) => progress(fraction);
+
+/** @type {(x: number, y: number, z: number) => T.Vector} */
+export const vector = (x, y, z) => [x, y, z];
+
+/**
+ * @type {(status: T.Route["status"], points: Float32Array, length: number, cost: number, goal: number | undefined,
+ *   links: T.Crossing[], needsLoading: boolean) => T.Route}
+ */
+export function route(status, points, length, cost, goal, links, needsLoading) {
+  return { status, points: vectors(points), length, cost, goal, links, needsLoading };
+}
+
+/** @type {(point: number | undefined, kind: T.Crossing["kind"], id: number | undefined, arc: Float32Array) => T.Crossing} */
+export const crossing = (point, kind, id, arc) => ({ point, kind, id, arc: vectors(arc) });
+
+/** @type {(t: number, point: T.Vector, normal: T.Vector) => T.Hit} */
+export const hit = (t, point, normal) => ({ t, point, normal });
+
+/** @type {(distance: number, point: T.Vector, normal: T.Vector, ledge: boolean, drop?: number, landing?: T.Vector) => T.Edge} */
+export function edge(distance, point, normal, ledge, drop, landing) {
+  return { distance, point, normal, ledge, drop, landing };
+}
+
+/** @type {(outcome: T.Slide["outcome"], contacts: T.Edge[]) => T.Slide} */
+export const slide = (outcome, contacts) => ({ outcome, contacts });
+
+/** @type {(state: T.Agent["state"], position: T.Vector, velocity: T.Vector, link?: T.Crossing) => T.Agent} */
+export const agent = (state, position, velocity, link) => ({ state, position, velocity, link });
+
+/** @type {(agent: number, kind: T.Event["kind"]) => T.Event} */
+export const event = (agent, kind) => ({ agent, kind });

@@ -1,0 +1,181 @@
+//! Arguments, results and errors.
+
+use walkable::{Ledge, LinkCrossing, LinkKind, RayHit};
+use walkable_bindings::{Failure, Prepared};
+use wasm_bindgen::prelude::*;
+
+pub(crate) type Result<T> = std::result::Result<T, JsValue>;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"import type * as T from "./types.js";"#;
+
+#[wasm_bindgen(raw_module = "./values.js")]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "T.Point")]
+    pub type Point;
+    #[wasm_bindgen(typescript_type = "readonly T.Point[]")]
+    pub type Points;
+    #[wasm_bindgen(typescript_type = "T.Options")]
+    pub type Options;
+    #[wasm_bindgen(typescript_type = "T.Vector")]
+    pub type Vector;
+    #[wasm_bindgen(typescript_type = "T.Route")]
+    pub type Route;
+    #[wasm_bindgen(typescript_type = "T.Crossing")]
+    pub type Crossing;
+    #[wasm_bindgen(typescript_type = "T.Hit")]
+    pub type Hit;
+    #[wasm_bindgen(typescript_type = "T.Edge")]
+    pub type Edge;
+    #[wasm_bindgen(typescript_type = "T.Slide")]
+    pub type Slide;
+
+    pub(crate) fn error(kind: &str, message: &str) -> JsValue;
+    fn coordinate(point: &Point, axis: u32) -> f32;
+    fn flatten(points: &Points) -> Vec<f32>;
+    #[wasm_bindgen(js_name = strangeKey)]
+    fn strange_key(object: &JsValue, known: &str) -> Option<String>;
+    /// A field as a number, which is NaN if it is none, or a switch as 0 or 1.
+    fn field(object: &JsValue, name: &str) -> Option<f64>;
+    fn extents(options: &Options) -> Option<Point>;
+    /// Each area, and then its cost.
+    fn costs(options: &Options) -> Vec<f64>;
+
+    fn vector(x: f32, y: f32, z: f32) -> Vector;
+    pub(crate) fn route(
+        status: &str,
+        points: &[f32],
+        length: f32,
+        cost: f32,
+        goal: Option<usize>,
+        links: Vec<Crossing>,
+        needs_loading: bool,
+    ) -> Route;
+    fn crossing(point: Option<usize>, kind: &str, id: Option<u32>, arc: &[f32]) -> Crossing;
+    fn hit(t: f32, point: Vector, normal: Vector) -> Hit;
+    fn edge(
+        distance: f32,
+        point: Vector,
+        normal: Vector,
+        is_ledge: bool,
+        depth: Option<f32>,
+        landing: Option<Vector>,
+    ) -> Edge;
+    pub(crate) fn slide(outcome: &str, contacts: Vec<Edge>) -> Slide;
+}
+
+/// Throws a failure as a `WalkableError`.
+pub(crate) trait Throw<T> {
+    fn throw(self) -> Result<T>;
+}
+
+impl<T, E: Into<Failure>> Throw<T> for std::result::Result<T, E> {
+    fn throw(self) -> Result<T> {
+        self.map_err(|failure| thrown(&failure.into()))
+    }
+}
+
+fn thrown(Failure { kind, message }: &Failure) -> JsValue {
+    error(kind.name(), message)
+}
+
+/// What is not three numbers becomes NaN, which the library refuses.
+impl From<&Point> for [f32; 3] {
+    fn from(point: &Point) -> Self {
+        [0, 1, 2].map(|axis| coordinate(point, axis))
+    }
+}
+
+impl From<[f32; 3]> for Vector {
+    fn from([x, y, z]: [f32; 3]) -> Self {
+        vector(x, y, z)
+    }
+}
+
+impl Points {
+    pub(crate) fn to_vec(&self) -> Vec<[f32; 3]> {
+        flatten(self).as_chunks().0.to_vec()
+    }
+}
+
+/// JavaScript's own conversion to an integer would wrap round, or drop the fraction.
+pub(crate) fn whole<T: TryFrom<u64>>(name: &str, number: f64) -> Result<T> {
+    let exact = Some(number as u64).filter(|&whole| whole as f64 == number);
+    let refuse =
+        || Failure::argument(format!("`{name}` is out of range; give a whole number from 0"));
+    exact.and_then(|it| it.try_into().ok()).ok_or_else(refuse).throw()
+}
+
+/// The fields of an object of options.
+pub(crate) struct Fields<'a>(&'a JsValue);
+
+impl<'a> Fields<'a> {
+    /// `known` has the names that it may have, with commas between them.
+    pub(crate) fn new(object: &'a JsValue, known: &str) -> Result<Self> {
+        let refuse =
+            |name| Failure::argument(format!("there is no option `{name}`; choose from {known}"));
+        strange_key(object, known).map_or(Ok(Self(object)), |name| Err(refuse(name))).throw()
+    }
+
+    pub(crate) fn switch(&self, name: &str, default: bool) -> bool {
+        field(self.0, name).map_or(default, |number| number != 0.0)
+    }
+
+    pub(crate) fn number(&self, name: &str) -> Option<f32> {
+        field(self.0, name).map(|number| number as f32)
+    }
+
+    pub(crate) fn whole<T: TryFrom<u64>>(&self, name: &str) -> Result<Option<T>> {
+        field(self.0, name).map(|number| whole(name, number)).transpose()
+    }
+}
+
+pub(crate) fn prepare(options: Option<Options>) -> Result<Prepared> {
+    const KNOWN: &str = "best, shortest, followGround, preferLevel, stopAtWall, maxLength, extents, include, exclude, costs";
+    let Some(options) = options else {
+        return walkable_bindings::Options::default().prepare().throw();
+    };
+    let fields = Fields::new(&options, KNOWN)?;
+    let costs = costs(&options);
+    let costs =
+        costs.as_chunks().0.iter().map(|&[area, cost]| Ok((whole("an area", area)?, cost as f32)));
+    let options = walkable_bindings::Options {
+        best: fields.switch("best", false),
+        shortest: fields.switch("shortest", false),
+        follow_ground: fields.switch("followGround", false),
+        prefer_level: fields.switch("preferLevel", false),
+        stop_at_wall: fields.switch("stopAtWall", false),
+        max_length: fields.number("maxLength"),
+        extents: extents(&options).as_ref().map(Into::into),
+        include: fields.whole("include")?,
+        exclude: fields.whole("exclude")?.unwrap_or(0),
+        costs: costs.collect::<Result<_>>()?,
+    };
+    options.prepare().throw()
+}
+
+pub(crate) fn to_crossing(point: Option<usize>, link: LinkCrossing) -> Crossing {
+    let id = (link.kind == LinkKind::Placed).then_some(link.id);
+    crossing(point, link.kind.name(), id, Vec::from_iter(link.arc()).as_flattened())
+}
+
+pub(crate) fn to_hit(RayHit { t, point, normal, .. }: RayHit) -> Hit {
+    hit(t, point.into(), normal.into())
+}
+
+pub(crate) fn to_edge(
+    distance: f32,
+    point: [f32; 3],
+    normal: [f32; 3],
+    ledge: Option<Ledge>,
+) -> Edge {
+    let landing = ledge.and_then(|ledge| ledge.landing).map(Into::into);
+    edge(
+        distance,
+        point.into(),
+        normal.into(),
+        ledge.is_some(),
+        ledge.and_then(|it| it.drop),
+        landing,
+    )
+}

@@ -1,0 +1,207 @@
+//! Changes, streaming and requests.
+
+use walkable::{Changes, Geometry, Link, Obstacle};
+use walkable_bindings::{Failure, set_obstacle};
+use walkable_requests::Service;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{Fields, Point, Points, Result, Throw, error, whole};
+use crate::nav::Nav;
+
+#[wasm_bindgen(raw_module = "./values.js")]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "T.LinkOptions")]
+    pub type LinkOptions;
+    #[wasm_bindgen(typescript_type = "Record<string, any>")]
+    pub type Json;
+}
+
+#[wasm_bindgen(js_namespace = JSON)]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    fn stringify(value: &Json) -> Result<Option<String>>;
+    fn parse(text: &str) -> Json;
+}
+
+/// Changes a navmesh. Obstacles and geometry need a bake with `dynamic`, and wait for `update`.
+/// An obstacle blocks the ground, or with an `area` gives it that area.
+#[wasm_bindgen]
+pub struct Editor(Service);
+
+#[wasm_bindgen]
+impl Nav {
+    /// An editor that starts from this state, which itself stays as it is.
+    pub fn edit(&self) -> Editor {
+        Editor(Service::new(self.0.clone()))
+    }
+}
+
+impl Editor {
+    fn set_obstacle(&mut self, id: f64, obstacle: Obstacle, area: Option<f64>) -> Result<()> {
+        let obstacle = obstacle.with_area(whole("area", area.unwrap_or(0.0))?);
+        set_obstacle(self.0.editor_mut(), whole("id", id)?, obstacle).throw()
+    }
+}
+
+#[wasm_bindgen]
+impl Editor {
+    /// The state so far.
+    #[wasm_bindgen(getter)]
+    pub fn nav(&self) -> Nav {
+        Nav(self.0.nav().clone())
+    }
+
+    /// Rebuilds the tiles that wait, or at most `maxTiles` of them, and gives how many still do.
+    pub fn update(
+        &mut self,
+        #[wasm_bindgen(js_name = maxTiles)] max_tiles: Option<f64>,
+    ) -> Result<usize> {
+        let editor = self.0.editor_mut();
+        match max_tiles {
+            Some(most) => editor.update(whole("maxTiles", most)?),
+            None => editor.commit(),
+        }
+        .throw()?;
+        Ok(editor.pending())
+    }
+
+    /// Adds a box that is turned by `yaw` degrees, or puts it in place of the obstacle with this id.
+    #[wasm_bindgen(js_name = setBox)]
+    pub fn set_box(
+        &mut self,
+        id: f64,
+        center: &Point,
+        #[wasm_bindgen(js_name = halfExtents)] half_extents: &Point,
+        yaw: Option<f32>,
+        area: Option<f64>,
+    ) -> Result<()> {
+        self.set_obstacle(id, Obstacle::cuboid(center, half_extents, yaw.unwrap_or(0.0)), area)
+    }
+
+    /// Likewise an upright cylinder.
+    #[wasm_bindgen(js_name = setCylinder)]
+    pub fn set_cylinder(
+        &mut self,
+        id: f64,
+        base: &Point,
+        radius: f32,
+        height: f32,
+        area: Option<f64>,
+    ) -> Result<()> {
+        self.set_obstacle(id, Obstacle::cylinder(base, radius, height), area)
+    }
+
+    /// Likewise the space over an outline, between two heights.
+    #[wasm_bindgen(js_name = setPrism)]
+    pub fn set_prism(
+        &mut self,
+        id: f64,
+        points: &Points,
+        bottom: f32,
+        top: f32,
+        area: Option<f64>,
+    ) -> Result<()> {
+        self.set_obstacle(id, Obstacle::prism(points.to_vec(), bottom, top), area)
+    }
+
+    /// Removes an obstacle.
+    #[wasm_bindgen(js_name = removeObstacle)]
+    pub fn remove_obstacle(&mut self, id: f64) -> Result<()> {
+        self.0.editor_mut().remove_obstacle(whole("id", id)?).throw()
+    }
+
+    /// Adds floors, ramps or walls: three corners for each triangle. The default area is plain ground.
+    #[wasm_bindgen(js_name = addGeometry)]
+    pub fn add_geometry(&mut self, id: f64, corners: &Points, area: Option<f64>) -> Result<()> {
+        let corners = corners.to_vec();
+        let (triangles, []) = corners.as_chunks::<3>() else {
+            return Err(Failure::argument("a triangle lacks corners; give three for each")).throw();
+        };
+        let area = area.map(|area| whole("area", area)).transpose()?;
+        let geometry =
+            area.into_iter().fold(Geometry::new(triangles.iter().copied()), Geometry::with_area);
+        self.0.editor_mut().add_geometry(whole("id", id)?, geometry).throw()
+    }
+
+    /// Removes geometry.
+    #[wasm_bindgen(js_name = removeGeometry)]
+    pub fn remove_geometry(&mut self, id: f64) -> Result<()> {
+        self.0.editor_mut().remove_geometry(whole("id", id)?).throw()
+    }
+
+    /// Adds a link.
+    #[wasm_bindgen(js_name = addLink)]
+    pub fn add_link(
+        &mut self,
+        id: f64,
+        from: &Point,
+        to: &Point,
+        options: Option<LinkOptions>,
+    ) -> Result<()> {
+        let options = JsValue::from(options);
+        let fields = Fields::new(&options, "radius, bothWays, area, flags")?;
+        let radius = fields.number("radius").unwrap_or(self.0.nav().agent_size().radius());
+        let link = Link::new(whole("id", id)?, from, to, radius)
+            .with_both_ways(fields.switch("bothWays", true));
+        let link = fields.whole("area")?.into_iter().fold(link, Link::with_area);
+        self.0
+            .editor_mut()
+            .add_link(fields.whole("flags")?.into_iter().fold(link, Link::with_flags))
+            .throw()
+    }
+
+    /// Removes a link.
+    #[wasm_bindgen(js_name = removeLink)]
+    pub fn remove_link(&mut self, id: f64) -> Result<()> {
+        self.0.editor_mut().remove_link(whole("id", id)?).throw()
+    }
+
+    /// Sets a link's flags. With none, no path takes it.
+    #[wasm_bindgen(js_name = setLinkFlags)]
+    pub fn set_link_flags(&mut self, id: f64, flags: f64) -> Result<()> {
+        self.0.editor_mut().set_link_flags(whole("id", id)?, whole("flags", flags)?).throw()
+    }
+
+    /// Gives flags to the polygons of an area that reach into a box: the way to shut a door.
+    #[wasm_bindgen(js_name = setFlags)]
+    pub fn set_flags(
+        &mut self,
+        corner: &Point,
+        opposite: &Point,
+        area: f64,
+        flags: f64,
+    ) -> Result<()> {
+        self.0
+            .editor_mut()
+            .set_flags([corner, opposite], whole("area", area)?, whole("flags", flags)?)
+            .throw()
+    }
+
+    /// Loads the tiles within a radius of a point, and gives how many came.
+    pub fn load(&mut self, at: &Point, radius: f32) -> Result<usize> {
+        self.0.editor_mut().load(at, radius).throw()
+    }
+
+    /// Unloads them, and gives how many went. No change is lost.
+    pub fn unload(&mut self, at: &Point, radius: f32) -> Result<usize> {
+        self.0.editor_mut().unload(at, radius).throw()
+    }
+
+    /// What sets the state so far apart from its file, as bytes to store or send.
+    pub fn changes(&self) -> Vec<u8> {
+        self.0.nav().changes().to_bytes()
+    }
+
+    /// Makes such changes: all of them, or none.
+    pub fn apply(&mut self, changes: &[u8]) -> Result<()> {
+        self.0.editor_mut().apply(&Changes::from_bytes(changes).throw()?).throw()
+    }
+
+    /// Answers a request of `walkable query`.
+    pub fn request(&mut self, request: &Json) -> Result<Json> {
+        let reply = self.0.answer(stringify(request)?.unwrap_or_default());
+        reply
+            .error()
+            .map_or_else(|| Ok(parse(reply.json())), |(kind, message)| Err(error(kind, message)))
+    }
+}

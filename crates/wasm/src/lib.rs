@@ -1,0 +1,14 @@
+//! Walkable for JavaScript. Doc comments here go into the package's types. `js/values.js` reads
+//! arguments and builds results, and `js/types.d.ts` names them.
+
+#[cfg(feature = "full")]
+mod bake;
+mod convert;
+#[cfg(feature = "full")]
+mod crowd;
+#[cfg(feature = "full")]
+mod editor;
+mod nav;
+
+#[cfg(feature = "full")]
+pub use bake::{bake_bytes, bake_triangles};

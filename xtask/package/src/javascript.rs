@@ -1,0 +1,70 @@
+//! An npm tarball with two WebAssembly modules.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::{LICENSES, VERSION, cargo, copy, root, run, target};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+
+pub(crate) fn package(out: &Path) -> Result<()> {
+    let source = root().join("crates/wasm");
+    let staging = target().join("npm");
+    if staging.exists() {
+        fs::remove_dir_all(&staging)?;
+    }
+    for entry in fs::read_dir(source.join("js"))? {
+        copy(&entry?.path(), &staging)?;
+    }
+    LICENSES.iter().try_for_each(|it| copy(&root().join(it), &staging))?;
+    copy(&source.join("README.md"), &staging)?;
+    let manifest = staging.join("package.json");
+    fs::write(&manifest, fs::read_to_string(&manifest)?.replace("0.0.0", VERSION))?;
+
+    let npm = |arguments: &[&str]| {
+        let mut command = Command::new(NPM);
+        command.args(arguments).current_dir(&source);
+        command
+    };
+    run(&mut npm(&["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
+    for (name, profile, features) in [("full", "wasm", "full"), ("small", "wasm-small", "")] {
+        let mut build = cargo("build", "walkable-wasm");
+        build.args([
+            "--target",
+            TARGET,
+            "--profile",
+            profile,
+            "--no-default-features",
+            "--features",
+            features,
+        ]);
+        build.args([
+            "--config",
+            &format!("target.{TARGET}.rustflags=['-Ctarget-feature=+simd128']"),
+        ]);
+        run(&mut build).with_context(|| {
+            format!("this needs Rust's target {TARGET}: `rustup target add {TARGET}`")
+        })?;
+        Bindgen::new()
+            .input_path(target().join(TARGET).join(profile).join("walkable_wasm.wasm"))
+            .out_name(name)
+            .web(true)?
+            .typescript(true)
+            .remove_name_section(true)
+            .remove_producers_section(true)
+            .generate(&staging)?;
+    }
+    let small = staging.join("small_bg.wasm");
+    run(npm(&["exec", "--", "wasm-opt", "-Oz"]).arg(&small).arg("--output").arg(&small))?;
+    // This checks the JavaScript's types, and writes them out.
+    let mut types =
+        npm(&["exec", "--", "tsc", "--allowJs", "--checkJs", "--strict", "--declaration"]);
+    types.args(["--emitDeclarationOnly", "--module", "nodenext", "--target", "esnext"]);
+    run(types.args(["index.js", "query.js"].map(|entry| staging.join(entry))))?;
+    run(npm(&["pack", "--silent", "--pack-destination"]).arg(out).current_dir(&staging))
+}
