@@ -8,9 +8,8 @@ python bake_on_dask.py world.obj world.nav
 import argparse
 from pathlib import Path
 
-from distributed import Client
-
 import walkable
+from distributed import Client
 
 # A range may reach past the level's last tile.
 LAST = 2**31

@@ -3,9 +3,8 @@
 import sys
 
 import numpy as np
-from numpy.typing import ArrayLike
-
 import walkable
+from numpy.typing import ArrayLike
 
 
 def add(points: ArrayLike) -> None:

@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-
 import walkable
 
 CORNERS = np.array([[0, 0, 0], [0, 0, 20], [20, 0, 20], [20, 0, 0]], dtype=float)

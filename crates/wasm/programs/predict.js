@@ -30,11 +30,11 @@ function step() {
   const along = (axis) => [...held].reduce((sum, key) => sum + KEYS[key][axis] * STRIDE, 0);
   const by = [along(0), 0, along(1)];
   nav.slide(player, by);
-  const predicted = player.toBytes();
+  const predicted = player.position;
   setTimeout(() => {
     server.nav.slide(server.mover, by);
     answered += 1;
-    if (server.mover.toBytes().some((byte, at) => byte !== predicted[at])) wrong += 1;
+    if (server.mover.position.some((value, axis) => !Object.is(value, predicted[axis]))) wrong += 1;
   }, 300);
 }
 

@@ -1,6 +1,7 @@
 //! What is measured, on which levels, and against which target.
 
 mod bake;
+mod c_api;
 mod change_scale;
 mod crowd;
 mod fresh;
@@ -131,6 +132,16 @@ const STREAM: Bench = Bench {
     target: 10.0,
     levels: &[("world", 128)],
     run: world::stream::<true>,
+    ..EXTRA
+};
+
+const C_API: Bench = Bench {
+    name: "c-api",
+    title: "Path from C",
+    peer: "From Rust",
+    target: 1.0 / 1.1,
+    levels: &[("nav_test", 0), ("city", 128)],
+    run: c_api::path,
     ..EXTRA
 };
 
@@ -266,6 +277,8 @@ pub static BENCHES: &[Bench] = &[
     STREAM,
     Bench { title: "Memory of a region", unit: Unit::Bytes, run: world::stream::<false>, ..STREAM },
     Bench { name: "reuse", title: "Baking again, with a house moved", run: world::reuse, ..STREAM },
+    C_API,
+    Bench { title: "Slide from C", run: c_api::slide, ..C_API },
     CROWD,
     Bench {
         name: "crowd-dense",
