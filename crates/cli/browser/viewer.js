@@ -5,14 +5,18 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
-/** @import { Browser, Page } from "playwright-core" */
+/** @import { Page } from "playwright-core" */
 
 const ROOT = resolve(import.meta.dirname, "../../..");
 const WALKABLE = resolve(process.env.WALKABLE ?? join(ROOT, "target/release/walkable"));
 
-export function launchBrowser() {
+export const YARD = ["fixtures/levels/yard.obj", "--preset", "unreal"];
+export const KEEP = ["fixtures/levels/keep.gset"];
+
+function launchBrowser() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert(executablePath, "chromium is not on the PATH; install it, or set CHROMIUM");
@@ -23,7 +27,29 @@ export function launchBrowser() {
   });
 }
 
+const browser = await launchBrowser();
+after(() => browser.close());
+
+/**
+ * A test that starts with the level baked and seen from above, and must end with no error on show.
+ * @param {string} name @param {string[]} flags @param {(viewer: Viewer) => Promise<void>} use
+ */
+export function testFromAbove(name, flags, use) {
+  test(name, { skip: !existsSync(join(ROOT, flags[0])) && `${flags[0]} is not here` }, () =>
+    Viewer.with(flags, async (viewer) => {
+      if (!flags.some((flag) => flag.startsWith("unreal"))) viewer.groundAxes = [0, 2];
+      await viewer.settle();
+      await viewer.press("From above");
+      await use(viewer);
+      assert.equal(await viewer.text("error"), "");
+    }),
+  );
+}
+
 export class Viewer {
+  /** Which of the coordinates shown run across and down the view from above. */
+  groundAxes = [0, 1];
+
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
@@ -31,15 +57,17 @@ export class Viewer {
 
   /**
    * Runs `use` on a viewer, and fails if the page had an error or asked another server for anything.
-   * @param {Browser} browser
    * @param {string[]} flags Paths start from the workspace.
    * @param {(viewer: Viewer) => Promise<void>} use
    */
-  static async with(browser, flags, use) {
-    const page = await browser.newPage({
+  static async with(flags, use) {
+    const context = await browser.newContext({
       viewport: { width: 1280, height: 800 },
       permissions: ["clipboard-read", "clipboard-write"],
     });
+    const page = await context.newPage();
+    // Crowds walk in real time, and slower than that on a busy machine.
+    page.setDefaultTimeout(120_000);
     const server = spawn(WALKABLE, ["view", "--json", ...flags], { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
     try {
       const first = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
@@ -55,18 +83,17 @@ export class Viewer {
       page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
       await page.goto(url);
       const viewer = new Viewer(page);
-      await viewer.settle();
       await use(viewer);
       assert.deepEqual(faults, []);
     } finally {
-      await page.close();
+      await context.close();
       server.kill();
     }
   }
 
   /** Waits until the page has done and drawn what it was asked. */
   async settle() {
-    await this.page.waitForSelector("body[aria-busy=false]");
+    await this.page.waitForSelector("body[aria-busy=false]:has(#progress[hidden])");
     await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   }
 
@@ -103,18 +130,65 @@ export class Viewer {
   }
 
   /**
-   * Clicks an X and Y of a level with Z up that is seen from above, steering by the coordinates shown.
+   * The pixel over a place on the ground, seen from above, found by the coordinates shown.
    * @param {number[]} goal
+   * @returns {Promise<[number, number]>}
    */
-  async click(goal) {
+  async find(goal) {
+    /** @param {number[]} pixel */
+    const under = async (pixel) => {
+      const shown = await this.hover(pixel);
+      return this.groundAxes.map((axis) => shown[axis]);
+    };
     let pixel = [620, 400];
-    const [middle, aside] = [await this.hover(pixel), await this.hover(pixel.map((value) => value + 10))];
+    const [middle, aside] = [await under(pixel), await under(pixel.map((value) => value + 10))];
     for (let tries = 0; tries < 4; tries++) {
-      const at = await this.hover(pixel);
+      const at = await under(pixel);
       pixel = pixel.map((value, axis) => value + ((goal[axis] - at[axis]) * 10) / (aside[axis] - middle[axis]));
     }
-    await this.page.mouse.click(pixel[0], pixel[1]);
+    return [pixel[0], pixel[1]];
+  }
+
+  /** @param {number[]} goal */
+  async click(goal) {
+    await this.page.mouse.click(...(await this.find(goal)));
     await this.settle();
+  }
+
+  /** @param {string} tool @param {number[][]} places */
+  async use(tool, ...places) {
+    await this.press(tool);
+    for (const place of places) await this.click(place);
+  }
+
+  /** @param {string} key */
+  async type(key) {
+    await this.page.keyboard.press(key);
+    await this.settle();
+  }
+
+  /** A setting's field. @param {string} name */
+  field(name) {
+    return this.page.locator(`#fields [name="${name}"]`);
+  }
+
+  /** @param {Record<string, string>} settings */
+  async bake(settings) {
+    for (const [name, text] of Object.entries(settings)) await this.field(name).fill(text);
+    await this.press("Bake");
+  }
+
+  /** The length, cost and time of each search. */
+  async searches() {
+    const rows = await this.page.locator("#answer tr:has(td)").allInnerTexts();
+    return Object.fromEntries(
+      rows.map((row) => row.split("\t")).map(([name, ...cells]) => [name, cells.map(parseFloat)]),
+    );
+  }
+
+  /** Saves a picture in the folder that SCREENSHOTS names, if it is set. @param {string} name */
+  async snapshot(name) {
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   }
 
   /** The share of the page's pixels that have the navmesh's blue. */

@@ -1,24 +1,9 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { after, test } from "node:test";
-import { Viewer, launchBrowser } from "./viewer.js";
+import { test } from "node:test";
+import { KEEP, Viewer, YARD, testFromAbove } from "./viewer.js";
 
-const YARD = ["fixtures/levels/yard.obj", "--preset", "unreal"];
-const browser = await launchBrowser();
-after(() => browser.close());
-
-/** @param {string} name @param {(viewer: Viewer) => Promise<void>} use */
-function testFromAbove(name, use) {
-  test(name, () =>
-    Viewer.with(browser, YARD, async (viewer) => {
-      await viewer.press("From above");
-      await use(viewer);
-      assert.equal(await viewer.text("error"), "");
-    }),
-  );
-}
-
-testFromAbove("draws the navmesh, and each layer", async (viewer) => {
+testFromAbove("draws the navmesh, and each layer", YARD, async (viewer) => {
   assert.match(await viewer.text("summary"), /^43 polygons/);
   assert((await viewer.blueShare()) > 0.25);
   await viewer.page.getByLabel("polygons").uncheck();
@@ -39,7 +24,7 @@ testFromAbove("draws the navmesh, and each layer", async (viewer) => {
   }
 });
 
-testFromAbove("orbits, pans and zooms", async (viewer) => {
+testFromAbove("orbits, pans and zooms", YARD, async (viewer) => {
   const { mouse } = viewer.page;
   /** @param {"left" | "right"} button */
   const drag = async (button) => {
@@ -59,7 +44,7 @@ testFromAbove("orbits, pans and zooms", async (viewer) => {
   assert(Math.abs((await viewer.hover([710, 400]))[1] - (await viewer.hover([650, 400]))[1]) > span / 5);
 });
 
-testFromAbove("bakes again, and hands over the command and the file", async (viewer) => {
+testFromAbove("bakes again, and hands over the command and the file", YARD, async (viewer) => {
   const { page } = viewer;
   await page.getByLabel("agent radius").fill("wide");
   await viewer.press("Bake");
@@ -79,13 +64,15 @@ testFromAbove("bakes again, and hands over the command and the file", async (vie
   assert((await readFile(await download.path())).includes("agent-radius"));
 });
 
-testFromAbove("finds a path, a ray's hit and the nearest wall", async (viewer) => {
+testFromAbove("finds a path, a ray's hit and the nearest wall", YARD, async (viewer) => {
   await viewer.click([-44, -790]);
   assert(Math.abs((await viewer.numbers("cursor"))[2] - 457) < 40, "the platform's height is Z");
   await viewer.click([0, 0]);
   assert.match(await viewer.text("answer"), /^Complete path/);
-  const [usual, shortest] = await viewer.numbers("answer");
-  assert(usual > 1900 && usual < 2200 && shortest > 1800 && shortest <= usual * 1.02, `${usual} and ${shortest}`);
+  const { default: usual, shortest, best } = await viewer.searches();
+  assert(shortest[0] > 1700 && shortest[0] <= best[0] && best[0] <= usual[0] && usual[0] < 2200, `${usual} ${best}`);
+  assert([usual, shortest, best].every(([length, cost, time]) => cost >= length && time > 0));
+  await viewer.snapshot("yard-path");
 
   await viewer.press("Raycast");
   await viewer.click([0, 0]);
@@ -97,7 +84,7 @@ testFromAbove("finds a path, a ray's hit and the nearest wall", async (viewer) =
   assert.match(await viewer.text("answer"), /^The nearest wall is \d{3}\b/);
 });
 
-testFromAbove("walks into a wall, and slides along it", async (viewer) => {
+testFromAbove("walks into a wall, and slides along it", YARD, async (viewer) => {
   const { keyboard } = viewer.page;
   await viewer.press("Walk");
   await viewer.click([1250, 200]);
@@ -110,18 +97,18 @@ testFromAbove("walks into a wall, and slides along it", async (viewer) => {
   assert(y > 0, "it met the wall before it slid");
 });
 
-testFromAbove("sends a crowd to a point", async (viewer) => {
+testFromAbove("sends a crowd to a point", YARD, async (viewer) => {
   await viewer.press("Crowd");
   await viewer.click([-300, 100]);
-  await viewer.waitFor("answer", /^[1-9]\d* agents are waiting/);
+  await viewer.waitFor("answer", /^Agents: [1-9]\d* waiting$/);
   await viewer.click([300, 0]);
-  await viewer.waitFor("answer", /agents have come to rest/);
+  await viewer.waitFor("answer", /^Agents: \d+ arrived$/);
 });
 
-testFromAbove("drops and removes an obstacle and a link", async (viewer) => {
+testFromAbove("drops and removes an obstacle and a link", YARD, async (viewer) => {
   const pathLength = async () => {
     await viewer.press("Path");
-    return (await viewer.numbers("answer"))[0];
+    return (await viewer.searches()).default[0];
   };
   await viewer.click([-400, 0]);
   await viewer.click([200, 0]);
@@ -143,12 +130,202 @@ testFromAbove("drops and removes an obstacle and a link", async (viewer) => {
   assert.match(await viewer.text("summary"), /0 links/);
 });
 
-test("keeps names as text, and switches between agents", () =>
-  Viewer.with(browser, [...YARD, "--agent", "<img src=x>=30,180,90", "--agent", "ogre=150,300,90"], async (viewer) => {
-    assert.equal(await viewer.text("title"), "yard.obj (<img src=x>)");
-    assert.equal(await viewer.page.locator("img[src=x]").count(), 0);
-    const small = await viewer.blueShare();
-    await viewer.page.locator("#agent").selectOption("ogre");
-    await viewer.settle();
-    assert((await viewer.blueShare()) < small * 0.9);
+const AGENTS = [...YARD, "--agent", "<img src=x>=30,180,90", "--agent", "ogre=150,300,90"];
+testFromAbove("keeps names as text, switches agents, and edits the chosen one", AGENTS, async (viewer) => {
+  assert.equal(await viewer.text("title"), "yard.obj (<img src=x>)");
+  assert.equal(await viewer.page.locator("img[src=x]").count(), 0);
+  const small = await viewer.blueShare();
+  await viewer.page.locator("#agent").selectOption("ogre");
+  await viewer.settle();
+  assert((await viewer.blueShare()) < small * 0.9);
+  assert.equal(await viewer.field("agent-radius").inputValue(), "150");
+  await viewer.bake({ "agent-radius": "60", "jump-down": "300" });
+  assert.match(await viewer.text("command"), /=30,180,90' --agent ogre=60,300,90 --agent-jumps ogre=300,0,0 /);
+});
+
+testFromAbove("warns of a long bake, shows its progress, and cancels it", YARD, async (viewer) => {
+  const { page } = viewer;
+  const summary = await viewer.text("summary");
+  await viewer.field("cell-size").fill("0.25");
+  await page.locator("#bake").click();
+  await viewer.waitFor("long-bake", /million cells/);
+  await viewer.snapshot("long-bake");
+  await page.getByText("Bake anyway").click();
+  await page.locator("#progress").waitFor();
+  await viewer.type("Escape");
+  assert.equal(await viewer.text("summary"), summary);
+  assert(await page.locator("#unbaked").isVisible());
+});
+
+test("shows the level and progress during the first bake", () =>
+  Viewer.with([...YARD, "--cell-size", "0.25"], async (viewer) => {
+    await viewer.page.locator("#progress").waitFor();
+    await viewer.waitFor("legend", /steep/);
+    await viewer.snapshot("first-bake");
+    await viewer.press("Cancel");
+    await viewer.page.locator("#preset").selectOption("unreal");
+    await viewer.press("Bake");
+    assert.match(await viewer.text("summary"), /^43 polygons/);
   }));
+
+testFromAbove("keeps what is typed during a bake", YARD, async (viewer) => {
+  await viewer.page.route("**/api/bake", async (route) => {
+    await viewer.field("agent-height").fill("120");
+    await route.continue();
+  });
+  await viewer.bake({ "agent-radius": "60.0" });
+  const values = await Promise.all(["agent-height", "agent-radius"].map((name) => viewer.field(name).inputValue()));
+  assert.deepEqual(values, ["120", "60"]);
+});
+
+testFromAbove("keeps the last mesh beside an error, which a narrow window shows", YARD, async (viewer) => {
+  const { page } = viewer;
+  const before = await viewer.blueShare();
+  await viewer.bake({ "agent-radius": "3000" });
+  assert.match(await viewer.text("error"), /^The bake failed/);
+  assert((await viewer.blueShare()) > before * 0.9);
+  await page.setViewportSize({ width: 600, height: 500 });
+  await viewer.press("Bake");
+  const box = await page.locator("#error").boundingBox();
+  assert(box && box.y >= 0 && box.y + box.height <= 500 && (await page.evaluate(() => scrollY)) > 0);
+  await viewer.snapshot("narrow");
+  await viewer.bake({ "agent-radius": "30" });
+});
+
+test("back faces come on with a failed bake, and can be turned off", () =>
+  Viewer.with([...YARD, "--agent-radius", "3000"], async (viewer) => {
+    await viewer.waitFor("error", /walkable/);
+    const box = viewer.page.getByLabel("Back faces");
+    assert(await box.isChecked());
+    await box.uncheck();
+    await viewer.press("Bake");
+    assert(!(await box.isChecked()));
+  }));
+
+testFromAbove("loses nothing to a bake or a reload, agrees with a second tab, and undoes", YARD, async (viewer) => {
+  const second = new Viewer(await viewer.page.context().newPage());
+  await second.page.goto(viewer.page.url());
+  await viewer.page.bringToFront();
+  await viewer.use("Link", [-44, -790], [0, 0]);
+  await viewer.press("Obstacle");
+  await viewer.page.mouse.dblclick(...(await viewer.find([-400, 0])));
+  await viewer.waitFor("answer", /^Added obstacle 1/);
+  await viewer.bake({ "agent-radius": "60" });
+  const both = /--agent-radius 60 .*"add_obstacle".*"add_link"/;
+  await second.waitFor("command", both);
+  await second.page.close();
+  await viewer.page.reload();
+  await viewer.waitFor("command", both);
+  await viewer.press("Undo");
+  assert.equal(await viewer.field("agent-radius").inputValue(), "30");
+  await viewer.type("Control+z");
+  assert.match(await viewer.text("command"), /--dynamic --request [^ ]*"add_link"[^ ]* -o/);
+});
+
+testFromAbove("says why a click did nothing, and Escape takes back half a link", YARD, async (viewer) => {
+  await viewer.page.mouse.click(250, 400);
+  await viewer.waitFor("error", /^There is nothing there/);
+  await viewer.bake({ "agent-radius": "240" });
+  await viewer.use("Link", [-44, -790]);
+  assert.match(await viewer.text("error"), /^Each end of a link must be on the navmesh|^There is no navmesh near/);
+  await viewer.bake({ "agent-radius": "30" });
+  await viewer.click([0, 0]);
+  await viewer.type("Escape");
+  await viewer.click([300, 0]);
+  assert.match(await viewer.text("answer"), /^Now click the other end/);
+});
+
+testFromAbove("a pack chases the character through a new obstacle, with the path still shown", YARD, async (viewer) => {
+  const { page } = viewer;
+  await viewer.use("Path", [-44, -790], [0, 0]);
+  await viewer.use("Walk", [1250, 200]);
+  await viewer.use("Crowd", [-300, 100], [1250, 200]);
+  await viewer.waitFor("answer", /on their way.*chase the character/);
+  await viewer.use("Obstacle", [500, 100]);
+  assert.match(await viewer.text("legend"), /best path/);
+  await page.locator("#cut").press("End");
+  await viewer.press("Walk");
+  await page.locator("#cut").focus();
+  await page.keyboard.down("ArrowRight");
+  await viewer.waitFor("answer", / at 14\d\d/);
+  await page.keyboard.up("ArrowRight");
+  await viewer.press("Crowd");
+  await viewer.waitFor("answer", /^Agents: \d+ arrived\. They chase/);
+  await viewer.snapshot("yard-pack");
+});
+
+testFromAbove("says that a goal was moved or cannot be reached, and prices areas", KEEP, async (viewer) => {
+  await viewer.use("Path", [0, 2], [-5.8, 21.9]);
+  assert.match(await viewer.text("answer"), /^The goal is off the navmesh, and was moved|^There is no navmesh near/);
+  await viewer.use("Path", [0, 2], [-20, 18.5]);
+  assert.match(await viewer.text("answer"), /^The goal cannot be reached/);
+  await viewer.use("Path", [-4, 1.5], [-4, 11.5]);
+  await viewer.page.locator("#costs").fill("1=30");
+  await viewer.type("Enter");
+  const { shortest, best } = await viewer.searches();
+  assert(best[1] < shortest[1] / 2 && best[0] > shortest[0], `${best} and ${shortest}`);
+  await viewer.snapshot("keep-costs");
+});
+
+testFromAbove("a crowd lasts over a link, and says where it cannot go", KEEP, async (viewer) => {
+  await viewer.use("Crowd", [0, 2], [-20, 18.5]);
+  await viewer.waitFor("answer", /^Agents: \d+ unable to get there$/);
+  await viewer.click([0, 13.5]);
+  // The platform has no room for them all.
+  await viewer.waitFor("answer", /^Agents: 1\d arrived/);
+  await viewer.snapshot("keep-crowd");
+  await viewer.click([0, 2]);
+  await viewer.waitFor("answer", /on their way/);
+  await viewer.waitFor("answer", /^Agents: \d+ arrived$/);
+});
+
+testFromAbove("lists findings and flies to one", KEEP, async (viewer) => {
+  await viewer.press("Check the level");
+  assert.equal(await viewer.text("findings-note"), "2 findings");
+  await viewer.page.getByRole("button", { name: /^ground inside solid/ }).click();
+  await viewer.settle();
+  const [x, , z] = await viewer.hover([620, 400]);
+  assert(Math.hypot(x + 20, z - 17) < 1, `${x}, ${z}`);
+  await viewer.snapshot("keep-finding");
+});
+
+testFromAbove("a ray follows the stairs", YARD, async (viewer) => {
+  await viewer.use("Raycast", [820, -200]);
+  const slid = viewer.page.waitForResponse((response) => response.request().postDataJSON()?.op === "slide");
+  await viewer.click([820, -780]);
+  /** @type {{ points: number[][] }} */
+  const { points } = await (await slid).json();
+  assert(new Set(points.map(([, , height]) => Math.round(height / 20))).size > 5);
+  await viewer.press("Whole level");
+  await viewer.snapshot("yard-ray");
+});
+
+testFromAbove(
+  "opens Unreal's navmesh, in the frame that is chosen",
+  ["fixtures/foreign/yard-unreal-4.bin"],
+  async (viewer) => {
+    assert.match(await viewer.text("summary"), /^Unreal 4 navmesh\n52 polygons/);
+    await viewer.page.locator("#frame").selectOption("unreal-nav");
+    await viewer.settle();
+    viewer.groundAxes = [0, 1];
+    await viewer.use("Path", [44, 790], [0, 0]);
+    assert.match(await viewer.text("answer"), /^Complete path/);
+    await viewer.snapshot("unreal");
+    await viewer.use("Obstacle", [0, 0]);
+    assert.match(await viewer.text("error"), /has no voxels/);
+    await viewer.use("Link", [0, 0]);
+  },
+);
+
+const PANDORA = ["../shared/corpus/levels/pandora.obj", "--scale", "0.125"];
+testFromAbove("generates jumps on a real level", PANDORA, async (viewer) => {
+  const [, , before] = await viewer.numbers("summary");
+  await viewer.bake({ "jump-down": "5", "jump-up": "1.8", "jump-across": "4" });
+  assert.match(await viewer.text("summary"), /Generated: [1-9]\d* drops, \d+ climbs?, \d+ jumps?/);
+  assert((await viewer.numbers("summary"))[2] < before);
+  await viewer.page.getByLabel("islands", { exact: true }).check();
+  await viewer.use("Path", [-45, -25], [45, 28]);
+  assert.equal(Object.keys(await viewer.searches()).length, 3);
+  await viewer.press("Whole level");
+  await viewer.snapshot("pandora");
+});

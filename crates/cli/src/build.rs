@@ -12,7 +12,7 @@ use walkable::{Bake, Nav};
 
 use crate::convert::Destination;
 use crate::settings::SettingFlags;
-use crate::{Report, Result, info, output};
+use crate::{Failure, Report, Result, info, output, query};
 
 /// A bake shorter than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -29,6 +29,9 @@ pub(crate) struct Build {
     /// Bake only the tiles whose inputs differ from this earlier .nav's; the result is the same
     #[arg(long, value_name = "OLD")]
     reuse: Option<PathBuf>,
+    /// Change the navmesh with this request of `walkable query` before it is written. Repeatable
+    #[arg(long, value_name = "JSON")]
+    request: Vec<String>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -52,6 +55,8 @@ impl Build {
         let nav = run_with_bar(&bake)?;
         let build = started.elapsed() - read;
         warnings.extend(output::warn(nav.warnings().skip(bake.warnings().len())));
+        let tiles_baked = nav.tiles_baked();
+        let nav = changed(nav, &self.request, &mut warnings)?;
         warnings.extend(self.destination.write(&nav, &self.output)?);
 
         let (triangles, [read, build]) =
@@ -63,16 +68,29 @@ impl Build {
             self.output.display(),
             self.reuse.as_ref().map_or_else(String::new, |_| format!(
                 ", {} anew",
-                output::count(nav.tiles_baked(), "tile")
+                output::count(tiles_baked, "tile")
             )),
             report.text
         );
         report.json["triangles"] = triangles.into();
-        report.json["tiles_baked"] = nav.tiles_baked().into();
+        report.json["tiles_baked"] = tiles_baked.into();
         report.json["warnings"] = warnings.into();
         report.json["ms"] = json!({ "read": read, "build": build });
         Ok(report)
     }
+}
+
+fn changed(nav: Nav, requests: &[String], warnings: &mut Vec<String>) -> Result<Nav> {
+    let mut service = query::service(nav);
+    for (request, number) in requests.iter().zip(1..) {
+        let reply = service.answer(request);
+        if let Some((kind, message)) = reply.error() {
+            return Err(Failure::new(kind, format!("--request number {number}: {message}")));
+        }
+        reply.warnings().for_each(|warning| output::tell("warning", warning));
+        warnings.extend(reply.warnings().map(str::to_owned));
+    }
+    Ok(service.nav().clone())
 }
 
 /// The first run of a build script has no earlier file yet, and that should not stop it.

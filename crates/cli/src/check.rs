@@ -64,16 +64,17 @@ impl Check {
         }
         lines.push(summary);
 
-        let to_json = |finding: &Finding| {
-            json!({
-                "kind": finding.kind().name(), "at": point(finding.at()), "message": finding.spelled(as_flag),
-                "agent": finding.agent(), "on_trip": finding.is_on_trip(),
-            })
-        };
         let json = json!({
             "findings": findings.iter().map(to_json).collect::<Value>(), "untried": findings.untried(),
             "reachable": is_joined, "warnings": warnings, "ms": { "check": milliseconds },
         });
         Ok(Report { text: lines.join("\n"), json })
     }
+}
+
+pub(crate) fn to_json(finding: &Finding) -> Value {
+    json!({
+        "kind": finding.kind().name(), "at": point(finding.at()), "message": finding.spelled(as_flag),
+        "agent": finding.agent(), "on_trip": finding.is_on_trip(),
+    })
 }

@@ -73,7 +73,8 @@ fn describe_nav(nav: &Nav) -> Result<Report> {
     lines.extend(frame.map(|frame| format!("For the game's own coordinates, add --frame {frame}")));
     json["format"] = nav.file_format().map(|format| format.to_string()).into();
     json["suggested_flags"] = frame.into_iter().flat_map(|frame| ["--frame", frame]).collect();
-    lines.push(format!("Settings: {}", flags(nav.settings()).unwrap_or("the defaults".into())));
+    let flags = flags(nav.settings(), &Settings::default());
+    lines.push(format!("Settings: {}", flags.unwrap_or("the defaults".into())));
     lines.extend(nav.settings().dynamic().then(|| format!("Obstacles: {}", nav.obstacles().len())));
     lines.extend(
         defects
@@ -99,22 +100,17 @@ fn usual_frame(format: FileFormat) -> Option<&'static str> {
     }
 }
 
-/// The flags that give these settings, unless they are the default.
-pub(crate) fn flags(settings: &Settings) -> Option<String> {
-    let defaults: Vec<_> = Settings::default().named().collect();
+/// The flags that lead from `start` to these settings, unless they are the same.
+pub(crate) fn flags(settings: &Settings, start: &Settings) -> Option<String> {
+    let given: Vec<_> = start.named().collect();
     let flag = |(name, value): (&str, String)| match value.as_str() {
         "true" => format!("--{name}"),
-        plain
-            if plain.chars().all(|letter| letter.is_alphanumeric() || "=,._-".contains(letter)) =>
-        {
-            format!("--{name} {value}")
-        }
-        _ => format!("--{name} '{}'", value.replace('\'', r"'\''")),
+        _ => format!("--{name} {}", crate::output::shell_word(&value)),
     };
     Some(
         settings
             .named()
-            .filter(|setting| !defaults.contains(setting))
+            .filter(|setting| !given.contains(setting))
             .map(flag)
             .collect::<Vec<_>>()
             .join(" "),

@@ -40,6 +40,12 @@ pub(crate) fn as_flag(name: &str, value: Option<&str>) -> String {
     value.map_or_else(|| format!("--{name}"), |value| format!("--{name} {value}"))
 }
 
+/// Text as one word for a shell.
+pub(crate) fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "=,/._-".contains(letter));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 /// Prints warnings, and returns their texts.
 pub(crate) fn warn<'a>(warnings: impl IntoIterator<Item = &'a walkable::Warning>) -> Vec<String> {
     warnings

@@ -263,3 +263,15 @@ fn check_says_what_stands_between_two_points() {
     );
     folder.json("draw two.obj --show polygons,findings -o two.png");
 }
+
+#[test]
+fn build_stores_what_its_requests_change_and_nothing_if_one_fails() {
+    let folder = Folder::new();
+    let link = r#"--request {"op":"add_link","id":1,"from":[0,0,2],"to":[0,0,-8]}"#;
+    assert_eq!(folder.json(&format!("build keep.obj {link} -o keep.nav"))["links"], 1);
+    let before = folder.read("keep.nav");
+    let failed =
+        folder.run(&format!("build yard.obj --preset unreal {link} {link} -o keep.nav"), b"");
+    assert!(String::from_utf8_lossy(&failed.stderr).contains("--request number 2"));
+    assert!(!failed.status.success() && folder.read("keep.nav") == before);
+}

@@ -57,6 +57,10 @@ export function complain(error) {
   fill("error", error instanceof Error ? error.message : String(error));
 }
 
+/** Whether a key is meant for a field. @param {KeyboardEvent} event */
+export const isTyping = ({ target }) =>
+  target instanceof Element && target.matches("input:not([type]), select, textarea, dialog *");
+
 /** A length for a person. @param {number} value */
 export const show = (value) => String(Number(value.toFixed(2)));
 

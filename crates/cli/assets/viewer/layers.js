@@ -100,6 +100,14 @@ export function offerLayers(world) {
   offerCutaway(world);
 }
 
+/** Moves the slider that takes off the upper floors. @param {World} world @param {number} height */
+export function cutAbove(world, height) {
+  const [[, low], [, high]] = world.state.bounds;
+  const cut = find("cut", HTMLInputElement);
+  cut.value = String((height - low) / (high - low));
+  cut.dispatchEvent(new Event("input"));
+}
+
 /** @param {World} world */
 function offerCutaway(world) {
   const [cut, backFaces] = ["cut", "back-faces"].map((id) => find(id, HTMLInputElement));
@@ -108,9 +116,11 @@ function offerCutaway(world) {
     world.redraw();
   };
   [cut, backFaces].forEach((input) => input.addEventListener("input", apply));
+  let isChosen = false;
+  backFaces.addEventListener("input", () => (isChosen = true));
   world.listeners.push(() => {
     // A level that is wound the wrong way has no navmesh, and would not show at all.
-    backFaces.checked ||= !world.state.navmesh;
+    if (!isChosen) backFaces.checked = !world.state.navmesh && world.state.problem !== null;
     apply();
   });
 }

@@ -1,7 +1,9 @@
 // Starts the page.
 
-import { fetchState } from "./api.js";
+import { ask } from "./api.js";
+import { Baking } from "./baking.js";
 import { attempt, find } from "./dom.js";
+import { offerFindings } from "./findings.js";
 import { offerLayers } from "./layers.js";
 import { followPointer } from "./pointer.js";
 import { showReports } from "./report.js";
@@ -10,11 +12,14 @@ import { offerTools } from "./toolbar.js";
 import { World } from "./world.js";
 
 attempt(async () => {
-  const world = new World(find("canvas", HTMLCanvasElement), await fetchState("state"));
+  const world = new World(find("canvas", HTMLCanvasElement), await ask("state"));
+  const baking = new Baking(world);
   offerLayers(world);
-  offerSettings(world);
+  offerSettings(world, baking);
+  offerFindings(world);
   showReports(world);
-  followPointer(world, offerTools(world));
+  followPointer(world, offerTools(world, baking));
   world.frame();
-  await world.update(world.state, "all");
+  await world.announce("all");
+  await baking.watch();
 });

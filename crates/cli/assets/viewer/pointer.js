@@ -10,7 +10,7 @@ const CLICK_SLACK = 5;
 
 /**
  * @param {World} world
- * @param {(point: Vector, event: MouseEvent) => void} click
+ * @param {(point: Vector | null, event: MouseEvent) => void} click
  */
 export function followPointer(world, click) {
   const { canvas, camera } = world;
@@ -43,10 +43,11 @@ export function followPointer(world, click) {
       [...pressed.values()].find((other) => other !== event),
     );
   });
-  canvas.addEventListener("pointerup", (event) => {
-    const point = pressed.delete(event.pointerId) && traveled < CLICK_SLACK && event.button === 0 && pick(event);
-    if (point) click(point, event);
+  canvas.addEventListener("click", (event) => {
+    // The second click of a double-click does nothing.
+    if (traveled < CLICK_SLACK && event.detail < 2) click(pick(event), event);
   });
+  canvas.addEventListener("pointerup", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();

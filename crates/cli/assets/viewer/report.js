@@ -10,12 +10,12 @@ import { complain, create, fill } from "./dom.js";
 export function showReports(world) {
   let bakes = 0;
   world.listeners.push((change) => {
-    const { title, navmesh, problem, milliseconds } = world.state;
+    const { title, navmesh, milliseconds } = world.state;
     document.title = `${title} - Walkable`;
     fill("title", title);
     const took = milliseconds === null ? "" : `\nBaked in ${showTime(milliseconds)}`;
-    fill("summary", navmesh ? navmesh.summary + took : "None");
-    fill("warnings", ...(navmesh?.warnings ?? [problem ?? ""]).map((text) => create("li", {}, text)));
+    fill("summary", navmesh ? navmesh.summary + took : "None yet");
+    fill("warnings", ...(navmesh?.warnings ?? []).map((text) => create("li", {}, text)));
     if (change !== "all") return;
     const bake = ++bakes;
     ["times", "times-note"].forEach((id) => fill(id));

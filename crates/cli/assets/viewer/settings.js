@@ -1,52 +1,104 @@
 // The form with the settings, and the buttons that bake and take the result away.
 
-import { call, fetchState } from "./api.js";
+import { call } from "./api.js";
 import { attempt, create, fill, find } from "./dom.js";
+import { Draft, OTHERS } from "./draft.js";
 
 /** @import { Setting } from "./api.js" */
+/** @import { Baking } from "./baking.js" */
 /** @import { World } from "./world.js" */
 
+const FRAMES = ["y-up", "z-up", "unreal", "unreal-nav", "mangos"];
 /** @type {Record<string, string[] | undefined>} */
 const CHOICES = {
   partition: ["watershed", "monotone", "layers"],
-  frame: ["y-up", "z-up", "unreal", "unreal-nav", "mangos"],
+  frame: FRAMES,
 };
 const OPEN_AT_FIRST = ["Agent", "Mesh"];
-/** The name of the box for settings that can be repeated. */
-const OTHERS = "others";
+
+/** @param {World} world @param {Baking} baking */
+export function offerSettings(world, baking) {
+  const form = find("settings", HTMLFormElement);
+  const preset = find("preset", HTMLSelectElement);
+  const draft = new Draft();
+  buildFields(world.state.settings, world.state.hasLevel);
+  preset.append(...Object.keys(world.state.presets).map((name) => new Option(name)));
+  preset.disabled = find("bake", HTMLButtonElement).disabled = !world.state.hasLevel;
+
+  /** @param {EventTarget | null} [typedIn] */
+  const showDraft = (typedIn) => {
+    for (const input of controls(form).filter((input) => input !== typedIn)) {
+      if (input.type === "checkbox") input.checked = draft.get(input.name) === "true";
+      else if (input.value !== draft.get(input.name)) input.value = draft.get(input.name);
+    }
+    find("unbaked", HTMLElement).hidden = !draft.isAhead;
+  };
+  world.listeners.push(() => {
+    draft.agent = world.state.agent.name;
+    draft.follow(world.state.settings);
+    showDraft();
+  });
+  for (const input of controls(form)) {
+    input.addEventListener("input", () => {
+      draft.set(input.name, input.type === "checkbox" ? String(input.checked) : input.value);
+      showDraft(input);
+    });
+  }
+  preset.addEventListener("change", () => {
+    Object.entries(world.state.presets[preset.value]).forEach(([name, text]) => draft.set(name, text));
+    preset.value = "";
+    showDraft();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const sent = draft.texts;
+    attempt(async () => {
+      if (await baking.run(draft.settings)) draft.settle(sent);
+      showDraft();
+    });
+  });
+  offerChoices(world);
+  offerResult(world);
+}
+
+/** The agent, and the frame of another program's navmesh. These need no bake. @param {World} world */
+function offerChoices(world) {
+  /** @type {(id: string, names: string[], chosen: string | undefined) => void} */
+  const list = (id, names, chosen) => {
+    fill(id, ...names.map((name) => new Option(name, name, false, name === chosen)));
+    find(`${id}-row`, HTMLElement).hidden = names.length < 2;
+  };
+  world.listeners.push(() => {
+    const { agents, agent, navmesh, settings } = world.state;
+    list("agent", navmesh ? agents : [], agent.name);
+    list("frame", navmesh?.isForeign ? FRAMES : [], settings.find(({ name }) => name === "frame")?.value);
+  });
+  for (const select of ["agent", "frame"].map((id) => find(id, HTMLSelectElement))) {
+    select.addEventListener("change", () => {
+      world.canvas.focus({ preventScroll: true });
+      attempt(() => world.change(select.id, { name: select.value }));
+    });
+  }
+}
 
 /** @param {World} world */
-export function offerSettings(world) {
-  const form = find("settings", HTMLFormElement);
-  const [bake, copy, download] = ["bake", "copy", "download"].map((id) => find(id, HTMLButtonElement));
-  const agent = find("agent", HTMLSelectElement);
-  buildFields(world.state.settings, world.state.hasLevel);
-
-  world.listeners.push((change) => {
-    const { state } = world;
-    if (change === "all") showValues(form, state.settings);
-    fill("command", state.command ?? "To bake, name the level's file too.");
-    fill("agent", ...state.agents.map((name) => new Option(name, name, false, name === state.agent.name)));
-    find("agent-row", HTMLElement).hidden = state.agents.length < 2;
-    bake.disabled = copy.disabled = !state.hasLevel;
-    agent.disabled = download.disabled = !state.navmesh;
+function offerResult(world) {
+  const [copy, download] = ["copy", "download"].map((id) => find(id, HTMLButtonElement));
+  world.listeners.push(() => {
+    const { command, hasLevel, navmesh } = world.state;
+    fill("command", command ?? (hasLevel ? "" : "To bake, name the level's file too."));
+    copy.disabled = !command;
+    download.disabled = !navmesh;
   });
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    Object.assign(bake, { disabled: true, textContent: "Baking…" });
-    await attempt(async () => world.update(await fetchState("bake", { settings: readValues(form) }), "all"));
-    Object.assign(bake, { disabled: false, textContent: "Bake" });
-  });
-  agent.addEventListener("change", () =>
-    attempt(async () => world.update(await fetchState("agent", { name: agent.value }), "all")),
-  );
+  // Another tab may have changed something a moment ago.
   copy.addEventListener("click", () =>
     attempt(async () => {
+      await world.refresh();
       await navigator.clipboard.writeText(world.state.command ?? "");
       fill("answer", "Copied the command line");
     }),
   );
-  download.addEventListener("click", () => attempt(() => save(world.state.download)));
+  download.addEventListener("click", () => attempt(() => world.refresh().then(() => save(world.state.download))));
 }
 
 /** @param {string} name */
@@ -92,21 +144,3 @@ function control({ name, value }) {
 
 /** @type {(form: HTMLFormElement) => HTMLInputElement[]} */
 const controls = (form) => [.../** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))];
-
-/** @param {HTMLFormElement} form @param {Setting[]} settings */
-function showValues(form, settings) {
-  const others = settings.filter(({ group }) => !group).map(({ name, value }) => `${name} ${value}`);
-  const values = new Map(settings.map(({ name, value }) => [name, value])).set(OTHERS, others.join("\n"));
-  for (const input of controls(form)) {
-    if (input.type === "checkbox") input.checked = values.get(input.name) === "true";
-    else input.value = values.get(input.name) ?? "";
-  }
-}
-
-/** Each setting's name and text. @param {HTMLFormElement} form */
-function readValues(form) {
-  return controls(form).flatMap(({ name, type, checked, value }) => {
-    if (name !== OTHERS) return [[name, type === "checkbox" ? String(checked) : value]];
-    return [...value.matchAll(/^[ \t]*(?:--)?(\S+)[ \t]*(.*)$/gm)].map(([, flag, text]) => [flag, text || "true"]);
-  });
-}

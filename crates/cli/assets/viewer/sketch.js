@@ -7,8 +7,15 @@ import { UP, add } from "./vector.js";
 /** @import { Vector } from "./vector.js" */
 /** @typedef {{ point: Vector, color: Vector, width: number }} Vertex */
 
-/** @type {Record<"yellow" | "pink" | "white" | "orange", Vector>} */
-export const COLORS = { yellow: [255, 216, 64], pink: [255, 96, 160], white: [255, 255, 255], orange: [255, 150, 70] };
+/** @type {Record<"yellow" | "pink" | "white" | "orange" | "black" | "red", Vector>} */
+export const COLORS = {
+  yellow: [255, 216, 64],
+  pink: [255, 96, 160],
+  white: [255, 255, 255],
+  orange: [255, 150, 70],
+  black: [8, 10, 14],
+  red: [255, 80, 70],
+};
 
 /**
  * A level circle, with its first point again at its end.

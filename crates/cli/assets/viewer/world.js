@@ -1,11 +1,11 @@
 // What is on show, shared by the panels and the tools.
 
-import { fetchState } from "./api.js";
+import { ask, query } from "./api.js";
 import { Camera } from "./camera.js";
-import { create, fill } from "./dom.js";
+import { create, fill, nextFrame } from "./dom.js";
 import { intersect } from "./geometry.js";
 import { Renderer } from "./renderer.js";
-import { add, dot, scale } from "./vector.js";
+import { add, dot, groundDistance, mix, scale } from "./vector.js";
 
 /** @import { State } from "./api.js" */
 /** @import { Ray } from "./camera.js" */
@@ -16,6 +16,8 @@ import { add, dot, scale } from "./vector.js";
 
 /** What changed: everything, by a bake or another agent; or only the navmesh, by an edit. @typedef {"all" | "navmesh"} Change */
 
+const FLIGHT_MILLISECONDS = 500;
+
 export class World {
   camera = new Camera();
   /** The share of the level's height that shows. */
@@ -23,6 +25,9 @@ export class World {
   backFaces = false;
   /** Run when the state changes. @type {((change: Change) => Promise<void> | void)[]} */
   listeners = [];
+  /** The names of the pieces that tools have drawn, which clicks pass through. @type {Set<string>} */
+  #sketches = new Set();
+  #refreshed = Promise.resolve();
   /** @type {Map<string, { role: Role, geometry: Geometry }>} */
   #pieces = new Map();
   #legend = "";
@@ -43,19 +48,57 @@ export class World {
     });
   }
 
-  /** @param {State} state @param {Change} change */
-  async update(state, change) {
-    const moved = String(state.bounds) !== String(this.state.bounds);
-    this.state = state;
-    if (moved) this.frame();
-    fill("error", state.problem ?? "");
+  /** Catches up with the server. */
+  refresh() {
+    const fetchState = async () => {
+      const before = this.state;
+      /** @type {State} */
+      const state = await ask("state");
+      if (state.revision === before.revision) return;
+      this.state = state;
+      if (String(state.bounds) !== String(before.bounds)) this.frame();
+      await this.announce(state.origin === before.origin && state.agent.name === before.agent.name ? "navmesh" : "all");
+    };
+    // One after another, so that an old state never replaces a newer one.
+    this.#refreshed = this.#refreshed.then(fetchState, fetchState);
+    return this.#refreshed;
+  }
+
+  /** @param {Change} change */
+  async announce(change) {
+    const { problem, navmesh } = this.state;
+    fill("error", problem && navmesh ? `The bake failed, and the last navmesh stays: ${problem}` : (problem ?? ""));
     await Promise.all(this.listeners.map((listener) => listener(change)));
   }
 
-  /** Bakes with the present settings, but for these. @param {Record<string, string>} changed */
-  async bakeWith(changed) {
-    const settings = this.state.settings.map(({ name, value }) => [name, changed[name] ?? value]);
-    await this.update(await fetchState("bake", { settings }), "all");
+  /** Makes a call that changes the state, and shows the result. @param {string} name @param {object} [request] */
+  async change(name, request) {
+    const reply = await ask(name, request);
+    await this.refresh();
+    return reply;
+  }
+
+  /**
+   * The nearest point on the navmesh, and whether it is visibly elsewhere.
+   * @param {Vector} clicked
+   * @param {number} slack How far aside it may be.
+   */
+  async snap(clicked, slack = this.state.cellSize) {
+    const point = this.toMesh((await query("nearest", { at: this.toUser(clicked) })).point);
+    const step = this.state.agent.climb + 2 * this.state.cellHeight;
+    return { point, isMoved: groundDistance(point, clicked) > slack || Math.abs(point[1] - clicked[1]) > step };
+  }
+
+  /** @param {Vector} target @param {number} distance */
+  async flyTo(target, distance) {
+    const from = { ...this.camera };
+    const started = await nextFrame();
+    for (let share = 0; share < 1; this.redraw()) {
+      share = Math.min(((await nextFrame()) - started) / FLIGHT_MILLISECONDS, 1);
+      const eased = share * share * (3 - 2 * share);
+      this.camera.target = mix(from.target, target, eased);
+      this.camera.distance = from.distance * (distance / from.distance) ** eased;
+    }
   }
 
   frame() {
@@ -84,15 +127,15 @@ export class World {
     this.redraw();
   }
 
-  /** Shows what the tool in hand has found. @param {Sketch | null} sketch @param {string} answer */
-  present(sketch, answer) {
-    this.set("tool", "mark", sketch?.finish() ?? null);
-    fill("answer", answer);
+  /** Shows what a tool has drawn, in place of what it drew before. @param {string} name @param {Sketch | null} sketch */
+  present(name, sketch) {
+    this.#sketches.add(name);
+    this.set(name, "mark", sketch?.finish() ?? null);
   }
 
   /** The first thing on show along a ray. @param {Ray} ray */
   pick(ray) {
-    const pickable = [...this.#pieces].filter(([name]) => name !== "tool").map(([, piece]) => piece);
+    const pickable = [...this.#pieces].filter(([name]) => !this.#sketches.has(name)).map(([, piece]) => piece);
     const hits = pickable.map(({ role, geometry }) =>
       intersect(geometry, ray, { cut: this.#cut, backFaces: this.backFaces || role !== "solid" }),
     );

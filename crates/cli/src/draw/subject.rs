@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use walkable::debug::{Drawing, Layer, Stage};
-use walkable::{Bake, Check, Level, Nav, Settings};
+use walkable::{Bake, Check, Finding, Level, Nav, Settings};
 
 use crate::{Failure, Result};
 
@@ -123,17 +123,19 @@ impl Subject {
         })
     }
 
+    /// What a check finds for this agent.
+    pub(crate) fn findings(&self) -> Result<Vec<Finding>> {
+        let findings = Check::new(self.level()?, &self.settings).run()?;
+        let own = findings.iter().filter(|it| it.agent().is_none_or(|name| name == self.agent));
+        Ok(own.cloned().collect())
+    }
+
     pub(crate) fn add_to(&self, drawing: &mut Drawing, show: Show) -> Result<()> {
         match show.origin() {
             Origin::Level => drawing.add_level(self.level()?)?,
             Origin::Stage(stage) => drawing.add_stage(&self.prepare_bake()?, &self.agent, stage)?,
             Origin::Navmesh(layer) => drawing.add_layer(self.nav()?, layer),
-            Origin::Check => {
-                let findings = Check::new(self.level()?, &self.settings).run()?;
-                let own =
-                    findings.iter().filter(|it| it.agent().is_none_or(|name| name == self.agent));
-                own.for_each(|finding| drawing.add_finding(finding));
-            }
+            Origin::Check => self.findings()?.iter().for_each(|it| drawing.add_finding(it)),
         }
         Ok(())
     }

@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use walkable::{Nav, Settings};
+use walkable::{LinkKind, Nav, Settings};
 
 use super::geometry::stage_radius;
-use super::workbench::State;
+use super::workbench::{Shown, State};
 use crate::draw::{Source, Subject, title};
-use crate::output::{as_flag, number, point, points};
-use crate::{Result, info};
+use crate::output::{as_flag, count, number, point, points, shell_word};
+use crate::{Result, info, query};
 
 pub(super) fn describe(source: &Source, state: &State) -> Result<Value> {
-    let Subject { level, settings, agent, nav } = &state.subject;
+    let Shown { subject, milliseconds, origin } = &state.shown;
+    let Subject { level, settings, agent, nav } = subject;
     let stem = source.files.first().and_then(|file| file.file_stem()).unwrap_or_default();
     let download = format!("{}.nav", stem.to_string_lossy());
     let size =
@@ -20,20 +21,27 @@ pub(super) fn describe(source: &Source, state: &State) -> Result<Value> {
     let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
         .map(|axis| settings.frame().to_mesh(axis));
     Ok(json!({
-        "title": title(&source.files, &state.subject),
+        "revision": state.revision,
+        "origin": origin,
+        "canUndo": state.can_undo,
+        "title": title(&source.files, subject),
         "hasLevel": level.is_some(),
-        "bounds": points(state.subject.bounds()?),
+        "bounds": points(subject.bounds()?),
         "axes": points(axes),
         "cellSize": number(settings.cell_size()),
         "cellHeight": number(settings.cell_height()),
-        "stageRadius": stage_radius(&state.subject)?.map(number),
+        "stageRadius": stage_radius(subject)?.map(number),
         "agents": Vec::from_iter(settings.agents().map(|(name, _)| name)),
-        "agent": { "name": agent, "radius": number(size.agent_radius()), "height": number(size.agent_height()) },
+        "agent": {
+            "name": agent, "radius": number(size.agent_radius()),
+            "height": number(size.agent_height()), "climb": number(size.agent_climb()),
+        },
+        "presets": presets(),
         "settings": fields(settings),
-        "command": level.is_some().then(|| command(source, &state.subject, &download)),
+        "command": milliseconds.map(|_| command(source, subject, &download)).transpose()?,
         "download": download,
         "problem": state.problem,
-        "milliseconds": state.milliseconds,
+        "milliseconds": milliseconds,
         "navmesh": nav.as_ref().map(navmesh).transpose()?,
     }))
 }
@@ -46,8 +54,16 @@ fn navmesh(nav: &Nav) -> Result<Value> {
         .links()
         .filter(|link| !link.is_generated())
         .map(|link| json!({ "id": link.id(), "points": [point(link.from()), point(link.to())] }));
+    let mut summary = Vec::from_iter(nav.file_format().map(|format| format.to_string()));
+    summary.push(info::summarize(nav)?.text);
+    if nav.links().any(|link| link.is_generated()) {
+        let kinds = [LinkKind::Drop, LinkKind::Climb, LinkKind::Jump]
+            .map(|kind| count(nav.links().filter(|link| link.kind() == kind).count(), kind.name()));
+        summary.push(format!("Generated: {}", kinds.join(", ")));
+    }
     Ok(json!({
-        "summary": info::summarize(nav)?.text,
+        "summary": summary.join("\n"),
+        "isForeign": nav.file_format().is_some(),
         "warnings": Vec::from_iter(nav.warnings().map(|warning| warning.spelled(as_flag))),
         "dynamic": nav.settings().dynamic(),
         "obstacles": Value::from_iter(obstacles),
@@ -70,31 +86,31 @@ fn fields(settings: &Settings) -> Value {
     settings.named().map(field).collect()
 }
 
-/// The command that bakes the same navmesh.
-fn command(source: &Source, subject: &Subject, output: &str) -> String {
-    // A flag at its default is needed too where a .gset has recorded something else.
-    let recorded: Vec<_> = subject
-        .level
-        .iter()
-        .flat_map(|level| Settings::recorded_in(level).named().collect::<Vec<_>>())
-        .collect();
-    let defaults: Vec<_> = Settings::default().named().collect();
-    let restored = subject
-        .settings
-        .named()
-        .filter(|setting| defaults.contains(setting) && !recorded.contains(setting));
+/// Each preset's values for the settings in which the presets differ.
+fn presets() -> Value {
+    let [meters, unreal] = [Settings::default(), Settings::unreal()];
+    let own = |settings: &Settings, other: &Settings| {
+        Value::from_iter(settings.named().filter(|it| !other.named().any(|theirs| theirs == *it)))
+    };
+    json!({ "meters": own(&meters, &unreal), "unreal": own(&unreal, &meters) })
+}
+
+/// The command that writes the same file as the download.
+fn command(source: &Source, subject: &Subject, output: &str) -> Result<String> {
+    // Flags are laid over what a level has recorded, which is scaled with it.
+    let recorded = Settings::recorded_in(subject.prepare_bake()?.level());
+    let changes = query::ask(subject.nav()?.clone(), &json!({ "op": "changes" }))?;
+    let requests = changes["requests"].as_array().into_iter().flatten();
     let mut words = vec!["walkable build".to_owned()];
     words.extend(source.levels().iter().map(|file| quote(file)));
-    words.extend(info::flags(&subject.settings));
-    words.extend(restored.map(|(name, value)| format!("--{name} {value}")));
+    words.extend(info::flags(&subject.settings, &recorded));
+    words.extend(requests.map(|it| format!("--request {}", shell_word(&it.to_string()))));
     words.push(format!("-o {}", quote(Path::new(output))));
-    words.join(" ")
+    Ok(words.join(" "))
 }
 
 /// A path as one word for a shell.
 fn quote(path: &Path) -> String {
     let text = path.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into() };
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text.into() })
 }

@@ -65,6 +65,13 @@ impl Response {
         Self::new(status, "application/json", json.to_string())
     }
 
+    /// Tells the page how long its answer took to find.
+    pub(super) fn with_timing(mut self, took: Duration) -> Self {
+        let value = HeaderValue::from(took.as_nanos() as u64);
+        self.0.headers_mut().insert(HeaderName::from_static("nanoseconds"), value);
+        self
+    }
+
     pub(super) fn refusal(status: StatusCode, message: &str) -> Self {
         Self::json(status, Failure::bad_request(message).to_json())
     }

@@ -1,5 +1,6 @@
 //! `walkable view`: a page in the browser, and the server that answers it from the library.
 
+mod baking;
 mod describe;
 mod geometry;
 mod http;
@@ -9,12 +10,14 @@ mod workbench;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
+use std::time::Instant;
 
 use hyper::{Method, StatusCode};
 use serde_json::{Value, json};
+use walkable_requests::Reply;
 
 use crate::draw::Source;
-use crate::{Failure, Report, Result, output};
+use crate::{Failure, Report, Result, check};
 use http::{Request, Response};
 use workbench::Workbench;
 
@@ -55,7 +58,8 @@ fn route(workbench: &Workbench, request: &Request) -> Response {
     match (&request.method, request.path.strip_prefix("/api/")) {
         (&Method::GET | &Method::HEAD, None) => page::file(&request.path)
             .unwrap_or_else(|| Response::refusal(StatusCode::NOT_FOUND, "there is no such file")),
-        (&Method::POST, Some("query")) => query(workbench, &request.body).unwrap_or_else(refused),
+        (&Method::POST, Some("query")) => timed(|| workbench.answer(&request.body)),
+        (&Method::POST, Some("edit")) => timed(|| workbench.edit(&request.body)),
         (&Method::POST, Some(name)) => call(workbench, name, &request.body).unwrap_or_else(refused),
         _ => Response::refusal(
             StatusCode::METHOD_NOT_ALLOWED,
@@ -68,23 +72,39 @@ fn refused(failure: Failure) -> Response {
     Response::json(StatusCode::BAD_REQUEST, failure.to_json())
 }
 
-fn query(workbench: &Workbench, request: &[u8]) -> Result<Response> {
-    let reply = workbench.answer(request)?;
-    reply.warnings().for_each(|warning| output::tell("warning", warning));
-    let status = if reply.error().is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
-    Ok(Response::json(status, reply.json()))
+fn timed(answer: impl FnOnce() -> Result<Reply>) -> Response {
+    let started = Instant::now();
+    answer().map_or_else(refused, |reply| {
+        let took = started.elapsed();
+        let status = if reply.error().is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+        Response::json(status, reply.json()).with_timing(took)
+    })
 }
 
 fn call(workbench: &Workbench, name: &str, body: &[u8]) -> Result<Response> {
     let request: Value = serde_json::from_slice(body)
         .map_err(|error| Failure::bad_request(format!("the request is not JSON: {error}")))?;
+    let chosen = request["name"].as_str().unwrap_or_default();
+    match name {
+        "bake" => workbench.bake(&request)?,
+        "cancel" => workbench.cancel(),
+        "undo" => workbench.undo(),
+        "agent" => workbench.choose_agent(chosen)?,
+        "frame" => workbench.choose_frame(chosen)?,
+        _ => return look(workbench, name, &request),
+    }
+    Ok(Response::json(StatusCode::OK, workbench.status()))
+}
+
+/// The calls that change nothing.
+fn look(workbench: &Workbench, name: &str, request: &Value) -> Result<Response> {
     let answer = match name {
+        "status" => workbench.status(),
         "state" => workbench.describe()?,
-        "bake" => workbench.bake(&request).and_then(|()| workbench.describe())?,
-        "agent" => workbench.choose_agent(&request).and_then(|()| workbench.describe())?,
+        "check" => workbench.subject().findings()?.iter().map(check::to_json).collect(),
         "times" => times::measure(&workbench.subject())?,
         "geometry" => {
-            return Ok(Response::bytes(geometry::encode(&workbench.subject(), &request)?));
+            return Ok(Response::bytes(geometry::encode(&workbench.subject(), request)?));
         }
         "navmesh" => return Ok(Response::bytes(workbench.subject().nav()?.to_bytes())),
         _ => return Ok(Response::refusal(StatusCode::NOT_FOUND, "there is no such call")),

@@ -16,7 +16,10 @@ const FILES: &[(&str, &str)] = files![
     "style.css",
     "api.js",
     "camera.js",
+    "baking.js",
     "dom.js",
+    "draft.js",
+    "findings.js",
     "geometry.js",
     "layers.js",
     "main.js",
@@ -25,6 +28,7 @@ const FILES: &[(&str, &str)] = files![
     "report.js",
     "settings.js",
     "shaders.js",
+    "simulation.js",
     "sketch.js",
     "toolbar.js",
     "vector.js",
@@ -32,6 +36,8 @@ const FILES: &[(&str, &str)] = files![
     "tools/crowd.js",
     "tools/edit.js",
     "tools/measure.js",
+    "tools/path.js",
+    "tools/two-points.js",
     "tools/walk.js",
 ];
 

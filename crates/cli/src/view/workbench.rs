@@ -1,116 +1,235 @@
 //! What the viewer holds, and the ways in which the page changes it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use walkable::{Nav, Settings};
 use walkable_requests::{Reply, Service};
 
+use super::baking::{self, Job};
 use super::describe;
 use crate::draw::{Source, Subject};
+use crate::input::parse_frame;
 use crate::{Failure, Result, output, query};
 
 pub(super) struct Workbench {
     source: Source,
-    state: Mutex<State>,
-    /// Answers for the state's navmesh from the first request on. It is locked after the state.
-    service: Mutex<Option<Service>>,
+    session: Mutex<Session>,
+}
+
+struct Session {
+    state: State,
+    /// What undo goes back to, the latest last.
+    history: Vec<Shown>,
+    /// Answers for the navmesh, and holds the crowd, from the first request on.
+    service: Option<Service>,
+    job: Option<Arc<Job>>,
 }
 
 #[derive(Clone)]
 pub(super) struct State {
-    pub(super) subject: Subject,
-    /// Why there is no navmesh, if there is none.
+    pub(super) shown: Shown,
+    /// Why the last bake failed, if it did.
     pub(super) problem: Option<String>,
-    /// How long the bake took, unless the navmesh came from a file.
-    pub(super) milliseconds: Option<f64>,
+    /// Counts the changes, so that each open page can tell when it is behind.
+    pub(super) revision: u64,
+    pub(super) can_undo: bool,
 }
 
-impl State {
-    /// A bake that fails is kept, since the level and its stages show why it did.
-    fn baked(mut subject: Subject) -> Self {
-        let started = Instant::now();
-        let problem = subject.bake().err().map(Failure::into_message);
-        Self { subject, problem, milliseconds: Some(started.elapsed().as_secs_f64() * 1e3) }
+#[derive(Clone)]
+pub(super) struct Shown {
+    pub(super) subject: Subject,
+    /// How long the bake took, unless the navmesh came from a file.
+    pub(super) milliseconds: Option<f64>,
+    /// The revision at which it was baked. Edits keep it.
+    pub(super) origin: u64,
+}
+
+impl Session {
+    fn subject(&self) -> &Subject {
+        &self.state.shown.subject
+    }
+
+    fn show(&mut self, shown: Shown) {
+        let same_crowd =
+            shown.origin == self.state.shown.origin && shown.subject.agent == self.subject().agent;
+        match (&mut self.service, &shown.subject.nav) {
+            (Some(service), Some(nav)) if same_crowd => *service.editor_mut() = nav.edit(),
+            _ => self.service = None,
+        }
+        let can_undo = !self.history.is_empty();
+        self.state = State { shown, problem: None, revision: self.state.revision + 1, can_undo };
+    }
+
+    /// Shows a navmesh that is not an edit of the one before.
+    fn replace(&mut self, subject: Subject, milliseconds: Option<f64>) {
+        // Each bake that undo can reach stays in memory, so it reaches only the last.
+        let before = self.state.shown.clone();
+        self.history.retain(|earlier| earlier.origin == before.origin);
+        self.history.extend(before.subject.nav.is_some().then_some(before));
+        self.show(Shown { subject, milliseconds, origin: self.state.revision + 1 });
+    }
+
+    fn answer(&mut self, request: &[u8]) -> Result<Reply> {
+        let nav = self.subject().nav()?.clone();
+        let service = self.service.get_or_insert_with(|| query::service(nav));
+        let reply = service.answer(request);
+        self.state.shown.subject.nav = Some(service.nav().clone());
+        Ok(reply)
+    }
+
+    fn start_job(&mut self) -> Arc<Job> {
+        self.job.take().inspect(|earlier| earlier.cancel());
+        self.job.insert(Arc::default()).clone()
     }
 }
 
 impl Workbench {
-    pub(super) fn open(source: Source) -> Result<Self> {
+    /// Reads the files. A level is baked meanwhile, so that the page need not wait for that.
+    pub(super) fn open(source: Source) -> Result<Arc<Self>> {
         let subject = source.open()?;
         // Settings that do not fit the level would leave nothing to show.
         subject.bounds()?;
-        let state = if subject.nav.is_some() {
-            State { subject, problem: None, milliseconds: None }
-        } else {
-            State::baked(subject)
-        };
-        output::warn(state.subject.nav.iter().flat_map(Nav::warnings));
-        state.problem.iter().for_each(|problem| output::tell("warning", problem));
-        Ok(Self { source, state: Mutex::new(state), service: Mutex::new(None) })
+        output::warn(subject.nav.iter().flat_map(Nav::warnings));
+        let shown = Shown { subject: subject.clone(), milliseconds: None, origin: 0 };
+        let state = State { shown, problem: None, revision: 0, can_undo: false };
+        let mut session = Session { state, history: Vec::new(), service: None, job: None };
+        let job = subject.nav.is_none().then(|| session.start_job());
+        let workbench = Arc::new(Self { source, session: Mutex::new(session) });
+        if let Some(job) = job {
+            let workbench = workbench.clone();
+            std::thread::spawn(move || {
+                workbench.run(&job, subject);
+                let State { shown, problem, .. } = workbench.state();
+                output::warn(shown.subject.nav.iter().flat_map(Nav::warnings));
+                problem.inspect(|problem| output::tell("warning", problem));
+            });
+        }
+        Ok(workbench)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        // Every change is one assignment, so none is ever half made.
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn service(&self) -> MutexGuard<'_, Option<Service>> {
-        self.service.lock().unwrap_or_else(PoisonError::into_inner)
+    fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A copy to work on at length while other requests go on.
+    fn state(&self) -> State {
+        self.session().state.clone()
+    }
+
     pub(super) fn subject(&self) -> Subject {
-        self.state().subject.clone()
+        self.state().shown.subject
     }
 
     pub(super) fn describe(&self) -> Result<Value> {
-        let state = self.state().clone();
-        describe::describe(&self.source, &state)
+        describe::describe(&self.source, &self.state())
+    }
+
+    /// What a page asks for several times a second.
+    pub(super) fn status(&self) -> Value {
+        let session = self.session();
+        let progress = session.job.as_ref().map(|job| job.progress());
+        json!({ "revision": session.state.revision, "progress": progress })
     }
 
     /// Reads the level again, as it may have been exported anew, and bakes it with the request's settings.
     pub(super) fn bake(&self, request: &Value) -> Result<()> {
         let named: Vec<(String, String)> = serde_json::from_value(request["settings"].clone())
             .map_err(|_| Failure::bad_request("`settings` must be a list of names and texts"))?;
-        let settings = named.iter().try_fold(Settings::default(), |settings, (name, text)| {
-            settings.with_named(name, text)
+        let mut settings =
+            named.iter().try_fold(Settings::default(), |settings, (name, text)| {
+                settings.with_named(name, text)
+            })?;
+        let before = self.subject();
+        if before.nav.as_ref().is_some_and(|nav| nav.obstacles().len() > 0) {
+            settings = settings.with_dynamic(true);
+        }
+        let level = self.source.read_level(&settings)?.ok_or_else(|| {
+            Failure::bad_request("there is no level to bake; start the viewer with its file")
         })?;
-        let level = self.source.read_level(&settings)?;
-        let level = level.ok_or_else(|| {
-            Failure::bad_request(
-                "there is no level to bake; start the viewer with the level's file",
-            )
-        })?;
-        let agent = Some(self.subject().agent)
-            .filter(|agent| settings.agents().any(|(name, _)| name == agent));
-        let subject = Subject::new(Some(level), settings, agent.as_deref())?;
+        let agent = settings.agents().any(|(name, _)| name == before.agent);
+        let subject = Subject::new(Some(level), settings, agent.then_some(&before.agent))?;
         subject.bounds()?;
-        let baked = State::baked(subject);
-        let mut state = self.state();
-        *state = baked;
-        *self.service() = None;
+        if request["anyway"] != true {
+            baking::check_size(&subject, &before)?;
+        }
+        let job = self.session().start_job();
+        self.run(&job, subject);
         Ok(())
     }
 
-    pub(super) fn choose_agent(&self, request: &Value) -> Result<()> {
-        let subject = &mut self.state().subject;
-        let nav = subject.nav()?.for_agent(request["name"].as_str().unwrap_or_default())?;
-        subject.agent = nav.agent_name().into();
+    fn run(&self, job: &Arc<Job>, mut subject: Subject) {
+        let baked = job.run(&subject);
+        let mut session = self.session();
+        // A job that was cancelled, or overtaken by a later one, changes nothing.
+        if session.job.take_if(|current| Arc::ptr_eq(current, job)).is_none() {
+            return;
+        }
+        let furnished = baked.and_then(|(nav, milliseconds)| {
+            Ok((baking::with_placed(&nav, session.subject())?, milliseconds))
+        });
+        match furnished {
+            Ok((nav, milliseconds)) => {
+                subject.nav = Some(nav);
+                session.replace(subject, Some(milliseconds));
+            }
+            Err(failure) => {
+                // With no navmesh to keep, the level and its stages show why the bake failed.
+                if session.subject().nav.is_none() {
+                    session.replace(subject, None);
+                }
+                session.state.problem = Some(failure.into_message());
+                session.state.revision += 1;
+            }
+        }
+    }
+
+    pub(super) fn cancel(&self) {
+        self.session().job.take().inspect(|job| job.cancel());
+    }
+
+    pub(super) fn undo(&self) {
+        let mut session = self.session();
+        if let Some(earlier) = session.history.pop() {
+            session.show(earlier);
+        }
+    }
+
+    pub(super) fn choose_agent(&self, name: &str) -> Result<()> {
+        let mut session = self.session();
+        let mut shown = session.state.shown.clone();
+        shown.subject.nav = Some(shown.subject.nav()?.for_agent(name)?);
+        shown.subject.agent = name.into();
+        session.show(shown);
+        Ok(())
+    }
+
+    /// For a navmesh from another program, which does not know its own.
+    pub(super) fn choose_frame(&self, name: &str) -> Result<()> {
+        let mut session = self.session();
+        let mut subject = session.subject().clone();
+        let nav = subject.nav()?.clone().in_frame(parse_frame(name)?)?;
+        subject.settings = nav.settings().clone();
         subject.nav = Some(nav);
-        *self.service() = None;
+        session.replace(subject, None);
         Ok(())
     }
 
-    /// Answers a request of `walkable query`, and keeps what it changes.
+    /// Answers a request of `walkable query` that leaves the navmesh as it is.
     pub(super) fn answer(&self, request: &[u8]) -> Result<Reply> {
-        let subject = &mut self.state().subject;
-        let nav = subject.nav()?.clone();
-        let mut service = self.service();
-        let service = service.get_or_insert_with(|| query::service(nav));
-        let reply = service.answer(request);
-        subject.nav = Some(service.nav().clone());
+        self.session().answer(request)
+    }
+
+    /// Answers one that changes it.
+    pub(super) fn edit(&self, request: &[u8]) -> Result<Reply> {
+        let mut session = self.session();
+        let before = session.state.shown.clone();
+        let reply = session.answer(request)?;
+        if reply.error().is_none() {
+            session.history.push(before);
+            let after = session.state.shown.clone();
+            session.show(after);
+        }
         Ok(reply)
     }
 }

@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::{KEEP, succeed, walkable};
+use crate::{succeed, walkable};
 
 struct Viewer {
     process: Child,
@@ -20,6 +20,15 @@ impl Viewer {
     }
 
     fn start_in(folder: TempDir, arguments: &str) -> Self {
+        let viewer = Self::launch(folder, arguments);
+        while !viewer.call("status", json!({}))["progress"].is_null() {
+            std::thread::yield_now();
+        }
+        viewer
+    }
+
+    /// Does not wait for the first bake.
+    fn launch(folder: TempDir, arguments: &str) -> Self {
         let mut command = walkable(folder.path(), &format!("view --json {arguments}"));
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -50,6 +59,34 @@ impl Viewer {
         serde_json::from_slice(&self.post(name, request).1).unwrap()
     }
 
+    /// Makes a call, and returns the state after it.
+    fn change(&self, name: &str, request: Value) -> Value {
+        let (status, reply) = self.post(name, request);
+        assert_eq!(status, 200, "{}", String::from_utf8_lossy(&reply));
+        self.call("state", json!({}))
+    }
+
+    /// Bakes with the present settings, and then these.
+    fn bake_with(&self, changed: &[[&str; 2]]) -> Value {
+        let state = self.call("state", json!({}));
+        let present = state["settings"].as_array().unwrap().iter();
+        let present = present.map(|setting| json!([setting["name"], setting["value"]]));
+        let settings = Value::from_iter(present.chain(changed.iter().map(|pair| json!(pair))));
+        self.change("bake", json!({ "settings": settings }))
+    }
+
+    #[cfg(unix)]
+    fn assert_command_writes_the_download(&self) {
+        let state = self.call("state", json!({}));
+        let command = state["command"].as_str().unwrap();
+        let script = command.replacen("walkable", r#""$0""#, 1);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_walkable")]).current_dir(&self.folder);
+        assert!(shell.output().unwrap().status.success(), "{command}");
+        let written = fs::read(self.folder.path().join(state["download"].as_str().unwrap()));
+        assert!(self.post("navmesh", json!({})).1 == written.unwrap(), "{command}");
+    }
+
     /// A layer's numbers of triangles and of lines.
     fn counts(&self, layer: &str, center: [f32; 3]) -> [usize; 2] {
         let (status, bytes) = self.post("geometry", json!({ "layer": layer, "center": center }));
@@ -72,23 +109,77 @@ impl Drop for Viewer {
     }
 }
 
+fn link(id: u32) -> Value {
+    json!({ "op": "add_link", "id": id, "from": [0, 0, 2], "to": [0, 0, -8] })
+}
+
+fn obstacle() -> Value {
+    json!({ "op": "add_obstacle", "id": 7, "box": { "center": [0, 1, 2], "half_extents": [1, 1, 1] } })
+}
+
 #[test]
-fn the_download_is_what_the_command_line_bakes() {
+#[cfg(unix)]
+fn the_download_is_what_the_command_writes() {
     let viewer = Viewer::start("KEEP");
-    let state = viewer.call(
-        "bake",
-        json!({ "settings": [["agent-radius", "0.3"], ["tile-size", "48"], ["dynamic", "true"]] }),
-    );
-    let command = state["command"]
-        .as_str()
-        .unwrap()
-        .replace(&format!("'{KEEP}'"), KEEP)
-        .replace(KEEP, "KEEP");
-    succeed(viewer.folder.path(), command.strip_prefix("walkable ").unwrap());
-    assert!(
-        viewer.post("navmesh", json!({})).1
-            == fs::read(viewer.folder.path().join("keep.nav")).unwrap()
-    );
+    viewer.bake_with(&[["agent-radius", "0.3"], ["tile-size", "48"], ["dynamic", "true"]]);
+    viewer.assert_command_writes_the_download();
+    for edit in [link(2), obstacle(), link(1)] {
+        viewer.change("edit", edit);
+    }
+    viewer.assert_command_writes_the_download();
+    viewer.bake_with(&[["jump-down", "3"]]);
+    viewer.assert_command_writes_the_download();
+}
+
+#[test]
+#[cfg(unix)]
+fn the_command_for_a_scaled_gset_bakes_the_same() {
+    let viewer = Viewer::start("KEEP --scale 2 --cell-size 0.3 --agent-radius 0.6");
+    viewer.assert_command_writes_the_download();
+    let first = viewer.call("state", json!({}))["navmesh"]["links"][0]["id"].clone();
+    viewer.change("edit", json!({ "op": "remove_link", "id": first }));
+    let before = viewer.change("edit", link(first.as_u64().unwrap() as u32));
+    let after = viewer.bake_with(&[["agent-height", "2"]]);
+    assert_eq!(after["navmesh"]["links"], before["navmesh"]["links"]);
+    viewer.assert_command_writes_the_download();
+}
+
+#[test]
+fn what_was_placed_outlasts_bakes_and_can_be_undone() {
+    let viewer = Viewer::start("KEEP");
+    let placed = |state: &Value| {
+        ["links", "obstacles"].map(|kind| state["navmesh"][kind].as_array().unwrap().len())
+    };
+    // The level has two links of its own.
+    viewer.change("edit", link(1));
+    assert_eq!(placed(&viewer.bake_with(&[["dynamic", "true"]])), [3, 0]);
+    viewer.change("edit", obstacle());
+    let baked = viewer.bake_with(&[["dynamic", "false"], ["agent-radius", "0.3"]]);
+    assert_eq!(placed(&baked), [3, 1]);
+
+    let failed = viewer.bake_with(&[["agent-radius", "60"]]);
+    assert!(failed["problem"].as_str().unwrap().contains("walkable"), "{failed}");
+    assert_eq!((&failed["navmesh"], &failed["command"]), (&baked["navmesh"], &baked["command"]));
+
+    let undone = viewer.change("undo", json!({}));
+    assert_eq!((placed(&undone), &undone["agent"]["radius"]), ([3, 1], &json!(0.6)));
+    assert_eq!(placed(&viewer.change("undo", json!({}))), [3, 0]);
+}
+
+#[test]
+fn a_long_bake_is_served_meanwhile_asked_about_and_cancelled() {
+    let viewer = Viewer::launch(tempdir().unwrap(), "KEEP --cell-size 0.002 --agent-radius 0.01");
+    assert!(viewer.call("status", json!({}))["progress"].is_number());
+    assert!(viewer.counts("level", [0.0; 3])[0] > 100);
+    assert!(viewer.call("cancel", json!({}))["progress"].is_null());
+    assert!(viewer.change("bake", json!({ "settings": [] }))["navmesh"].is_object());
+    let small = json!({ "settings": [["cell-size", "0.005"]] });
+    assert_eq!(viewer.call("bake", small)["error"], "long_bake");
+}
+
+#[test]
+fn each_stage_is_timed() {
+    let viewer = Viewer::start("KEEP");
     let times = viewer.call("times", json!({}));
     assert!(
         times["stages"]
@@ -104,9 +195,8 @@ fn the_download_is_what_the_command_line_bakes() {
 fn changes_last_and_reach_every_agent() {
     let viewer = Viewer::start("KEEP --dynamic --agent rat=0.3,0.5,0.4 --agent ogre=1,3,1");
     assert_eq!(viewer.counts("obstacles", [0.0; 3]), [0, 0]);
-    let obstacle = json!({ "op": "add_obstacle", "id": 7, "box": { "center": [0, 1, 2], "half_extents": [1, 1, 1] } });
-    assert_eq!(viewer.call("query", obstacle)["tiles"], 2);
-    let state = viewer.call("agent", json!({ "name": "ogre" }));
+    assert_eq!(viewer.call("edit", obstacle())["tiles"], 2);
+    let state = viewer.change("agent", json!({ "name": "ogre" }));
     assert_eq!(
         (&state["agent"]["radius"], &state["navmesh"]["obstacles"][0]["id"]),
         (&json!(1.0), &json!(7))
@@ -134,7 +224,7 @@ fn a_failed_bake_still_shows_the_level_and_bad_settings_change_nothing() {
         assert_eq!(viewer.post("bake", json!({ "settings": settings })).0, 400);
     }
     assert_eq!(viewer.call("state", json!({})), state);
-    assert!(viewer.call("bake", json!({ "settings": [] }))["navmesh"].is_object());
+    assert!(viewer.change("bake", json!({ "settings": [] }))["navmesh"].is_object());
 }
 
 #[test]

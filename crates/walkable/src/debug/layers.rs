@@ -4,6 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::Drawing;
 use super::drawing::sides;
+use super::islands::island_colors;
 use super::palette::{self, Color};
 use crate::Nav;
 use crate::detour::{Edge, LinkKind, NavMesh, Polygon};
@@ -39,8 +40,9 @@ impl Drawing {
                 self.ground(mesh, Self::area_color);
             }
             Layer::Islands => {
-                self.add_legend("a color for each island", palette::numbered(0));
-                self.ground(mesh, |_, polygon| palette::numbered(polygon.island().unwrap_or(0)));
+                self.add_legend("islands, unlike their neighbors", palette::numbered(0));
+                let colors = island_colors(mesh);
+                self.ground(mesh, |_, polygon| colors[polygon.island().unwrap_or(0)]);
             }
             Layer::Tiles => self.tiles(mesh),
             Layer::Links => mesh.link_polygons().for_each(|polygon| self.link(polygon)),

@@ -24,6 +24,7 @@
 mod blocks;
 mod clip;
 mod drawing;
+mod islands;
 mod layers;
 mod level;
 mod marks;

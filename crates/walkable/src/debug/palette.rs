@@ -28,7 +28,7 @@ pub(super) const LOOSE_LINK: Swatch = Swatch("loose link", [240, 48, 64]);
 pub(super) const OBSTACLE: Swatch = Swatch("obstacle", [226, 88, 78]);
 
 /// Unlike one another, and unlike the level and the plain navmesh.
-const DISTINCT: [Color; 13] = [
+pub(super) const DISTINCT: [Color; 13] = [
     [66, 110, 226],
     [150, 112, 72],
     [176, 104, 220],

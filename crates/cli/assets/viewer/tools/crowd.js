@@ -1,99 +1,74 @@
-// A crowd that is sent to a point.
+// A crowd that is sent to a point, or after the walking character.
 
 import { query } from "../api.js";
-import { complain, nextFrame } from "../dom.js";
+import { CHARACTER } from "../simulation.js";
 import { COLORS, Sketch } from "../sketch.js";
-import { groundDistance, mix } from "../vector.js";
+import { distance, groundDistance } from "../vector.js";
 
-/** @import { Tool } from "../toolbar.js" */
+/** @import { Kit, Tool } from "../toolbar.js" */
 /** @import { Vector } from "../vector.js" */
-/** @import { World } from "../world.js" */
 
 const AGENTS = 24;
-/** In the agent's heights a second. */
-const SPEED = 2;
-const STEP_SECONDS = 0.05;
-/** The server simulates this many steps at a time, which the page then plays. */
-const STEPS = 300;
+/** @type {Record<string, string | undefined>} */
+const DOING = {
+  idle: "waiting",
+  arrived: "arrived",
+  unreachable: "unable to get there",
+  off_mesh: "with no ground",
+};
 
-/** @param {World} world @returns {Tool} */
-export function crowdTool(world) {
-  /** @type {Vector[]} */
-  let positions = [];
-  /** Where the crowd is going. Setting another ends the march to this one. @type {Vector | null} */
+/** @param {Kit} kit @returns {Tool} */
+export function crowdTool({ world, simulation, present }) {
+  /** @type {Vector | null} */
   let goal = null;
+  let note = "";
 
-  const radius = () => Math.max(world.state.agent.radius, world.state.cellSize / 2);
-  /** @param {string} doing */
-  const present = (doing) => {
-    const sketch = positions.reduce(
-      (all, position) => all.agent(position, world.state.agent, COLORS.orange),
-      new Sketch(),
-    );
-    world.present(goal ? sketch.dot(goal, COLORS.white) : sketch, `${positions.length} agents ${doing}`);
-  };
+  simulation.listeners.push(() => {
+    const { monsters } = simulation;
+    if (monsters.length === 0) return present(null);
+    const sketch = new Sketch();
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const { at, state } of monsters) {
+      sketch.agent(at, world.state.agent, state === "unreachable" ? COLORS.red : COLORS.orange);
+      const doing = DOING[state] ?? "on their way";
+      counts.set(doing, (counts.get(doing) ?? 0) + 1);
+    }
+    const parts = [...counts].sort().map(([doing, count]) => `${count} ${doing}`);
+    present(goal ? sketch.dot(goal, COLORS.white) : sketch, `Agents: ${parts.join(", ")}${note}`);
+  });
 
   /** @param {Vector} center */
   const gather = async (center) => {
-    const around = { at: world.toUser(center), radius: radius() * 9 };
+    const around = { at: world.toUser(center), radius: simulation.radius * 9 };
     const spots = await Promise.all(
       Array.from({ length: AGENTS * 3 }, (_, seed) => query("random", { ...around, seed })),
     );
-    positions = [];
-    for (const spot of spots.map(({ point }) => world.toMesh(point))) {
-      if (positions.length < AGENTS && positions.every((other) => groundDistance(other, spot) > 2 * radius()))
-        positions.push(spot);
+    /** @type {{ id: number, at: Vector }[]} */
+    const agents = [];
+    for (const at of spots.map(({ point }) => world.toMesh(point))) {
+      const isFree = agents.every((other) => groundDistance(other.at, at) > 2 * simulation.radius);
+      if (agents.length < AGENTS && isFree) agents.push({ id: CHARACTER + 1 + agents.length, at });
     }
-    present("are waiting");
-  };
-
-  /** Each agent's points, from where it stands. @param {Vector} to */
-  const simulate = async (to) => {
-    const starts = positions;
-    const agents = starts.map((from) => ({ from: world.toUser(from), to: world.toUser(to) }));
-    /** @type {{ tracks: Vector[][] }} */
-    const { tracks } = await query("crowd", {
-      agents,
-      radius: radius(),
-      speed: SPEED * world.state.agent.height,
-      dt: STEP_SECONDS,
-      steps: STEPS,
-    });
-    return tracks.map((track, agent) => [starts[agent], ...track.map((point) => world.toMesh(point))]);
-  };
-
-  /** Plays tracks until they end or all but stand still, and tells which. @param {Vector[][]} tracks @param {Vector} to */
-  const play = async (tracks, to) => {
-    const started = await nextFrame();
-    for (let time = 0; time < STEPS && goal === to; time = ((await nextFrame()) - started) / 1000 / STEP_SECONDS) {
-      const step = Math.floor(time);
-      positions = tracks.map((track) => mix(track[step], track[step + 1], time - step));
-      present("are on their way");
-      const isLate = step > STEPS * 0.8;
-      if (!isLate && tracks.every((track) => groundDistance(track[step], track[STEPS]) < radius() / 2))
-        return "settled";
-    }
-    return "ended";
-  };
-
-  /** @param {Vector} to */
-  const march = async (to) => {
-    while (goal === to) {
-      if ((await play(await simulate(to), to)) === "settled") return present("have come to rest");
-    }
+    await simulation.replace(simulation.monsters, agents);
   };
 
   return {
-    name: "Crowd",
-    hint: "Click to gather a crowd, then click to send it. Shift-click gathers a new one.",
-    async click(point, shift) {
-      goal = shift || positions.length === 0 ? null : point;
-      if (goal) march(goal).catch(complain);
-      else await gather(point);
+    hint: "Click to gather a crowd, then a goal, or the Walk tool's character to chase it. Shift-click gathers anew.",
+    async click(clicked, shift) {
+      const { character, monsters } = simulation;
+      goal = null;
+      note = "";
+      if (shift || monsters.length === 0) return gather(clicked);
+      if (character && distance(character.at, clicked) < 1.5 * world.state.agent.height) {
+        note = ". They chase the character";
+        return simulation.order({ follow: CHARACTER });
+      }
+      const { point, isMoved } = await world.snap(clicked);
+      goal = point;
+      note = isMoved ? ". The goal was moved onto the navmesh" : "";
+      return simulation.order({ to: point });
     },
-    async show() {
-      if (positions.length > 0) present("are waiting");
-    },
-    stop: () => void (goal = null),
+    clear: () => simulation.replace(simulation.monsters, []),
   };
 }

@@ -1,14 +1,13 @@
 // A character that is steered with the keyboard, and slides along walls.
 
-import { query } from "../api.js";
 import { basis } from "../camera.js";
-import { complain, nextFrame, show } from "../dom.js";
+import { complain, isTyping, show } from "../dom.js";
+import { CHARACTER } from "../simulation.js";
 import { COLORS, Sketch } from "../sketch.js";
 import { add, groundDistance, scale, subtract, unit } from "../vector.js";
 
-/** @import { Tool } from "../toolbar.js" */
+/** @import { Kit, Tool } from "../toolbar.js" */
 /** @import { Vector } from "../vector.js" */
-/** @import { World } from "../world.js" */
 
 /** Each key's share of right and of ahead. @type {Record<string, [number, number]>} */
 const KEYS = {
@@ -21,87 +20,67 @@ const KEYS = {
   ArrowDown: [0, -1],
   ArrowRight: [1, 0],
 };
-/** In the agent's heights a second. */
-const SPEED = 3;
-/** Seconds. A longer pause is not made up for. */
-const LONGEST_STEP = 0.25;
 const TRAIL_POINTS = 600;
 
-/** @param {World} world @returns {Tool} */
-export function walkTool(world) {
+/** @param {Kit} kit @returns {Tool} */
+export function walkTool({ world, simulation, present }) {
   /** Where the character has been; it stands at the end. @type {Vector[]} */
   let trail = [];
   /** @type {Set<string>} */
   const held = new Set();
-  let [inHand, walking] = [false, false];
 
-  /** @param {string} doing */
-  const present = (doing) => {
-    const position = trail[trail.length - 1];
-    const sketch = new Sketch().line(trail, COLORS.pink, 3).agent(position, world.state.agent, COLORS.pink);
-    world.present(sketch, `${doing} at ${world.toUser(position).map(show).join(", ")}`);
+  /** @param {number} share How much of a full stride it made. */
+  const doing = (share) => {
+    if (held.size === 0) return "Standing";
+    return share < 0.01 ? "Stopped" : share < 0.99 ? "Sliding along a wall" : "Walking";
   };
 
-  /** @param {Vector} point */
-  const place = async (point) => {
-    trail = [world.toMesh((await query("nearest", { at: world.toUser(point) })).point)];
-    if (inHand) present("Standing");
-  };
+  simulation.listeners.push((seconds) => {
+    const at = simulation.character?.at;
+    if (!at) return present(null);
+    const from = trail.at(-1) ?? at;
+    const stride = groundDistance(from, at);
+    if (stride > 0 || trail.length === 0) trail = [...trail.slice(-TRAIL_POINTS), at];
+    if (held.size > 0) world.camera.target = add(world.camera.target, subtract(at, from));
+    const sketch = new Sketch().line(trail, COLORS.pink, 3).agent(at, world.state.agent, COLORS.pink);
+    const share = stride / (simulation.characterSpeed * seconds);
+    present(sketch, `${doing(share)} at ${world.toUser(at).map(show).join(", ")}`);
+  });
 
-  /** @param {number} seconds */
-  const step = async (seconds) => {
+  const steer = () => {
+    if (!simulation.character) return;
     const [right, ahead] = basis(world.camera.turn, Math.PI / 2);
     const way = [...held].reduce(
       (sum, key) => add(add(sum, right, KEYS[key][0]), ahead, KEYS[key][1]),
       scale(right, 0),
     );
-    const [own, from] = [trail, trail[trail.length - 1]];
-    const by = scale(unit(way), SPEED * world.state.agent.height * seconds);
-    const to = world.toMesh((await query("slide", { from: world.toUser(from), by: world.toUser(by) })).points[0]);
-    if (own !== trail || !inHand) return;
-    const share = groundDistance(from, to) / Math.hypot(...by);
-    if (share > 0) trail = [...trail.slice(-TRAIL_POINTS), to];
-    world.camera.target = add(world.camera.target, subtract(to, from));
-    if (Number.isFinite(share))
-      present(share < 0.01 ? "Stopped by a wall" : share < 0.99 ? "Sliding along a wall" : "Walking");
+    simulation.steer(scale(unit(way), simulation.characterSpeed)).catch(complain);
   };
 
-  const walk = async () => {
-    for (
-      let before = await nextFrame(), now = await nextFrame();
-      held.size > 0;
-      [before, now] = [now, await nextFrame()]
-    ) {
-      await step(Math.min((now - before) / 1000, LONGEST_STEP));
-    }
-  };
-
+  // The keys work whichever tool is in hand. A held key repeats, which keeps up with a turning view.
   addEventListener("keydown", (event) => {
-    const isTyping =
-      event.target instanceof Element && event.target.matches("input:not([type=checkbox]), select, textarea");
-    if (!inHand || trail.length === 0 || isTyping || event.ctrlKey || event.metaKey || !(event.code in KEYS)) return;
+    if (!simulation.character || isTyping(event) || event.ctrlKey || event.metaKey || !(event.code in KEYS)) return;
     event.preventDefault();
     held.add(event.code);
-    if (walking) return;
-    walking = true;
-    walk()
-      .catch(complain)
-      .finally(() => (walking = false));
+    steer();
   });
-  addEventListener("keyup", (event) => held.delete(event.code));
-  addEventListener("blur", () => held.clear());
+  addEventListener("keyup", (event) => held.delete(event.code) && steer());
+  addEventListener("blur", () => {
+    held.clear();
+    steer();
+  });
+
+  /** @param {Vector[]} places One, or none. */
+  const put = async (places) => {
+    const { character } = simulation;
+    const coming = places.map((at) => ({ id: CHARACTER, at }));
+    await simulation.replace(character ? [character] : [], coming);
+    trail = [];
+  };
 
   return {
-    name: "Walk",
     hint: "Click to place the character, and steer with W, A, S, D or the arrows.",
-    click: place,
-    async show() {
-      inHand = true;
-      if (trail.length > 0) await place(trail[trail.length - 1]);
-    },
-    stop() {
-      inHand = false;
-      held.clear();
-    },
+    click: async (point) => put([(await world.snap(point)).point]),
+    clear: () => put([]),
   };
 }

@@ -1,0 +1,91 @@
+// The three searches, side by side.
+
+import { call, query } from "../api.js";
+import { attempt, create, find, show } from "../dom.js";
+import { COLORS, Sketch } from "../sketch.js";
+import { distance, groundDistance } from "../vector.js";
+import { twoPoints } from "./two-points.js";
+
+/** @import { Kit, Tool } from "../toolbar.js" */
+/** @import { Vector } from "../vector.js" */
+/** @typedef {{ status: string, points: Vector[], cost: number, links?: { point: number, arc?: Vector[] }[] }} Route */
+
+/** The widest first, so that all show where they agree. No link has these colors. */
+const SEARCHES = [
+  { name: "default", fields: {}, color: COLORS.white, width: 9 },
+  { name: "shortest", fields: { shortest: true }, color: COLORS.black, width: 6 },
+  { name: "best", fields: { best: true }, color: COLORS.red, width: 3 },
+];
+/** The quickest of this many answers counts. */
+const ROUNDS = 3;
+
+/** @param {Kit} kit @returns {Tool} */
+export function pathTool(kit) {
+  const { world } = kit;
+  const costs = find("costs", HTMLInputElement);
+
+  const tool = twoPoints(kit, async (from, to) => {
+    const trip = { from: world.toUser(from), to: world.toUser(to), costs: parseCosts(costs.value) };
+    const sketch = new Sketch();
+    const table = create("table", {}, row("th", "", "length from above", "cost", "time"));
+    let isComplete = true;
+    for (const { name, fields, color, width } of SEARCHES) {
+      const { route, microseconds } = await timePath({ ...trip, ...fields });
+      const drawn = withArcs(await query("path", { ...trip, ...fields, follow_ground: true }));
+      sketch.key(`${name} path`, color).line(
+        drawn.map((point) => world.toMesh(point)),
+        color,
+        width,
+      );
+      const length = groundLength(route.points.map((point) => world.toMesh(point)));
+      table.append(row("td", name, show(length), show(route.cost), `${microseconds.toFixed(0)} µs`));
+      isComplete &&= route.status === "complete";
+    }
+    const remarks = [];
+    for (const [end, clicked] of Object.entries({ start: from, goal: to })) {
+      const { point, isMoved } = await world.snap(clicked);
+      sketch.dot(clicked, COLORS.white);
+      if (!isMoved) continue;
+      sketch.line([clicked, point], COLORS.white, 1);
+      remarks.push(`The ${end} is off the navmesh, and was moved by ${show(distance(clicked, point))}`);
+    }
+    if (!isComplete) remarks.push("The goal cannot be reached; these paths end as near as they can");
+    return [sketch, remarks.join(". ") || "Complete path", table];
+  });
+  costs.addEventListener("change", () => attempt(tool.update));
+  return { hint: "Click a start and a goal. Drag to orbit, right-drag to pan, scroll to zoom.", ...tool };
+}
+
+/** @param {object} fields @returns {Promise<{ route: Route, microseconds: number }>} */
+async function timePath(fields) {
+  let route;
+  let microseconds = Infinity;
+  for (let round = 0; round < ROUNDS; round++) {
+    const response = await call("query", { op: "path", ...fields });
+    microseconds = Math.min(microseconds, Number(response.headers.get("nanoseconds")) / 1000);
+    route = await response.json();
+  }
+  return { route, microseconds };
+}
+
+/** @param {string} text */
+function parseCosts(text) {
+  const pairs = text.split(",").filter((pair) => pair.trim());
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const [, area, cost] = pair.match(/^\s*(\d+)\s*=\s*(\d*\.?\d+)\s*$/) ?? [];
+      if (!area) throw new Error("Write each area cost as AREA=COST, such as 1=10, 3=0.5");
+      return [area, Number(cost)];
+    }),
+  );
+}
+
+/** @param {Route} route */
+const withArcs = ({ points, links = [] }) =>
+  points.flatMap((point, place) => links.find((link) => link.point === place)?.arc ?? [point]);
+
+/** The length that the shortest path makes least. @param {Vector[]} points */
+const groundLength = (points) => points.slice(1).reduce((sum, point, at) => sum + groundDistance(points[at], point), 0);
+
+/** @param {"th" | "td"} tag @param {string[]} texts */
+const row = (tag, ...texts) => create("tr", {}, ...texts.map((text) => create(tag, {}, text)));

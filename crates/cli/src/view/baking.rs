@@ -1,0 +1,91 @@
+//! A bake that the page can watch and cancel, and that keeps what the user has placed.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::time::Instant;
+
+use walkable::{Change, Nav};
+
+use crate::draw::Subject;
+use crate::{Failure, Result};
+
+/// A bake of this many cells takes a second or more.
+const MANY_CELLS: u64 = 20_000_000;
+const STEPS: f32 = 1000.0;
+
+#[derive(Default)]
+pub(super) struct Job {
+    steps_done: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Job {
+    /// From 0 to 1.
+    pub(super) fn progress(&self) -> f32 {
+        self.steps_done.load(Relaxed) as f32 / STEPS
+    }
+
+    pub(super) fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    /// Gives the navmesh, and the milliseconds that it took.
+    pub(super) fn run(&self, subject: &Subject) -> Result<(Nav, f64)> {
+        let started = Instant::now();
+        let nav = subject.prepare_bake()?.run_with_progress(|progress| {
+            self.steps_done.fetch_max((progress.fraction * STEPS) as u32, Relaxed);
+            match self.is_cancelled.load(Relaxed) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        })?;
+        Ok((nav.for_agent(&subject.agent)?, started.elapsed().as_secs_f64() * 1e3))
+    }
+}
+
+/// Refuses a long bake that is much larger than the one before, as a slip in the cell size makes it.
+pub(super) fn check_size(subject: &Subject, before: &Subject) -> Result<()> {
+    let cells = |subject: &Subject| -> Result<u64> {
+        Ok(subject.prepare_bake()?.bakers()?.iter().map(|baker| baker.layout().work()).sum())
+    };
+    // Whatever else is wrong, the bake itself reports.
+    let Ok(now) = cells(subject) else { return Ok(()) };
+    let times = now / cells(before).unwrap_or(MANY_CELLS).max(1);
+    if now < MANY_CELLS || times < 2 {
+        return Ok(());
+    }
+    let message = format!(
+        "this bake covers {} million cells, {times} times as many as the last; check the cell size",
+        now / 1_000_000
+    );
+    Err(Failure::new("long_bake", message))
+}
+
+/// A fresh bake with whatever sets the earlier navmesh apart from its level.
+pub(super) fn with_placed(fresh: &Nav, earlier: &Subject) -> Result<Nav> {
+    let (Some(nav), Some(level)) = (&earlier.nav, &earlier.level) else { return Ok(fresh.clone()) };
+    let mut changes = Vec::new();
+    for (id, geometry) in nav.geometry() {
+        changes.push(Change::AddGeometry { id, geometry: geometry.clone() });
+    }
+    for (id, obstacle) in nav.obstacles() {
+        changes.push(Change::AddObstacle { id, obstacle: obstacle.clone() });
+    }
+    // A link of the level that was removed may have left its id to one of the user's.
+    let added = BTreeSet::from_iter(nav.changes().iter().filter_map(|change| match change {
+        Change::AddLink(link) => Some(link.id()),
+        _ => None,
+    }));
+    let is_gone = |id: &u32| nav.mesh().link(*id).is_none() || added.contains(id);
+    let (gone, staying): (BTreeSet<_>, _) = level.links().map(|link| link.id()).partition(is_gone);
+    let removed = gone.into_iter().filter(|&id| fresh.mesh().link(id).is_some());
+    changes.extend(removed.map(|id| Change::RemoveLink { id }));
+    let placed = nav.links().filter(|link| !link.is_generated() && !staying.contains(&link.id()));
+    changes.extend(placed.map(Change::AddLink));
+    let mut editor = fresh.edit();
+    editor.apply(&changes)?;
+    editor.commit()?;
+    Ok(editor.nav().clone())
+}
