@@ -63,7 +63,9 @@ fn lookups(runner: &mut Runner<'_>, mesh: &NavMesh) {
 }
 
 fn local_searches(runner: &mut Runner<'_>, mesh: &NavMesh) {
-    let (mut search, mut found, mut visited) = (Search::new(), Surroundings::new(), Vec::new());
+    let mut search = Search::new();
+    let mut found = Surroundings::new();
+    let mut visited = Vec::new();
     let mut rng = Rng::with_seed(3);
     runner.bench("query/move", |it| {
         search.move_along_surface(mesh, it.from, it.within(1.0), FILTER, &mut visited).unwrap()
@@ -81,7 +83,9 @@ fn local_searches(runner: &mut Runner<'_>, mesh: &NavMesh) {
 }
 
 fn paths(runner: &mut Runner<'_>, mesh: &NavMesh) {
-    let (mut search, mut path, plain) = (Search::new(), Path::new(), PathOptions::new());
+    let mut search = Search::new();
+    let mut path = Path::new();
+    let plain = PathOptions::new();
     for (name, options) in [
         ("path/plain", plain),
         ("path/any-angle", plain.with_any_angle(true)),
@@ -106,7 +110,8 @@ fn slides(runner: &mut Runner<'_>, mesh: &NavMesh) {
 
 /// A tick of 1,000 agents, each of whom turns back on arriving.
 fn crowd(runner: &mut Runner<'_>, mesh: &NavMesh) {
-    let (mut crowd, person) = (Crowd::new(), AgentSettings::new(0.6, 2.0, 3.5));
+    let mut crowd = Crowd::new();
+    let person = AgentSettings::new(0.6, 2.0, 3.5);
     let mut agents = Vec::new();
     for sample in &runner.samples[..1000] {
         let id = crowd.add(mesh, sample.from, &person).unwrap();

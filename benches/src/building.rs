@@ -34,7 +34,9 @@ impl Building {
     }
 
     fn add_walls(&self, soup: &mut Soup, pose: Pose) {
-        let ([x, z], jamb, half) = (self.extents, DOORWAY / 2.0, WALL / 2.0);
+        let [x, z] = self.extents;
+        let jamb = DOORWAY / 2.0;
+        let half = WALL / 2.0;
         let walls = [
             ([-x, -z], [-x, z]),
             ([x, -z], [x, z]),
@@ -50,9 +52,12 @@ impl Building {
 
     fn add_stair_and_ceiling(&self, soup: &mut Soup, pose: Pose) {
         let [x, z] = self.extents;
-        let (well, rise, run) = (x - STAIR_WIDTH, STORY / STEPS as f32, STEPS as f32 * TREAD);
+        let well = x - STAIR_WIDTH;
+        let rise = STORY / STEPS as f32;
+        let run = STEPS as f32 * TREAD;
         for step in 0..STEPS {
-            let (y, near) = (step as f32 * rise, step as f32 * TREAD - run / 2.0);
+            let y = step as f32 * rise;
+            let near = step as f32 * TREAD - run / 2.0;
             soup.add_box(pose, [well, y, near], [x, y + rise, near + TREAD], 0.0);
         }
         soup.add_box(pose, [-x, STORY - SLAB, -z], [well, STORY, z], 0.0);

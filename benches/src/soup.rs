@@ -21,7 +21,8 @@ pub(crate) struct Pose {
 
 impl Pose {
     fn place(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
-        let ((sin, cos), origin) = (libm::sincosf(self.yaw), self.origin);
+        let (sin, cos) = libm::sincosf(self.yaw);
+        let origin = self.origin;
         [origin[0] + x * cos + z * sin, origin[1] + y, origin[2] + z * cos - x * sin]
     }
 }

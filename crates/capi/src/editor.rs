@@ -266,9 +266,10 @@ pub unsafe extern "C" fn walkable_editor_apply(
     bytes: *const u8,
     count: usize,
 ) -> WalkableStatus {
-    // SAFETY: by the header's rules.
     guard(|| {
-        Ok(edit(editor)?.apply(&Changes::from_bytes(unsafe { items("bytes", bytes, count) }?)?)?)
+        // SAFETY: by the header's rules.
+        let bytes = unsafe { items("bytes", bytes, count) }?;
+        Ok(edit(editor)?.apply(&Changes::from_bytes(bytes)?)?)
     })
 }
 

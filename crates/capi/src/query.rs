@@ -7,7 +7,7 @@ use crate::boundary::{Growing, answer, create, describe, given, items, read, unl
 use crate::{WalkableNav, WalkableStatus, WalkableVec3};
 
 /// A filter and other options, for any number of queries on any navmesh. Wherever a call takes them, NULL is the defaults.
-pub struct WalkableOptions(Prepared);
+pub struct WalkableOptions(pub(crate) Prepared);
 
 /// What a unit of distance costs in an area.
 #[repr(C)]

@@ -12,6 +12,7 @@ use crate::{
 /// Something that moves over the navmesh. Keep it from tick to tick, not its position.
 pub struct WalkableMover {
     pub(crate) mover: Mover,
+    /// Its last slide, if a wall changed that.
     last: Option<Slide>,
 }
 
@@ -107,7 +108,18 @@ pub unsafe extern "C" fn walkable_slide(
     unsafe {
         answer(out, || {
             let WalkableMover { mover, last } = given("mover", mover)?;
-            Ok(last.insert(query(nav, options)?.slide(mover, by)?).outcome().into())
+            let nav = &given("nav", nav)?.0;
+            // Handing a query or a slide on by value costs a tenth of a short slide.
+            let slid = match options {
+                Some(options) => options.0.on(nav).slide(mover, by),
+                None => nav.slide(mover, by),
+            };
+            match &slid {
+                Ok(slide) if slide.outcome() == Outcome::Free => *last = None,
+                Ok(slide) => *last = Some(*slide),
+                Err(_) => _ = slid?,
+            }
+            Ok(last.map_or(WalkableOutcome::Free, |slide| slide.outcome().into()))
         })
     }
 }

@@ -59,8 +59,8 @@ impl Build {
         let nav = changed(nav, &self.request, &mut warnings)?;
         warnings.extend(self.destination.write(&nav, &self.output)?);
 
-        let (triangles, [read, build]) =
-            (bake.level().triangles().len(), [read, build].map(|time| time.as_secs_f64() * 1e3));
+        let triangles = bake.level().triangles().len();
+        let [read, build] = [read, build].map(|time| time.as_secs_f64() * 1e3);
         let mut report = info::summarize(&nav)?;
         report.text = format!(
             "Baked {} into {} in {build:.0} ms{}\n{}",
@@ -106,7 +106,8 @@ fn run_with_bar(bake: &Bake<'_>) -> walkable::Result<Nav> {
     if !std::io::stderr().is_terminal() {
         return bake.run();
     }
-    let (started, bar) = (Instant::now(), OnceLock::new());
+    let started = Instant::now();
+    let bar = OnceLock::new();
     let baked = bake.run_with_progress(|progress| {
         if started.elapsed() > PATIENCE {
             let style = || {

@@ -45,7 +45,8 @@ impl Check {
         let describe = |finding: &Finding| {
             let whose = finding.agent().filter(|_| has_agents).map(|name| format!(", for {name}"));
             let message = finding.spelled(as_flag).replacen("; ", "\n  help: ", 1);
-            let (kind, at) = (finding.kind().name(), show_point(finding.at()));
+            let kind = finding.kind().name();
+            let at = show_point(finding.at());
             format!("{kind} at {at}{}\n  {message}", whose.unwrap_or_default())
         };
         let mut lines = Vec::from_iter(is_joined.map(|is_joined| match is_joined {

@@ -35,8 +35,8 @@ impl Demo {
         let level = Level::from_bytes(YARD, &ReadOptions::default())?;
         let started = Instant::now();
         let nav = walkable::bake(&level, &Settings::unreal())?;
-        let (milliseconds, summary) =
-            (started.elapsed().as_secs_f64() * 1e3, info::summarize(&nav)?);
+        let milliseconds = started.elapsed().as_secs_f64() * 1e3;
+        let summary = info::summarize(&nav)?;
 
         let path = ask(
             nav.clone(),

@@ -51,7 +51,8 @@ pub(crate) fn summarize(nav: &Nav) -> Result<Report> {
     let to_json = |nav: &Nav| {
         Value::from_iter(counts(nav).map(|(number, noun)| (format!("{noun}s"), number)))
     };
-    let (mut lines, mut json) = (Vec::new(), to_json(nav));
+    let mut lines = Vec::new();
+    let mut json = to_json(nav);
     for name in nav.agent_names() {
         let own = nav.for_agent(name)?;
         let label = if nav.agent_names().len() > 1 { format!("{name}: ") } else { String::new() };
@@ -63,7 +64,8 @@ pub(crate) fn summarize(nav: &Nav) -> Result<Report> {
 
 fn describe_nav(nav: &Nav) -> Result<Report> {
     let Report { text, mut json } = summarize(nav)?;
-    let (mut lines, defects) = (vec![text], nav.mesh().validate());
+    let mut lines = vec![text];
+    let defects = nav.mesh().validate();
     lines.extend(
         nav.bounds()
             .map(|[low, high]| format!("Bounds: {} to {}", show_point(low), show_point(high))),
@@ -119,7 +121,9 @@ pub(crate) fn flags(settings: &Settings, start: &Settings) -> Option<String> {
 }
 
 fn describe_level(level: &Level) -> Report {
-    let (survey, [low, high], suggested) = (level.survey(), level.bounds(), suggested_flags(level));
+    let survey = level.survey();
+    let [low, high] = level.bounds();
+    let suggested = suggested_flags(level);
     let up = if survey.up_axis() == UpAxis::Y { "y" } else { "z" };
     let units = match survey.units() {
         Units::Meters => "meters",
@@ -170,7 +174,8 @@ fn describe_level(level: &Level) -> Report {
 }
 
 fn suggested_flags(level: &Level) -> Vec<&'static str> {
-    let (survey, from_unreal) = (level.survey(), level.exporter().is_some());
+    let survey = level.survey();
+    let from_unreal = level.exporter().is_some();
     let is_unreal_gltf = level.exporter() == Some(Exporter::UnrealGltf);
     // Unreal's OBJ is in centimeters and its glTF in meters, unless they clearly are not.
     let centimeters = survey.units() == Units::Centimeters

@@ -21,7 +21,8 @@ pub(crate) fn rounding(place: Vec2) -> f32 {
 /// From `place` to the nearest point of a segment.
 #[inline]
 pub(crate) fn to_segment(place: Vec2, [start, end]: [Vec2; 2]) -> Vec2 {
-    let (along, offset) = (end - start, start - place);
+    let along = end - start;
+    let offset = start - place;
     let share = -offset.dot(along) / along.length_squared();
     offset + along * if share > 0.0 { share.min(1.0) } else { 0.0 }
 }

@@ -77,7 +77,8 @@ impl OnEdge {
 
 #[inline]
 pub(crate) fn project(place: DVec2, start: Vec3, end: Vec3) -> Projection {
-    let (offset, along) = (place - flat(start), flat(end) - flat(start));
+    let offset = place - flat(start);
+    let along = flat(end) - flat(start);
     let t = (along.dot(offset) / (along.length_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
     Projection {
         on: OnEdge { start, end, t },
@@ -125,7 +126,8 @@ pub(crate) type Ring = SmallVec<[Vec3; 16]>;
 pub(crate) fn clip(ring: &[Vec3], depth: impl Fn(Vec3) -> f64) -> Ring {
     let mut kept = Ring::new();
     for [a, b] in ring_edges(ring) {
-        let (at_a, at_b) = (depth(a), depth(b));
+        let at_a = depth(a);
+        let at_b = depth(b);
         if at_a >= 0.0 {
             kept.push(a);
         }

@@ -57,7 +57,8 @@ impl<'a> Polygon<'a> {
 
     pub(crate) fn nearest_on_outline(&self, place: DVec2) -> OnEdge {
         let corners = self.corners();
-        let (mut least, mut nearest) = (f64::INFINITY, 0);
+        let mut least = f64::INFINITY;
+        let mut nearest = 0;
         for (end, (a, b)) in self.sides().enumerate() {
             let distance_squared = project(place, a.point, b.point).distance_squared;
             nearest = select_unpredictable(distance_squared < least, end, nearest);
@@ -104,7 +105,9 @@ impl<'a> Polygon<'a> {
     /// A point on the outline, rounded to the inside.
     #[inline(always)]
     fn inside(&self, on: &OnEdge) -> Vec3 {
-        let (point, start, end) = (on.point(), flat(on.start), flat(on.end));
+        let point = on.point();
+        let start = flat(on.start);
+        let end = flat(on.end);
         let is_outside = side(start, end, flat(point)) < 0.0;
         let point = select_unpredictable(is_outside, step_inward(point, on.start, on.end), point);
         // Only near a corner can a step in from one edge be a step out over another.

@@ -95,8 +95,8 @@ impl<'a> Baker<'a> {
 
     /// Prepares to bake what lies within a layout of your own.
     pub fn with_layout(triangles: Triangles<'a>, layout: Layout) -> Self {
-        let (surface, reach) =
-            (triangles.mark_slopes(layout.settings().agent_slope()), layout.reach());
+        let surface = triangles.mark_slopes(layout.settings().agent_slope());
+        let reach = layout.reach();
         let bins = layout.tile_cells().map(|_| {
             Bins::new(layout.tile_counts(), &surface.numbers(), Threads::all(), |triangle| {
                 let [a, b, c] = surface.corners(triangle as usize);
@@ -145,7 +145,9 @@ impl<'a> Baker<'a> {
             .tiles()
             .filter(|&tile| self.triangles_in(tile).is_none_or(|bin| !bin.is_empty()))
             .collect();
-        let (total, done, failure) = (tiles.len() * STAGES, AtomicUsize::new(0), OnceLock::new());
+        let total = tiles.len() * STAGES;
+        let done = AtomicUsize::new(0);
+        let failure = OnceLock::new();
         let bake = |workspace: &mut Workspace, tile| {
             let report = |stage| {
                 // A repair repeats stages, so the count can pass the total.

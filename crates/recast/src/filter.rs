@@ -48,7 +48,8 @@ impl Heightfield {
     /// Removes the ground beside a drop, and ground whose neighbors differ by more than the climb.
     #[doc(alias = "rcFilterLedgeSpans")]
     pub fn filter_ledges(&mut self) {
-        let (threads, level) = (self.grid.threads(), Level::new());
+        let threads = self.grid.threads();
+        let level = Level::new();
         let ledges = threads.map(
             threads.split(self.grid.depth),
             |band| dispatch!(level, simd => self.find_ledges(simd, band)),
@@ -75,9 +76,11 @@ impl Heightfield {
 
     /// The grid's outermost columns are ledges, even under a ceiling too low to be looked at.
     fn clear_rim(&mut self) {
-        let (last_x, last_z) = ((self.grid.width - 1) as u16, self.grid.depth - 1);
+        let last_x = (self.grid.width - 1) as u16;
+        let last_z = self.grid.depth - 1;
         for z in 0..=last_z {
-            let (row, whole) = (self.rows.get_mut(z), z == 0 || z == last_z);
+            let row = self.rows.get_mut(z);
+            let whole = z == 0 || z == last_z;
             row.iter_mut()
                 .take_while(|span| whole || span.x == 0)
                 .for_each(|span| span.area = UNWALKABLE);
@@ -93,13 +96,15 @@ impl Heightfield {
         let settings = &self.grid.settings;
         let (height, climb) =
             (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
-        let (mut window, mut ledges) = (Window::new(), Vec::new());
+        let mut window = Window::new();
+        let mut ledges = Vec::new();
         for next in band.start.saturating_sub(1)..=band.end {
             window.advance().load(self.rows.get(next), height);
             if next <= band.start {
                 continue;
             }
-            let (count, mut cursors) = (window.middle().len(), [LANES; 4]);
+            let count = window.middle().len();
+            let mut cursors = [LANES; 4];
             for first in (0..count).step_by(LANES) {
                 let found = ledges_among(simd, &window, LANES + first, &mut cursors, height, climb);
                 if found != 0 {
@@ -130,11 +135,13 @@ fn ledges_among<S: Simd>(
 ) -> u64 {
     let room @ (own, active) = window.middle().standing_room(simd, place);
     let (head, step_up) = (own.floor + height, own.floor + climb);
-    let (mut lowest, mut highest, mut backed) =
-        (own.floor, own.floor, mask32x16::splat(simd, true));
+    let mut lowest = own.floor;
+    let mut highest = own.floor;
+    let mut backed = mask32x16::splat(simd, true);
     for (side, cursor) in Side::ALL.into_iter().zip(cursors) {
         // With nothing solid beside or below the agent's head, it could walk off into the void.
-        let (row, mut solid) = (window.towards(side), mask32x16::splat(simd, false));
+        let row = window.towards(side);
+        let mut solid = mask32x16::splat(simd, false);
         row.visit_neighbors(
             simd,
             room,

@@ -1,8 +1,19 @@
-//! The gaps above rows of solid spans, laid out so that SIMD lanes are spans.
+//! Finds, for each span, the spans in the next column that an agent could step to.
 //!
-//! Finding ledges and linking neighbors both ask which gaps in the next column an agent can step
-//! into. Neighboring rows have nearly the same spans in the same order, so sliding sixteen spans
-//! along the other row meets all their neighbors within a few places.
+//! A *gap* is the open space between a solid span's top and the next span above it. The ledge filter
+//! and the linking of neighbors both ask, for every gap and each of its four sides, which gaps of the
+//! column on that side overlap it by the agent's height. Walking each column's list for that is
+//! mostly mispredicted branches.
+//!
+//! A row's spans are sorted by column, and the next row has nearly the same spans in the same order.
+//! So sixteen spans, one in each SIMD lane, are slid along the other row, and within a few places
+//! each has met every span of its neighboring column:
+//!
+//! ```text
+//! own x        4  5  5  6  7
+//! other x      4  4  5  6  7      at this place the 1st, 3rd, 4th and 5th lanes match
+//! one further  4  5  6  7  8      and here the 1st and the 2nd
+//! ```
 
 use fearless_simd::{i32x16, mask32x16, prelude::*};
 
@@ -160,7 +171,8 @@ impl GapRow {
         cursor: &mut usize,
         mut visit: impl FnMut(usize, Gaps<S>, mask32x16<S>),
     ) {
-        let (wanted, planes) = (own.x + side.step().0, self.planes());
+        let wanted = own.x + side.step().0;
+        let planes = self.planes();
         // Idle lanes must keep neither loop going.
         let at_most = active.select(wanted, i32x16::splat(simd, -2 * FAR));
         let at_least = active.select(wanted, i32x16::splat(simd, 2 * FAR));
@@ -177,6 +189,7 @@ impl GapRow {
             place -= 1;
             visit(place, other, other.x.simd_eq(at_least));
         }
+        // Most columns hold a span or two, so the next sixteen start about as far along.
         *cursor = (*cursor).min(place + 2) + LANES;
     }
 }

@@ -42,7 +42,8 @@ pub(crate) fn faces(
     target: Point,
     strictness: Strictness,
 ) -> bool {
-    let (to_before, to_after) = (turn(corner, target, before), turn(target, corner, after));
+    let to_before = turn(corner, target, before);
+    let to_after = turn(target, corner, after);
     if turn(before, corner, after) < 0 {
         return to_before > 0 || to_after > 0;
     }
@@ -59,8 +60,10 @@ pub(crate) fn obstructs(
     if !Bounds::of(a, b).overlaps(Bounds::of(c, d)) || a == c || a == d || b == c || b == d {
         return false;
     }
-    let (c_side, d_side, a_side, b_side) =
-        (turn(a, b, c), turn(a, b, d), turn(c, d, a), turn(c, d, b));
+    let c_side = turn(a, b, c);
+    let d_side = turn(a, b, d);
+    let a_side = turn(c, d, a);
+    let b_side = turn(c, d, b);
     if c_side.signum() * d_side.signum() < 0 && a_side.signum() * b_side.signum() < 0 {
         return true;
     }

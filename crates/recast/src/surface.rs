@@ -54,7 +54,8 @@ impl<'a> Triangles<'a> {
     /// There is not one area for each triangle, or an area is above 63.
     pub fn with_areas(self, areas: &'a [u8]) -> Result<Self> {
         if areas.len() != self.indices.len() {
-            let (given, wanted) = (areas.len(), self.indices.len());
+            let given = areas.len();
+            let wanted = self.indices.len();
             return Err(Error::invalid_argument(format!(
                 "{given} areas were given for {wanted} triangles; give one for each"
             )));

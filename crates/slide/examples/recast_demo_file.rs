@@ -9,11 +9,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let keep = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/golden/keep-tiled.bin");
     let mesh =
         NavMesh::from_bytes(&std::fs::read(std::env::args().nth(1).unwrap_or(keep.into()))?)?;
-    let (filter, mut dice) = (StandardFilter::new(), fastrand::Rng::with_seed(1));
+    let filter = StandardFilter::new();
+    let mut dice = fastrand::Rng::with_seed(1);
     let (from, to) =
         (mesh.random_point(&filter, || dice.f32())?, mesh.random_point(&filter, || dice.f32())?);
 
-    let (mut search, mut path) = (Search::new(), Path::new());
+    let mut search = Search::new();
+    let mut path = Path::new();
     let status = search.find_path(&mesh, from, to, &filter, PathOptions::new(), &mut path)?;
     println!("{status:?} path of {} points, {:.1} long", path.points().len(), path.length());
 

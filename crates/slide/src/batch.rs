@@ -34,7 +34,8 @@ pub fn slide_all(
     slides.clear();
     let displacements = displacements.into_iter();
     if displacements.len() != movers.len() {
-        let (movers, displacements) = (movers.len(), displacements.len());
+        let movers = movers.len();
+        let displacements = displacements.len();
         return Err(Error(Cause::BatchLengths { movers, displacements }));
     }
     let moves = movers.iter_mut().zip(displacements);

@@ -28,7 +28,8 @@ impl<'a> Wedge<'a> {
     /// Edges of no length are skipped, so this is `None` for a polygon that is only a point.
     #[inline]
     pub(crate) fn new(polygon: Polygon<'a>, vertex: usize) -> Option<Self> {
-        let (count, tip) = (polygon.edge_count(), flat(polygon.vertex(vertex)));
+        let count = polygon.edge_count();
+        let tip = flat(polygon.vertex(vertex));
         let is_apart = |index: usize| flat(polygon.vertex(index)) != tip;
         let wrap = |index: usize| if index >= count { index - count } else { index };
         let vertex = wrap(vertex);
@@ -58,12 +59,14 @@ impl<'a> Wedge<'a> {
     fn admits(&self, ray: &Ray) -> bool {
         let incoming = Segment::of(self.polygon, self.incoming);
         let outgoing = Segment::of(self.polygon, self.outgoing);
-        let (before, after) = (ray.side(incoming.start), ray.side(outgoing.end));
+        let before = ray.side(incoming.start);
+        let after = ray.side(outgoing.end);
         let runs_along = |side, end| side == Side::On && ray.advance(end) > 0.0;
         if runs_along(before, incoming.start) || runs_along(after, outgoing.end) {
             return true;
         }
-        let (first, second) = (incoming.along(), outgoing.along());
+        let first = incoming.along();
+        let second = outgoing.along();
         if cross(first, second) >= 0.0 {
             return before == Side::Right && after == Side::Left;
         }

@@ -21,7 +21,8 @@ pub(crate) enum Survey {
 impl Survey {
     #[inline]
     pub(crate) fn new(polygon: Polygon<'_>, start: DVec2, end: DVec2) -> Self {
-        let (margin, mut holds_end) = (grain(end), true);
+        let margin = grain(end);
+        let mut holds_end = true;
         let holds_start = Segment::outline(polygon).all(|edge| {
             holds_end &= edge.depth(end) > margin * rough_length(edge.along());
             edge.depth(start) > 0.0
@@ -40,7 +41,8 @@ impl Survey {
 pub(crate) fn find_footing(polygon: Polygon<'_>, place: DVec2, tolerance: f64) -> Option<DVec2> {
     let mut has_area = false;
     let is_within = Segment::outline(polygon).all(|edge| {
-        let (depth, slack) = (edge.depth(place), tolerance * rough_length(edge.along()));
+        let depth = edge.depth(place);
+        let slack = tolerance * rough_length(edge.along());
         has_area |= depth > slack;
         // Stricter than a ray's tolerance, so that a ray from here cannot miss the polygon.
         depth >= -slack / 4.0
@@ -121,7 +123,8 @@ fn step(value: f64, toward: f64) -> f64 {
 /// then along the ways to the vertices and the center. A sliver may hold no `f32` nearby.
 #[cold]
 fn search_corner(polygon: Polygon<'_>, place: DVec2) -> Option<DVec2> {
-    let (signs, stride) = ([-1.0, 0.0, 1.0], grain(place) / 2.0);
+    let signs = [-1.0, 0.0, 1.0];
+    let stride = grain(place) / 2.0;
     let around = signs
         .into_iter()
         .flat_map(|x| signs.map(|z| DVec2::new(step(place.x, x), step(place.y, z))));

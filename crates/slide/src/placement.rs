@@ -40,7 +40,8 @@ impl Mover {
     #[inline]
     pub(crate) fn started_on(&self, polygon: Polygon<'_>, by: DVec2, end: f32) -> bool {
         let Some(gap) = storey_gap(polygon) else { return false };
-        let (y, run) = (self.position()[1], by.abs().max_element() as f32);
+        let y = self.position()[1];
+        let run = by.abs().max_element() as f32;
         let rise = (end - y).abs();
         let is_short = (rise <= gap) & (run <= 2.0 * gap);
         is_short || (rise <= gap + run && reaches(polygon, y, gap)) || self.is_on_storey_of(polygon)

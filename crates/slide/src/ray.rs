@@ -102,7 +102,8 @@ impl Ray {
     /// all that [`Self::search_exit`] would consider. This finds it with no branch to mispredict.
     #[inline]
     fn only_edge_out(&self, polygon: Polygon<'_>) -> Option<usize> {
-        let (mut left, mut is_clear) = (0_u64, true);
+        let mut left = 0_u64;
+        let mut is_clear = true;
         for vertex in polygon.vertices() {
             let offset = self.offset(flat(vertex));
             left = left << 1 | u64::from(offset < 0.0);
@@ -144,7 +145,8 @@ impl Ray {
     /// `None` if the vertex has been passed.
     #[inline]
     fn time_at_vertex(&self, vertex: DVec2, now: f64) -> Option<f64> {
-        let (advance, speed_squared) = (self.advance(vertex), self.by.length_squared());
+        let advance = self.advance(vertex);
+        let speed_squared = self.by.length_squared();
         let is_passed = advance < now * speed_squared - self.band || self.has_left(vertex);
         (!is_passed).then(|| (advance / speed_squared).max(now))
     }
@@ -156,7 +158,8 @@ impl Ray {
         {
             return None;
         }
-        let (here, along) = (self.at(now), edge.along());
+        let here = self.at(now);
+        let along = edge.along();
         // A mover on the edge crosses it at once. If it grazes, the division would put that anywhere.
         let is_near =
             touched.is_some() || edge.depth(here) <= self.tolerance / 4.0 * rough_length(along);

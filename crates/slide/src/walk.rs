@@ -114,8 +114,8 @@ impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
         if wall.is_square_to(by) {
             self.rest_on(wall);
             // The next push would find a mover this near an end to be on it, so look round now.
-            let (place, near) =
-                (self.state.place, 2.0 * tolerance(self.request.mesh, self.state.place));
+            let place = self.state.place;
+            let near = 2.0 * tolerance(self.request.mesh, self.state.place);
             let end = [wall.start, wall.end].iter().position(|end| end.distance(place) <= near);
             return end.map_or_else(|| self.stop(), |end| Phase::OnVertex(edge + end));
         }
@@ -140,7 +140,8 @@ impl<'a, F: Filter + ?Sized> Walk<'a, '_, F> {
 
     /// Keeps every bit of a place that is on the wall. Only a sliver can leave one beside it.
     fn rest_on(&mut self, wall: Segment) {
-        let (place, nearest) = (self.state.place, wall.nearest(self.state.place));
+        let place = self.state.place;
+        let nearest = wall.nearest(self.state.place);
         if nearest.distance(place) > tolerance(self.request.mesh, place) / 4.0 {
             self.state.place = nearest;
         }

@@ -16,7 +16,8 @@ fn main() -> walkable::Result<()> {
     // On a server the editor has a thread of its own, and the tick only ever sees this.
     let reader = editor.reader();
 
-    let (mut crowd, soldier) = (nav.crowd(), nav.agent_settings(3.5));
+    let mut crowd = nav.crowd();
+    let soldier = nav.agent_settings(3.5);
     for x in [-26.0, -23.0, -20.0, 20.0, 23.0, 26.0] {
         for z in [-4.5, -1.5, 1.5, 4.5] {
             let id = crowd.add(&nav, [x, 0.0, z], &soldier)?;
@@ -48,7 +49,8 @@ fn main() -> walkable::Result<()> {
 fn draw(crowd: &Crowd) {
     let mut rows = [['.'; 60]; 8];
     for agent in crowd.agents() {
-        let ([x, _, z], [speed, _, _]) = (agent.position(), agent.velocity());
+        let [x, _, z] = agent.position();
+        let [speed, _, _] = agent.velocity();
         rows[(z / 2.0 + 4.0) as usize][(x + 30.0) as usize] = match speed {
             ..0.0 => '<',
             0.0 => 'o',

@@ -64,7 +64,8 @@ fn main() -> Result<()> {
     let mut editor = bake()?.edit();
     let reader = editor.reader();
     let spawn = |number: usize| {
-        let (kind, mut dice) = (number % KINDS.len(), fastrand::Rng::with_seed(number as u64));
+        let kind = number % KINDS.len();
+        let mut dice = fastrand::Rng::with_seed(number as u64);
         let nav = reader.snapshot().for_agent(KINDS[kind])?;
         let mover = nav.mover(nav.query().random_point_around([0.0; 3], 1400.0, || dice.f32())?)?;
         Ok(Monster { kind, mover, route: Route::default(), next_point: 0, dice, trips: 0 })

@@ -413,8 +413,10 @@ mod tests {
 
     #[test]
     fn agents_follow_an_editors_snapshots() -> Result<()> {
-        let (nav, goal) = (yard(), [10.0, 18.0, 1.0]);
-        let (mut editor, mut crowd) = (nav.edit(), nav.crowd());
+        let nav = yard();
+        let goal = [10.0, 18.0, 1.0];
+        let mut editor = nav.edit();
+        let mut crowd = nav.crowd();
         let reader = editor.reader();
         let id = crowd.add(
             &nav,

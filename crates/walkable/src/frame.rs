@@ -1,5 +1,7 @@
 //! The user's axes, and how they map to the navmesh's.
 
+use crate::detour::Link;
+
 /// The axes in which you give and get points. Inside, a navmesh always has Y up, as in Recast.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
 #[non_exhaustive]
@@ -21,6 +23,14 @@ pub enum Frame {
 /// Negates without making a negative zero.
 fn minus(value: f32) -> f32 {
     0.0 - value
+}
+
+fn map_ends(link: &Link, map: impl Fn([f32; 3]) -> [f32; 3]) -> Link {
+    Link::new(link.id(), map(link.from()), map(link.to()), link.radius())
+        .with_kind(link.kind())
+        .with_both_ways(link.both_ways())
+        .with_area(link.area())
+        .with_flags(link.flags())
 }
 
 impl Frame {
@@ -48,6 +58,16 @@ impl Frame {
             Self::UnrealNav => [minus(x), minus(z), y],
             Self::Mangos => [z, x, y],
         }
+    }
+
+    /// A link of yours, in the navmesh's axes.
+    pub fn link_to_mesh(self, link: &Link) -> Link {
+        map_ends(link, |end| self.to_mesh(end))
+    }
+
+    /// A link of the navmesh's, in your axes.
+    pub fn link_to_user(self, link: &Link) -> Link {
+        map_ends(link, |end| self.to_user(end))
     }
 
     /// A point of the navmesh's, in the axes of the level file.

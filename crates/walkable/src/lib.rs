@@ -53,6 +53,9 @@ pub use warning::{Warning, WarningKind};
 /// Compiles the code in the project's README and manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/introduction.md")]
+#[doc = include_str!("../../../docs/recipes.md")]
+#[doc = include_str!("../../../docs/settings.md")]
 #[doc = include_str!("../../../docs/unreal.md")]
 #[doc = include_str!("../../../docs/other-navmeshes.md")]
 #[doc = include_str!("../../../docs/checking.md")]

@@ -145,7 +145,7 @@ impl Nav {
 
     /// The links, in your coordinates: the placed ones, and then those generated on loaded tiles.
     pub fn links(&self) -> impl Iterator<Item = Link> {
-        self.mesh().links().map(|link| map_link(link, |point| self.frame().to_user(point)))
+        self.mesh().links().map(|link| self.frame().link_to_user(link))
     }
 
     /// Whether there is a link with this id, and both its ends have ground on the agent's navmesh.
@@ -177,22 +177,21 @@ impl Nav {
     /// A point or vector of the user's in the navmesh's axes, if it is finite.
     #[inline]
     pub(crate) fn to_mesh(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
-        let point = point.into();
-        if point.iter().all(|number| number.is_finite()) {
-            return Ok(self.frame().to_mesh(point));
+        let [x, y, z] = point.into();
+        if x.is_finite() & y.is_finite() & z.is_finite() {
+            return Ok(self.frame().to_mesh([x, y, z]));
         }
-        Err(ErrorKind::InvalidArgument.because(format_args!(
-            "{point:?} is not finite; give three numbers within the range of f32"
-        )))
+        Err(not_finite(x, y, z))
     }
 }
 
-pub(crate) fn map_link(link: &Link, map: impl Fn([f32; 3]) -> [f32; 3]) -> Link {
-    Link::new(link.id(), map(link.from()), map(link.to()), link.radius())
-        .with_kind(link.kind())
-        .with_both_ways(link.both_ways())
-        .with_area(link.area())
-        .with_flags(link.flags())
+/// Given one by one, the numbers can stay in registers on the way that does not lead here.
+#[cold]
+fn not_finite(x: f32, y: f32, z: f32) -> crate::Error {
+    ErrorKind::InvalidArgument.because(format_args!(
+        "{:?} is not finite; give three numbers within the range of f32",
+        [x, y, z]
+    ))
 }
 
 impl fmt::Debug for Nav {

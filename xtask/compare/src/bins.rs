@@ -12,8 +12,10 @@ pub struct Bins<'a> {
 
 impl<'a> Bins<'a> {
     pub fn new(scene: &'a Scene, areas: Vec<u8>) -> Self {
-        let (layout, vertices) = (&scene.layout, scene.level.vertices());
-        let ([across, down], origin) = (layout.tile_counts(), layout.bounds()[0]);
+        let layout = &scene.layout;
+        let vertices = scene.level.vertices();
+        let [across, down] = layout.tile_counts();
+        let origin = layout.bounds()[0];
         let mut bins = Self { all: (scene.level.triangles(), areas), tiles: Vec::new(), across };
         if layout.tile_cells().is_none() {
             return bins;
@@ -26,7 +28,8 @@ impl<'a> Bins<'a> {
         for (&triangle, &area) in bins.all.0.iter().zip(&bins.all.1) {
             let reach = |axis: usize, count: u32| {
                 let [a, b, c] = triangle.map(|at| vertices[at as usize][axis] - origin[axis]);
-                let (low, high) = (a.min(b).min(c) - margin, a.max(b).max(c) + margin);
+                let low = a.min(b).min(c) - margin;
+                let high = a.max(b).max(c) + margin;
                 (low * per_unit) as u32..((high * per_unit) as u32 + 1).min(count)
             };
             let columns = reach(0, across);

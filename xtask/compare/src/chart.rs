@@ -46,7 +46,8 @@ fn level_bars(top: f64, level: &str, [ours, theirs]: &[StepTimes; 2]) -> String 
 }
 
 fn bar(top: f64, side: &str, stages: &StepTimes, per_second: f64, remark: &str) -> String {
-    let (baseline, mut left) = (top + BAR_HEIGHT - 4.0, BAR_LEFT);
+    let baseline = top + BAR_HEIGHT - 4.0;
+    let mut left = BAR_LEFT;
     let mut svg = text([BAR_LEFT - 68.0, baseline], "normal", side);
     for (seconds, color) in stages.iter().zip(COLORS) {
         svg += &rectangle([left, top], [seconds * per_second, BAR_HEIGHT], color);

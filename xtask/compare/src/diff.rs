@@ -15,7 +15,8 @@ use crate::scene::Scene;
 /// Compares every stage of every tile, and returns the number of tiles that Walkable repairs.
 /// Those are meant to differ from the partition on. The first other difference is the error.
 pub fn same_stages(scene: &Scene) -> Result<usize> {
-    let (ours, theirs) = (scene.baker()?, cpp::Baker::new(scene));
+    let ours = scene.baker()?;
+    let theirs = cpp::Baker::new(scene);
     let mut repaired = 0;
     for tile in scene.layout.tiles() {
         let sound = same_tile(&ours, &theirs, tile).with_context(|| format!("tile {tile:?}"))?;
@@ -81,7 +82,8 @@ fn same_meshes(
         regions.spans().map(|(span, region)| (place(span), names.of(region.unwrap_or(0)))),
         their_open.records().map(|span| (span.place, their_names.of(span.region))),
     )?;
-    let (contours, their_contours) = (regions.contours()?, theirs.contours(&their_open)?);
+    let contours = regions.contours()?;
+    let their_contours = theirs.contours(&their_open)?;
     let corners =
         contours.iter().flat_map(|contour| contour.vertices().map(|at| (contour.region(), at)));
     same(
@@ -89,10 +91,11 @@ fn same_meshes(
         corners.map(|(region, at)| (names.of(region), at)),
         their_contours.records().map(|[region, x, y, z]| (their_names.of(region), [x, y, z])),
     )?;
-    let (mesh, their_mesh) = (contours.poly_mesh()?, theirs.poly_mesh(&their_contours)?);
+    let mesh = contours.poly_mesh()?;
+    let their_mesh = theirs.poly_mesh(&their_contours)?;
     same("polygons [polygon, x, y, z]", polygon_records(&mesh), their_mesh.records())?;
-    let (detail, their_detail) =
-        (mesh.detail_mesh(&regions)?, theirs.detail_mesh(&their_mesh, &their_open)?);
+    let detail = mesh.detail_mesh(&regions)?;
+    let their_detail = theirs.detail_mesh(&their_mesh, &their_open)?;
     same("detail (polygon, triangle)", detail_records(&detail), their_detail.records())
 }
 
@@ -143,7 +146,8 @@ fn same<T: Debug + PartialEq>(
     let pairs = std::iter::repeat_with(|| (ours.next(), theirs.next()));
     let mut pairs = pairs.take_while(|pair| *pair != (None, None)).enumerate();
     if let Some((number, (ours, theirs))) = pairs.find(|(_, (ours, theirs))| ours != theirs) {
-        let (ours, theirs) = (show(ours), show(theirs));
+        let ours = show(ours);
+        let theirs = show(theirs);
         bail!(
             "the first difference is record {number} of {stage}\n  ours: {ours}\n  C++:  {theirs}"
         );

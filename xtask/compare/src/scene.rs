@@ -13,7 +13,8 @@ use walkable_recast::{Baker, Layout, Settings, TileSize, Triangles};
 pub const BANKS: &str = "banks";
 /// A published map, whose faces are the navmesh.
 const AURORA: &str = "aurora";
-/// An arena with eight units to a meter.
+/// Arenas with eight units to a meter.
+pub const PANDORA: &str = "pandora";
 pub const STEELRIBS: &str = "steelribs";
 
 /// A level to measure, and its tiles.
@@ -46,6 +47,11 @@ impl Source {
         !matches!(self, Self::File(path) if !path.is_file())
     }
 
+    /// Whether its triangles are not those of its file.
+    pub fn is_scaled(&self) -> bool {
+        [PANDORA, STEELRIBS].map(Self::named).contains(self)
+    }
+
     fn read(&self) -> Result<Level> {
         Ok(match self {
             Self::Generated(name) if name == BANKS => crate::benches::banks(10)?,
@@ -57,7 +63,7 @@ impl Source {
                 // Only the triangles: the peers are given no volumes and no links.
                 let mut level =
                     Level::open_with(path, &ReadOptions::default().with_fan_faces(true))?;
-                if *self == Self::named(STEELRIBS) {
+                if self.is_scaled() {
                     level.scale(0.125)?;
                 }
                 Level::from_triangles(level.vertices().to_vec(), level.triangles().to_vec())?

@@ -40,7 +40,8 @@ pub fn timed<'a, T>(clock: Clock, mut work: impl FnMut() -> Result<T> + 'a) -> W
 
 /// Runs each side in turn until `seconds` have passed, and returns the least cost of each.
 pub fn in_turns(seconds: f64, mut sides: Vec<Work<'_>>) -> Result<Vec<f64>> {
-    let (start, mut rounds) = (Instant::now(), 0);
+    let start = Instant::now();
+    let mut rounds = 0;
     let mut best = vec![f64::INFINITY; sides.len()];
     while rounds < LEAST_ROUNDS || start.elapsed().as_secs_f64() < seconds {
         for (side, best) in sides.iter_mut().zip(&mut best) {

@@ -76,7 +76,8 @@ impl Captions {
         for tick in [start, end] {
             self.line([tick - DVec2::Y * 5.0, tick + DVec2::Y * 5.0], INK, 2.0);
         }
-        let (decimals, plural) = (-power.min(0) as usize, if length == 1.0 { "" } else { "s" });
+        let decimals = -power.min(0) as usize;
+        let plural = if length == 1.0 { "" } else { "s" };
         self.write(end + DVec2::X * 12.0, format!("{length:.decimals$} unit{plural}"));
     }
 

@@ -108,10 +108,8 @@ fn scan([width, height]: [usize; 2], mut flat: Flat, mut visit: impl FnMut(usize
         let across = |upper: DVec3, lower: DVec3| {
             upper.x + (lower.x - upper.x) * (y - upper.y) / (lower.y - upper.y)
         };
-        let (long, short) = (
-            across(top, bottom),
-            if y < middle.y { across(top, middle) } else { across(middle, bottom) },
-        );
+        let long = across(top, bottom);
+        let short = if y < middle.y { across(top, middle) } else { across(middle, bottom) };
         for column in samples(long.min(short), long.max(short), width) {
             visit(
                 row * width + column,

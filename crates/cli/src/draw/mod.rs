@@ -169,7 +169,8 @@ impl View {
 
     /// An empty drawing that keeps what is within the heights and the square.
     fn blank(&self, subject: &Subject, shown: &[Show]) -> Result<Drawing> {
-        let (frame, radius) = (subject.settings.frame(), self.radius.unwrap_or(f32::INFINITY));
+        let frame = subject.settings.frame();
+        let radius = self.radius.unwrap_or(f32::INFINITY);
         if shown.iter().any(|show| matches!(show.origin(), Origin::Stage(_))) {
             let [low, high] = subject.bounds()?;
             let cells: f32 = [0, 2]

@@ -150,7 +150,8 @@ impl Picture {
                 "there is nothing to draw; check --show, --heights and --around",
             ));
         }
-        let (angle, width) = (shot.angle.unwrap_or([0.0, 90.0]), f64::from(shot.width));
+        let angle = shot.angle.unwrap_or([0.0, 90.0]);
+        let width = f64::from(shot.width);
         let room = width - 2.0 * captions::MARGIN;
         let (camera, taken) = Camera::fit(angle, self.points(), DVec2::splat(room));
         let camera = camera.shifted(DVec2::new((width - taken.x) / 2.0, captions::HEADER));

@@ -16,7 +16,8 @@ const STAGE_CELLS: f32 = 640.0;
 
 /// Half the side of the square in which stages are shown, unless they are shown whole.
 pub(super) fn stage_radius(subject: &Subject) -> Result<Option<f32>> {
-    let ([low, high], side) = (subject.bounds()?, STAGE_CELLS * subject.settings.cell_size());
+    let [low, high] = subject.bounds()?;
+    let side = STAGE_CELLS * subject.settings.cell_size();
     Ok([0, 2].iter().any(|&axis| high[axis] - low[axis] > side).then_some(side / 2.0))
 }
 

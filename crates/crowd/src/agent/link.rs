@@ -136,7 +136,8 @@ impl Agent {
         let Some(transit) = self.transit.as_mut().filter(|transit| !transit.is_manual) else {
             return;
         };
-        let (own, settings) = (&scene.bodies[index as usize], &self.settings);
+        let own = &scene.bodies[index as usize];
+        let settings = &self.settings;
         let end = Vec3::from(transit.crossing.to().point());
         let way = end - transit.position;
         let mut stride = settings.speed() * scene.dt;

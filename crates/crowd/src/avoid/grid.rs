@@ -42,7 +42,8 @@ pub(crate) struct Grid {
 impl Grid {
     pub(crate) fn fill(&mut self, bodies: &[Body]) {
         let solid = || bodies.iter().zip(0..).filter(|(body, _)| body.is_solid);
-        let (mut count, mut radii) = (0_usize, 0.0);
+        let mut count = 0_usize;
+        let mut radii = 0.0;
         self.largest_radius = 0.0;
         for (body, _) in solid() {
             (count, radii) = (count + 1, radii + f64::from(body.radius));

@@ -23,11 +23,13 @@ impl Limit {
 
     /// The velocity on this limit's line that is nearest to `wanted` and keeps the `others`.
     fn nearest_on_line(self, wanted: Vec2, others: &[Self]) -> Vec2 {
-        let (base, along) = (self.direction * self.speed, self.direction.perp());
-        let (mut least, mut most) = (f32::NEG_INFINITY, f32::INFINITY);
+        let base = self.direction * self.speed;
+        let along = self.direction.perp();
+        let mut least = f32::NEG_INFINITY;
+        let mut most = f32::INFINITY;
         for other in others {
-            let (rate, room) =
-                (other.direction.dot(along), other.speed - other.direction.dot(base));
+            let rate = other.direction.dot(along);
+            let room = other.speed - other.direction.dot(base);
             if rate > PARALLEL {
                 most = most.min(room / rate);
             } else if rate < -PARALLEL {

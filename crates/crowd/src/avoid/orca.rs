@@ -34,7 +34,8 @@ impl Encounter {
         }
         let closing = self.own_velocity - self.other_velocity;
         let from_front = closing - self.direction * (self.distance / horizon);
-        let (sine, from_front_length) = (self.room / self.distance, from_front.length());
+        let sine = self.room / self.distance;
+        let from_front_length = from_front.length();
         let is_before_front = -from_front.dot(self.direction) > sine * from_front_length;
         let (inward, depth) = if is_before_front && !self.would_collide(wanted, horizon) {
             (-from_front / from_front_length, self.room / horizon - from_front_length)

@@ -24,9 +24,11 @@ pub(super) fn add_limits(
         let Some(polygon) = reached.get(index).and_then(|&id| mesh.polygon(id).ok()) else { break };
         for (edge, start) in polygon.vertices().map(flat).enumerate() {
             let ends = [start, flat(polygon.vertex(edge + 1))];
-            let (along, offset) = (ends[1] - start, place - start);
+            let along = ends[1] - start;
+            let offset = place - start;
             // Inside is positive, and both are multiples of the edge's length.
-            let (inside, length_squared) = (offset.perp_dot(along), along.length_squared());
+            let inside = offset.perp_dot(along);
+            let length_squared = along.length_squared();
             if inside * inside >= reach * reach * length_squared {
                 continue;
             }

@@ -192,8 +192,10 @@ impl Corridor {
         filter: &(impl Filter + ?Sized),
     ) -> bool {
         if to.polygon() != self.start.polygon() {
-            let Some((joint, way)) = self.way_in(mesh, to.polygon(), filter) else { return false };
-            self.polygons.splice(..joint, way.into_iter().rev());
+            let Some((junction, way)) = self.way_in(mesh, to.polygon(), filter) else {
+                return false;
+            };
+            self.polygons.splice(..junction, way.into_iter().rev());
         }
         self.start = to;
         true
@@ -207,8 +209,10 @@ impl Corridor {
         filter: &(impl Filter + ?Sized),
     ) -> bool {
         if to.polygon() != self.end.polygon() {
-            let Some((joint, way)) = self.way_in(mesh, to.polygon(), filter) else { return false };
-            self.polygons.truncate(joint + 1);
+            let Some((junction, way)) = self.way_in(mesh, to.polygon(), filter) else {
+                return false;
+            };
+            self.polygons.truncate(junction + 1);
             self.polygons.extend(way);
         }
         self.end = to;
@@ -274,18 +278,18 @@ impl Corridor {
         filter: &(impl Filter + ?Sized),
     ) -> Option<(usize, SmallVec<[PolyRef; 8]>)> {
         let place = |id: PolyRef| self.polygons.iter().position(|&own| own == id);
-        if let Some(joint) = place(from) {
-            return Some((joint, SmallVec::new()));
+        if let Some(junction) = place(from) {
+            return Some((junction, SmallVec::new()));
         }
         // Each polygon, with the index of the one that it was reached from.
         let mut reached: SmallVec<[(PolyRef, usize); 16]> = smallvec![(from, 0)];
         for index in 0..REJOIN_POLYGONS {
             let polygon = mesh.polygon(reached.get(index)?.0).ok()?;
             let beside = || polygon.edges().filter_map(|edge| edge.neighbor);
-            if let Some(joint) = beside().filter_map(|next| place(next.id())).max() {
+            if let Some(junction) = beside().filter_map(|next| place(next.id())).max() {
                 let back =
                     std::iter::successors(Some(index), |&at| (at > 0).then(|| reached[at].1));
-                return Some((joint, back.map(|at| reached[at].0).collect()));
+                return Some((junction, back.map(|at| reached[at].0).collect()));
             }
             for next in beside().filter(|&next| filter.passes(next)) {
                 if reached.iter().all(|&(known, _)| known != next.id()) {

@@ -8,7 +8,7 @@ use super::{Aim, Corridor, Turn, TurnKind};
 use crate::Result;
 use crate::plane::{flat, raise};
 
-/// How many polygons past the joint two routes are compared over.
+/// How many polygons past the junction two routes are compared over.
 const COMPARED_BEYOND: usize = 8;
 /// A shortcut must save more than rounding could, or routes of one length would take turns.
 const WORTHWHILE: f32 = 0.9999;
@@ -72,13 +72,15 @@ impl Corridor {
         search.start(mesh, self.start, self.end, PathOptions::new())?;
         search.advance(mesh, filter, budget)?;
         search.finish_along(mesh, filter, &self.polygons, path)?;
-        let joint = self.polygons.iter().position(|own| Some(own) == path.polygons().last());
-        let Some(joint) = joint.filter(|&joint| self.polygons[..=joint] != *path.polygons()) else {
+        let junction = self.polygons.iter().position(|own| Some(own) == path.polygons().last());
+        let Some(junction) =
+            junction.filter(|&junction| self.polygons[..=junction] != *path.polygons())
+        else {
             return Ok(false);
         };
-        let last = (joint + COMPARED_BEYOND).min(self.polygons.len() - 1);
+        let last = (junction + COMPARED_BEYOND).min(self.polygons.len() - 1);
         polygons.clear();
-        polygons.extend(path.polygons().iter().chain(&self.polygons[joint + 1..=last]));
+        polygons.extend(path.polygons().iter().chain(&self.polygons[junction + 1..=last]));
         let mut cost = |route: &[PolyRef]| -> Result<f32> {
             mesh.straight_path(
                 self.start.point(),
@@ -119,8 +121,8 @@ impl Corridor {
         let mut shared = trace.polygons().iter().enumerate().rev().filter_map(|(seen, polygon)| {
             Some((seen, ahead.iter().position(|own| own == polygon)?))
         });
-        let Some((seen, joint)) = shared.next() else { return false };
-        if trace.polygons()[..seen] == ahead[..joint] {
+        let Some((seen, junction)) = shared.next() else { return false };
+        if trace.polygons()[..seen] == ahead[..junction] {
             return false;
         }
         polygons.clear();
@@ -130,7 +132,7 @@ impl Corridor {
             .map(|(from, to)| if walk(from, to, trace) { trace.cost() } else { f32::NEG_INFINITY });
         let is_cheaper = straight <= round[0] + round[1];
         if is_cheaper {
-            self.polygons.splice(..joint, polygons.drain(..));
+            self.polygons.splice(..junction, polygons.drain(..));
         }
         is_cheaper
     }

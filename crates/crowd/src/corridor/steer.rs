@@ -195,7 +195,8 @@ impl<F: Filter + ?Sized> Funnel<'_, F> {
             return true;
         }
         let is_open = |next: Polygon<'_>| next.area() == first.area() && self.filter.passes(next);
-        let (mut polygon, mut edge) = (first, vertex);
+        let mut polygon = first;
+        let mut edge = vertex;
         for _ in 0..FAN {
             match polygon.across(edge).filter(|&(next, _)| is_open(next)) {
                 Some((next, _)) if next.id() == first.id() => return false,

@@ -141,14 +141,14 @@ impl Planner {
     /// If a shared route is near, tries to put the agent on it, and returns the nodes spent.
     fn join(&mut self, mesh: &NavMesh, agent: &mut Agent, budget: usize) -> Option<usize> {
         let target = agent.seeking()?;
-        let joint = self.routes.joint(mesh, agent, target.location)?;
+        let junction = self.routes.junction(mesh, agent, target.location)?;
         let search = &mut self.short_search;
-        search.start(mesh, agent, joint.at).ok()?;
+        search.start(mesh, agent, junction.at).ok()?;
         search.advance(mesh, agent, budget).ok()?;
         let is_joined = search.finish(mesh, agent, &mut self.path) == Ok(PathStatus::Complete)
-            && self.path.length() <= joint.within;
+            && self.path.length() <= junction.within;
         if is_joined && let Ok(mut corridor) = Corridor::from_path(&self.path) {
-            corridor.join(joint.route, joint.index, target.location);
+            corridor.join(junction.route, junction.index, target.location);
             agent.adopt(mesh, &mut corridor, target, true);
         }
         Some(search.expanded())
@@ -207,7 +207,8 @@ impl Planner {
 
 /// Starts a search for an agent, which gives up if either end has no ground.
 fn begin(search: &mut AgentSearch, mesh: &NavMesh, agent: &mut Agent) -> Option<Job> {
-    let (start, target) = (agent.corridor().start(), agent.seeking()?);
+    let start = agent.corridor().start();
+    let target = agent.seeking()?;
     if search.start(mesh, agent, target.location).is_err() {
         agent.give_up();
         return None;

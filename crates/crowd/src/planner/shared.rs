@@ -26,7 +26,7 @@ struct Route {
 pub(super) struct SharedRoutes(VecDeque<Route>);
 
 /// Where an agent can join a route.
-pub(super) struct Joint<'a> {
+pub(super) struct Junction<'a> {
     pub(super) at: Location,
     /// The longest walk there that is worth it.
     pub(super) within: f32,
@@ -54,7 +54,12 @@ impl SharedRoutes {
     }
 
     /// The nearest place on a route that would serve the agent, if one is near enough.
-    pub(super) fn joint(&self, mesh: &NavMesh, agent: &Agent, goal: Location) -> Option<Joint<'_>> {
+    pub(super) fn junction(
+        &self,
+        mesh: &NavMesh,
+        agent: &Agent,
+        goal: Location,
+    ) -> Option<Junction<'_>> {
         let serves = |route: &&Route| {
             route.corridor.end().polygon() == goal.polygon()
                 && (route.navmesh, route.revision) == (agent.navmesh(), mesh.revision())
@@ -63,14 +68,15 @@ impl SharedRoutes {
         };
         let start = Vec3::from(agent.corridor().start().point());
         let within = JOIN_WITHIN * start.distance(goal.point().into());
-        let joints = self.0.iter().filter(serves).flat_map(|Route { corridor: route, .. }| {
-            route.polygons().iter().enumerate().filter_map(move |(index, &id)| {
-                let polygon = mesh.polygon(id).ok().filter(|polygon| !polygon.is_link())?;
-                Some(Joint { at: polygon.closest_point(start), within, route, index })
-            })
-        });
-        let distance = |joint: &Joint<'_>| start.distance(joint.at.point().into());
-        joints
+        let junctions =
+            self.0.iter().filter(serves).flat_map(|Route { corridor: route, .. }| {
+                route.polygons().iter().enumerate().filter_map(move |(index, &id)| {
+                    let polygon = mesh.polygon(id).ok().filter(|polygon| !polygon.is_link())?;
+                    Some(Junction { at: polygon.closest_point(start), within, route, index })
+                })
+            });
+        let distance = |junction: &Junction<'_>| start.distance(junction.at.point().into());
+        junctions
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
             .filter(|it| distance(it) <= within)
     }

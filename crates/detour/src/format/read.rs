@@ -62,7 +62,8 @@ impl Heading {
                 format!("the tile has {size} bytes where its header describes {expected}")
             }
             None => {
-                let (first, mut bytes) = (&layouts[0], bytes);
+                let first = &layouts[0];
+                let mut bytes = bytes;
                 let header = first.header.read(&mut bytes, order, set)?;
                 if first.header.has(Field::Magic) && header[Field::Magic] != f64::from(TILE_MAGIC) {
                     return Err(Error::data("this is not a tile; the file is damaged"));

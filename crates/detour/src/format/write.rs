@@ -89,7 +89,8 @@ impl Tile {
             ..ground
         };
         if counts.vertices.max(counts.polygons) > MAX_VERTICES {
-            let (coord, links) = (self.coord(), links.len());
+            let coord = self.coord();
+            let links = links.len();
             return Err(Error::new(
                 ErrorKind::TooLarge,
                 format_args!(

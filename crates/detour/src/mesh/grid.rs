@@ -98,7 +98,8 @@ impl TileGrid {
 
     /// How far a tile's polygons reach outside its place.
     pub(super) fn overhang(&self, tile: &Tile) -> f32 {
-        let ([low, high], bounds) = (self.square(tile.coord()), &tile.shape.bounds);
+        let [low, high] = self.square(tile.coord());
+        let bounds = &tile.shape.bounds;
         (low - bounds.min.xz()).max(bounds.max.xz() - high).max_element().max(0.0)
     }
 
@@ -108,7 +109,8 @@ impl TileGrid {
         if low.is_finite() && high.is_finite() && self.overhang(tile) <= allowed {
             return Ok(());
         }
-        let (coord, bounds) = (tile.coord(), &tile.shape.bounds);
+        let coord = tile.coord();
+        let bounds = &tile.shape.bounds;
         Err(Error::argument(format_args!(
             "tile {coord} spans {} to {} in x and z, but its place in the grid is {low} to {high}; \
              use the origin and tile size that it was baked with",

@@ -56,7 +56,8 @@ impl NavMesh {
         let stays = |polygon: Polygon<'_>| self.island_of(polygon).is_none_or(&is_kept);
         let links: Vec<_> =
             self.link_polygons().filter(|&link| !stays(link)).map(|link| link.id.slot()).collect();
-        let (mut remove, mut insert) = (Vec::new(), Vec::new());
+        let mut remove = Vec::new();
+        let mut insert = Vec::new();
         for tile in self.tiles() {
             let kept: Vec<_> = self.tile_polygons(tile.coord()).map(stays).collect();
             if !kept.contains(&true) {
@@ -80,7 +81,8 @@ fn subset(tile: &Tile, kept: &[bool]) -> Result<Tile> {
     for face in polygons().map(|polygon| &old.faces[polygon]) {
         face.vertices[..face.len()].iter().for_each(|&vertex| used[usize::from(vertex)] = true);
     }
-    let (polygon_numbers, vertex_numbers) = (renumber(kept), renumber(&used));
+    let polygon_numbers = renumber(kept);
+    let vertex_numbers = renumber(&used);
 
     let mut data = TileData::empty(old.header);
     data.vertices = old

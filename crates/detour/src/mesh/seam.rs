@@ -63,8 +63,8 @@ impl NavMesh {
             // The layers of Detour's tile cache also meet one another within a column.
             let layers = if own.len() > 1 { own } else { &[] };
             for others in [beside, layers].into_iter().filter(|others| !others.is_empty()) {
-                let (near, far) =
-                    (self.profiles(own, side), self.profiles(others, side.opposite()));
+                let near = self.profiles(own, side);
+                let far = self.profiles(others, side.opposite());
                 seams.extend(join(coord, &near, &far, side));
             }
         }

@@ -46,6 +46,9 @@ impl Search {
 pub(super) struct AStar {
     pub(super) from: Location,
     pub(super) to: Location,
+    /// The goal again, with a zero after it. The compiler may load four lanes at once, and whatever
+    /// else lay there would often be a denormal number, which is slow to multiply.
+    goal: [f32; 4],
     pub(super) options: PathOptions,
     /// The node nearest to the goal so far.
     pub(super) best: u32,
@@ -75,10 +78,12 @@ impl AStar {
         };
         let radius =
             first.tile().map_or(0.0, |tile| tile.agent_size().radius().max(tile.cell_size()));
-        let (from, to) = (Location { point: start, ..from }, Location { point: goal, ..to });
+        let from = Location { point: start, ..from };
+        let to = Location { point: goal, ..to };
         Ok(Self {
             from,
             to,
+            goal: [goal.x, goal.y, goal.z, 0.0],
             options,
             best: 0,
             least: nodes[0].estimate,
@@ -137,8 +142,11 @@ impl AStar {
         polygon: Polygon<'_>,
         filter: &(impl Filter + ?Sized),
     ) {
-        let (mesh, node) = (polygon.mesh, &nodes[current]);
-        let (from, spent, parent) = (node.position, node.cost, node.parent);
+        let mesh = polygon.mesh;
+        let node = &nodes[current];
+        let from = node.position;
+        let spent = node.cost;
+        let parent = node.parent;
         let previous = nodes.parent_of(node).map(|parent| parent.polygon);
         let behind = previous.unwrap_or(polygon.id);
         for exit in polygon.exits().iter().filter(|exit| exit.polygon != behind) {
@@ -159,7 +167,8 @@ impl AStar {
                 if exit.polygon == self.to.polygon {
                     next.cost += self.last_step_cost(polygon, position, filter);
                 } else {
-                    next.estimate = position.distance(self.to.point) * ESTIMATE_SCALE;
+                    next.estimate =
+                        position.distance(Vec3::from_slice(&self.goal)) * ESTIMATE_SCALE;
                 }
                 next
             };
@@ -208,7 +217,9 @@ impl AStar {
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
     ) -> Option<f32> {
-        let (node, position, next) = (&nodes[node], next.position, mesh.find(next.polygon)?);
+        let node = &nodes[node];
+        let position = next.position;
+        let next = mesh.find(next.polygon)?;
         let parent = nodes
             .parent_of(node)
             .filter(|parent| parent.position.distance(node.position) < self.shortcut_range)?;

@@ -114,7 +114,8 @@ impl Funnel<'_> {
     /// Adds waypoints up to the end, or until they are more than `limit`.
     fn run(&mut self, start: Vec3, limit: usize) {
         self.push(start, 0, 0);
-        let (mut apex, mut first_gate) = (start, 0);
+        let mut apex = start;
+        let mut first_gate = 0;
         loop {
             let Post { point, gate } = self.next_turn(apex, first_gate);
             if self.crossings != Crossings::None {
@@ -224,8 +225,8 @@ impl Funnel<'_> {
 
     /// Nor has a portal that the next gate, a stop, lies in the middle of.
     fn stops_on(&self, gate: usize) -> bool {
-        let ([left, right], stop) =
-            (self.path.gates[gate].ends, flat(self.path.gates[gate + 1].ends[0]));
+        let [left, right] = self.path.gates[gate].ends;
+        let stop = flat(self.path.gates[gate + 1].ends[0]);
         stop != flat(left)
             && stop != flat(right)
             && project(stop, left, right).distance_squared <= self.tolerance([left, right])

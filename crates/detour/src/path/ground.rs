@@ -52,7 +52,8 @@ fn add_crossings(
     out: &mut Vec<Waypoint>,
 ) {
     let [from, to] = leg.map(|end| flat(end.location.point));
-    let (direction, margin) = ((to - from).normalize_or_zero(), f64::from(margin));
+    let direction = (to - from).normalize_or_zero();
+    let margin = f64::from(margin);
     for [a, b] in polygon.detail().into_iter().flat_map(Detail::edges) {
         // A leg along a wall runs through the detail vertices on it, to within rounding.
         let touches = direction.perp_dot(flat(a) - from).abs() <= f64::from(polygon.tolerance());
@@ -77,7 +78,8 @@ fn keep_bends(leg: &mut [Waypoint], end: &Waypoint, flatness: f32) -> usize {
     leg[1..].sort_unstable_by(|a, b| along(a).total_cmp(&along(b)).then(a.index.cmp(&b.index)));
     let mut kept = 1;
     for index in 1..leg.len() {
-        let (before, here) = (leg[kept - 1], leg[index]);
+        let before = leg[kept - 1];
+        let here = leg[index];
         if along(&here) - along(&before) <= flatness {
             continue;
         }

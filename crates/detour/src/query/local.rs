@@ -146,7 +146,8 @@ impl Search {
         filter: &(impl Filter + ?Sized),
         visited: &mut Vec<PolyRef>,
     ) -> Result<Location> {
-        let ((first, start), goal) = (mesh.resolve(from)?, check_point("the goal", to)?);
+        let (first, start) = mesh.resolve(from)?;
+        let goal = check_point("the goal", to)?;
         let middle = flat(start).midpoint(flat(goal));
         let reach = (f64::from(start.distance(goal)) / 2.0
             + f64::from(first.tolerance().max(0.001)))

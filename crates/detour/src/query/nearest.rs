@@ -25,7 +25,8 @@ impl NavMesh {
         extents: impl Into<[f32; 3]>,
         filter: &(impl Filter + ?Sized),
     ) -> Result<Location> {
-        let (point, extents) = (check_point("the point", point)?, check_extents(extents.into())?);
+        let point = check_point("the point", point)?;
+        let extents = check_extents(extents.into())?;
         self.find_nearest(point, extents, Fit::Point, filter)
             .ok_or_else(|| Error::off_mesh(point, extents))
     }
@@ -141,7 +142,8 @@ struct Nearest {
 impl Nearest {
     #[inline]
     fn new(point: Vec3, extents: Vec3, slack: f32, fit: Fit) -> Self {
-        let (area, far) = (Bounds::around(point, extents), f32::INFINITY);
+        let area = Bounds::around(point, extents);
+        let far = f32::INFINITY;
         Self {
             point,
             extents,

@@ -141,7 +141,8 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         mut previous: Option<PolyRef>,
         mut enter: impl FnMut(PolyRef),
     ) -> (End<'a>, f32) {
-        let (mut from, mut cost) = (self.start, 0.0);
+        let mut from = self.start;
+        let mut cost = 0.0;
         let end = self.walk(first, |polygon, next, [left, right]| {
             let to = self.meet(left, right).point();
             cost += Step { from, to, polygon, previous, next: Some(next.id) }.cost(self.filter);
@@ -168,7 +169,8 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         let corners = polygon.corners();
         if let Some(window) = polygon.window() {
             // A bit for each corner that is left of the line. It decides only if none is near the line.
-            let (mut lefts, mut least) = (0_u32, f64::INFINITY);
+            let mut lefts = 0_u32;
+            let mut least = f64::INFINITY;
             for corner in window.iter().rev() {
                 let offset = self.offset(corner);
                 lefts = lefts << 1 | u32::from(offset.is_sign_negative());

@@ -71,8 +71,10 @@ impl Heap {
 
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<u32> {
-        let (entries, rest) = (&mut self.entries[..], self.len.checked_sub(1)?);
-        let (top, last) = (entries[1], std::mem::replace(&mut entries[self.len], Entry::VACANT));
+        let entries = &mut self.entries[..];
+        let rest = self.len.checked_sub(1)?;
+        let top = entries[1];
+        let last = std::mem::replace(&mut entries[self.len], Entry::VACANT);
         self.len = rest;
         if rest > 0 {
             let hole = sink_hole(entries, rest);
@@ -132,13 +134,16 @@ mod tests {
 
     #[test]
     fn nodes_come_out_by_priority_and_both_ways_of_rising_agree() {
-        let (mut rng, mut heap, mut waiting) =
-            (fastrand::Rng::with_seed(1), Heap::default(), Vec::<(u32, f32)>::new());
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut heap = Heap::default();
+        let mut waiting = Vec::<(u32, f32)>::new();
         for node in 0..20_000 {
             // Few priorities, for many ties. The heap grows and empties by turns.
-            let (priority, is_growing) = (f32::from(rng.u8(..20)), node % 2000 < 900);
+            let priority = f32::from(rng.u8(..20));
+            let is_growing = node % 2000 < 900;
             if waiting.is_empty() || rng.u8(..10) < if is_growing { 7 } else { 2 } {
-                let (mut plain, place) = (heap.entries.clone(), heap.len + 1);
+                let mut plain = heap.entries.clone();
+                let place = heap.len + 1;
                 heap.push(node, priority);
                 waiting.push((node, priority));
                 plain.resize(heap.entries.len(), Entry::VACANT);

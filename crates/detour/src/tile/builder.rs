@@ -84,7 +84,8 @@ impl TileBuilder {
     /// Sets the vertices, in cells from the lowest corner of the bounds.
     #[must_use]
     pub fn with_vertices(mut self, vertices: impl IntoIterator<Item = [u16; 3]>) -> Self {
-        let (origin, cell) = (self.data.header.bounds.min, self.cell);
+        let origin = self.data.header.bounds.min;
+        let cell = self.cell;
         self.data.vertices =
             vertices.into_iter().map(|at| origin + Vec3::from(at.map(f32::from)) * cell).collect();
         self

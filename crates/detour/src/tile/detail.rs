@@ -42,7 +42,8 @@ impl DetailPoints {
     /// on its edge, which are within `slack` of that edge. This spares going through the triangles.
     #[inline]
     pub(crate) fn outline_height(&self, polygon: usize, on: &OnEdge, slack: f32) -> f32 {
-        let (point, along) = (on.point(), (on.end - on.start).xz());
+        let point = on.point();
+        let along = (on.end - on.start).xz();
         let limit = slack * along.length();
         let (mut before, mut after) = ((f32::NEG_INFINITY, point.y), (f32::INFINITY, point.y));
         for vertex in self.of(polygon) {
@@ -101,7 +102,9 @@ impl<'a> Detail<'a> {
 /// The arithmetic is Detour's, so that heights, and the path costs that follow from them, have its bits.
 #[inline]
 fn height_in_triangle(point: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    let (to_c, to_b, to_point) = (c - a, b - a, point - a);
+    let to_c = c - a;
+    let to_b = b - a;
+    let to_point = point - a;
     let whole = to_c.x * to_b.z - to_c.z * to_b.x;
     let sign = 1.0_f32.copysign(whole);
     let share_c = (to_b.z * to_point.x - to_b.x * to_point.z) * sign;

@@ -82,7 +82,8 @@ fn read<T: Clone>(
             )));
         }
     };
-    let (size, count) = (component.size() * components, accessor.count.0);
+    let size = component.size() * components;
+    let count = accessor.count.0;
     let decode = |bytes: &[u8]| decode(bytes, component);
     let mut values: Vec<T> = match accessor.buffer_view {
         Some(view) => {

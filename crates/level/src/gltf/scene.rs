@@ -189,8 +189,9 @@ fn instances(root: &Root, node: &Node) -> Result<Option<Instances>> {
         deserialize::from_value(value)
             .map_err(|_| damaged(format!("the {key} of some instances is not an accessor")))
     };
-    let (translations, rotations, scales) =
-        (attribute("TRANSLATION")?, attribute("ROTATION")?, attribute("SCALE")?);
+    let translations = attribute("TRANSLATION")?;
+    let rotations = attribute("ROTATION")?;
+    let scales = attribute("SCALE")?;
     let mut count = None;
     for index in [translations, rotations, scales].into_iter().flatten() {
         let length = get(root, index, "accessor")?.count.0;

@@ -73,7 +73,8 @@ impl CompactHeightfield {
     }
 
     fn erode_by_distance(&mut self, boundary: &[u8], radius: usize) {
-        let (threads, depth) = (self.threads(), self.grid.depth);
+        let threads = self.threads();
+        let depth = self.grid.depth;
         let bands = threads.map(threads.split(depth), |band| {
             // Every row crossed adds at least 2, so rows further off than the radius cannot matter.
             let rows = band.start.saturating_sub(radius)..depth.min(band.end + radius);
@@ -100,7 +101,8 @@ mod tests {
     fn small_radii_give_what_the_sweeps_do() {
         for seed in 0..60 {
             // Overlapping slabs at steps of their own, so that a way round a corner can end on another floor.
-            let (mut dice, mut vertices) = (fastrand::Rng::with_seed(seed), Vec::new());
+            let mut dice = fastrand::Rng::with_seed(seed);
+            let mut vertices = Vec::new();
             for _ in 0..40 {
                 let [x, y, z] = [12.0, 4.0, 12.0].map(|size| dice.f32() * size);
                 let corners = [[0.0, 0.0], [0.0, 6.0], [6.0, 0.0]];
@@ -112,7 +114,8 @@ mod tests {
                 Settings::default().with_agent_height(0.6).with_agent_radius_cells(radius as u32);
             let baker = Baker::new(Triangles::new(&vertices, &faces).unwrap(), &settings).unwrap();
             let mut quick = baker.rasterize([0, 0]).unwrap().compact().unwrap();
-            let (mut swept, before) = (quick.clone(), quick.areas.clone());
+            let mut swept = quick.clone();
+            let before = quick.areas.clone();
             quick.erode();
             swept.erode_by_distance(&swept.edge_of_ground(), radius);
             assert!(quick.areas == swept.areas && quick.areas != before, "seed {seed}");

@@ -46,8 +46,8 @@ impl Volume {
     #[doc(alias = "rcMarkCylinderArea")]
     pub fn cylinder(base: impl Into<[f32; 3]>, radius: f32, height: f32, area: u8) -> Result<Self> {
         let base = Vec3::from(base.into());
-        let (low, high) =
-            (base - Vec3::new(radius, 0.0, radius), base + Vec3::new(radius, height, radius));
+        let low = base - Vec3::new(radius, 0.0, radius);
+        let high = base + Vec3::new(radius, height, radius);
         Self::new(Footprint::Circle { center: base.xz(), radius }, low, high, area)
     }
 

@@ -33,11 +33,13 @@ impl CompactHeightfield {
         first: usize,
         distances: &mut [u16],
     ) {
-        let (back, ahead) = (behind.previous(), behind.next().next());
+        let back = behind.previous();
+        let ahead = behind.next().next();
         let [mut a, mut b, mut c, mut d] = [const { Vec::new() }; 4];
         let mut last_row = None;
         for z in rows {
-            let (row, spans) = (z..z + 1, self.row(z));
+            let row = z..z + 1;
+            let spans = self.row(z);
             if let Some(last) = last_row.replace(z) {
                 let known = Values { first, values: &*distances };
                 let straight = self.fetch(back, row.clone(), known, FAR, &mut a);
@@ -63,8 +65,9 @@ impl CompactHeightfield {
     /// The one step that waits for its own results, and so cannot use lanes.
     #[inline(always)]
     fn sweep_along_row(&self, z: usize, behind: Side, first: usize, distances: &mut [u16]) {
-        let (runs, row_end, forwards) =
-            (self.runs.get(behind, z..z + 1), self.row(z).end, behind == Side::NegativeX);
+        let runs = self.runs.get(behind, z..z + 1);
+        let row_end = self.row(z).end;
+        let forwards = behind == Side::NegativeX;
         for turn in 0..runs.len() {
             let place = if forwards { turn } else { runs.len() - 1 - turn };
             if runs[place].neighbor as usize == NOWHERE {

@@ -25,11 +25,14 @@ impl Heightfield {
     /// The tile has more than 2^31 walkable spans.
     #[doc(alias = "rcBuildCompactHeightfield")]
     pub fn compact(&self) -> Result<CompactHeightfield> {
-        let (threads, level, row_starts) =
-            (self.grid.threads(), Level::new(), self.walkable_row_starts()?);
+        let threads = self.grid.threads();
+        let level = Level::new();
+        let row_starts = self.walkable_row_starts()?;
         let total = row_starts[self.grid.depth] as usize;
-        let (mut xs, mut floors, mut areas, mut links) =
-            (vec![0; total], vec![0; total], vec![UNWALKABLE; total], vec![[0; 4]; total]);
+        let mut xs = vec![0; total];
+        let mut floors = vec![0; total];
+        let mut areas = vec![UNWALKABLE; total];
+        let mut links = vec![[0; 4]; total];
         let mut rest = (&mut xs[1..], &mut floors[1..], &mut areas[1..], &mut links[1..]);
         let share = |rows: Range<usize>| {
             let count = (row_starts[rows.end] - row_starts[rows.start]) as usize;
@@ -79,7 +82,8 @@ impl Heightfield {
         let settings = &self.grid.settings;
         let (height, climb) =
             (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
-        let (mut window, mut runs) = (Window::new(), Runs::new());
+        let mut window = Window::new();
+        let mut runs = Runs::new();
         let mut found: [Vec<i32>; 4] = Default::default();
         for next in band.rows.start.saturating_sub(1)..band.rows.end + 1 {
             let row = window.advance();
@@ -94,7 +98,8 @@ impl Heightfield {
             if next <= band.rows.start {
                 continue;
             }
-            let (z, count) = (next - 1, window.middle().len());
+            let z = next - 1;
+            let count = window.middle().len();
             for (side, found) in Side::ALL.into_iter().zip(&mut found) {
                 let first_neighbor = row_starts[z.saturating_add_signed(side.step().1 as isize)];
                 find_neighbors(simd, &window, side, first_neighbor as i32, climb, found);
@@ -129,11 +134,12 @@ fn find_neighbors<S: Simd>(
     climb: i32,
     found: &mut Vec<i32>,
 ) {
-    let (lane_numbers, mut cursor) = (i32x16::from_fn(simd, |lane| lane as i32), LANES);
+    let lane_numbers = i32x16::from_fn(simd, |lane| lane as i32);
+    let mut cursor = LANES;
     found.resize(window.middle().len().next_multiple_of(LANES) + 1, 0);
     for (group, output) in found[1..].chunks_exact_mut(LANES).enumerate() {
-        let (room @ (own, _), mut neighbors) =
-            (window.middle().standing_room(simd, (group + 1) * LANES), i32x16::splat(simd, 0));
+        let room @ (own, _) = window.middle().standing_room(simd, (group + 1) * LANES);
+        let mut neighbors = i32x16::splat(simd, 0);
         // The visits go downwards, so the lowest neighbor within reach wins.
         window.towards(side).visit_neighbors(
             simd,

@@ -129,7 +129,8 @@ impl CompactHeightfield {
         missing: T,
         buffer: &'a mut Vec<T>,
     ) -> Values<'a, T> {
-        let (spans, nothing) = (self.rows(rows.clone()), [missing; BLOCK]);
+        let spans = self.rows(rows.clone());
+        let nothing = [missing; BLOCK];
         if buffer.len() < spans.len() + BLOCK {
             buffer.resize(spans.len() + BLOCK, missing);
         }

@@ -83,7 +83,8 @@ impl Regions<'_> {
     }
 
     pub(crate) fn contours_within(&self, max_error: f32) -> Result<Contours> {
-        let (grid, threads) = (&self.field.grid, self.field.threads());
+        let grid = &self.field.grid;
+        let threads = self.field.threads();
         let limits = simplify::Limits {
             max_error,
             max_length: grid.settings.edge_max_length_cells(),

@@ -39,7 +39,8 @@ pub(super) fn kept_steps(steps: &[Step], limits: Limits) -> Vec<usize> {
 /// The corners where the neighbor changes, or else the two outermost.
 fn anchors(steps: &[Step]) -> Vec<usize> {
     let changes = |&place: &usize| {
-        let (step, next) = (steps[place], steps[after(steps, place)]);
+        let step = steps[place];
+        let next = steps[after(steps, place)];
         step.beyond != next.beyond || step.area_changes != next.area_changes
     };
     let has_neighbors = steps.iter().any(|step| step.beyond != NO_REGION);
@@ -101,7 +102,8 @@ fn furthest_step(steps: &[Step], from: usize, to: usize, max_error: f32) -> Opti
         return None;
     }
     let (start_point, end_point) = (steps[start].point.as_vec2(), steps[end].point.as_vec2());
-    let (mut furthest, mut greatest) = (None, max_error * max_error);
+    let mut furthest = None;
+    let mut greatest = max_error * max_error;
     while place != end {
         let distance =
             squared_distance_to_segment(steps[place].point.as_vec2(), start_point, end_point);

@@ -51,7 +51,8 @@ pub(super) fn outlines(
 ) -> Result<Outlines> {
     let field = regions.field;
     let mut outlines = Outlines { steps: Vec::new(), starts: vec![0] };
-    let (mut span, mut z) = (0, 0);
+    let mut span = 0;
+    let mut z = 0;
     while let Some(next) = next_nonzero(&untraced, span + 1) {
         span = next;
         while field.row(z).end <= span {
@@ -81,11 +82,15 @@ fn walk(
     untraced: &mut [u8],
     steps: &mut Vec<Step>,
 ) -> Result<()> {
-    let (field, label, area) = (regions.field, regions.labels[first], regions.field.areas[first]);
+    let field = regions.field;
+    let label = regions.labels[first];
+    let area = regions.field.areas[first];
     let first_side = Side::ALL[untraced[first].trailing_zeros() as usize];
-    let (mut span, mut side) = (first, first_side);
+    let mut span = first;
+    let mut side = first_side;
     for _ in 0..4 * field.len() {
-        let (neighbor, bit) = (field.neighbor(span, side), 1 << side as u8);
+        let neighbor = field.neighbor(span, side);
+        let bit = 1 << side as u8;
         let beyond = regions.labels[neighbor];
         if untraced[span] & bit != 0 {
             untraced[span] &= !bit;
@@ -117,7 +122,8 @@ impl Step {
     /// Detour would join the tiles there.
     pub(super) fn is_false_portal(self, regions: &Regions<'_>) -> bool {
         let field = regions.field;
-        let (grid, span) = (&field.grid, self.span as usize);
+        let grid = &field.grid;
+        let span = self.span as usize;
         let (across, down) = self.side.step();
         let x = i32::from(field.xs[span]);
         let z = self.point.z - i32::from(matches!(self.side, Side::NegativeX | Side::PositiveZ));
@@ -140,8 +146,11 @@ impl Step {
 
     /// Looks at the four spans around the corner. Few steps are kept, so this waits until they are.
     pub(super) fn corner(self, regions: &Regions<'_>) -> Corner {
-        let (field, span, turned) = (regions.field, self.span as usize, self.side.next());
-        let (across, along) = (field.neighbor(span, self.side), field.neighbor(span, turned));
+        let field = regions.field;
+        let span = self.span as usize;
+        let turned = self.side.next();
+        let across = field.neighbor(span, self.side);
+        let along = field.neighbor(span, turned);
         let diagonals = [field.neighbor(across, turned), field.neighbor(along, self.side)];
         let height = [span, across, along, diagonals[0], diagonals[1]]
             .into_iter()

@@ -142,7 +142,8 @@ impl Delaunay {
             });
         }
         let (start, end) = (self.points[usize::from(from)], self.points[usize::from(to)]);
-        let (mut search, mut remembering) = (self.searches[place], true);
+        let mut search = self.searches[place];
+        let mut remembering = true;
         for vertex in search.next..self.points.len() as u8 {
             let point = self.points[usize::from(vertex)];
             let distance = search.center.distance(point);
@@ -174,7 +175,9 @@ impl Delaunay {
         self.edges.iter().any(|edge| {
             let (a, b) =
                 (self.points[usize::from(edge.ends[0])], self.points[usize::from(edge.ends[1])]);
-            let (d_side, c_side, a_side) = (cross(a, b, d), cross(a, b, c), cross(c, d, a));
+            let d_side = cross(a, b, d);
+            let c_side = cross(a, b, c);
+            let a_side = cross(c, d, a);
             (d_side * c_side < 0.0) & (a_side * (a_side + c_side - d_side) < 0.0)
                 && !edge.ends.contains(&from)
                 && !edge.ends.contains(&to)
@@ -208,7 +211,8 @@ impl Delaunay {
 #[inline(always)]
 fn circle(a: Vec2, b: Vec2, c: Vec2) -> (Vec2, f32) {
     let (b, c) = (b - a, c - a);
-    let (b_squared, c_squared) = (b.length_squared(), c.length_squared());
+    let b_squared = b.length_squared();
+    let c_squared = c.length_squared();
     let center = Vec2::new(b_squared * c.y - c_squared * b.y, c_squared * b.x - b_squared * c.x)
         / (2.0 * b.perp_dot(c));
     (center + a, center.length())

@@ -1,5 +1,8 @@
 //! The height of the ground at any cell around one polygon.
 //!
+//! The detail mesh samples heights under a polygon. But a column may hold several floors, and the
+//! polygon's simplified outline overhangs its own ground, so a sample must be told which floor is meant.
+//!
 //! A cell in the polygon's region has that region's floor. Any other has the floor that a
 //! breadth-first flood from the region reaches first, which keeps stacked floors apart. A flood
 //! that reaches a cell in n steps depends only on the cells within n of it, so most questions are
@@ -18,6 +21,8 @@ use crate::{Regions, Side};
 
 /// No floor is at height 0.
 const UNSET: u16 = 0;
+/// How many cells round a question are flooded, in turn, before the whole patch is.
+const FLOOD_REACHES: [i32; 3] = [1, 3, 8];
 
 /// Floors for a rectangle of cells, counted from the tile's corner.
 #[derive(Default)]
@@ -110,8 +115,8 @@ impl Patch {
             }
             for index in std::mem::replace(&mut next, end)..end {
                 let (place, span) = self.queue[index];
-                let ([left, after, right, before], stride) =
-                    (regions.field.neighbors(span as usize), self.stride() as u32);
+                let [left, after, right, before] = regions.field.neighbors(span as usize);
+                let stride = self.stride() as u32;
                 self.reach(regions, place - 1, left);
                 self.reach(regions, place + stride, after);
                 self.reach(regions, place + 1, right);
@@ -146,7 +151,8 @@ pub(super) struct Heights<'a> {
 impl<'a> Heights<'a> {
     pub(super) fn new(regions: &'a Regions<'a>) -> Self {
         let settings = &regions.field.grid.settings;
-        let (cells_per_unit, cell_height) = (1.0 / settings.cell_size(), settings.cell_height());
+        let cells_per_unit = 1.0 / settings.cell_size();
+        let cell_height = settings.cell_height();
         Self {
             regions,
             cells_per_unit,
@@ -162,7 +168,8 @@ impl<'a> Heights<'a> {
 
     pub(super) fn begin_polygon(&mut self, corners: impl Iterator<Item = Vertex>, label: Label) {
         (self.corners, self.label, self.patch_is_whole) = (corners.collect(), label, false);
-        let (first, grid) = (self.corners[0].point, &self.regions.field.grid);
+        let first = self.corners[0].point;
+        let grid = &self.regions.field.grid;
         let Bounds { low, high } = self
             .corners
             .iter()
@@ -197,7 +204,7 @@ impl<'a> Heights<'a> {
         {
             return Some(regions.field.floors[span]);
         }
-        [1, 3, 8].into_iter().find_map(|reach| {
+        FLOOD_REACHES.into_iter().find_map(|reach| {
             let around = |at: i32, cells: &Range<i32>| {
                 (at - reach).max(cells.start)..(at + reach + 1).min(cells.end)
             };
@@ -230,7 +237,8 @@ impl<'a> Heights<'a> {
     fn walk_to_middle(&mut self) -> Option<(u32, u32)> {
         const AROUND: [(i32, i32); 9] =
             [(0, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)];
-        let (regions, count) = (self.regions, self.corners.len() as i32);
+        let regions = self.regions;
+        let count = self.corners.len() as i32;
         let near_corners = self.corners.iter().flat_map(|corner| {
             AROUND.map(|(x, z)| {
                 (Point { x: corner.point.x + x, z: corner.point.z + z }, corner.height)
@@ -246,8 +254,8 @@ impl<'a> Heights<'a> {
             .corners
             .iter()
             .fold((0, 0), |(x, z), corner| (x + corner.point.x, z + corner.point.z));
-        let (middle, mut last) =
-            (Point { x: sum.0 / count, z: sum.1 / count }, (self.patch.place(cell), span as u32));
+        let middle = Point { x: sum.0 / count, z: sum.1 / count };
+        let mut last = (self.patch.place(cell), span as u32);
         self.patch.queue.push(last);
         while let Some((place, span)) = self.patch.queue.pop() {
             last = (place, span);
@@ -260,7 +268,8 @@ impl<'a> Heights<'a> {
                 _ => Side::NegativeX,
             };
             let mut sides = Side::ALL;
-            sides.swap(towards as usize, 3);
+            // The last one is taken from the stack first.
+            sides.swap(towards as usize, Side::ALL.len() - 1);
             sides.into_iter().for_each(|side| {
                 self.patch.reach(
                     regions,

@@ -52,8 +52,10 @@ pub(super) fn follow_edges(
 
 /// Appends the points between the first and the last that a line within `max_error` needs.
 fn keep_bends(points: &[Vec3], max_error: f32, kept: &mut Vec<Vec3>) {
-    let (from, along) = (points[0], points[points.len() - 1] - points[0]);
-    let (mut furthest, mut greatest) = (None, max_error * max_error);
+    let from = points[0];
+    let along = points[points.len() - 1] - points[0];
+    let mut furthest = None;
+    let mut greatest = max_error * max_error;
     for (place, &point) in points[..points.len() - 1].iter().enumerate().skip(1) {
         let distance =
             (from + along * share_along(along.dot(point - from), along.length_squared()) - point)
@@ -92,7 +94,8 @@ pub(super) fn triangulate(
     triangles.clear();
     triangles.push([hull[tip], hull[left], hull[right]]);
     while next(left) != right {
-        let (new_left, new_right) = (next(left), previous(right));
+        let new_left = next(left);
+        let new_right = previous(right);
         let go_left = length(left, new_left) + length(new_left, right)
             < length(right, new_right) + length(left, new_right);
         triangles.push([hull[left], hull[if go_left { new_left } else { new_right }], hull[right]]);

@@ -185,7 +185,8 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn new(mesh: &'a PolyMesh, regions: &'a Regions<'a>, spikes: Spikes) -> Self {
         let settings = &mesh.grid.settings;
-        let (cell_size, cell_height) = (settings.cell_size(), settings.cell_height());
+        let cell_size = settings.cell_size();
+        let cell_height = settings.cell_height();
         let spacing = if settings.detail_distance() < 0.9 {
             0.0
         } else {

@@ -68,10 +68,8 @@ impl Samples {
         let (low, high) = corners.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &corner| {
             (low.min(corner), high.max(corner))
         });
-        let (first, end) = (
-            (low.xz() / sampling.spacing).as_ivec2(),
-            (high.xz() / sampling.spacing).ceil().as_ivec2(),
-        );
+        let first = (low.xz() / sampling.spacing).as_ivec2();
+        let end = (high.xz() / sampling.spacing).ceil().as_ivec2();
         for z in first.y..end.y {
             for x in first.x..end.x {
                 let point = Vec2::new(x as f32, z as f32) * sampling.spacing;
@@ -139,17 +137,21 @@ impl Samples {
     /// Records the vertical distance to the triangle of each sample over it.
     #[inline(always)]
     fn measure<S: Simd>(&mut self, simd: S, [a, b, c]: [Vec3; 3]) -> Range<usize> {
-        let (to_c, to_b, start) = (c - a, b - a, self.hits.len());
-        let (cc, cb, bb) =
-            (to_c.xz().length_squared(), to_c.xz().dot(to_b.xz()), to_b.xz().length_squared());
+        let to_c = c - a;
+        let to_b = b - a;
+        let start = self.hits.len();
+        let cc = to_c.xz().length_squared();
+        let cb = to_c.xz().dot(to_b.xz());
+        let bb = to_b.xz().length_squared();
         let scale = 1.0 / (cc * bb - cb * cb);
         for first in (0..self.count).step_by(S::f32s::LEN) {
             let lanes = first..first + S::f32s::LEN;
             let x = S::f32s::from_slice(simd, &self.xs[lanes.clone()]) - a.x;
             let z = S::f32s::from_slice(simd, &self.zs[lanes.clone()]) - a.z;
-            let (along_c, along_b) = (x * to_c.x + z * to_c.z, x * to_b.x + z * to_b.z);
-            let (u, v) =
-                ((along_c * bb - along_b * cb) * scale, (along_b * cc - along_c * cb) * scale);
+            let along_c = x * to_c.x + z * to_c.z;
+            let along_b = x * to_b.x + z * to_b.z;
+            let u = (along_c * bb - along_b * cb) * scale;
+            let v = (along_b * cc - along_c * cb) * scale;
             let over =
                 (u.simd_ge(-SLACK) & v.simd_ge(-SLACK) & (u + v).simd_le(1.0 + SLACK)).to_bitmask();
             if over != 0 {

@@ -7,9 +7,8 @@
 //! there is ground near the polygon's own height, which the polygon stands on, and from which the
 //! sample's floor cannot be walked to in a few cells.
 
-use std::collections::BTreeSet;
-
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use crate::compact::NOWHERE;
 use crate::lattice::{Point, edges};
@@ -19,13 +18,15 @@ use crate::{Regions, Side};
 
 /// A span, and its cell counted from the tile's corner.
 type Placed = (usize, Point);
+/// The cell of each span that a walk has reached.
+type Reached = FxHashMap<usize, Point>;
 
 /// Everything here is in cells.
 pub(super) struct Polygon<'a> {
     regions: &'a Regions<'a>,
     corners: &'a [Vertex],
     /// The spans that can be walked to from the corners without leaving it, once they are needed.
-    ground: Option<BTreeSet<Placed>>,
+    ground: Option<Reached>,
 }
 
 impl<'a> Polygon<'a> {
@@ -57,15 +58,16 @@ impl<'a> Polygon<'a> {
             return None;
         }
         let ground = self.ground.take().unwrap_or_else(|| self.find_ground());
-        better.retain(|span| ground.contains(span));
+        better.retain(|(span, _)| ground.contains_key(span));
         self.ground = Some(ground);
         let best = better.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
         let around = self.flood([best], is_near);
-        let floor = |&(span, _): &Placed| field.floors[span];
-        if around.iter().any(|span| f32::from(floor(span)) == vertex.y.round()) {
+        if around.keys().any(|&span| f32::from(field.floors[span]) == vertex.y.round()) {
             return None;
         }
-        around.iter().min_by_key(|(_, other)| other.squared_distance(cell)).map(floor)
+        let nearest =
+            around.iter().map(|(&span, other)| (other.squared_distance(cell), span)).min();
+        nearest.map(|(_, span)| field.floors[span])
     }
 
     /// The height of the fan of its corners.
@@ -124,7 +126,9 @@ impl<'a> Polygon<'a> {
         }
         let overhang = self.regions.field.grid.settings.edge_max_error() + 1.0;
         let reached = self.flood(self.spans_under(first), |cell| self.comes_within(overhang, cell));
-        self.corners.iter().all(|&corner| self.spans_under(corner).any(|it| reached.contains(&it)))
+        self.corners
+            .iter()
+            .all(|&corner| self.spans_under(corner).any(|(span, _)| reached.contains_key(&span)))
     }
 
     fn climb(&self) -> u32 {
@@ -149,7 +153,7 @@ impl<'a> Polygon<'a> {
     }
 
     #[cold]
-    fn find_ground(&self) -> BTreeSet<Placed> {
+    fn find_ground(&self) -> Reached {
         let at_corners = self.corners.iter().flat_map(|&corner| self.spans_under(corner));
         self.flood(at_corners, |cell| self.comes_within(0.5, cell))
     }
@@ -158,14 +162,15 @@ impl<'a> Polygon<'a> {
         &self,
         starts: impl IntoIterator<Item = Placed>,
         allows: impl Fn(Point) -> bool,
-    ) -> BTreeSet<Placed> {
+    ) -> Reached {
         let mut pending = Vec::from_iter(starts);
-        let mut reached = BTreeSet::from_iter(pending.iter().copied());
+        let mut reached = Reached::from_iter(pending.iter().copied());
         while let Some((span, cell)) = pending.pop() {
             for side in Side::ALL {
                 let next = self.regions.field.neighbor(span, side);
                 let beside = Point { x: cell.x + side.step().0, z: cell.z + side.step().1 };
-                if next != NOWHERE && allows(beside) && reached.insert((next, beside)) {
+                if next != NOWHERE && !reached.contains_key(&next) && allows(beside) {
+                    reached.insert(next, beside);
                     pending.push((next, beside));
                 }
             }

@@ -24,8 +24,8 @@ pub(super) fn neighbors(
             polygon.edges().enumerate().map(move |(place, edge)| (face, place, edge))
         })
     };
-    let (mut newest, mut rising) =
-        (vec![None; vertices.len()], Vec::with_capacity(faces.len() * 3));
+    let mut newest = vec![None; vertices.len()];
+    let mut rising = Vec::with_capacity(faces.len() * 3);
     for (face, place, (from, to)) in all_edges().filter(|&(_, _, (from, to))| from < to) {
         let older = newest[from as usize].replace(rising.len());
         rising.push(Rising { to, face, place, twin: (face, 0), older });

@@ -77,7 +77,8 @@ impl Clipper {
     fn review(&mut self, corner: usize) {
         self.nodes[corner].version += 1;
         if self.is_ear(corner, Strictness::Strict) {
-            let (node, end) = (self.nodes[corner], self.ear(corner)[2]);
+            let node = self.nodes[corner];
+            let end = self.ear(corner)[2];
             self.ears.push(Reverse((
                 node.point.squared_distance(self.nodes[end].point),
                 corner as u32,

@@ -134,8 +134,8 @@ impl Merger {
                 face.len += 1;
             }
         }
-        let (partners, place) =
-            (std::mem::take(&mut self.pieces[gone].partners), self.pieces[gone].place);
+        let partners = std::mem::take(&mut self.pieces[gone].partners);
+        let place = self.pieces[gone].place;
         (self.pieces[kept].face, self.pieces[gone].merged_into) = (face, kept);
         self.pieces[kept].partners.extend(partners);
         self.order.swap_remove(place);

@@ -140,17 +140,20 @@ impl Contours {
     /// [`ErrorKind::TileTooComplex`](crate::ErrorKind::TileTooComplex) above 65,534 vertices or 32,767 polygons.
     #[doc(alias = "rcBuildPolyMesh")]
     pub fn poly_mesh(&self) -> Result<PolyMesh> {
-        let (grid, threads) = (&self.grid, self.grid.threads());
+        let grid = &self.grid;
+        let threads = self.grid.threads();
         let max_corners = grid.settings.verts_per_poly() as usize;
         let welded = weld::weld(&self.contours);
         if welded.vertices.len() > MAX_VERTICES {
             return Err(Error::too_complex("vertices", MAX_VERTICES, grid.side()));
         }
         let parts = threads.map(threads.split(self.contours.len()), |part| {
-            let (mut faces, mut clipper, mut merger) =
-                (Vec::new(), ears::Clipper::default(), merge::Merger::default());
+            let mut faces = Vec::new();
+            let mut clipper = ears::Clipper::default();
+            let mut merger = merge::Merger::default();
             for index in part {
-                let (contour, numbers) = (&self.contours[index], welded.numbers(index));
+                let contour = &self.contours[index];
+                let numbers = welded.numbers(index);
                 let triangles =
                     clipper.triangulate(contour.corners.iter().map(|corner| corner.point))?;
                 let triangles = triangles.iter().map(|triangle| {
@@ -169,7 +172,8 @@ impl Contours {
             .collect::<Option<Vec<_>>>()
             .ok_or_else(|| Error::unsound("an outline crosses itself"))?;
 
-        let (mut vertices, mut faces) = (welded.vertices, faces.concat());
+        let mut vertices = welded.vertices;
+        let mut faces = faces.concat();
         straighten::remove_vertices(&welded.removable, &mut vertices, &mut faces, max_corners);
         if !faces.iter().all(|face| face.is_sound(&vertices)) {
             return Err(Error::unsound("an outline folds over itself"));

@@ -22,8 +22,9 @@ pub(super) fn remove_vertices(
     faces: &mut Vec<Face>,
     max_corners: usize,
 ) {
-    let (mut clipper, mut merger, mut removed) =
-        (Clipper::default(), Merger::default(), Vec::new());
+    let mut clipper = Clipper::default();
+    let mut merger = Merger::default();
+    let mut removed = Vec::new();
     for vertex in
         (0..).zip(removable).filter_map(|(vertex, &removable)| removable.then_some(vertex))
     {
@@ -59,7 +60,8 @@ pub(super) fn remove_vertices(
 
 /// The polygons at the vertex must be one fan, with enough edges left over to close the gap.
 fn can_remove(vertex: u32, faces: &[Face]) -> bool {
-    let (mut edges_left, mut spokes) = (0, Vec::new());
+    let mut edges_left = 0;
+    let mut spokes = Vec::new();
     for face in faces.iter().filter(|face| face.corners().contains(&vertex)) {
         edges_left +=
             face.corners().iter().filter(|&&corner| corner != vertex).count() as isize - 1;
@@ -76,7 +78,8 @@ fn can_remove(vertex: u32, faces: &[Face]) -> bool {
 
 /// Takes out the polygons at `vertex`, and returns their edges that do not touch it.
 fn take_faces(vertex: u32, faces: &mut Vec<Face>) -> Vec<[RimCorner; 2]> {
-    let (mut rim_edges, mut place) = (Vec::new(), 0);
+    let mut rim_edges = Vec::new();
+    let mut place = 0;
     while place < faces.len() {
         if !faces[place].corners().contains(&vertex) {
             place += 1;
@@ -95,7 +98,8 @@ fn take_faces(vertex: u32, faces: &mut Vec<Face>) -> Vec<[RimCorner; 2]> {
 fn chain(mut loose: Vec<[RimCorner; 2]>) -> Option<VecDeque<RimCorner>> {
     let mut rim = VecDeque::from([loose.first()?[0]]);
     while !loose.is_empty() {
-        let (before, mut place) = (loose.len(), 0);
+        let before = loose.len();
+        let mut place = 0;
         while let Some(&[from, to]) = loose.get(place) {
             if rim[0].vertex == to.vertex {
                 rim.push_front(from);

@@ -31,8 +31,8 @@ pub(super) fn weld(contours: &[Contour]) -> Welded {
         starts: vec![0],
     };
     // Each bucket's vertices are chained newest first, and the newest that fits wins.
-    let (mut newest, mut older) =
-        (vec![NONE; corners.next_power_of_two()], Vec::with_capacity(corners));
+    let mut newest = vec![NONE; corners.next_power_of_two()];
+    let mut older = Vec::with_capacity(corners);
     for contour in contours {
         for corner in &contour.corners {
             let key = (corner.point.x as u64) << 16 | corner.point.z as u64;

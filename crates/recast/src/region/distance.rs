@@ -27,7 +27,8 @@ impl CompactHeightfield {
     /// Measures the distances that the watershed partition follows.
     #[doc(alias = "rcBuildDistanceField")]
     pub fn distance_field(&self) -> DistanceField<'_> {
-        let (mut sharp, level) = (vec![0; self.len()], Level::new());
+        let mut sharp = vec![0; self.len()];
+        let level = Level::new();
         self.chamfer(
             0..self.grid.depth,
             &self.differing_sides(&self.areas, u8::MAX, |_| true, 0),
@@ -50,10 +51,8 @@ impl CompactHeightfield {
         scratch: &mut Smoothing,
         output: &mut [u16],
     ) {
-        let (own, wider) = (
-            &sharp[self.rows(rows.clone())],
-            rows.start.saturating_sub(1)..self.grid.depth.min(rows.end + 1),
-        );
+        let own = &sharp[self.rows(rows.clone())];
+        let wider = rows.start.saturating_sub(1)..self.grid.depth.min(rows.end + 1);
         scratch.sums.clear();
         scratch.sums.extend(own.iter().map(|&distance| u32::from(distance)));
         for side in Side::ALL {

@@ -18,14 +18,18 @@ struct Region {
 }
 
 pub(super) fn join(mut regions: Regions<'_>) -> Regions<'_> {
-    let (found, stacked) = (survey(&regions), stacked_regions(&regions));
+    let found = survey(&regions);
+    let stacked = stacked_regions(&regions);
     let least = regions.field.grid.settings.region_min_cells() as usize;
     // A layer goes by the label of its first region.
     let (mut layer_of, mut barred_from) =
         (vec![NO_REGION; found.len()], vec![NO_REGION; found.len()]);
-    let (mut kept, mut queue) = (vec![false; found.len()], VecDeque::new());
+    let mut kept = vec![false; found.len()];
+    let mut queue = VecDeque::new();
     for first in 1..found.len() {
-        let (layer, mut spans, mut reaches_border) = (first as Label, 0, false);
+        let layer = first as Label;
+        let mut spans = 0;
+        let mut reaches_border = false;
         let mut take = |region: usize, queue: &mut VecDeque<usize>| {
             if layer_of[region] == NO_REGION
                 && barred_from[region] != layer
@@ -59,13 +63,15 @@ pub(super) fn join(mut regions: Regions<'_>) -> Regions<'_> {
 /// or are the only way across.
 fn keep_small_layers_that_matter(found: &[Region], least: usize, storey: u32, kept: &mut [bool]) {
     // Connected regions that are all kept, or all small, go by their first label.
-    let (mut piece_of, mut small_pieces) = (vec![0; found.len()], Vec::new());
+    let mut piece_of = vec![0; found.len()];
+    let mut small_pieces = Vec::new();
     for first in 1..found.len() {
         if piece_of[first] != 0 {
             continue;
         }
         piece_of[first] = first;
-        let (mut piece, mut next) = (vec![first], 0);
+        let mut piece = vec![first];
+        let mut next = 0;
         while let Some(&region) = piece.get(next) {
             for neighbor in found[region].neighbors.iter().map(|&label| usize::from(label)) {
                 if piece_of[neighbor] == 0 && kept[neighbor] == kept[first] {
@@ -109,7 +115,8 @@ fn survey(regions: &Regions<'_>) -> Vec<Region> {
     let mut found = vec![Region::default(); regions.count + 1];
     for (span, &label) in regions.labels.iter().enumerate().filter(|&(_, &label)| is_region(label))
     {
-        let (region, floor) = (&mut found[usize::from(label)], regions.field.floors[span]);
+        let region = &mut found[usize::from(label)];
+        let floor = regions.field.floors[span];
         region.floors = Some(
             region.floors.map_or((floor, floor), |(low, high)| (low.min(floor), high.max(floor))),
         );

@@ -41,7 +41,8 @@ pub(super) fn tidy(mut regions: Regions<'_>, merging: bool) -> Regions<'_> {
 impl Graph {
     fn new(labelled: &Regions<'_>) -> Self {
         let mut regions = vec![Region::default(); labelled.count + 1];
-        let (mut first_spans, mut span) = (vec![0; regions.len()], 0);
+        let mut first_spans = vec![0; regions.len()];
+        let mut span = 0;
         for run in labelled.labels.chunk_by(|a, b| a == b) {
             if is_region(run[0]) {
                 let label = usize::from(run[0]);
@@ -80,14 +81,17 @@ impl Graph {
     }
 
     fn drop_small_islands(&mut self, least: usize) {
-        let (mut seen, mut island) = (vec![false; self.regions.len()], Vec::new());
+        let mut seen = vec![false; self.regions.len()];
+        let mut island = Vec::new();
         for first in self.labels() {
             if std::mem::replace(&mut seen[usize::from(first)], true) {
                 continue;
             }
             island.clear();
             island.push(first);
-            let (mut spans, mut reaches_border, mut next) = (0, false, 0);
+            let mut spans = 0;
+            let mut reaches_border = false;
+            let mut next = 0;
             while let Some(&label) = island.get(next) {
                 spans += self.get(label).spans;
                 for &other in &self.get(label).ring {
@@ -182,14 +186,17 @@ fn drop_repeats(ring: &mut Ring) {
 
 /// Walks round a region from its first span, with the outside on one hand.
 fn walk_ring(regions: &Regions<'_>, first: usize) -> Ring {
-    let (field, own) = (regions.field, regions.labels[first]);
+    let field = regions.field;
+    let own = regions.labels[first];
     let mut ring = Ring::new();
     let Some(first_side) =
         Side::ALL.into_iter().find(|&side| regions.labels[field.neighbor(first, side)] != own)
     else {
         return ring;
     };
-    let (mut span, mut side, mut last) = (first, first_side, own);
+    let mut span = first;
+    let mut side = first_side;
+    let mut last = own;
     // Links that lead one way only can keep a walk from ever coming back.
     for _ in 0..4 * field.len() {
         let neighbor = field.neighbor(span, side);

@@ -5,14 +5,16 @@ use crate::Regions;
 
 /// For each label, the regions that share a column with it: itself too, if it overlaps itself.
 pub(super) fn stacked_regions(regions: &Regions<'_>) -> Vec<Vec<Label>> {
-    let (field, labels) = (regions.field, &regions.labels[..]);
+    let field = regions.field;
+    let labels = &regions.labels[..];
     let threads = field.threads();
     let bands = threads.map(threads.split(field.grid.depth), |band| {
         let mut pairs = Vec::new();
         // The same pairs come column after column; a small table of recent ones drops most repeats.
         let mut recent = [0u32; 1024];
         for z in band {
-            let (xs, labels) = (&field.xs[field.row(z)], &labels[field.row(z)]);
+            let xs = &field.xs[field.row(z)];
+            let labels = &labels[field.row(z)];
             for upper in 1..xs.len() {
                 if xs[upper] != xs[upper - 1] || !is_region(labels[upper]) {
                     continue;

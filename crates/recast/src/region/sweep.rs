@@ -16,13 +16,17 @@ enum Behind {
 /// Labels the field row by row. The regions have neither holes nor overlaps, but can have slits:
 /// walls of no width between two rows. `without_slits` starts a new region at each.
 pub(super) fn sweep(field: &CompactHeightfield, without_slits: bool) -> Result<Regions<'_>> {
-    let (grid, mut labels) = (&field.grid, vec![NO_REGION; field.len()]);
+    let grid = &field.grid;
+    let mut labels = vec![NO_REGION; field.len()];
     field.each_border_span(|span, label| labels[span] = label);
-    let (mut runs, mut run_of, mut run_labels) = (Vec::new(), Vec::new(), Vec::new());
+    let mut runs = Vec::new();
+    let mut run_of = Vec::new();
+    let mut run_labels = Vec::new();
     // For each region, its contacts with the present row.
     let mut all_contacts = vec![0u32];
     // The columns of each run, and of each region's last run.
-    let (mut run_columns, mut last_columns) = (Vec::<Range<u32>>::new(), vec![Range::default()]);
+    let mut run_columns = Vec::<Range<u32>>::new();
+    let mut last_columns = vec![Range::default()];
     for z in grid.border..grid.depth - grid.border {
         let spans = field.seek(grid.border, z)..field.seek(grid.width - grid.border, z);
         runs.clear();

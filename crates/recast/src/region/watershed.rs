@@ -25,8 +25,9 @@ impl<'a> DistanceField<'a> {
     /// The tile needs more than 65,531 regions.
     #[doc(alias = "rcBuildRegions")]
     pub fn watershed(&self) -> Result<Regions<'a>> {
-        let (levels, mut basins, mut waiting) =
-            (spans_by_level(self), Basins::new(self), Vec::new());
+        let levels = spans_by_level(self);
+        let mut basins = Basins::new(self);
+        let mut waiting = Vec::new();
         for (turn, (level, spans)) in levels.into_iter().enumerate().rev().enumerate() {
             let left_over = std::mem::replace(&mut waiting, spans);
             waiting.extend(left_over);
@@ -48,7 +49,9 @@ impl<'a> DistanceField<'a> {
 fn spans_by_level(distances: &DistanceField<'_>) -> Vec<Vec<u32>> {
     let count = usize::from(distances.greatest).div_ceil(2);
     // Spans that need no region go to one more level, which is dropped.
-    let (field, spare, highest) = (distances.field, count as u16, count.saturating_sub(1) as u16);
+    let field = distances.field;
+    let spare = count as u16;
+    let highest = count.saturating_sub(1) as u16;
     let level_of = |(&distance, &area): (&u16, &u8)| {
         if area != UNWALKABLE { (distance / 2).min(highest) } else { spare }
     };
@@ -56,7 +59,9 @@ fn spans_by_level(distances: &DistanceField<'_>) -> Vec<Vec<u32>> {
     field.each_border_span(|span, _| levels[span] = spare);
     let threads = field.threads();
     let parts = threads.map(threads.shares(levels.len()), |part| {
-        let (first, levels, mut sizes) = (part.start as u32, &levels[part], vec![0; count + 1]);
+        let first = part.start as u32;
+        let levels = &levels[part];
+        let mut sizes = vec![0; count + 1];
         levels.iter().for_each(|&level| sizes[usize::from(level)] += 1);
         let mut spans: Vec<Vec<u32>> = sizes.into_iter().map(Vec::with_capacity).collect();
         (first..).zip(levels).for_each(|(span, &level)| spans[usize::from(level)].push(span));
@@ -127,7 +132,9 @@ impl<'a> Basins<'a> {
                     .map(|(&span, links)| self.best_offer::<CHECK_AREAS>(span as usize, links)),
             );
         }
-        let (claims, spans, mut kept) = (&mut self.claims[..], &mut waiting[..], 0);
+        let claims = &mut self.claims[..];
+        let spans = &mut waiting[..];
+        let mut kept = 0;
         for (place, &offer) in (0..spans.len()).zip(&offers) {
             let span = spans[place];
             claims[span as usize] = offer;
@@ -201,7 +208,8 @@ impl<'a> Basins<'a> {
 
     /// Claims the spans at `least` distance or more around `seed`, short of other regions.
     fn flood(&mut self, seed: u32, label: Label, least: u16) {
-        let (claim, area) = (!(STEP - 1) | Claim::from(label), self.field.areas[seed as usize]);
+        let claim = !(STEP - 1) | Claim::from(label);
+        let area = self.field.areas[seed as usize];
         self.claims[seed as usize] = claim;
         self.stack.push(seed);
         while let Some(span) = self.stack.pop() {
@@ -225,12 +233,13 @@ impl<'a> Basins<'a> {
     /// counts only across a corner.
     #[inline(always)]
     fn touches_another(&self, span: usize, own: Label) -> bool {
-        let (field, mut touches) = (self.field, false);
+        let field = self.field;
+        let mut touches = false;
         let alike = |other: usize| field.areas[other] == field.areas[span];
         let foreign = |label: Label| (label != NO_REGION) & (label != own);
         for (side, neighbor) in Side::ALL.into_iter().zip(field.neighbors(span)) {
-            let (label, corner) =
-                (self.claims[neighbor] as Label, field.neighbor(neighbor, side.next()));
+            let label = self.claims[neighbor] as Label;
+            let corner = field.neighbor(neighbor, side.next());
             touches |= alike(neighbor)
                 & !is_border(label)
                 & (foreign(label) | (alike(corner) & foreign(self.claims[corner] as Label)));

@@ -117,7 +117,8 @@ impl Layout {
     /// # Errors
     /// There is no such tile.
     pub fn grid(&self, tile: [u32; 2]) -> Result<Grid> {
-        let ([x, z], [across, down]) = (tile, self.tile_counts());
+        let [x, z] = tile;
+        let [across, down] = self.tile_counts();
         if x >= across || z >= down {
             return Err(Error::invalid_argument(format!(
                 "there is no tile ({x}, {z}): the level has {across} by {down}, counted from 0"
@@ -185,7 +186,8 @@ impl Layout {
         // One spare cell covers the rounding of the tiles' bounds.
         let margin = f64::from(self.border() + 1) * f64::from(self.settings.cell_size());
         let per_unit = self.tile_size().map(|size| 1.0 / f64::from(size));
-        let (origin, counts) = ([self.low.x, self.low.z].map(f64::from), self.tile_counts());
+        let origin = [self.low.x, self.low.z].map(f64::from);
+        let counts = self.tile_counts();
         move |low, high| {
             let along = |axis: usize, low: f32, high: f32| {
                 let first = (f64::from(low) - margin - origin[axis]) * per_unit[axis];
@@ -253,12 +255,15 @@ impl Layout {
     }
 
     fn check_height(&self) -> Result<()> {
-        let (height, cell_height) = (self.high.y - self.low.y, self.settings.cell_height());
+        let height = self.high.y - self.low.y;
+        let cell_height = self.settings.cell_height();
         let cells = (height * (1.0 / cell_height)).ceil();
         if cells <= MAX_CELL as f32 {
             return Ok(());
         }
-        let (bottom, top, enough) = (self.low.y, self.high.y, height / 65_000.0);
+        let bottom = self.low.y;
+        let top = self.high.y;
+        let enough = height / 65_000.0;
         let message = format!(
             "the level is {cells} cells high, from {bottom} to {top}, and the limit is {MAX_CELL}; \
              remove stray geometry far above or below, or raise the cell height from {cell_height} to {enough}"

@@ -16,7 +16,8 @@ impl Heightfield {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![VERSION];
         bytes.extend(self.rows.iter().flat_map(|row| (row.len() as u32).to_le_bytes()));
-        let (start, count) = (bytes.len(), self.rows.iter().map(<[Span]>::len).sum::<usize>());
+        let start = bytes.len();
+        let count = self.rows.iter().map(<[Span]>::len).sum::<usize>();
         bytes.resize(start + count * PLANES, 0);
         let mut index = start;
         for row in self.rows.iter() {
@@ -78,12 +79,14 @@ fn read_rows(bytes: &[u8], grid: &Grid) -> Option<Rows> {
     let differences: Vec<Span> = fields
         .map(|(((x, top), bottom), &area)| Span { x, bottom, top, area: area.into() })
         .collect();
-    let (mut rest, mut sound) = (&differences[..], true);
+    let mut rest = &differences[..];
+    let mut sound = true;
     for count in counts {
         let mut previous = Span::default();
         block.spans.extend(rest.split_off(..count)?.iter().map(
             |&Span { x: step, bottom: thickness, top: rise, area }| {
-                let (x, top) = (previous.x.saturating_add(step), previous.top.wrapping_add(rise));
+                let x = previous.x.saturating_add(step);
+                let top = previous.top.wrapping_add(rise);
                 let span = Span { x, bottom: top.wrapping_sub(thickness), top, area };
                 let is_apart = (previous.top == 0) | (step > 0) | (span.bottom > previous.top);
                 sound &= is_apart & (span.bottom < top) & (area <= WALKABLE.into());

@@ -46,8 +46,9 @@ impl<S: Simd> Heights<S> {
     /// The bottom in the low 16 bits and the top in the high ones, or 0 for no span.
     #[inline(always)]
     fn quantize(self, simd: S, lines: &Lines) -> S::i32s {
-        let (low, high, height) =
-            (self.low - lines.low.y, self.high - lines.low.y, lines.high.y - lines.low.y);
+        let low = self.low - lines.low.y;
+        let high = self.high - lines.low.y;
+        let height = lines.high.y - lines.low.y;
         let solid = self.count.simd_ge(3) & high.simd_ge(0.0) & low.simd_le(height);
         // Heights are not negative here, so truncation is floor.
         let bottom = (low.max(0.0) * lines.heights_per_unit).min(65_534.0).to_int::<S::i32s>();
@@ -69,7 +70,8 @@ impl<S: Simd> Edge<S> {
         let share = before / (before - after);
         let x = self.from_x + (self.to_x - self.from_x) * share;
         let y = self.from_y + (self.to_y - self.from_y) * share;
-        let (leaves, returns) = (from_near & !to_near, to_near & !from_near);
+        let leaves = from_near & !to_near;
+        let returns = to_near & !from_near;
         crossings.include(leaves | returns, y);
         (self.from_x, self.from_y) = (leaves.select(x, self.from_x), leaves.select(y, self.from_y));
         (self.to_x, self.to_y) = (returns.select(x, self.to_x), returns.select(y, self.to_y));
@@ -117,13 +119,16 @@ pub(super) fn cut_into_cells<S: Simd>(
     for edge in &edges[1..] {
         (left, right) = (left.min(edge.to_x), right.max(edge.to_x));
     }
-    let (ends, axis, last_column) = ([left, right], lines.x, (lines.x.count - 1) as f32);
+    let ends = [left, right];
+    let axis = lines.x;
+    let last_column = (lines.x.count - 1) as f32;
     let (left, right) =
         ((left - axis.origin) * axis.cells_per_unit, (right - axis.origin) * axis.cells_per_unit);
     let inside = edges[0].has_corner & right.simd_gt(-1.0) & left.simd_lt(axis.count as f32);
     let columns = left.max(0.0).min(last_column).to_int::<S::i32s>();
     let lasts = right.max(0.0).min(last_column).to_int::<S::i32s>();
-    let (zero, lanes) = (S::i32s::splat(simd, 0), S::f32s::LEN);
+    let zero = S::i32s::splat(simd, 0);
+    let lanes = S::f32s::LEN;
     let lengths = inside.select(lasts - columns + 1, zero);
 
     let is_level = inside & fills_cells_levelly(&edges, axis, ends, [columns, lasts]);
@@ -197,8 +202,10 @@ fn fills_cells_levelly<S: Simd>(
 
 #[inline(always)]
 fn interleave<S: Simd>([a, b, c, d, e, f, g, h]: [S::i32s; RUN]) -> [S::i32s; RUN] {
-    let ((a, e), (b, f), (c, g), (d, h)) =
-        (a.interleave(e), b.interleave(f), c.interleave(g), d.interleave(h));
+    let (a, e) = a.interleave(e);
+    let (b, f) = b.interleave(f);
+    let (c, g) = c.interleave(g);
+    let (d, h) = d.interleave(h);
     [a, e, b, f, c, g, d, h]
 }
 
@@ -214,7 +221,8 @@ impl<S: Simd> Cutter<S> {
     /// Cuts off the cell that ends at `line`.
     #[inline(always)]
     fn cut(&mut self, simd: S, line: S::f32s) -> Heights<S> {
-        let (mut cell, mut crossings) = (self.last_crossings, Heights::none(simd));
+        let mut cell = self.last_crossings;
+        let mut crossings = Heights::none(simd);
         let [four @ .., fifth] = &mut self.edges;
         for edge in four {
             edge.cut(line, &mut cell, &mut crossings);

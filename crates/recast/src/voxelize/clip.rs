@@ -70,7 +70,8 @@ impl Lines {
     /// The first and last row of a triangle, unless it misses the grid.
     #[inline]
     pub(super) fn rows_reached(&self, &[a, b, c]: &[Vec3; 3]) -> Option<(i32, i32)> {
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let low = a.min(b).min(c);
+        let high = a.max(b).max(c);
         (low.cmple(self.high) & high.cmpge(self.low))
             .all()
             .then(|| self.z.cells_between(low.z, high.z))
@@ -83,7 +84,8 @@ impl Lines {
             return;
         }
         let (first, last) = self.x.cells_between(left, right);
-        let (mut rest, height) = (Polygon::from_slice(strip), self.high.y - self.low.y);
+        let mut rest = Polygon::from_slice(strip);
+        let height = self.high.y - self.low.y;
         for x in first..=last {
             let cell = cut_off(&mut rest, 0, self.x.line_after(x));
             let (low, high) = extent(&cell, 1);
@@ -113,7 +115,8 @@ pub(super) fn crossing(from: Vec3, to: Vec3, axis: usize, line: f32) -> Vec3 {
 /// Returns the part of `rest` before `line`, and leaves the part beyond it.
 #[inline]
 pub(super) fn cut_off(rest: &mut Polygon, axis: usize, line: f32) -> Polygon {
-    let (mut near, mut far) = (Polygon::new(), Polygon::new());
+    let mut near = Polygon::new();
+    let mut far = Polygon::new();
     let Some(mut from) = rest.last().copied() else { return near };
     for &to in rest.iter() {
         let crosses = (from[axis] <= line) != (to[axis] <= line);

@@ -125,7 +125,8 @@ impl Heightfield {
         if triangles.is_empty() {
             return Self::empty(grid);
         }
-        let (lines, threads) = (Lines::new(grid), grid.threads());
+        let lines = Lines::new(grid);
+        let threads = grid.threads();
         let band_rows =
             (BAND_COLUMNS / grid.width).max(16).min(grid.depth.div_ceil(threads.parts()));
         let bands = ranges(grid.depth, band_rows);

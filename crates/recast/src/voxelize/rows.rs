@@ -16,8 +16,10 @@ pub(super) fn cut(corners: [Vec3; 3], area: u8, band: Range<i32>, strips: &mut S
     let Some((first, last)) = strips.lines.rows_reached(&corners) else { return };
     let last = last.min(band.end - 1);
     let [start, mut ahead, mut behind] = starting_at_least_z(corners);
-    let (mut leading, mut trailing) = (start, start);
-    let (mut uncut, mut two_corners_left) = (true, true);
+    let mut leading = start;
+    let mut trailing = start;
+    let mut uncut = true;
+    let mut two_corners_left = true;
     for row in first..=last {
         let line = strips.lines.z.line_after(row);
         if line == ahead.z || line == behind.z || (uncut && line <= start.z) {

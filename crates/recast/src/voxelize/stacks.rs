@@ -69,14 +69,19 @@ impl Stacks {
         extents: &[Extent; RUN],
         area: u8,
     ) {
-        let (columns, new) = (first..first + RUN, u32x8::from_slice(simd, extents));
+        let columns = first..first + RUN;
+        let new = u32x8::from_slice(simd, extents);
         let (current, areas) =
             (&mut self.current[columns.clone()], &mut self.areas[columns.clone()]);
         let (old, old_area) = (u32x8::from_slice(simd, current), u32x8::from_slice(simd, areas));
         let limits = u32x8::from_slice(simd, &self.limits[columns]);
-        let (bottom, top, old_bottom, old_top) = (new & 0xffff, new >> 16, old & 0xffff, old >> 16);
+        let bottom = new & 0xffff;
+        let top = new >> 16;
+        let old_bottom = old & 0xffff;
+        let old_top = old >> 16;
 
-        let (present, empty) = (new.simd_ne(0), old.simd_eq(0));
+        let present = new.simd_ne(0);
+        let empty = old.simd_eq(0);
         let touches = bottom.simd_le(old_top) & top.simd_ge(old_bottom);
         let only_widens = present
             & (empty | (touches & bottom.simd_ge(limits & 0xffff) & top.simd_le(!limits >> 16)));
@@ -95,8 +100,8 @@ impl Stacks {
     /// Merges a span with every span that it touches, from the bottom up.
     #[inline(never)]
     pub(super) fn add(&mut self, column: usize, added: Extent, area: u8) {
-        let (mut new, current) =
-            (span(added, area.into()), span(self.current[column], self.areas[column]));
+        let mut new = span(added, area.into());
+        let current = span(self.current[column], self.areas[column]);
         if self.list_numbers[column] == 0 {
             self.lists.push(List {
                 start: self.arena.len() as u32,
@@ -154,11 +159,9 @@ impl Stacks {
 
     fn flatten(&mut self, row: usize, output: &mut Vec<Span>) {
         let columns = row * self.width..(row + 1) * self.width;
-        let (current, areas, numbers) = (
-            &self.current[columns.clone()],
-            &self.areas[columns.clone()],
-            &self.list_numbers[columns],
-        );
+        let current = &self.current[columns.clone()];
+        let areas = &self.areas[columns.clone()];
+        let numbers = &self.list_numbers[columns];
         for (first, ((current, areas), numbers)) in (0..)
             .step_by(RUN)
             .zip(current.chunks(RUN).zip(areas.chunks(RUN)).zip(numbers.chunks(RUN)))
@@ -193,7 +196,8 @@ fn span(extent: Extent, area: u32) -> Span {
 
 #[cold]
 fn grow(list: &mut List, arena: &mut Vec<Span>) {
-    let (old, start) = (list.start as usize, arena.len());
+    let old = list.start as usize;
+    let start = arena.len();
     // Spans do not touch, so a column holds at most half as many as there are heights.
     (list.start, list.room) = (start as u32, list.room.saturating_mul(2));
     arena.extend_from_within(old..old + usize::from(list.len));

@@ -145,7 +145,8 @@ impl Strips {
 
     #[inline(always)]
     fn flush_with<S: Simd>(&mut self, simd: S) {
-        let (queue, lanes) = (&mut self.queue, S::f32s::LEN);
+        let queue = &mut self.queue;
+        let lanes = S::f32s::LEN;
         queue.corner_counts[queue.len..].fill(0);
         for first in (0..queue.len).step_by(lanes) {
             let (columns, lengths) =
@@ -154,7 +155,8 @@ impl Strips {
             for (lane, (&column, &length)) in
                 columns.as_slice().iter().zip(lengths.as_slice()).enumerate()
             {
-                let (row, area) = (queue.rows[first + lane] as usize, queue.areas[first + lane]);
+                let row = queue.rows[first + lane] as usize;
+                let area = queue.areas[first + lane];
                 for run in 0..(length as usize).div_ceil(RUN) {
                     let first_column = self.stacks.column(column as usize + run * RUN, row);
                     self.stacks.add_run(simd, first_column, &runs[run * lanes + lane], area);

@@ -7,7 +7,8 @@ use super::*;
 use crate::{Layout, Settings, Triangles};
 
 fn rasterize_plainly(surface: &Surface<'_>, grid: &Grid) -> Vec<Vec<Span>> {
-    let (lines, climb) = (Lines::new(grid), grid.settings.agent_climb_cells() as u16);
+    let lines = Lines::new(grid);
+    let climb = grid.settings.agent_climb_cells() as u16;
     let mut columns = vec![vec![Vec::<Span>::new(); grid.width]; grid.depth];
     for index in 0..surface.len() {
         let Some((first, last)) = lines.rows_reached(&surface.corners(index)) else { continue };
@@ -18,10 +19,8 @@ fn rasterize_plainly(surface: &Surface<'_>, grid: &Grid) -> Vec<Vec<Span>> {
                 continue;
             }
             lines.cut_cells(&strip, |x, bottom, top| {
-                let (column, mut new) = (
-                    &mut columns[row as usize][x],
-                    Span { x: x as u16, bottom, top, area: surface.area(index).into() },
-                );
+                let column = &mut columns[row as usize][x];
+                let mut new = Span { x: x as u16, bottom, top, area: surface.area(index).into() };
                 column.retain(|old| {
                     let apart = old.top < new.bottom || old.bottom > new.top;
                     if !apart {
@@ -69,8 +68,8 @@ fn lanes_give_the_spans_of_the_plain_form() {
         let grid =
             Layout::new([[0.0; 3], [8.0, 20.0, 8.0]], &settings).unwrap().grid([0, 0]).unwrap();
 
-        let (plain, fast) =
-            (rasterize_plainly(&surface, &grid), Heightfield::rasterize(&surface, &grid));
+        let plain = rasterize_plainly(&surface, &grid);
+        let fast = Heightfield::rasterize(&surface, &grid);
         assert!(plain.iter().map(Vec::len).sum::<usize>() > 100);
         assert!(fast.rows.iter().eq(&plain), "seed {seed}");
         let mut narrow = Strips::new(&grid, grid.depth).at_level(Level::baseline());

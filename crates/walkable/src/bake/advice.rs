@@ -129,7 +129,8 @@ impl<'a> Advisor<'a> {
     }
 
     fn units(&self) -> Option<String> {
-        let (height, [width, _, depth]) = (self.tallest_agent(), self.survey.size());
+        let height = self.tallest_agent();
+        let [width, _, depth] = self.survey.size();
         let (units, remedy) = match self.survey.units() {
             Units::Centimeters if height < TALLEST_IN_METERS => ("centimeters", from_centimeters()),
             Units::Millimeters if height < TALLEST_IN_METERS => {
@@ -175,7 +176,8 @@ impl<'a> Advisor<'a> {
     /// A level only a few agents across was probably made in larger units.
     fn too_small(&self, agent: &recast::Settings) -> Option<String> {
         let [width, _, depth] = self.survey.size();
-        let (height, cell) = (agent.agent_height(), agent.cell_size());
+        let height = agent.agent_height();
+        let cell = agent.cell_size();
         let remedy = if height >= TALLEST_IN_METERS {
             format!(
                 "if the level is in meters and the settings in centimeters, use {}",
@@ -194,7 +196,8 @@ impl<'a> Advisor<'a> {
 
 /// Runs the early stages again on some tiles, to see at which the last ground goes.
 fn probe(baker: &recast::Baker<'_>) -> String {
-    let (layout, agent) = (baker.layout(), baker.layout().settings());
+    let layout = baker.layout();
+    let agent = baker.layout().settings();
     if baker.surface().triangles().all(|(_, area)| area == recast::UNWALKABLE) {
         return format!(
             "no face is flatter than {} degrees and facing up; raise {}, or try {} or {}",

@@ -142,7 +142,8 @@ fn difference(first: &World, other: &World) -> Option<String> {
 }
 
 fn merge_meshes<'a>(first: &NavMesh, meshes: impl Iterator<Item = &'a NavMesh>) -> Result<NavMesh> {
-    let (mut tiles, mut links) = (BTreeMap::new(), Vec::new());
+    let mut tiles = BTreeMap::new();
+    let mut links = Vec::new();
     for mesh in meshes {
         for tile in mesh.tiles() {
             if tiles.insert(tile.coord(), tile).is_some_and(|other| other != tile) {

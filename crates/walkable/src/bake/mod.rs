@@ -380,7 +380,8 @@ fn summarize<'a>(mut repairs: impl Iterator<Item = &'a Repair>) -> Option<Warnin
 fn loose_links(agent: &AgentMesh, settings: &Settings) -> impl Iterator<Item = Warning> {
     let loose = agent.mesh.link_polygons().filter(|polygon| polygon.link_ends().is_none());
     loose.filter_map(|polygon| polygon.link()).map(|link| {
-        let (id, radius) = (link.id(), link.radius());
+        let id = link.id();
+        let radius = link.radius();
         let [from, to] = [link.from(), link.to()].map(|end| settings.frame().to_user(end));
         let problem = ErrorKind::OffMesh.because(format_args!("link {id}, from {from:?} to {to:?}, has an end with no navmesh within {radius} of it; move the end, or widen the link"));
         WarningKind::LooseLink.because(settings.about_agent(&agent.name, problem).message)

@@ -199,8 +199,9 @@ impl Gap {
             setting(format_args!("{name} {}", (value * 1e4).round() / 1e4))
         };
         let finer = set("cell-height", agent.cell_height() / FINER);
-        let (climb, height, cell) =
-            (agent.agent_climb(), agent.agent_height(), agent.cell_height());
+        let climb = agent.agent_climb();
+        let height = agent.agent_height();
+        let cell = agent.cell_height();
         let message = match self.cause {
             Some(FindingKind::ClosedGap) if is_step || agent.exact_radius() => format!(
                 "the agent can get over or under this, but the voxels round it shut, which {loss}; bake with {finer}"

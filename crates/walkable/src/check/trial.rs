@@ -43,7 +43,8 @@ impl Trials<'_> {
     pub(super) fn run(&self, crossing: &Crossing) -> Result<Option<FindingKind>> {
         let window = self.window(self.bounds(crossing));
         let agent = self.agent;
-        let (cell_size, cell_height) = (agent.cell_size(), agent.cell_height());
+        let cell_size = agent.cell_size();
+        let cell_height = agent.cell_height();
         let sized = |taller_by: f32, climbs_more_by: f32| {
             let in_cells = |size: f32| (size / cell_height * FINER).round() as u32;
             agent

@@ -169,8 +169,9 @@ impl Drawing {
     fn cells(&mut self, grid: &Grid, cells: impl Iterator<Item = ([u32; 2], Look)>) {
         let origin = Vec3::from(grid.bounds()[0]);
         for block in blocks::join(cells.filter(|&(column, _)| is_own(grid, column))) {
-            let ([west, north], [east, south], Look { bottom, top, color }) =
-                (block.low, block.high, block.look);
+            let [west, north] = block.low;
+            let [east, south] = block.high;
+            let Look { bottom, top, color } = block.look;
             let outline = [[west, north], [west, south], [east, south], [east, north]];
             let outline = outline.map(|[x, z]| origin + offset(grid, [x, bottom, z]));
             if top == bottom {

@@ -6,7 +6,6 @@ use crate::kept::block::checksum;
 use crate::kept::places::Listed;
 use crate::kept::rule::FlagRule;
 use crate::kept::wire::{Wire, put, take, take_all};
-use crate::nav::map_link;
 use crate::world::World;
 use crate::{ErrorKind, Geometry, Link, Nav, Obstacle, Result};
 
@@ -191,7 +190,7 @@ fn link_changes(world: &World, changes: &mut Vec<Change>) {
     }
     let frame = world.settings().frame();
     let new = world.placed_links(0).filter(|link| !staying.contains(&link.id()));
-    changes.extend(new.map(|link| Change::AddLink(map_link(link, |point| frame.to_user(point)))));
+    changes.extend(new.map(|link| Change::AddLink(frame.link_to_user(link))));
 }
 
 /// The rules since the origin, but for those that a later one hides and those that change nothing.

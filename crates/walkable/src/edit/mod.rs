@@ -18,7 +18,6 @@ use crate::kept::obstacle::Placed;
 use crate::kept::places::{Area, Tiling, overlap};
 use crate::kept::rule::FlagRule;
 use crate::message::setting;
-use crate::nav::map_link;
 use crate::tiles::Baker;
 use crate::tiles::unobstructed::{AgentTile, Unobstructed};
 use crate::world::World;
@@ -192,8 +191,7 @@ impl Editor {
                 link.id()
             )));
         }
-        let link =
-            map_link(&link, |point| self.nav.frame().to_mesh(point)).with_kind(LinkKind::Placed);
+        let link = self.nav.frame().link_to_mesh(&link).with_kind(LinkKind::Placed);
         self.each_mesh(|mesh| Ok(mesh.add_links([link])?))
     }
 

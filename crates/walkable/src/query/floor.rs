@@ -20,7 +20,8 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// [`ErrorKind::OffMesh`] if there is no floor there that the filter passes.
     pub fn ground(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
         let point = point.into();
-        let (at @ [x, y, z], reach) = (self.nav.to_mesh(point)?, self.extents()?[1]);
+        let at @ [x, y, z] = self.nav.to_mesh(point)?;
+        let reach = self.extents()?[1];
         self.nav.require_loaded(at, 0.0)?;
         let slack = self.slack(at);
         let on_mesh = match self.nav.mesh().nearest(at, [slack, reach, slack], self.filter) {
@@ -104,7 +105,8 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         // On a stair the navmesh cuts through the steps. The agent's headroom is free of other floors.
         let size = self.nav.agent_size();
         let above = size.climb().max(size.height() / 2.0).min(size.height() * 0.9);
-        let (top, bottom) = (y + above, y - size.climb() - size.height());
+        let top = y + above;
+        let bottom = y - size.climb() - size.height();
         ground
             .height_between([x, top, z], bottom, Targets::Floors)
             .or_else(|| self.distant_floor(ground, [x, y, z], [bottom, top]))

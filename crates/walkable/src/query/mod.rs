@@ -184,7 +184,8 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     /// [`ErrorKind::NotLoaded`] if the nearest may be on a tile that is not loaded.
     pub fn locate(&self, point: impl Into<[f32; 3]>) -> Result<Location> {
         let point = point.into();
-        let (mesh, at) = (self.nav.mesh(), self.nav.to_mesh(point)?);
+        let mesh = self.nav.mesh();
+        let at = self.nav.to_mesh(point)?;
         let on_level = self.options.prefer_level.then(|| self.on_level(at)).transpose()?.flatten();
         let found = match (on_level, self.options.extents) {
             (Some(found), _) => Ok(found),
@@ -225,7 +226,8 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         way.map_or(Ok(false), |(place, at)| Err(self.nav.not_loaded(place, at)))
     }
 
-    fn point_of(&self, location: Location) -> [f32; 3] {
+    /// The way back from [`Self::locate`]: where a location is, in your coordinates.
+    pub fn point_of(&self, location: Location) -> [f32; 3] {
         self.nav.frame().to_user(location.point())
     }
 

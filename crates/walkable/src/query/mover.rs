@@ -132,7 +132,7 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     /// # Errors
     /// The point is not near the navmesh.
     pub fn mover(&self, point: impl Into<[f32; 3]>) -> Result<Mover> {
-        Ok(self.wrap(self.locate(point)?.into()))
+        Ok(self.mover_at(self.locate(point)?))
     }
 
     /// Moves a mover by the level part of `by`, gliding along any walls in the way. Polygons that
@@ -143,7 +143,8 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     /// ground that is not loaded. The mover is then as it was.
     #[inline]
     pub fn slide(&self, mover: &mut Mover, by: impl Into<[f32; 3]>) -> Result<Slide> {
-        let (mesh, by) = (self.nav.mesh(), self.nav.to_mesh(by)?);
+        let mesh = self.nav.mesh();
+        let by = self.nav.to_mesh(by)?;
         self.require_floor(&mover.on_mesh)?;
         let mut moved = mover.on_mesh;
         let on_mesh = moved.slide_with(mesh, by, self.filter, self.options.mode).map_err(
@@ -156,7 +157,7 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         if !self.nav.is_all_loaded() && on_mesh.outcome() != Outcome::Free {
             self.nav.require_loaded(moved.position(), 0.0)?;
         }
-        *mover = self.wrap(moved);
+        *mover = self.mover_at(moved);
         Ok(Slide { on_mesh, frame: self.nav.frame() })
     }
 
@@ -216,8 +217,11 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         self.nav.require_loaded(mover.position(), 0.0)
     }
 
+    /// A mover at a [`Location`](crate::detour::Location) that a lower crate gave, or the one that
+    /// [`Mover::on_mesh`] lent to it.
     #[inline]
-    fn wrap(&self, on_mesh: slide::Mover) -> Mover {
+    pub fn mover_at(&self, on_mesh: impl Into<slide::Mover>) -> Mover {
+        let on_mesh = on_mesh.into();
         let point @ [x, _, z] = on_mesh.position();
         Mover { on_mesh, position: self.nav.frame().to_user([x, self.floor_under(point), z]) }
     }

@@ -173,7 +173,8 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         goals: &[Location],
         path: &mut Path,
     ) -> Result<Option<usize>> {
-        let (mesh, options) = (self.nav.mesh(), self.options.path);
+        let mesh = self.nav.mesh();
+        let options = self.options.path;
         let all = goals.iter().copied();
         if self.options.best {
             search.best_path_to_any(mesh, from, all, self.filter, options, path)?;
@@ -214,12 +215,27 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             with_scratch(|scratch| self.search(&mut scratch.search, from, goals, &mut route.path))?;
         route.is_too_far = limit < f32::INFINITY && route.path.length() > limit;
         if route.is_too_far {
-            let (start, corridor) = (from.point(), [from.polygon()]);
+            let start = from.point();
+            let corridor = [from.polygon()];
             self.nav.mesh().straight_path(start, start, &corridor, options, &mut route.path)?;
         }
         route.goal = goal.filter(|_| route.is_complete());
         route.needs_loading = route.status() == PathStatus::Partial
             && self.way_to_unloaded(from, |polygon| self.filter.passes(polygon)).is_some();
+        self.write_points(route);
+        Ok(())
+    }
+
+    /// A path that a search of [`detour`](crate::detour) found on [`Nav::mesh`](crate::Nav::mesh),
+    /// as a route in your coordinates.
+    pub fn route_of(&self, path: Path) -> Route {
+        let mut route = Route { goal: path.goal(), path, ..Route::default() };
+        self.write_points(&mut route);
+        route
+    }
+
+    fn write_points(&self, route: &mut Route) {
+        let options = self.options.path;
         route.frame = self.nav.frame();
         route.points.clear();
         route.links.clear();
@@ -236,14 +252,14 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             }
         }
         route.points.iter_mut().for_each(|point| *point = self.nav.frame().to_user(*point));
-        Ok(())
     }
 
     /// Whether a route can still be walked: its polygons and links are all there, and open. If not,
     /// find the path again. This does not tell that a better way has opened, or that a partial route
     /// could now be complete; [`NavMesh::revision`](crate::detour::NavMesh::revision) tells that something has changed.
     pub fn is_open(&self, route: &Route) -> bool {
-        let (mesh, polygons) = (self.nav.mesh(), route.path.polygons());
+        let mesh = self.nav.mesh();
+        let polygons = route.path.polygons();
         // As in a search, the first polygon need not pass: an agent can leave a door that shuts on it.
         let is_open = |(place, &id)| {
             mesh.polygon(id).is_ok_and(|polygon| place == 0 || self.filter.passes(polygon))
@@ -263,15 +279,17 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         // A leg goes on while one straight slope from its start passes close to every sample.
         let tolerance = settings.cell_height() * FLOOR_TOLERANCE;
         let Some(&start) = points.last() else { return };
-        let (mut start, mut previous, mut slopes) =
-            ((0, start[1]), Vec3::from(start), (f32::MIN, f32::MAX));
+        let mut previous = Vec3::from(start);
+        let mut start = (0, start[1]);
+        let mut slopes = (f32::MIN, f32::MAX);
         for step in 1..=steps {
             let point = floor_at(step);
             if !(slopes.0..=slopes.1).contains(&((point.y - start.1) / (step - start.0) as f32)) {
                 points.push(previous.into());
                 (start, slopes) = ((step - 1, previous.y), (f32::MIN, f32::MAX));
             }
-            let (rise, run) = (point.y - start.1, (step - start.0) as f32);
+            let rise = point.y - start.1;
+            let run = (step - start.0) as f32;
             (previous, slopes) = (
                 point,
                 (slopes.0.max((rise - tolerance) / run), slopes.1.min((rise + tolerance) / run)),

@@ -60,7 +60,8 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         from: impl Into<[f32; 3]>,
         to: impl Into<[f32; 3]>,
     ) -> Result<[f32; 3]> {
-        let (from, to) = (self.locate(from)?, self.nav.to_mesh(to)?);
+        let from = self.locate(from)?;
+        let to = self.nav.to_mesh(to)?;
         let end = with_scratch(|scratch| {
             scratch.search.move_along_surface(
                 self.nav.mesh(),

@@ -373,7 +373,8 @@ impl Settings {
             ));
         }
         if !(0.0..=f32::MAX).contains(&self.min_island) {
-            let (name, area) = (setting("min-island"), self.min_island);
+            let name = setting("min-island");
+            let area = self.min_island;
             return refuse(format!("{name} cannot be {area}; give an area of 0 or more"));
         }
         if self.as_is && self.dynamic {

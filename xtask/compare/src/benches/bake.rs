@@ -68,6 +68,20 @@ pub fn jumps(scene: &Scene, options: &Options) -> Result<Row> {
     Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
 }
 
+/// A bake for three sizes of agent, against one for the middle size.
+pub fn three_agents(scene: &Scene, options: &Options) -> Result<Row> {
+    let sizes = [("rat", [0.3, 0.5, 0.4]), ("guard", [0.6, 2.0, 0.9]), ("ogre", [1.2, 3.0, 0.9])];
+    let settings = sizes.into_iter().fold(scene.bake_settings(), |settings, (name, meters)| {
+        let [radius, height, climb] = meters.map(|it| it * scene.meter());
+        settings.with_agent(name, radius, height, climb)
+    });
+    let sides = vec![
+        timed(Clock::Processor, || Ok(walkable::bake(&scene.level, &settings)?)),
+        timed(Clock::Processor, || scene.bake()),
+    ];
+    Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], String::new()))
+}
+
 /// Opening a saved navmesh, against baking it again.
 pub fn load(scene: &Scene, options: &Options) -> Result<Row> {
     let folder = tempfile::TempDir::new()?;

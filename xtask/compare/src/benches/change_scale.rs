@@ -21,6 +21,8 @@ const OWN_ID: u32 = u32::MAX;
 /// Points in the middle of the world, where both sizes look alike: on each bank, and on the bridge.
 const WEST: [f32; 3] = [-2.5 * TILE, 0.0, 2.5 * TILE];
 const EAST: [f32; 3] = [2.5 * TILE, 0.0, 2.5 * TILE];
+/// In both sizes, four whole blocks of the index meet beside this tile.
+const AT_BLOCKS_CORNER: [f32; 3] = [-1.5 * TILE, 0.0, -1.5 * TILE];
 const BRIDGE: [f32; 3] = [0.5 * TILE, 0.0, 0.5 * TILE];
 
 /// Two banks that only a bridge of one tile joins, `side` tiles square in all.
@@ -112,7 +114,9 @@ pub fn indexed<const IS_LINK: bool>(_: &Scene, options: &Options) -> Result<Row>
         Ok(edits(nav.clone().with_index().edit(), |editor, is_made| match (IS_LINK, is_made) {
             (true, true) => editor.add_link(Link::new(OWN_ID, WEST, EAST, 0.6)),
             (true, false) => editor.remove_link(OWN_ID),
-            (false, true) => editor.add_obstacle(OWN_ID, Obstacle::cylinder(WEST, 0.2, 3.0)),
+            (false, true) => {
+                editor.add_obstacle(OWN_ID, Obstacle::cylinder(AT_BLOCKS_CORNER, 0.2, 3.0))
+            }
             (false, false) => editor.remove_obstacle(OWN_ID),
         }))
     })

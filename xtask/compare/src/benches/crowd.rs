@@ -66,7 +66,8 @@ fn compare(
     let locate = |end| in_cpp(&query, mesh, end);
     let places = trips.iter().map(|&[from, to]| Ok([locate(from)?, locate(to)?]));
     let places = places.collect::<Result<Vec<_>>>()?;
-    let (paces, motion) = (Default::default(), [SPEED, ACCELERATION].map(|it| it * scene.meter()));
+    let paces = Default::default();
+    let motion = [SPEED, ACCELERATION].map(|it| it * scene.meter());
     let [our_pace, their_pace]: &[_; 2] = &paces;
     let theirs = Box::new(|| {
         let mut crowd = cpp::Crowd::new(&exported, &places, scene.settings(), motion, quality)?;
@@ -101,11 +102,13 @@ fn ours<'a>(
     chases: &'a [[usize; 2]],
     pace: &'a Cell<f32>,
 ) -> Work<'a> {
-    let (settings, meter) = (scene.settings(), scene.meter());
+    let settings = scene.settings();
+    let meter = scene.meter();
     let agent = AgentSettings::new(settings.agent_radius(), settings.agent_height(), SPEED * meter)
         .with_acceleration(ACCELERATION * meter);
     Box::new(move || {
-        let (mesh, mut crowd) = (scene.navmesh()?, Crowd::new());
+        let mesh = scene.navmesh()?;
+        let mut crowd = Crowd::new();
         // With a fixed budget, most of a larger crowd would stand and wait for a path.
         crowd.set_search_budget(crowd.search_budget() * trips.len() / AGENTS);
         for &[from, to] in trips {
@@ -129,8 +132,10 @@ fn measure(
     pace: &Cell<f32>,
     mut run: impl FnMut() -> Result<Vec<[f32; 3]>>,
 ) -> Result<f64> {
-    let (before, start) = (run()?, Clock::Processor.seconds());
-    let (after, seconds) = (run()?, Clock::Processor.seconds() - start);
+    let before = run()?;
+    let start = Clock::Processor.seconds();
+    let after = run()?;
+    let seconds = Clock::Processor.seconds() - start;
     let traveled: f32 = before.iter().zip(after).map(|(&from, to)| distance(from, to)).sum();
     pace.set(traveled / scene.meter() / (before.len() as f32 * TICKS as f32 * TICK));
     ensure!(pace.get() > SPEED / 3.0, "a crowd made only {:.2} m/s", pace.get());
@@ -143,7 +148,8 @@ fn describe([first, second]: &[Cell<f32>; 2]) -> String {
 
 /// Trips within the middle `1 / part` of the level, starting clear of each other.
 fn trips(scene: &Scene, count: usize, part: usize) -> Result<Vec<[Location; 2]>> {
-    let (mesh, [low, high]) = (scene.navmesh()?, scene.layout.bounds());
+    let mesh = scene.navmesh()?;
+    let [low, high] = scene.layout.bounds();
     let inside = |location: &Location| {
         let from_middle = |axis: usize| {
             (2.0 * (location.point()[axis] - low[axis]) / (high[axis] - low[axis]) - 1.0).abs()
@@ -152,7 +158,8 @@ fn trips(scene: &Scene, count: usize, part: usize) -> Result<Vec<[Location; 2]>>
     };
     let mut spots = Sampler::new(mesh).many(4 * count * part, Sampler::location)?;
     spots.retain(inside);
-    let (mut trips, room) = (Vec::<[Location; 2]>::new(), 2.0 * scene.settings().agent_radius());
+    let mut trips = Vec::<[Location; 2]>::new();
+    let room = 2.0 * scene.settings().agent_radius();
     for (index, &from) in spots.iter().enumerate() {
         let away = |other: Location| distance(from.point(), other.point());
         let suits = |&&to: &&Location| {

@@ -78,7 +78,11 @@ fn child(side: &str, level: &Path, scene: &Scene, options: &Options) -> Result<C
 
 fn level_file(scene: &Scene, folder: &Path) -> Result<PathBuf> {
     let path = match &scene.source {
-        Source::File(path) if path.extension().is_some_and(|it| it == "obj") => path.clone(),
+        Source::File(path)
+            if !scene.source.is_scaled() && path.extension().is_some_and(|it| it == "obj") =>
+        {
+            path.clone()
+        }
         _ => {
             let (vertices, triangles) = (scene.level.vertices(), scene.level.triangles());
             let soup = Soup { vertices: vertices.into(), triangles: triangles.into() };

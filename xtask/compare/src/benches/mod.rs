@@ -16,7 +16,7 @@ use anyhow::Result;
 use walkable_recast::TileSize;
 
 use crate::options::Options;
-use crate::scene::{BANKS, STEELRIBS, Scene};
+use crate::scene::{BANKS, PANDORA, STEELRIBS, Scene};
 use crate::timing::StepTimes;
 pub use change_scale::banks;
 pub use fresh::bake_once;
@@ -86,8 +86,8 @@ const BAKE: Bench = Bench {
     name: "bake-1",
     title: "Bake, 1 thread",
     peer: "C++",
-    target: 3.0,
-    floor: Some(2.0),
+    target: 5.0,
+    floor: Some(3.0),
     unit: Unit::Seconds,
     headline: true,
     levels: BAKE_LEVELS,
@@ -151,20 +151,13 @@ pub static BENCHES: &[Bench] = &[
     Bench {
         name: "bake-2",
         title: "Bake, 2 threads",
-        target: 5.0,
+        target: 8.0,
         levels: BAKE_LEVELS,
         run: bake::two_threads,
         ..HEADLINE
     },
-    Bench {
-        name: "nearest",
-        title: "Nearest point",
-        target: 3.0,
-        levels: QUERY_LEVELS.split_at(4).0,
-        run: query::nearest,
-        ..HEADLINE
-    },
-    Bench { name: "path", title: "Path", target: 2.0, run: path::plain, ..HEADLINE },
+    Bench { name: "nearest", title: "Nearest point", target: 4.5, run: query::nearest, ..HEADLINE },
+    Bench { name: "path", title: "Path", target: 2.4, run: path::plain, ..HEADLINE },
     Bench { name: "best", title: "Best route", target: 0.5, run: path::best::<false>, ..HEADLINE },
     Bench {
         name: "best-indexed",
@@ -174,8 +167,22 @@ pub static BENCHES: &[Bench] = &[
         run: path::best::<true>,
         ..HEADLINE
     },
-    Bench { name: "raycast", title: "Raycast", target: 1.3, run: query::raycast, ..HEADLINE },
-    Bench { name: "slide", title: "Slide", target: 1.3, run: query::slide, ..HEADLINE },
+    Bench {
+        name: "raycast",
+        title: "Raycast",
+        target: 1.8,
+        floor: Some(1.4),
+        run: query::raycast,
+        ..HEADLINE
+    },
+    Bench {
+        name: "slide",
+        title: "Slide",
+        target: 1.8,
+        floor: Some(1.4),
+        run: query::slide,
+        ..HEADLINE
+    },
     Bench {
         name: "shortest",
         title: "Shortest path",
@@ -196,9 +203,26 @@ pub static BENCHES: &[Bench] = &[
     Bench {
         name: "first-2",
         title: "First bake, 2 threads",
-        target: 5.0,
+        target: 8.0,
         levels: BAKE_LEVELS,
         run: fresh::first_bake::<2>,
+        ..EXTRA
+    },
+    Bench {
+        name: "games",
+        title: "First bake of a game's level, 1 thread",
+        headline: false,
+        levels: &[(PANDORA, 128), (STEELRIBS, 128)],
+        run: fresh::first_bake::<1>,
+        ..BAKE
+    },
+    Bench {
+        name: "agents",
+        title: "Bake for three agents",
+        peer: "For one",
+        target: 1.0 / 2.3,
+        levels: &[("city", 128)],
+        run: bake::three_agents,
         ..EXTRA
     },
     Bench {
@@ -230,7 +254,7 @@ pub static BENCHES: &[Bench] = &[
     Bench {
         name: "memory",
         title: "Peak memory of a bake",
-        target: 1.0,
+        target: 104.0 / 75.0,
         unit: Unit::Bytes,
         levels: &[("city", 0)],
         run: fresh::peak_memory,

@@ -17,12 +17,14 @@ const OBSTACLES: usize = 50;
 pub fn update<const REMOVALS: bool>(scene: &Scene, options: &Options) -> Result<Row> {
     let settings = Settings::from(scene.settings().clone()).with_dynamic(true);
     let nav = walkable::bake(&scene.level, &settings)?;
-    let (meter, baker) = (scene.meter(), cpp::Baker::new(scene));
+    let meter = scene.meter();
+    let baker = cpp::Baker::new(scene);
     let cylinders = Sampler::new(nav.mesh()).many(OBSTACLES, |sampler| {
         let [x, y, z] = sampler.location()?.point();
         Ok(Cylinder { base: [x, y - 0.5 * meter, z], radius: meter, height: 2.0 * meter })
     })?;
-    let (mut rebaked, mut cache) = (baker.bake(&mut Laps::start())?, cpp::TileCache::new(&baker)?);
+    let mut rebaked = baker.bake(&mut Laps::start())?;
+    let mut cache = cpp::TileCache::new(&baker)?;
     let mut updates = Vec::new();
     for &cylinder in &cylinders {
         let tiles = tiles_under(scene, cylinder);
@@ -99,12 +101,14 @@ fn check(
     navmesh: &mut cpp::NavMesh,
     cache: &mut cpp::TileCache,
 ) -> Result<()> {
-    let (mut nav, Cylinder { base, radius, height }) = (nav.clone(), cylinder);
+    let mut nav = nav.clone();
+    let Cylinder { base, radius, height } = cylinder;
     let rebuilt = nav.change(|editor| editor.add_obstacle(0, ours(cylinder)))?;
     ensure!(tiles.len() <= rebuilt, "the C++ bakes {} tiles, and we {rebuilt}", tiles.len());
     rebake(baker, navmesh, tiles, &[cylinder])?;
     let cached = cache.add(cylinder)?;
-    let (floor, extents) = ([base[0], base[1] + height / 4.0, base[2]], [radius / 2.0; 3]);
+    let floor = [base[0], base[1] + height / 4.0, base[2]];
+    let extents = [radius / 2.0; 3];
     let found = [
         nav.mesh().nearest(floor, extents, &FILTER).ok().map(|location| location.point()),
         cpp::Query::new(navmesh)?.nearest(floor, extents).map(|place| place.point),

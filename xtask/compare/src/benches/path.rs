@@ -35,8 +35,10 @@ pub fn plain(scene: &Scene, options: &Options) -> Result<Row> {
 
 /// The same with short one-way and two-way links all over the level.
 pub fn with_links(scene: &Scene, options: &Options) -> Result<Row> {
-    let (bare, meter) = (scene.navmesh()?, scene.meter());
-    let (mut mesh, mut sampler) = (bare.clone(), Sampler::new(bare));
+    let bare = scene.navmesh()?;
+    let meter = scene.meter();
+    let mut mesh = bare.clone();
+    let mut sampler = Sampler::new(bare);
     sampler.rng.seed(2);
     for id in 0..100 + bare.polygon_count() as u32 / 20 {
         let start = sampler.location()?.point();
@@ -46,7 +48,8 @@ pub fn with_links(scene: &Scene, options: &Options) -> Result<Row> {
             mesh.add_link(link.with_both_ways(id % 2 == 0))?;
         }
     }
-    let (mut finder, mut linked) = (Finder::default(), 0);
+    let mut finder = Finder::default();
+    let mut linked = 0;
     for trip in trips(&mesh)? {
         let waypoints = finder.find(&mesh, trip)?.waypoints();
         linked += usize::from(waypoints.iter().any(|waypoint| waypoint.link_id().is_some()));
@@ -109,7 +112,8 @@ pub fn best<const INDEXED: bool>(scene: &Scene, options: &Options) -> Result<Row
 
 /// Two threads that each find all of the paths on one navmesh, against one thread.
 pub fn two_threads(scene: &Scene, options: &Options) -> Result<Row> {
-    let (mesh, pool) = (scene.navmesh()?, shared::two_threads()?);
+    let mesh = scene.navmesh()?;
+    let pool = shared::two_threads()?;
     let trips = trips(mesh)?;
     let find_all = || {
         let mut finder = Finder::default();
@@ -129,10 +133,13 @@ fn trips(mesh: &NavMesh) -> Result<Vec<[Location; 2]>> {
 }
 
 fn against_peers(mesh: &NavMesh, meter: f32, options: &Options) -> Result<Row> {
-    let (exported, ported) = (export_to_cpp(mesh)?, navmesh_rs::load(mesh)?);
-    let (mut theirs, mut port) =
-        (cpp::Query::new(&exported)?, navmesh_rs::Query::new(&ported, mesh)?);
-    let (mut finder, mut inputs, mut verdicts) = (Finder::default(), Vec::new(), Vec::new());
+    let exported = export_to_cpp(mesh)?;
+    let ported = navmesh_rs::load(mesh)?;
+    let mut theirs = cpp::Query::new(&exported)?;
+    let mut port = navmesh_rs::Query::new(&ported, mesh)?;
+    let mut finder = Finder::default();
+    let mut inputs = Vec::new();
+    let mut verdicts = Vec::new();
     for [from, to] in trips(mesh)? {
         let places = [in_cpp(&theirs, mesh, from)?, in_cpp(&theirs, mesh, to)?];
         // A search that the C++ gives up for want of nodes is not the same work.

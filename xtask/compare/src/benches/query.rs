@@ -4,7 +4,9 @@ use anyhow::{Context, Result};
 use walkable_slide::{Mover, Outcome};
 
 use super::Row;
-use super::shared::{FILTER, Sampler, agreement, distance, each, export_to_cpp, in_cpp};
+use super::shared::{
+    FILTER, Sampler, agreement, distance, each, export_to_cpp, ground_length, in_cpp,
+};
 use crate::cpp;
 use crate::options::Options;
 use crate::peers::navmesh_rs;
@@ -15,16 +17,19 @@ const QUERIES: usize = 20_000;
 
 /// Points within a meter of the mesh, in RecastDemo's search box.
 pub fn nearest(scene: &Scene, options: &Options) -> Result<Row> {
-    let (mesh, meter) = (scene.navmesh()?, scene.meter());
+    let mesh = scene.navmesh()?;
+    let meter = scene.meter();
     let extents = [2.0 * meter, 4.0 * meter, 2.0 * meter];
     let points = Sampler::new(mesh).many(QUERIES, |sampler| {
         sampler.location().map(|location| sampler.near(location.point(), [meter; 3]))
     })?;
-    let (exported, ported) = (export_to_cpp(mesh)?, navmesh_rs::load(mesh)?);
-    let (theirs, port) = (cpp::Query::new(&exported)?, navmesh_rs::Query::new(&ported, mesh)?);
+    let exported = export_to_cpp(mesh)?;
+    let ported = navmesh_rs::load(mesh)?;
+    let theirs = cpp::Query::new(&exported)?;
+    let port = navmesh_rs::Query::new(&ported, mesh)?;
     let note = agreement(points.iter().map(|&point| {
-        let (ours, theirs) =
-            (mesh.nearest(point, extents, &FILTER)?, theirs.nearest(point, extents));
+        let ours = mesh.nearest(point, extents, &FILTER)?;
+        let theirs = theirs.nearest(point, extents);
         Ok(theirs.is_some_and(|theirs| distance(ours.point(), theirs.point) < 1e-3 * meter))
     }))?;
     let mut sides = vec![
@@ -39,9 +44,12 @@ pub fn nearest(scene: &Scene, options: &Options) -> Result<Row> {
 
 /// Rays of up to 20 meters along each axis.
 pub fn raycast(scene: &Scene, options: &Options) -> Result<Row> {
-    let (mesh, reach) = (scene.navmesh()?, 20.0 * scene.meter());
-    let (exported, ported) = (export_to_cpp(mesh)?, navmesh_rs::load(mesh)?);
-    let (theirs, port) = (cpp::Query::new(&exported)?, navmesh_rs::Query::new(&ported, mesh)?);
+    let mesh = scene.navmesh()?;
+    let reach = 20.0 * scene.meter();
+    let exported = export_to_cpp(mesh)?;
+    let ported = navmesh_rs::load(mesh)?;
+    let theirs = cpp::Query::new(&exported)?;
+    let port = navmesh_rs::Query::new(&ported, mesh)?;
     let rays = Sampler::new(mesh).many(QUERIES, |sampler| {
         let from = sampler.location()?;
         let to = sampler.near(from.point(), [reach, 0.0, reach]);
@@ -68,26 +76,35 @@ pub fn raycast(scene: &Scene, options: &Options) -> Result<Row> {
 
 /// Moves of 5 cm to 5 m, as many short as long, each with the height at its end.
 pub fn slide(scene: &Scene, options: &Options) -> Result<Row> {
-    let (mesh, meter) = (scene.navmesh()?, scene.meter());
+    let mesh = scene.navmesh()?;
+    let meter = scene.meter();
     let exported = export_to_cpp(mesh)?;
     let mut theirs = cpp::Query::new(&exported)?;
     let moves = Sampler::new(mesh).many(QUERIES, |sampler| {
-        let (from, length) = (sampler.location()?, 0.05 * meter * 100f32.powf(sampler.rng.f32()));
+        let from = sampler.location()?;
+        let length = 0.05 * meter * 100f32.powf(sampler.rng.f32());
         let (sin, cos) = (std::f32::consts::TAU * sampler.rng.f32()).sin_cos();
         let by = [length * cos, 0.0, length * sin];
         let to = std::array::from_fn(|axis| from.point()[axis] + by[axis]);
         Ok((Mover::new(from), by, in_cpp(&theirs, mesh, from)?, to))
     })?;
-    // The two follow different rules along a wall, so only free moves have the same answer.
+    // The two follow different rules along a wall. There ours must end within its stride, on ground
+    // that the C++ has too.
     let mut verdicts = Vec::new();
+    let mut walls = 0;
     for &(mut mover, by, from, to) in &moves {
-        if mover.slide(mesh, by, &FILTER)?.outcome() == Outcome::Free {
-            let near = |end| distance(end, mover.position()) < 1e-2 * meter;
-            verdicts.push(Ok(theirs.slide(from, to).is_some_and(near)));
-        }
+        let is_free = mover.slide(mesh, by, &FILTER)?.outcome() == Outcome::Free;
+        let end = mover.position();
+        let expected = match is_free {
+            true => theirs.slide(from, to),
+            false => theirs.nearest(end, [0.1 * meter, meter, 0.1 * meter]).map(|it| it.point),
+        };
+        let slack = 1e-2 * meter;
+        let is_within = ground_length(&[from.point, end]) < distance(from.point, to) + slack;
+        verdicts.push(Ok(is_within && expected.is_some_and(|it| distance(it, end) < slack)));
+        walls += usize::from(!is_free);
     }
-    let walls = QUERIES - verdicts.len();
-    let note = format!("{}; {walls} more meet a wall", agreement(verdicts.into_iter())?);
+    let note = format!("{}; {walls} meet a wall", agreement(verdicts.into_iter())?);
     let sides = vec![
         each(&moves, |&(mut mover, by, ..)| mover.slide(mesh, by, &FILTER)),
         each(&moves, |&(.., from, to)| theirs.slide(from, to)),

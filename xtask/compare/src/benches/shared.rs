@@ -90,7 +90,8 @@ pub fn each<'a, I, T>(inputs: &'a [I], mut answer: impl FnMut(&I) -> T + 'a) -> 
 /// Counts the answers that agree, and fails if too few do.
 pub fn agreement(verdicts: impl Iterator<Item = Result<bool>>) -> Result<String> {
     let verdicts = verdicts.collect::<Result<Vec<_>>>()?;
-    let (same, all) = (verdicts.iter().filter(|&&same| same).count(), verdicts.len());
+    let same = verdicts.iter().filter(|&&same| same).count();
+    let all = verdicts.len();
     let enough = all > 0 && (all - same) as f64 <= MOST_DIFFERENT * all as f64;
     ensure!(enough, "only {same} of {all} answers agree");
     Ok(format!("{same} of {all} agree"))

@@ -16,7 +16,8 @@ use crate::timing::in_turns;
 pub fn shortest(scene: &Scene, options: &Options) -> Result<Row> {
     ensure!(scene.layout.tile_cells().is_none(), "polyanya needs one tile; pass --tile-size 0");
     let mesh = scene.navmesh()?;
-    let (island, mut sampler) = (largest_island(mesh), Sampler::new(mesh));
+    let island = largest_island(mesh);
+    let mut sampler = Sampler::new(mesh);
     let theirs = polyanya::convert(mesh, island)?;
     let mut trips = Vec::new();
     while trips.len() < (2_000_000 / mesh.polygon_count().max(1)).clamp(100, 2000) {
@@ -26,7 +27,8 @@ pub fn shortest(scene: &Scene, options: &Options) -> Result<Row> {
             trips.push((trip, from.zip(to).context("polyanya has no mesh at a trip's end")?));
         }
     }
-    let (mut search, mut path) = (Search::new(), Path::new());
+    let mut search = Search::new();
+    let mut path = Path::new();
     let note = agreement(trips.iter().map(|&([from, to], (start, end))| {
         search.shortest_path(mesh, from, to, &FILTER, PathOptions::new(), &mut path)?;
         let length = ground_length(&path.points().collect::<Vec<_>>());

@@ -48,7 +48,8 @@ impl<'a> Baker<'a> {
         if self.bins.get(tile).0.is_empty() {
             return Ok(());
         }
-        let (recast, grid) = (&self.recast, self.layout.grid(tile)?);
+        let recast = &self.recast;
+        let grid = self.layout.grid(tile)?;
         let mut open = self.eroded(&grid, obstacles, laps)?;
         recast.watershed(&mut open, &grid)?;
         laps.end(Step::Regions);
@@ -79,7 +80,8 @@ impl<'a> Baker<'a> {
         let mut open = self.recast.compact(solid)?;
         laps.end(Step::Compact);
         for Cylinder { base, radius, height } in obstacles {
-            let (context, open) = (self.recast.context(), open.pointer());
+            let context = self.recast.context();
+            let open = open.pointer();
             // SAFETY: both objects are alive, and `base` has three numbers.
             unsafe { sys::rcMarkCylinderArea(context, base.as_ptr(), *radius, *height, 0, open) };
         }
@@ -103,8 +105,10 @@ fn add_tile(
     mesh: &mut PolyMesh,
     detail: &DetailMesh,
 ) -> Result<()> {
-    let (settings, [x, z]) = (grid.settings(), grid.tile());
-    let (mut data, mut size) = (std::ptr::null_mut(), 0);
+    let settings = grid.settings();
+    let [x, z] = grid.tile();
+    let mut data = std::ptr::null_mut();
+    let mut size = 0;
     // SAFETY: the arrays come with their own counts, zero is "none" for every other field, and
     // the navmesh takes over the data that Detour has just allocated.
     unsafe {

@@ -40,7 +40,8 @@ impl<'a> Crowd<'a> {
         [speed, acceleration]: [f32; 2],
         quality: Quality,
     ) -> Result<Self> {
-        let (radius, count) = (settings.agent_radius(), trips.len() as i32);
+        let radius = settings.agent_radius();
+        let count = trips.len() as i32;
         unsafe {
             let crowd = Owned::new(sys::dtAllocCrowd(), sys::dtFreeCrowd);
             let this = &mut *crowd.pointer();
@@ -79,7 +80,8 @@ impl<'a> Crowd<'a> {
         unsafe {
             let this = &mut *self.crowd.pointer();
             let prey = &*this.getAgent(prey as i32);
-            let (polygon, point) = (*prey.corridor.m_path, prey.npos);
+            let polygon = *prey.corridor.m_path;
+            let point = prey.npos;
             this.requestMoveTarget(agent as i32, polygon, point.as_ptr());
         }
     }

@@ -63,7 +63,8 @@ impl NavMesh {
     /// # Safety
     /// `data` is a tile of `size` bytes from `dtAlloc`, which nothing else will free.
     pub(super) unsafe fn adopt_tile(&mut self, data: *mut u8, size: i32, id: u32) -> Result<()> {
-        let (mesh, flags) = (self.0.pointer(), sys::dtTileFlags_DT_TILE_FREE_DATA as i32);
+        let mesh = self.0.pointer();
+        let flags = sys::dtTileFlags_DT_TILE_FREE_DATA as i32;
         let status = unsafe { sys::dtNavMesh_addTile(mesh, data, size, flags, id, null_mut()) };
         checked(status, "dtNavMesh::addTile")
     }
@@ -113,13 +114,15 @@ impl<'a> Query<'a> {
             unsafe { sys::dtNavMeshQuery_init(query.pointer(), mesh.0.pointer(), nodes as i32) };
         checked(status, "dtNavMeshQuery::init")?;
         let filter = unsafe { sys::dtQueryFilter::new() };
-        let (corridor, corners) = (vec![0; nodes], vec![[0.0; 3]; nodes]);
+        let corridor = vec![0; nodes];
+        let corners = vec![[0.0; 3]; nodes];
         Ok(Self { query, filter, corridor, corners, mesh: PhantomData })
     }
 
     pub fn nearest(&self, at: [f32; 3], extents: [f32; 3]) -> Option<Place> {
         let mut place = Place::default();
-        let (polygon, point) = (&mut place.polygon, place.point.as_mut_ptr());
+        let polygon = &mut place.polygon;
+        let point = place.point.as_mut_ptr();
         unsafe {
             self.query.findNearestPoly(at.as_ptr(), extents.as_ptr(), &self.filter, polygon, point)
         };
@@ -128,7 +131,9 @@ impl<'a> Query<'a> {
 
     /// `findPath`, then `findStraightPath`. Gives `None` if the search ran out of nodes.
     pub fn path(&mut self, from: Place, to: Place) -> Option<Route<'_>> {
-        let (mut polygons, mut corners, room) = (0, 0, self.corridor.len() as i32);
+        let mut polygons = 0;
+        let mut corners = 0;
+        let room = self.corridor.len() as i32;
         let (start, end) = (from.point.as_ptr(), to.point.as_ptr());
         let status = unsafe {
             self.query.findPath(
@@ -160,7 +165,9 @@ impl<'a> Query<'a> {
 
     /// `moveAlongSurface`, then `getPolyHeight`. Gives `None` where the height query fails.
     pub fn slide(&mut self, from: Place, to: [f32; 3]) -> Option<[f32; 3]> {
-        let (mut end, mut height, mut visited) = ([0.0; 3], 0.0, 0);
+        let mut end = [0.0; 3];
+        let mut height = 0.0;
+        let mut visited = 0;
         let status = unsafe {
             self.query.moveAlongSurface(
                 from.polygon,
@@ -182,7 +189,8 @@ impl<'a> Query<'a> {
     pub fn raycast(&self, from: Place, to: [f32; 3]) -> Option<f32> {
         unsafe {
             let mut hit: sys::dtRaycastHit = std::mem::zeroed();
-            let (start, end) = (from.point.as_ptr(), to.as_ptr());
+            let start = from.point.as_ptr();
+            let end = to.as_ptr();
             self.query.raycast1(from.polygon, start, end, &self.filter, 0, &mut hit, 0);
             (hit.t != f32::MAX).then_some(hit.t)
         }

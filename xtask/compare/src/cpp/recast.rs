@@ -26,7 +26,8 @@ pub struct Recast<'a> {
 impl<'a> Recast<'a> {
     pub fn new(vertices: &'a [[f32; 3]], settings: &'a Settings) -> Self {
         let context = unsafe { Owned::new(sys::CreateContext(false), sys::DeleteContext) };
-        let (height, climb) = (settings.agent_height_cells(), settings.agent_climb_cells());
+        let height = settings.agent_height_cells();
+        let climb = settings.agent_climb_cells();
         Self { context, vertices, settings, height: height as i32, climb: climb as i32 }
     }
 
@@ -52,7 +53,8 @@ impl<'a> Recast<'a> {
 
     pub fn rasterize(&self, grid: &Grid, triangles: &[[u32; 3]], areas: &[u8]) -> Result<Solid> {
         assert_eq!(triangles.len(), areas.len());
-        let ([width, depth], [low, high]) = (grid.cells(), grid.bounds());
+        let [width, depth] = grid.cells();
+        let [low, high] = grid.bounds();
         unsafe {
             let solid = Owned::new(sys::rcAllocHeightfield(), sys::rcFreeHeightField);
             let done = sys::rcCreateHeightfield(
@@ -79,7 +81,8 @@ impl<'a> Recast<'a> {
     }
 
     pub fn filter(&self, solid: &mut Solid, ledges: bool) {
-        let (context, solid) = (self.context(), solid.pointer());
+        let context = self.context();
+        let solid = solid.pointer();
         unsafe {
             sys::rcFilterLowHangingWalkableObstacles(context, self.climb, solid);
             if ledges {
@@ -148,7 +151,9 @@ impl<'a> Recast<'a> {
         let [distance, error] = crate::scene::detail_sampling(self.settings);
         unsafe {
             let detail = Owned::new(sys::rcAllocPolyMeshDetail(), sys::rcFreePolyMeshDetail);
-            let (mesh, open, out) = (mesh.pointer(), open.pointer(), detail.pointer());
+            let mesh = mesh.pointer();
+            let open = open.pointer();
+            let out = detail.pointer();
             let done = sys::rcBuildPolyMeshDetail(self.context(), mesh, open, distance, error, out);
             succeeded(done, "rcBuildPolyMeshDetail").map(|()| detail)
         }

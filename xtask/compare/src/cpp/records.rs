@@ -47,7 +47,8 @@ impl Solid {
 
 impl Open {
     pub fn records(&self) -> impl Iterator<Item = OpenSpan> {
-        let (width, count) = (self.width as u32, self.spanCount);
+        let width = self.width as u32;
+        let count = self.spanCount;
         let cells = unsafe { items(self.cells, self.width * self.height) };
         let (spans, areas) = unsafe { (items(self.spans, count), items(self.areas, count)) };
         let distances = unsafe { items(self.dist, if self.dist.is_null() { 0 } else { count }) };

@@ -33,7 +33,8 @@ impl TileCache {
         let mut cache = Self::empty(baker)?;
         for tile @ [x, z] in baker.layout.tiles() {
             cache.add_layers(baker, &baker.layout.grid(tile)?)?;
-            let (this, mesh) = (cache.cache.pointer(), cache.navmesh.0.pointer());
+            let this = cache.cache.pointer();
+            let mesh = cache.navmesh.0.pointer();
             let status =
                 unsafe { sys::dtTileCache_buildNavMeshTilesAt(this, x as i32, z as i32, mesh) };
             checked(status, "dtTileCache::buildNavMeshTilesAt")?;
@@ -42,7 +43,8 @@ impl TileCache {
     }
 
     fn empty(baker: &Baker<'_>) -> Result<Self> {
-        let (layout, settings) = (baker.layout, baker.layout.settings());
+        let layout = baker.layout;
+        let settings = baker.layout.settings();
         let side = layout.tile_cells().unwrap_or(0) as i32;
         succeeded((1..256).contains(&side), "dtTileCache, which needs tiles of 1 to 255 cells")?;
         let parameters = sys::dtTileCacheParams {
@@ -82,10 +84,12 @@ impl TileCache {
 
     fn add_layers(&mut self, baker: &Baker<'_>, grid: &Grid) -> Result<()> {
         let open = baker.eroded(grid, &[], &mut Laps::start())?;
-        let (border, height) = (grid.border() as i32, grid.settings().agent_height_cells() as i32);
+        let border = grid.border() as i32;
+        let height = grid.settings().agent_height_cells() as i32;
         unsafe {
             let set = Owned::new(sys::rcAllocHeightfieldLayerSet(), sys::rcFreeHeightfieldLayerSet);
-            let (context, open) = (baker.recast.context(), open.pointer());
+            let context = baker.recast.context();
+            let open = open.pointer();
             let done = sys::rcBuildHeightfieldLayers(context, open, border, height, set.pointer());
             succeeded(done, "rcBuildHeightfieldLayers")?;
             let mut layers = (0..).zip(items(set.layers, set.nlayers));
@@ -116,7 +120,8 @@ impl TileCache {
             miny: layer.miny as u8,
             maxy: layer.maxy as u8,
         };
-        let (mut data, mut size) = (null_mut(), 0);
+        let mut data = null_mut();
+        let mut size = 0;
         let flags = sys::dtCompressedTileFlags_DT_COMPRESSEDTILE_FREE_DATA as u8;
         unsafe {
             let status = sys::dtBuildTileCacheLayer(
@@ -137,7 +142,8 @@ impl TileCache {
 
     /// Adds the obstacle and brings the navmesh up to date.
     pub fn add(&mut self, Cylinder { base, radius, height }: Cylinder) -> Result<u32> {
-        let (cache, mut obstacle) = (self.cache.pointer(), 0);
+        let cache = self.cache.pointer();
+        let mut obstacle = 0;
         // The layers are already eroded, so the caller has to keep the agent's radius clear.
         let radius = radius + self.cache.m_params.walkableRadius;
         let added = unsafe { (*cache).addObstacle(base.as_ptr(), radius, height, &mut obstacle) };
@@ -152,7 +158,9 @@ impl TileCache {
     }
 
     fn update(&mut self) -> Result<()> {
-        let (cache, mesh, mut done) = (self.cache.pointer(), self.navmesh.0.pointer(), false);
+        let cache = self.cache.pointer();
+        let mesh = self.navmesh.0.pointer();
+        let mut done = false;
         while !done {
             checked(unsafe { (*cache).update(0.0, mesh, &mut done) }, "dtTileCache::update")?;
         }

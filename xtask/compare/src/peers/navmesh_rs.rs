@@ -24,21 +24,27 @@ fn empty(orig: [f32; 3], size: [f32; 2], max_tiles: i32) -> Result<NavMesh> {
 
 /// Returns the number of polygons.
 pub fn bake(scene: &Scene) -> Result<usize> {
-    let (layout, vertices) = (&scene.layout, scene.level.vertices().as_flattened());
+    let layout = &scene.layout;
+    let vertices = scene.level.vertices().as_flattened();
     let signed = |triangles: &[[u32; 3]]| -> Vec<i32> {
         triangles.as_flattened().iter().map(|&vertex| vertex as i32).collect()
     };
     let work = &mut Workspace::with_limits(Limits::UNLIMITED);
-    let (all, slope) = (signed(scene.level.triangles()), scene.settings().agent_slope());
+    let all = signed(scene.level.triangles());
+    let slope = scene.settings().agent_slope();
     let mut areas = vec![0; scene.level.triangles().len()];
     recast::mark_walkable_triangles(work, slope, vertices, &all, &mut areas)?;
-    let (bins, mut polygons) = (Bins::new(scene, areas), 0);
+    let bins = Bins::new(scene, areas);
+    let mut polygons = 0;
     let mut navmesh = empty(layout.bounds()[0], layout.tile_size(), layout.tiles().count() as i32)?;
     for tile in layout.tiles().filter(|&tile| !bins.get(tile).0.is_empty()) {
-        let (grid, (triangles, areas)) = (layout.grid(tile)?, bins.get(tile));
-        let (settings, [low, high]) = (grid.settings(), grid.bounds());
+        let grid = layout.grid(tile)?;
+        let (triangles, areas) = bins.get(tile);
+        let settings = grid.settings();
+        let [low, high] = grid.bounds();
         let [width, depth] = grid.cells().map(|cells| cells as i32);
-        let (size, height) = (settings.cell_size(), settings.cell_height());
+        let size = settings.cell_size();
+        let height = settings.cell_height();
         let mut solid = Heightfield::new(work, width, depth, low, high, size, height)?;
         let climb = settings.agent_climb_cells() as i32;
         solid.rasterize_triangles(work, vertices, &signed(triangles), areas, climb)?;
@@ -68,7 +74,8 @@ fn meshes(
     recast::build_distance_field(work, &mut open)?;
     let (least, merge) = (settings.region_min_cells() as i32, settings.region_merge_cells() as i32);
     recast::build_regions(work, &mut open, grid.border() as i32, least, merge)?;
-    let (error, length) = (settings.edge_max_error(), settings.edge_max_length_cells() as i32);
+    let error = settings.edge_max_error();
+    let length = settings.edge_max_length_cells() as i32;
     let contours =
         recast::ContourSet::build(work, &open, error, length, recast::CONTOUR_TESS_WALL_EDGES)?;
     let mesh = PolyMesh::build(work, &contours, settings.verts_per_poly() as _)?;
@@ -78,7 +85,8 @@ fn meshes(
 }
 
 fn tile_bytes(mesh: &PolyMesh, detail: &PolyMeshDetail, grid: &Grid) -> Result<Vec<u8>> {
-    let (settings, [x, z]) = (grid.settings(), grid.tile());
+    let settings = grid.settings();
+    let [x, z] = grid.tile();
     Ok(detour::create_nav_mesh_data(&NavMeshCreateParams {
         verts: &mesh.verts,
         vert_count: mesh.nverts,
@@ -148,7 +156,8 @@ impl<'a> Query<'a> {
     }
 
     pub fn path(&mut self, from: Place, to: Place) -> Result<usize, Error> {
-        let (corridor, room) = (&mut self.corridor, u16::MAX.into());
+        let corridor = &mut self.corridor;
+        let room = u16::MAX.into();
         self.query.find_path(from.0, to.0, &from.1, &to.1, &self.filter, corridor, room)?;
         self.query.find_straight_path(&from.1, &to.1, corridor, &mut self.corners, room, 0)?;
         Ok(self.corners.len())

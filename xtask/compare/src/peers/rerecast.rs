@@ -30,7 +30,8 @@ pub fn bake(scene: &Scene) -> Result<usize> {
 }
 
 fn bake_tile(mesh: &TriMesh, grid: &Grid) -> Result<usize> {
-    let (settings, [low, high]) = (grid.settings(), grid.bounds());
+    let settings = grid.settings();
+    let [low, high] = grid.bounds();
     let (height, climb) =
         (settings.agent_height_cells() as u16, settings.agent_climb_cells() as u16);
     let mut solid = HeightfieldBuilder {
@@ -48,7 +49,8 @@ fn bake_tile(mesh: &TriMesh, grid: &Grid) -> Result<usize> {
     open.build_distance_field();
     let (least, merge) = (settings.region_min_cells() as u16, settings.region_merge_cells() as u16);
     open.build_regions(grid.border() as u16, least, merge)?;
-    let (error, length) = (settings.edge_max_error(), settings.edge_max_length_cells() as u16);
+    let error = settings.edge_max_error();
+    let length = settings.edge_max_length_cells() as u16;
     let contours = open.build_contours(error, length, BuildContoursFlags::DEFAULT);
     let polygons = contours.into_polygon_mesh(settings.verts_per_poly() as u16)?;
     let [distance, error] = detail_sampling(settings);

@@ -67,7 +67,8 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
             let Cone { root, view, trail, .. } = cone;
             let edge = cone.edge as usize;
             let offset = |corner: usize| flat(polygon.corner(corner).point) - root.place;
-            let (left, right) = (offset(edge + 1), offset(edge));
+            let left = offset(edge + 1);
+            let right = offset(edge);
             self.offer_targets(polygon, trail, |place| {
                 // Out of sight a corner will offer something better, unless rounding has bent the polygon.
                 let way = detour_through(view.window(left, right), place - root.place);
@@ -96,7 +97,8 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
         entry: usize,
         trail: u32,
     ) -> Option<Cone> {
-        let (mut held, mut is_only) = (None, true);
+        let mut held = None;
+        let mut is_only = true;
         let corners = polygon.corners();
         let after = |corner: usize| if corner + 1 == corners.len() { 0 } else { corner + 1 };
         let mut edge = after(entry);

@@ -248,8 +248,10 @@ fn sort(placed: &mut [Unsorted]) {
 }
 
 fn meets_box(from: DVec3, along: DVec3, [low, high]: [Vec3; 2], limit: f64) -> bool {
-    let (low, high, mut enter, mut leave) =
-        (low.as_dvec3() - from, high.as_dvec3() - from, 0.0f64, limit);
+    let low = low.as_dvec3() - from;
+    let high = high.as_dvec3() - from;
+    let mut enter = 0.0f64;
+    let mut leave = limit;
     for axis in 0..3 {
         if along[axis] != 0.0 {
             let (a, b) = (low[axis] / along[axis], high[axis] / along[axis]);
