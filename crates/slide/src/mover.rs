@@ -195,11 +195,11 @@ fn travel<'a, F: Filter + ?Sized>(
 }
 
 #[inline]
-fn check_displacement(by: [f32; 3]) -> Result<DVec2> {
-    if by.iter().all(|value| value.is_finite()) {
-        Ok(flat(by))
+fn check_displacement([x, y, z]: [f32; 3]) -> Result<DVec2> {
+    if x.is_finite() && y.is_finite() && z.is_finite() {
+        Ok(flat([x, y, z]))
     } else {
-        Err(Error(Cause::Displacement(by)))
+        Err(Error(Cause::Displacement([x, y, z])))
     }
 }
 

@@ -147,12 +147,11 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         let by = self.nav.to_mesh(by)?;
         self.require_floor(&mover.on_mesh)?;
         let mut moved = mover.on_mesh;
-        let on_mesh = moved.slide_with(mesh, by, self.filter, self.options.mode).map_err(
-            |error| match error.kind() {
-                slide::ErrorKind::OffMesh => self.off_mesh("no floor is left near", mover.position),
-                _ => error.into(),
-            },
-        )?;
+        // `map_err` and `?` would each copy the slide, and reading such a copy back stalls.
+        let on_mesh = match moved.slide_with(mesh, by, self.filter, self.options.mode) {
+            Ok(slide) => slide,
+            Err(error) => return Err(self.explain_slide(error, mover)),
+        };
         // The end of the loaded ground is no wall.
         if !self.nav.is_all_loaded() && on_mesh.outcome() != Outcome::Free {
             self.nav.require_loaded(moved.position(), 0.0)?;
@@ -215,6 +214,14 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
             return Ok(());
         }
         self.nav.require_loaded(mover.position(), 0.0)
+    }
+
+    #[cold]
+    fn explain_slide(&self, error: slide::Error, mover: &Mover) -> crate::Error {
+        match error.kind() {
+            slide::ErrorKind::OffMesh => self.off_mesh("no floor is left near", mover.position),
+            _ => error.into(),
+        }
     }
 
     /// A mover at a [`Location`](crate::detour::Location) that a lower crate gave, or the one that
