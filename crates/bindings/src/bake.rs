@@ -25,22 +25,20 @@ pub enum Source<'a> {
 
 fn read(source: &Source<'_>, named: &[(String, String)]) -> Result<(Level, Settings)> {
     let mut overrides = Overrides::new();
-    let mut alone = Settings::default();
     for (name, text) in named {
         overrides = match name.as_str() {
             "preset" => overrides.with_preset(text),
             #[cfg(feature = "toml")]
             "config" => overrides.with_file(text),
-            _ => {
-                alone = alone.with_named(name, text)?;
-                overrides.with_named(name, text)
-            }
+            _ => overrides.with_named(name, text),
         };
     }
     let level = match *source {
         Source::Files(ref paths) => return Ok(overrides.open_levels(paths)?),
         Source::Bytes(bytes) => {
-            Level::from_bytes(bytes, &ReadOptions::default().with_fan_faces(alone.fan_faces()))?
+            let read = |fan| Level::from_bytes(bytes, &ReadOptions::default().with_fan_faces(fan));
+            let level = read(false)?;
+            if overrides.settings_for(&level)?.fan_faces() { read(true)? } else { level }
         }
         Source::Triangles(vertices, triangles, areas) => {
             if !areas.is_empty() && areas.len() != triangles.len() {

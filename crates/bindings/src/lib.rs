@@ -46,6 +46,14 @@ pub fn set_obstacle(editor: &mut Editor, id: u32, obstacle: Obstacle) -> Result<
     }
 }
 
+/// The changes to store. They would leave out whatever still waits for an update.
+pub fn changes(editor: &Editor) -> Result<Vec<u8>> {
+    if editor.pending() > 0 {
+        return Err(Failure::argument("some changes are not baked yet; call `update` first"));
+    }
+    Ok(editor.nav().changes().to_bytes())
+}
+
 /// A crowd's agent. What is `None` comes from the navmesh, or from the speed.
 #[expect(missing_docs, reason = "each is the setting of the same name in `AgentSettings`")]
 pub struct AgentOptions {

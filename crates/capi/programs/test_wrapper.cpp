@@ -18,7 +18,10 @@ Nav room(Nav::Settings settings = {}) {
   auto level = def<WalkableBake>();
   level.bytes = reinterpret_cast<const uint8_t*>(obj.data());
   level.byte_count = obj.size();
-  settings.insert(settings.end(), {"dynamic", "keep-ground", "ledges", "tile-size=32"});
+  const char* const own = "dynamic";
+  level.settings = &own;
+  level.setting_count = 1;
+  settings.insert(settings.end(), {"keep-ground", "ledges", "tile-size=32"});
   float done = 0;
   auto nav = Nav::bake(level, settings, [&](float fraction) { return done = fraction, true; }).value();
   CHECK(done == 1);

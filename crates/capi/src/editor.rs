@@ -247,14 +247,14 @@ pub extern "C" fn walkable_editor_unload(
     guard(|| Ok(edit(editor)?.unload(at, radius).map(drop)?))
 }
 
-/// Gives what sets the state so far apart from its file, as bytes to store.
+/// Gives what sets the state so far apart from its file, as bytes to store. No tile may be waiting for an update.
 #[unsafe(no_mangle)]
 pub extern "C" fn walkable_editor_changes(
     editor: Option<&WalkableEditor>,
     out: Option<&mut WalkableBuffer>,
 ) -> WalkableStatus {
     guard(|| {
-        given("out", out)?.set(&given("editor", editor)?.0.nav().changes().to_bytes());
+        given("out", out)?.set(&walkable_bindings::changes(given("editor", editor)?.0.editor())?);
         Ok(())
     })
 }

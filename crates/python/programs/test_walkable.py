@@ -141,3 +141,20 @@ def test_streaming(nav, tmp_path):
     assert editor.load(WEST, 99) == 9 and editor.unload(EAST, 0) == 1
     with pytest.raises(walkable.NotLoadedError):
         editor.nav.nearest(EAST)
+
+
+def test_nothing_is_dropped_in_silence(nav):
+    with pytest.raises(walkable.InvalidArgumentError):
+        walkable.bake((CORNERS, [(0, 1, 2.9)]))
+    editor = nav.edit()
+    assert editor.request({"op": "reachable", "from": np.float32(WEST), "to": EAST})["reachable"]
+    editor.set_cylinder(1, WEST, 1, 2)
+    with pytest.raises(walkable.InvalidArgumentError, match="update"):
+        editor.changes()
+
+
+def test_a_settings_file_decides_how_bytes_are_read(tmp_path):
+    notched = b"v 20 0 0\nv 0 0 0\nv 0 0 20\nv 8 0 20\nv 8 0 8\nv 20 0 8\nf 1 2 3 4 5 6\n"
+    (tmp_path / "bake.toml").write_text("fan-faces = true")
+    by_file = walkable.bake(notched, config=tmp_path / "bake.toml")
+    assert by_file.to_bytes() == walkable.bake(notched, fan_faces=True).to_bytes()

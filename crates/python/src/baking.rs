@@ -9,11 +9,12 @@ use walkable_bindings::{Failure, Source, bake_watched};
 use crate::convert::{ArrayLike, Keywords, Raise, rows};
 use crate::nav::Nav;
 
-/// Whole numbers that must each fit a `T`. NumPy's own conversion would wrap round.
-fn narrowed<T: TryFrom<i64>>(name: &str, numbers: impl Iterator<Item = i64>) -> PyResult<Vec<T>> {
+/// Whole numbers that must each fit a `T`. NumPy's own conversion would wrap round, or drop a fraction.
+fn narrowed<T: TryFrom<i64>>(name: &str, numbers: impl Iterator<Item = f64>) -> PyResult<Vec<T>> {
     let refuse =
         |number| Failure::argument(format!("`{name}` cannot hold {number}; check the array"));
-    numbers.map(|it| T::try_from(it).map_err(|_| refuse(it))).collect::<Result<_, _>>().raise()
+    let whole = |it: f64| Some(it as i64).filter(|&whole| whole as f64 == it)?.try_into().ok();
+    numbers.map(|it| whole(it).ok_or_else(|| refuse(it))).collect::<Result<_, _>>().raise()
 }
 
 /// Bake a level on all cores, and return its `Nav`.
@@ -32,7 +33,7 @@ pub(crate) fn bake(
     settings: Option<&Keywords<'_>>,
 ) -> PyResult<Nav> {
     let named: Vec<(String, String)> =
-        py.import("walkable._settings")?.call_method1("as_text", (settings,))?.extract()?;
+        py.import("walkable._text")?.call_method1("settings", (settings,))?.extract()?;
     let vertices;
     let indices;
     let areas;
@@ -40,12 +41,12 @@ pub(crate) fn bake(
         Source::Bytes(bytes.as_bytes())
     } else if let Ok(arrays) = level.cast::<PyTuple>() {
         vertices = rows("vertices", &arrays.get_item(0)?.extract::<ArrayLike<'_, f32>>()?)?;
-        let triangles = rows("triangles", &arrays.get_item(1)?.extract::<ArrayLike<'_, i64>>()?)?;
+        let triangles = rows("triangles", &arrays.get_item(1)?.extract::<ArrayLike<'_, f64>>()?)?;
         indices = narrowed::<u32>("triangles", triangles.into_iter().flatten())?;
         areas = match arrays.get_item(2) {
             Ok(given) => narrowed(
                 "areas",
-                given.extract::<ArrayLike<'_, i64>>()?.as_array().iter().copied(),
+                given.extract::<ArrayLike<'_, f64>>()?.as_array().iter().copied(),
             )?,
             Err(_) => Vec::new(),
         };

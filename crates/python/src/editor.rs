@@ -152,9 +152,9 @@ impl Editor {
         self.0.editor_mut().unload(at, radius).raise()
     }
 
-    /// Return what sets the state so far apart from its file, as bytes to store.
-    fn changes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.0.nav().changes().to_bytes())
+    /// Return what sets the state so far apart from its file, as bytes to store. Call `update` first.
+    fn changes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, &walkable_bindings::changes(self.0.editor()).raise()?))
     }
 
     /// Make such changes: all of them, or none.
@@ -169,7 +169,8 @@ impl Editor {
         request: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let json = py.import("json")?;
-        let request: String = json.call_method1("dumps", (request,))?.extract()?;
+        let request: String =
+            py.import("walkable._text")?.call_method1("request", (request,))?.extract()?;
         let reply = py.detach(|| self.0.answer(request));
         match reply.error() {
             Some((kind, message)) => Err(exception(kind, message)),

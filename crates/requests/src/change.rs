@@ -287,7 +287,9 @@ impl Operation for RemoveLink {
     type Reply = Done;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
-        Ok(context.editor.remove_link(self.id.0).map(|()| Done {})?)
+        context.editor.remove_link(self.id.0)?;
+        context.lasting.crowd.set_link_capacity(self.id.0, None);
+        Ok(Done {})
     }
 }
 

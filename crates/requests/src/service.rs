@@ -83,7 +83,12 @@ impl Service {
         self.editor.nav()
     }
 
-    /// Its editor, for changes that a program makes between requests.
+    /// Its editor.
+    pub fn editor(&self) -> &Editor {
+        &self.editor
+    }
+
+    /// The same, for changes that a program makes between requests.
     pub fn editor_mut(&mut self) -> &mut Editor {
         &mut self.editor
     }

@@ -226,3 +226,75 @@ fn a_loose_link_and_a_floor_that_faces_down_get_a_warning() {
         assert_eq!((reply.error(), reply.warnings().len()), (None, 1));
     }
 }
+
+/// Three floors in a row, and a shelf high over the first that only the rat fits on.
+fn platforms() -> Service {
+    let floors = [[0.0, 10.0, 0.0], [14.0, 10.0, 0.0], [28.0, 10.0, 0.0], [2.0, 2.4, 10.0]];
+    let corners = |[x, side, y]: [f32; 3]| {
+        [[x, y, 0.0], [x, y, 10.0], [x + side, y, 10.0], [x + side, y, 0.0]]
+    };
+    let triangles = [0, 4, 8, 12].map(|it| [[it, it + 1, it + 2], [it, it + 2, it + 3]]);
+    let level = Level::from_triangles(floors.map(corners).concat(), triangles.concat()).unwrap();
+    let settings = Settings::default().with_dynamic(true);
+    let settings = settings.with_agent("ogre", 1.0, 2.0, 0.5).with_agent("rat", 0.2, 0.4, 0.3);
+    Service::new(walkable::bake(&level, &settings).unwrap())
+}
+
+/// Makes requests that must succeed, and then gives the events of 200 steps.
+fn events_after<const N: usize>(service: &mut Service, requests: [Value; N]) -> Vec<Value> {
+    for request in requests {
+        assert_eq!(ask(service, request)["message"], Value::Null);
+    }
+    let reply = ask(service, json!({"op": "tick", "steps": 200, "events": true}));
+    reply["events"].as_array().unwrap().iter().map(|it| it["event"].clone()).collect()
+}
+
+fn link(id: u32, from: f32, to: f32) -> Value {
+    json!({"op": "add_link", "id": id, "from": [from, 0, 5], "to": [to, 0, 5]})
+}
+
+#[test]
+fn going_from_one_link_straight_to_the_next_is_reported() {
+    let mut service = platforms();
+    let agent = json!({"op": "add_agent", "id": 1, "at": [5, 0, 5], "manual_links": true});
+    let order = json!({"op": "set_target", "id": 1, "to": [35, 0, 5]});
+    let setup = [link(1, 8.0, 19.0), link(2, 19.1, 30.0), agent, order];
+    assert_eq!(events_after(&mut service, setup), ["entered_link"]);
+    let finish = json!({"op": "finish_link", "id": 1});
+    assert_eq!(events_after(&mut service, [finish]), ["left_link", "entered_link"]);
+}
+
+#[test]
+fn a_landing_place_that_is_rebuilt_in_mid_air_does_not_make_the_goal_unreachable() {
+    let requests = [
+        link(1, 8.0, 16.0),
+        json!({"op": "add_agent", "id": 1, "at": [7, 0, 5]}),
+        json!({"op": "set_target", "id": 1, "to": [22, 0, 5]}),
+        json!({"op": "tick", "steps": 15}),
+        json!({"op": "add_obstacle", "id": 1, "cylinder": {"base": [17, 0, 9], "radius": 0.5, "height": 2}}),
+    ];
+    assert_eq!(events_after(&mut platforms(), requests), ["left_link", "arrived"]);
+}
+
+#[test]
+fn prey_on_another_storey_is_not_reached_from_below() {
+    let requests = [
+        json!({"op": "add_agent", "id": 1, "at": [3, 10, 5], "agent": "rat"}),
+        json!({"op": "add_agent", "id": 2, "at": [3, 0, 5]}),
+        json!({"op": "set_target", "id": 2, "follow": 1, "stop_distance": 2}),
+    ];
+    assert_eq!(events_after(&mut platforms(), requests), ["unreachable"]);
+}
+
+#[test]
+fn a_links_capacity_goes_with_it() {
+    let requests = [
+        link(1, 8.0, 16.0),
+        json!({"op": "set_link_capacity", "id": 1, "capacity": 0}),
+        json!({"op": "remove_link", "id": 1}),
+        link(1, 8.0, 16.0),
+        json!({"op": "add_agent", "id": 1, "at": [5, 0, 5]}),
+        json!({"op": "set_target", "id": 1, "to": [22, 0, 5]}),
+    ];
+    assert_eq!(events_after(&mut platforms(), requests), ["entered_link", "left_link", "arrived"]);
+}

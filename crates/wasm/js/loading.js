@@ -1,4 +1,4 @@
-import { WalkableError } from "./values.js";
+import { view } from "./values.js";
 
 /**
  * A function that starts a WebAssembly module the first time that it is called.
@@ -15,8 +15,5 @@ export function once(start, file) {
 
 /** @param {import("./types.js").Bytes} bytes */
 export async function asArray(bytes) {
-  if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  if (bytes instanceof Blob) return new Uint8Array(await bytes.arrayBuffer());
-  if (bytes instanceof ArrayBuffer) return new Uint8Array(bytes);
-  throw new WalkableError("invalid_argument", "that is not a file's contents; read it into a Uint8Array first");
+  return view(bytes instanceof Blob ? await bytes.arrayBuffer() : bytes);
 }

@@ -23,7 +23,7 @@ export interface Options {
   /** Ground must have none of these flags. */
   exclude?: number;
   /** What a unit of distance costs, by area. */
-  costs?: Record<number, number>;
+  costs?: Record<number, number> | Map<number, number>;
 }
 
 export interface Route {
@@ -110,7 +110,8 @@ export interface Event {
 }
 
 /** A file's contents. */
-export type Bytes = Uint8Array | ArrayBuffer | Blob;
+export type Bytes = Buffer | Blob;
+export type Buffer = Uint8Array | ArrayBuffer;
 
 export interface Triangles {
   /** Three numbers for each. */

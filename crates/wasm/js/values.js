@@ -52,8 +52,29 @@ export function field(object, name) {
 export const extents = (options) => options.extents;
 
 /** @type {(options: T.Options) => number[]} */
-export const costs = (options) =>
-  Object.entries(options.costs ?? {}).flatMap(([area, cost]) => [Number(area), asNumber(cost)]);
+export const costs = ({ costs }) =>
+  (costs instanceof Map ? [...costs] : Object.entries(costs ?? {})).flatMap(([area, cost]) => [
+    Number(area),
+    asNumber(cost),
+  ]);
+
+/** @type {(name: string) => string} */
+export const text = (name) => String(name);
+
+/** @param {T.Buffer} bytes */
+export function view(bytes) {
+  if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  if (bytes instanceof ArrayBuffer) return new Uint8Array(bytes);
+  throw new WalkableError("invalid_argument", "that is not a file's contents; read it into a Uint8Array first");
+}
+
+/** JSON would turn a number that is not finite into null, which counts as left out. @param {unknown} request */
+export const stringify = (request) =>
+  JSON.stringify(request, (_, value) => {
+    if (value instanceof Map) return Object.fromEntries(value);
+    if (ArrayBuffer.isView(value)) return Object.values(value);
+    return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+  });
 
 /** @type {(progress: (fraction: number) => boolean, fraction: number) => boolean} */
 export const call = (progress, fraction) => progress(fraction);

@@ -128,3 +128,15 @@ test("streaming", () => {
   assert.deepEqual([editor.load(WEST, 99), editor.unload(EAST, 0)], [9, 1]);
   assert.throws(() => editor.nav.nearest(EAST), { kind: "not_loaded" });
 });
+
+test("what JavaScript would convert in silence is understood or refused", () => {
+  const editor = nav.edit();
+  const trip = { op: "path", from: Float32Array.from(WEST), to: EAST };
+  assert.equal(editor.request(trip).status, "complete");
+  assert.throws(() => editor.request({ ...trip, max_length: NaN }), { kind: "bad_request" });
+  assert.equal(nav.path(WEST, EAST, { costs: new Map([[0, 3]]) }).cost, 48);
+  assert.throws(() => nav.forAgent(0), { kind: "not_found" });
+  assert.deepEqual(query.Nav.fromBytes(nav.toBytes().buffer).agentNames, nav.agentNames);
+  editor.setCylinder(1, WEST, 1, 2);
+  assert.throws(() => editor.changes(), { kind: "invalid_argument" });
+});

@@ -3,7 +3,7 @@
 use walkable_bindings::Source;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Result, Throw};
+use crate::convert::{Buffer, Result, Throw, view};
 use crate::nav::Nav;
 
 #[wasm_bindgen(raw_module = "./values.js")]
@@ -46,8 +46,8 @@ pub fn bake_triangles(
 #[wasm_bindgen]
 impl Nav {
     /// Reads a .nav with no tile loaded; see `Editor.load`.
-    pub fn stream(bytes: Vec<u8>) -> Result<Nav> {
-        walkable::Nav::stream(std::io::Cursor::new(bytes)).throw().map(Self)
+    pub fn stream(bytes: &Buffer) -> Result<Nav> {
+        walkable::Nav::stream(std::io::Cursor::new(view(bytes)?)).throw().map(Self)
     }
 
     /// The bytes of a .nav.

@@ -15,6 +15,10 @@ extern "C" {
     pub type Point;
     #[wasm_bindgen(typescript_type = "readonly T.Point[]")]
     pub type Points;
+    #[wasm_bindgen(typescript_type = "T.Buffer")]
+    pub type Buffer;
+    #[wasm_bindgen(typescript_type = "string")]
+    pub type Text;
     #[wasm_bindgen(typescript_type = "T.Options")]
     pub type Options;
     #[wasm_bindgen(typescript_type = "T.Vector")]
@@ -31,6 +35,9 @@ extern "C" {
     pub type Slide;
 
     pub(crate) fn error(kind: &str, message: &str) -> JsValue;
+    pub(crate) fn text(value: &Text) -> String;
+    #[wasm_bindgen(catch)]
+    pub(crate) fn view(bytes: &Buffer) -> Result<Vec<u8>>;
     fn coordinate(point: &Point, axis: u32) -> f32;
     fn flatten(points: &Points) -> Vec<f32>;
     #[wasm_bindgen(js_name = strangeKey)]
@@ -101,8 +108,12 @@ impl Points {
 /// JavaScript's own conversion to an integer would wrap round, or drop the fraction.
 pub(crate) fn whole<T: TryFrom<u64>>(name: &str, number: f64) -> Result<T> {
     let exact = Some(number as u64).filter(|&whole| whole as f64 == number);
-    let refuse =
-        || Failure::argument(format!("`{name}` is out of range; give a whole number from 0"));
+    let bits = 8 * size_of::<T>();
+    let refuse = || {
+        Failure::argument(format!(
+            "`{name}` is out of range; give a whole number from 0, below 2^{bits}"
+        ))
+    };
     exact.and_then(|it| it.try_into().ok()).ok_or_else(refuse).throw()
 }
 

@@ -5,7 +5,7 @@ use walkable_bindings::{Failure, set_obstacle};
 use walkable_requests::Service;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Fields, Point, Points, Result, Throw, error, whole};
+use crate::convert::{Buffer, Fields, Point, Points, Result, Throw, error, view, whole};
 use crate::nav::Nav;
 
 #[wasm_bindgen(raw_module = "./values.js")]
@@ -16,10 +16,14 @@ extern "C" {
     pub type Json;
 }
 
-#[wasm_bindgen(js_namespace = JSON)]
+#[wasm_bindgen(raw_module = "./values.js")]
 extern "C" {
     #[wasm_bindgen(catch)]
     fn stringify(value: &Json) -> Result<Option<String>>;
+}
+
+#[wasm_bindgen(js_namespace = JSON)]
+extern "C" {
     fn parse(text: &str) -> Json;
 }
 
@@ -187,14 +191,14 @@ impl Editor {
         self.0.editor_mut().unload(at, radius).throw()
     }
 
-    /// What sets the state so far apart from its file, as bytes to store or send.
-    pub fn changes(&self) -> Vec<u8> {
-        self.0.nav().changes().to_bytes()
+    /// What sets the state so far apart from its file, as bytes to store or send. Call `update` first.
+    pub fn changes(&self) -> Result<Vec<u8>> {
+        walkable_bindings::changes(self.0.editor()).throw()
     }
 
     /// Makes such changes: all of them, or none.
-    pub fn apply(&mut self, changes: &[u8]) -> Result<()> {
-        self.0.editor_mut().apply(&Changes::from_bytes(changes).throw()?).throw()
+    pub fn apply(&mut self, changes: &Buffer) -> Result<()> {
+        self.0.editor_mut().apply(&Changes::from_bytes(&view(changes)?).throw()?).throw()
     }
 
     /// Answers a request of `walkable query`.

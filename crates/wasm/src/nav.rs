@@ -5,8 +5,8 @@ use walkable_bindings::random_point;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{
-    self, Edge, Hit, Options, Point, Points, Result, Route, Slide, Throw, Vector, prepare,
-    to_crossing, to_edge, to_hit, whole,
+    self, Buffer, Edge, Hit, Options, Point, Points, Result, Route, Slide, Text, Throw, Vector,
+    prepare, text, to_crossing, to_edge, to_hit, view, whole,
 };
 
 /// One state of a baked level, for one of its agents. It never changes.
@@ -38,14 +38,14 @@ fn to_route(query: Query<'_>, route: &walkable::Route) -> Route {
 impl Nav {
     /// Reads a .nav.
     #[wasm_bindgen(js_name = fromBytes)]
-    pub fn from_bytes(bytes: &[u8]) -> Result<Nav> {
-        walkable::Nav::from_bytes(bytes).throw().map(Self)
+    pub fn from_bytes(bytes: &Buffer) -> Result<Nav> {
+        walkable::Nav::from_bytes(&view(bytes)?).throw().map(Self)
     }
 
     /// The same state for the agent of this name.
     #[wasm_bindgen(js_name = forAgent)]
-    pub fn for_agent(&self, name: &str) -> Result<Nav> {
-        self.0.for_agent(name).throw().map(Self)
+    pub fn for_agent(&self, name: &Text) -> Result<Nav> {
+        self.0.for_agent(&text(name)).throw().map(Self)
     }
 
     /// The names of all agents.
@@ -213,7 +213,7 @@ impl Mover {
 
     /// Reads what `toBytes` gave, in any language. Its next slide checks it against the navmesh.
     #[wasm_bindgen(js_name = fromBytes)]
-    pub fn from_bytes(bytes: &[u8]) -> Result<Mover> {
-        Ok(Self { mover: walkable::Mover::from_bytes(bytes).throw()?, last: None })
+    pub fn from_bytes(bytes: &Buffer) -> Result<Mover> {
+        Ok(Self { mover: walkable::Mover::from_bytes(&view(bytes)?).throw()?, last: None })
     }
 }

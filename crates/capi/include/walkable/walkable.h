@@ -589,8 +589,9 @@ WalkableStatus walkable_editor_load(struct WalkableEditor *editor, struct Walkab
 // Unloads them. No change is lost.
 WalkableStatus walkable_editor_unload(struct WalkableEditor *editor, struct WalkableVec3 at, float radius);
 
-// Gives what sets the state so far apart from its file, as bytes to store.
-WalkableStatus walkable_editor_changes(const struct WalkableEditor *editor, struct WalkableBuffer *out);
+// Gives what sets the state so far apart from its file, as bytes to store. No tile may be waiting for an update.
+WalkableStatus walkable_editor_changes(const struct WalkableEditor *editor,
+                                       struct WalkableBuffer *out);
 
 // Makes such changes: all of them, or none.
 WalkableStatus walkable_editor_apply(struct WalkableEditor *editor, const uint8_t *bytes, size_t count);

@@ -53,6 +53,11 @@ template <class T>
 class [[nodiscard]] Result : public Status {
  public:
   Result(WalkableStatus code, T result) : Status(code), result_(std::move(result)) {}
+  // `if (nav.reachable(a, b))` would read as a test of the answer, so it does not compile. Use ok() and value().
+  explicit operator bool() const {
+    static_assert(!std::is_same_v<T, bool>, "say ok() for whether the call succeeded, or value() for its answer");
+    return ok();
+  }
   // The result. If there is none, this ends the program with the message.
   const T& value() const& { return Status::value(), result_; }
   T& value() & { return Status::value(), result_; }
@@ -142,7 +147,9 @@ class Options : public detail::Handle<WalkableOptions, walkable_options_free> {
 class Route : public detail::Handle<WalkableRoute, walkable_route_free> {
  public:
   Route() : Handle(walkable_route_new()) {}
-  Span<Vec3> points() const { return {walkable_route_points(get()), walkable_route_point_count(get())}; }
+  // They belong to the route, so it must be kept in a variable.
+  Span<Vec3> points() const&& = delete;
+  Span<Vec3> points() const& { return {walkable_route_points(get()), walkable_route_point_count(get())}; }
   WalkableRouteInfo info() const { return detail::fetch<WalkableRouteInfo>(walkable_route_info, get()).value(); }
   bool is_complete() const { return info().status == WALKABLE_PATH_STATUS_COMPLETE; }
   Result<WalkableCrossing> link(size_t index) const {
@@ -172,10 +179,10 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   static Result<Nav> from_bytes(Span<uint8_t> bytes) {
     return detail::make<Nav>(walkable_nav_from_bytes, bytes.begin(), bytes.size());
   }
-  // Bakes the level that `level` names, with settings such as "preset=unreal".
+  // Bakes the level that `level` names, with its own settings and then these, such as "preset=unreal".
   static Result<Nav> bake(WalkableBake level, const Settings& settings = {}, Progress progress = {}) {
-    std::vector<const char*> texts;
-    texts.reserve(settings.size());
+    std::vector<const char*> texts(level.settings, level.settings + (level.settings ? level.setting_count : 0));
+    texts.reserve(texts.size() + settings.size());
     for (const std::string& setting : settings) texts.push_back(setting.c_str());
     level.settings = texts.data();
     level.setting_count = texts.size();

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Instant;
 
-use walkable::{Change, Nav};
+use walkable::{Change, Link, Nav};
 
 use crate::draw::Subject;
 use crate::{Failure, Result};
@@ -73,17 +73,22 @@ pub(super) fn with_placed(fresh: &Nav, earlier: &Subject) -> Result<Nav> {
     for (id, obstacle) in nav.obstacles() {
         changes.push(Change::AddObstacle { id, obstacle: obstacle.clone() });
     }
-    // A link of the level that was removed may have left its id to one of the user's.
-    let added = BTreeSet::from_iter(nav.changes().iter().filter_map(|change| match change {
-        Change::AddLink(link) => Some(link.id()),
-        _ => None,
-    }));
-    let is_gone = |id: &u32| nav.mesh().link(*id).is_none() || added.contains(id);
-    let (gone, staying): (BTreeSet<_>, _) = level.links().map(|link| link.id()).partition(is_gone);
-    let removed = gone.into_iter().filter(|&id| fresh.mesh().link(id).is_some());
-    changes.extend(removed.map(|id| Change::RemoveLink { id }));
+    let mut staying = BTreeSet::from_iter(level.links().map(|link| link.id()));
+    for change in &nav.changes() {
+        if let Change::RemoveLink { id } = *change
+            && staying.remove(&id)
+        {
+            changes.extend(fresh.mesh().link(id).map(|_| change.clone()));
+        }
+    }
+    for (id, flags) in level.links().map(|link| (link.id(), link.flags())) {
+        let is_kept = staying.contains(&id) && fresh.mesh().link(id).is_some();
+        let own = nav.mesh().link(id).map(Link::flags).filter(|&own| is_kept && own != flags);
+        changes.extend(own.map(|flags| Change::SetLinkFlags { id, flags }));
+    }
     let placed = nav.links().filter(|link| !link.is_generated() && !staying.contains(&link.id()));
     changes.extend(placed.map(Change::AddLink));
+    changes.extend(nav.flag_changes());
     let mut editor = fresh.edit();
     editor.apply(&changes)?;
     editor.commit()?;

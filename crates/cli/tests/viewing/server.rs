@@ -167,6 +167,22 @@ fn what_was_placed_outlasts_bakes_and_can_be_undone() {
 }
 
 #[test]
+fn a_bake_keeps_the_flags_of_an_opened_file_and_takes_in_the_levels_new_links() {
+    let folder = tempdir().unwrap();
+    let shut = r#"{"op":"set_flags","from":[-99,-9,-99],"to":[99,9,99],"area":3,"flags":0}"#;
+    let barred = r#"{"op":"set_link_flags","id":1001,"flags":0}"#;
+    succeed(folder.path(), &format!("build KEEP --request {shut} --request {barred} -o old.nav"));
+    let keep = std::path::Path::new(crate::KEEP);
+    fs::copy(keep.with_extension("obj"), folder.path().join("keep.obj")).unwrap();
+    let level = fs::read_to_string(keep).unwrap() + "c -10 0 8 -5 0 8 0.6 1 5 8\n";
+    fs::write(folder.path().join("keep.gset"), level).unwrap();
+    let state = Viewer::start_in(folder, "old.nav keep.gset").bake_with(&[]);
+    let command = state["command"].as_str().unwrap();
+    assert!(command.contains("set_flags") && command.contains("set_link_flags"), "{command}");
+    assert_eq!(state["navmesh"]["links"].as_array().unwrap().len(), 3);
+}
+
+#[test]
 fn a_long_bake_is_served_meanwhile_asked_about_and_cancelled() {
     let viewer = Viewer::launch(tempdir().unwrap(), "KEEP --cell-size 0.002 --agent-radius 0.01");
     assert!(viewer.call("status", json!({}))["progress"].is_number());

@@ -5,9 +5,10 @@ use walkable_detour::{LinkKind, Location, NavMesh, PolyRef, Polygon};
 use walkable_slide::Mover;
 
 use super::Agent;
-use crate::LinkMode;
+use super::route::Outcome;
 use crate::avoid::{Avoidance, Body, Claim, Rank, Scene, Seniority};
 use crate::plane::{at_most, flat};
+use crate::{AgentState, LinkMode};
 
 /// How long, in its time scale, an agent hangs on a link for want of room before it goes on regardless.
 const MOST_WAIT: f32 = 20.0;
@@ -116,6 +117,7 @@ impl Agent {
             covered: 0.0,
         }));
         self.corridor.pass(crossing);
+        self.has_changed_links = self.reported.0 == AgentState::OnLink;
         self.lookout.aim = None;
         self.is_queuing = false;
         self.knockback = None;
@@ -128,6 +130,10 @@ impl Agent {
     pub(crate) fn land(&mut self, mesh: &NavMesh) {
         let Some(transit) = self.transit.take() else { return };
         self.mover = Mover::new(transit.crossing.to());
+        // No search could start from a landing place whose tile was rebuilt meanwhile.
+        if mesh.polygon(self.mover.polygon()).is_err() {
+            self.outcome = Outcome::Unknown;
+        }
         self.catch_up(mesh);
     }
 

@@ -93,6 +93,8 @@ pub struct Agent {
     is_queuing: bool,
     /// Its state, and whether it was blocked, as the game last heard.
     reported: (AgentState, bool),
+    /// It has gone from one link straight to another since then.
+    has_changed_links: bool,
     transit: Option<Box<Transit>>,
     is_off_mesh: bool,
 }
@@ -118,6 +120,7 @@ impl Agent {
             is_walking: false,
             is_queuing: false,
             reported: (AgentState::Idle, false),
+            has_changed_links: false,
             transit: None,
             is_off_mesh: false,
         }
@@ -213,14 +216,19 @@ impl Agent {
 
     /// Whether anything has happened to it that [`Self::report`] would tell.
     pub(crate) fn has_news(&self) -> bool {
-        self.reported != (self.state(), self.progress.is_blocked())
+        self.has_changed_links || self.reported != (self.state(), self.progress.is_blocked())
     }
 
     pub(crate) fn report(&mut self, events: &mut Vec<Event>) {
         let now = (self.state(), self.progress.is_blocked());
         let before = std::mem::replace(&mut self.reported, now);
         let blocked = (now.1 && !before.1).then_some(EventKind::Blocked);
-        let kinds = EventKind::between(before.0, now.0).chain(blocked);
+        let passed = match std::mem::take(&mut self.has_changed_links) {
+            true => AgentState::Moving,
+            false => before.0,
+        };
+        let kinds = EventKind::between(before.0, passed).chain(EventKind::between(passed, now.0));
+        let kinds = kinds.chain(blocked);
         events.extend(kinds.map(|kind| Event { agent: self.id, kind }));
     }
 

@@ -106,7 +106,9 @@ impl Agent {
     /// Whether standing on a target's ground is standing near enough to it.
     fn is_within_reach(&self, target: Target) -> bool {
         let offset = flat(target.point).distance(flat(target.location.point()));
+        let rise = (target.point[1] - target.location.point()[1]).abs();
         offset <= self.settings.radius().max(target.stop_distance)
+            && rise <= self.settings.height().max(target.stop_distance)
     }
 
     /// Keeps its target on the agent that it follows, which stands `on` this navmesh or another.

@@ -137,10 +137,17 @@ impl Nav {
         geometry_changes(world, &mut changes);
         obstacle_changes(world, &mut changes);
         link_changes(world, &mut changes);
-        changes.extend(new_rules(world).into_iter().map(|FlagRule { bounds, area, flags }| {
-            Change::SetFlags { corners: corners(bounds), area, flags }
-        }));
+        changes.extend(new_rules(world).iter().map(|rule| self.as_change(rule)));
         Changes(changes)
+    }
+
+    /// Each [`Change::SetFlags`] that is in force, those in its file too, the earliest first.
+    pub fn flag_changes(&self) -> impl Iterator<Item = Change> {
+        self.world().rules.iter().map(|(_, rule)| self.as_change(rule))
+    }
+
+    fn as_change(&self, &FlagRule { bounds, area, flags }: &FlagRule) -> Change {
+        Change::SetFlags { corners: bounds.map(|corner| self.frame().to_user(corner)), area, flags }
     }
 }
 

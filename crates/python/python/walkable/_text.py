@@ -1,7 +1,10 @@
-"""Settings as the text that their flags would take."""
+"""Settings as the text that their flags would take, and requests as JSON."""
 
+import json
 from collections.abc import Iterable, Mapping
 from numbers import Real
+
+import numpy as np
 
 
 def _is_list(value: object) -> bool:
@@ -26,5 +29,15 @@ def _texts(value: object) -> list[str]:
     return [] if value is None else [_text(value)]
 
 
-def as_text(settings: Mapping[str, object] | None) -> list[tuple[str, str]]:
-    return [(name, text) for name, value in (settings or {}).items() for text in _texts(value)]
+def settings(given: Mapping[str, object] | None) -> list[tuple[str, str]]:
+    return [(name, text) for name, value in (given or {}).items() for text in _texts(value)]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"a request cannot hold a {type(value).__name__}")
+
+
+def request(given: Mapping[str, object]) -> str:
+    return json.dumps(given, default=_plain)
