@@ -51,15 +51,18 @@ pub(crate) fn faces(
 }
 
 /// Whether an edge is in the way of a diagonal. An edge that shares one of its ends never is.
-#[inline]
+#[inline(always)]
 pub(crate) fn obstructs(
     (c, d): (Point, Point),
     (a, b): (Point, Point),
     strictness: Strictness,
 ) -> bool {
-    if !Bounds::of(a, b).overlaps(Bounds::of(c, d)) || a == c || a == d || b == c || b == d {
-        return false;
-    }
+    // Few edges get past this, so it is one branch and not eight.
+    let is_apart = (a != c) & (a != d) & (b != c) & (b != d);
+    Bounds::of(a, b).overlaps(Bounds::of(c, d)) & is_apart && meet((c, d), (a, b), strictness)
+}
+
+fn meet((c, d): (Point, Point), (a, b): (Point, Point), strictness: Strictness) -> bool {
     let c_side = turn(a, b, c);
     let d_side = turn(a, b, d);
     let a_side = turn(c, d, a);

@@ -149,7 +149,8 @@ impl<'a> Joiner<'a> {
     fn add_polygon(&mut self, index: usize, mut seams: &[Seam<'_>], entrances: &[Entrance]) {
         let data = self.tile.data();
         let face = &data.faces[index];
-        let (first_corner, first_exit) = (self.patch.corners.len(), self.patch.exits.len());
+        let first_corner = self.patch.corners.len();
+        let first_exit = self.patch.exits.len();
         for edge in 0..face.len() {
             let [start, end] = face.edge(edge);
             let point = self.welded[start];

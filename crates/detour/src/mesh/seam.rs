@@ -1,5 +1,6 @@
 //! Matches the border edges of neighboring tiles.
 
+use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::NavMesh;
@@ -51,11 +52,24 @@ struct Match {
     gap: f32,
 }
 
+/// The edges on both sides of one border, and memory that the next border uses again.
+#[derive(Default)]
+struct Border<'a> {
+    low: Vec<Profile<'a>>,
+    high: Vec<Profile<'a>>,
+    matches: Vec<Match>,
+    /// For each edge, low and then high, the stretches that have a neighbor.
+    taken: Vec<SmallVec<[[f32; 2]; 4]>>,
+}
+
 impl NavMesh {
     /// Every seam of a tile, by polygon and edge.
     pub(super) fn seams(&self, coord: TileCoord) -> Vec<Seam<'_>> {
         let own = self.index.column(coord.column());
-        let mut seams = Vec::new();
+        let tiles = own.iter().filter_map(|entry| self.tile_in(entry.slot()));
+        let edge_count = tiles.flat_map(|tile| &tile.shape.borders).map(Vec::len).sum::<usize>();
+        let mut seams = Vec::with_capacity(2 * edge_count);
+        let mut border = Border::default();
         for side in Side::ALL {
             let [x, z] = side.offset();
             let beside = coord.x().checked_add(x).zip(coord.z().checked_add(z));
@@ -63,9 +77,14 @@ impl NavMesh {
             // The layers of Detour's tile cache also meet one another within a column.
             let layers = if own.len() > 1 { own } else { &[] };
             for others in [beside, layers].into_iter().filter(|others| !others.is_empty()) {
-                let near = self.profiles(own, side);
-                let far = self.profiles(others, side.opposite());
-                seams.extend(join(coord, &near, &far, side));
+                // Both tiles match with the lower one first, so their seams mirror each other.
+                let is_low = matches!(side, Side::PositiveX | Side::PositiveZ);
+                let Border { low, high, .. } = &mut border;
+                let [near, far] = if is_low { [low, high] } else { [high, low] };
+                self.find_profiles(own, side, near);
+                self.find_profiles(others, side.opposite(), far);
+                border.find_matches();
+                border.add_seams(coord, side, is_low, &mut seams);
             }
         }
         seams.sort_by(|a, b| a.edge.cmp(&b.edge).then(a.span[0].total_cmp(&b.span[0])));
@@ -73,27 +92,25 @@ impl NavMesh {
     }
 
     /// The border edges on one side of some tiles, in order along the border.
-    fn profiles(&self, tiles: &[Entry], side: Side) -> Vec<Profile<'_>> {
-        let (across, along) = side.axes();
-        let mut profiles = Vec::new();
+    fn find_profiles<'a>(&'a self, tiles: &[Entry], side: Side, profiles: &mut Vec<Profile<'a>>) {
+        // Indexing by the axis would pass each vertex through memory.
+        let runs_along_x = side.axes().1 == 0;
+        let along = |vertex: Vec3| if runs_along_x { vertex.x } else { vertex.z };
+        let across = |vertex: Vec3| if runs_along_x { vertex.z } else { vertex.x };
+        profiles.clear();
         for entry in tiles {
             let Some(patch) = self.slots.get(entry.slot()) else { continue };
             let Some(tile) = patch.tile() else { continue };
-            let data = tile.data();
             let weld = self.grid.weld(tile);
-            profiles.extend(tile.shape.borders[side as usize].iter().map(|&edge| {
-                let [a, b] = data.faces[usize::from(edge.polygon)]
-                    .edge(edge.edge.into())
-                    .map(|at| data.vertices[at]);
-                let stored = if a[along] < b[along] { [a, b] } else { [b, a] };
+            profiles.extend(tile.shape.borders[side as usize].iter().map(|&(edge, stored)| {
                 let welded = stored.map(|vertex| weld.apply(vertex));
                 Profile {
                     edge,
                     patch,
                     coord: tile.coord(),
-                    position: welded[0][across],
-                    span: welded.map(|vertex| vertex[along]),
-                    stored_span: stored.map(|vertex| vertex[along]),
+                    position: across(welded[0]),
+                    span: welded.map(along),
+                    stored_span: stored.map(along),
                     heights: stored.map(|vertex| vertex.y),
                     climb: tile.agent_size().climb(),
                     tolerance: weld.tolerance,
@@ -101,63 +118,62 @@ impl NavMesh {
             }));
         }
         profiles.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
-        profiles
     }
 }
 
-/// The seams to the `far` edges from those `near` edges that are in the tile at `coord`.
-fn join<'a>(
-    coord: TileCoord,
-    near: &[Profile<'_>],
-    far: &[Profile<'a>],
-    side: Side,
-) -> impl Iterator<Item = Seam<'a>> {
-    // Both tiles run the same computation with the lower one first, so their seams mirror each other.
-    let near_is_low = matches!(side, Side::PositiveX | Side::PositiveZ);
-    let matches = if near_is_low { best_matches(near, far) } else { best_matches(far, near) };
-    matches.into_iter().filter_map(move |Match { edges: [low, high], span, .. }| {
-        let (own, other) =
-            if near_is_low { (&near[low], &far[high]) } else { (&near[high], &far[low]) };
-        (own.coord == coord).then_some(Seam {
-            edge: own.edge,
-            side,
-            span,
-            other: other.patch.home.first.with_index(other.edge.polygon.into()),
-            other_patch: other.patch,
-            other_coord: other.coord,
-            other_stored_span: other.stored_span,
-        })
-    })
-}
-
-/// Matches edges so that no stretch of one has two neighbors. Where two floors are both near
-/// enough, which Detour would connect, the nearer takes it.
-fn best_matches(low: &[Profile<'_>], high: &[Profile<'_>]) -> Vec<Match> {
-    let mut matches = Vec::new();
-    let mut passed = 0;
-    for (a, near) in low.iter().enumerate() {
-        passed += high[passed..].iter().take_while(|far| far.span[1] <= near.span[0]).count();
-        let ahead =
-            high.iter().enumerate().skip(passed).take_while(|(_, far)| far.span[0] < near.span[1]);
-        matches.extend(ahead.filter_map(|(b, far)| {
-            meet(near, far).map(|(span, gap)| Match { edges: [a, b], span, gap })
-        }));
-    }
-    matches.sort_by(|a, b| a.gap.total_cmp(&b.gap));
-
-    let mut taken = vec![SmallVec::<[[f32; 2]; 4]>::new(); low.len() + high.len()];
-    matches.retain(|found| {
-        let edges = [found.edges[0], low.len() + found.edges[1]];
-        let tolerance = low[found.edges[0]].tolerance;
-        let clashes =
-            |span: &[f32; 2]| span[1].min(found.span[1]) - span[0].max(found.span[0]) > tolerance;
-        let free = !edges.iter().any(|&edge| taken[edge].iter().any(clashes));
-        if free {
-            edges.iter().for_each(|&edge| taken[edge].push(found.span));
+impl<'a> Border<'a> {
+    /// Matches edges so that no stretch of one has two neighbors. Where two floors are both near
+    /// enough, which Detour would connect, the nearer takes it.
+    fn find_matches(&mut self) {
+        let Self { low, high, matches, taken } = self;
+        matches.clear();
+        matches.reserve(low.len() + high.len());
+        let mut passed = 0;
+        for (a, near) in low.iter().enumerate() {
+            passed += high[passed..].iter().take_while(|far| far.span[1] <= near.span[0]).count();
+            let ahead = (passed..).zip(&high[passed..]);
+            for (b, far) in ahead.take_while(|(_, far)| far.span[0] < near.span[1]) {
+                if let Some((span, gap)) = meet(near, far) {
+                    matches.push(Match { edges: [a, b], span, gap });
+                }
+            }
         }
-        free
-    });
-    matches
+        matches.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+
+        taken.clear();
+        taken.resize_with(low.len() + high.len(), SmallVec::new);
+        matches.retain(|found| {
+            let edges = [found.edges[0], low.len() + found.edges[1]];
+            let tolerance = low[found.edges[0]].tolerance;
+            let clashes = |span: &[f32; 2]| {
+                span[1].min(found.span[1]) - span[0].max(found.span[0]) > tolerance
+            };
+            let free = !edges.iter().any(|&edge| taken[edge].iter().any(clashes));
+            if free {
+                edges.iter().for_each(|&edge| taken[edge].push(found.span));
+            }
+            free
+        });
+    }
+
+    /// Adds the matches of the tile at `coord`, which is the lower of the two or the higher.
+    fn add_seams(&self, coord: TileCoord, side: Side, is_low: bool, seams: &mut Vec<Seam<'a>>) {
+        for &Match { edges, span, .. } in &self.matches {
+            let [low, high] = [&self.low[edges[0]], &self.high[edges[1]]];
+            let [own, other] = if is_low { [low, high] } else { [high, low] };
+            if own.coord == coord {
+                seams.push(Seam {
+                    edge: own.edge,
+                    side,
+                    span,
+                    other: other.patch.home.first.with_index(other.edge.polygon.into()),
+                    other_patch: other.patch,
+                    other_coord: other.coord,
+                    other_stored_span: other.stored_span,
+                });
+            }
+        }
+    }
 }
 
 /// Detour's rule: edges on the same line join where they overlap, if they cross or come within

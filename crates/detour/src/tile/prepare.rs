@@ -28,8 +28,8 @@ pub(crate) struct Prepared {
     /// For each polygon, which connected part of the tile it is in.
     pub(crate) components: Box<[u32]>,
     pub(crate) component_count: usize,
-    /// By side.
-    pub(crate) borders: [Vec<BorderEdge>; 4],
+    /// By side, each with its ends in ascending order, so that a seam reads nothing else of a neighbor.
+    pub(crate) borders: [Vec<(BorderEdge, [Vec3; 2])>; 4],
     /// Tells this shape from most others.
     pub(crate) fingerprint: u64,
     pub(crate) edge_count: usize,
@@ -60,7 +60,7 @@ impl Prepared {
         let cells = CellGrid::new(&bounds, &polygon_bounds);
 
         let mut connected = DisjointSets::new(data.faces.len());
-        let mut borders: [Vec<BorderEdge>; 4] = Default::default();
+        let mut borders: [Vec<_>; 4] = Default::default();
         let mut inner_edge_count = 0;
         for (polygon, face) in data.faces.iter().enumerate() {
             for edge in 0..face.count {
@@ -71,7 +71,11 @@ impl Prepared {
                         connected.join(polygon, other.into());
                     }
                     Neighbor::Tile(side) => {
-                        borders[side as usize].push(BorderEdge { polygon: polygon as u16, edge })
+                        let [a, b] = face.edge(edge.into()).map(|at| data.vertices[at]);
+                        let along = side.axes().1;
+                        let ends = if a[along] < b[along] { [a, b] } else { [b, a] };
+                        let polygon = polygon as u16;
+                        borders[side as usize].push((BorderEdge { polygon, edge }, ends));
                     }
                 }
             }

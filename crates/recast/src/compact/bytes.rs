@@ -8,8 +8,11 @@
 //! shift is its first neighbor's place in that one's row, less its first span's place in its own.
 //! One that does not fit 16 bits leads into another column, and so is refused as damage is.
 
+use fearless_simd::{Level, dispatch, prelude::*, u16x32, u32x16};
+
 use super::NOWHERE;
 use super::runs::{BLOCK, Run, Runs};
+use crate::gaps::LANES;
 use crate::{CompactHeightfield, Error, ErrorKind, Grid, Result, Side, WALKABLE};
 
 const VERSION: u8 = 1;
@@ -97,13 +100,22 @@ fn read(bytes: &[u8], grid: &Grid) -> Option<CompactHeightfield> {
     let total = row_starts[grid.depth] as usize;
     let [step_low, step_high, rise_low, rise_high, areas] = take_planes(&mut bytes, total - 1)?;
     let runs = take_planes(&mut bytes, u32::from_le_bytes(counts[0]) as usize)?;
+    let [mut xs, mut floors] = [[step_low, step_high], [rise_low, rise_high]].map(joined);
+    for row in row_starts.windows(2) {
+        let row = row[0] as usize..row[1] as usize;
+        let mut sums = [0_u16; 2];
+        for (x, floor) in xs[row.clone()].iter_mut().zip(&mut floors[row]) {
+            sums = [sums[0].wrapping_add(*x), sums[1].wrapping_add(*floor)];
+            [*x, *floor] = sums;
+        }
+    }
     let mut field = CompactHeightfield {
         grid: grid.clone(),
-        xs: summed([step_low, step_high], &row_starts),
-        floors: summed([rise_low, rise_high], &row_starts),
+        xs,
+        floors,
         areas: [&[0], areas].concat(),
-        links: vec![[NOWHERE as u32; 4]; total],
-        runs: Runs::with_capacity(grid.depth, runs[0].len() / 3),
+        links: Vec::with_capacity(total),
+        runs: Runs::with_capacity(grid.depth, runs[0].len() / 2),
         row_starts,
     };
     let is_in_order = |z: usize| {
@@ -116,64 +128,86 @@ fn read(bytes: &[u8], grid: &Grid) -> Option<CompactHeightfield> {
     // A floor is the top of a span, and later stages take 0 for none.
     let has_floors = field.floors[1..].iter().copied().min() != Some(0);
     (is_sound && has_floors && bytes.is_empty()).then_some(())?;
-    field.read_links(runs)?;
+    // Runs are read in whole blocks, which may reach past the last span.
+    field.xs.resize(total + BLOCK, 0);
+    dispatch!(Level::new(), simd => field.read_links(simd, runs))?;
+    field.xs.truncate(total);
     Some(field)
 }
 
-/// A value for each span, from the differences within its row.
-fn summed([low, high]: [&[u8]; 2], row_starts: &[u32]) -> Vec<u16> {
-    let mut values = Vec::with_capacity(low.len() + 1);
+/// A value for [`NOWHERE`] and for each span, from its two bytes.
+fn joined([low, high]: [&[u8]; 2]) -> Vec<u16> {
+    let mut values = Vec::with_capacity(low.len() + 1 + BLOCK);
     values.push(0);
     values.extend(low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high])));
-    for row in row_starts.windows(2) {
-        let mut sum = 0_u16;
-        for value in &mut values[row[0] as usize..row[1] as usize] {
-            sum = sum.wrapping_add(*value);
-            *value = sum;
-        }
-    }
     values
 }
 
 impl CompactHeightfield {
     /// Later stages index by links, so each is checked to lead into the column beside its span.
-    fn read_links(&mut self, [lengths, low, high]: [&[u8]; 3]) -> Option<()> {
+    #[inline(always)]
+    fn read_links<S: Simd>(&mut self, simd: S, [lengths, low, high]: [&[u8]; 3]) -> Option<()> {
         let changes = low.iter().zip(high).map(|(&low, &high)| i16::from_le_bytes([low, high]));
         let mut records = lengths.iter().copied().zip(changes);
-        let mut strays = 0;
+        let mut strays = u16x32::splat(simd, 0);
+        let longest_row = (0..self.grid.depth).map(|z| self.row(z).len()).max()?;
+        let mut neighbors = [(); 4].map(|()| vec![0; longest_row + BLOCK]);
+        self.links.push([NOWHERE as u32; 4]);
         for z in 0..self.grid.depth {
-            let row = self.row(z);
-            for side in Side::ALL {
-                let beside = Some(row_beside(z, side)).filter(|&z| z < self.grid.depth);
-                let beside = beside.map_or(0..0, |z| self.row(z));
-                let [own_xs, other_xs] = [&row, &beside].map(|row| &self.xs[row.clone()]);
-                let links = &mut self.links[row.clone()];
-                let step = side.step().0 as u16;
-                let mut place = 0;
-                let mut shift = 0_i16;
-                while place < links.len() {
-                    let (head, change) = records.next()?;
-                    let length = usize::from(head & !NO_NEIGHBORS);
-                    let own =
-                        own_xs[place..].get(..length).filter(|_| (1..=BLOCK).contains(&length))?;
-                    let mut neighbor = NOWHERE as u32;
-                    if head & NO_NEIGHBORS == 0 {
-                        shift = shift.wrapping_add(change);
-                        let other_place = place.checked_add_signed(shift.into())?;
-                        let others = other_xs.get(other_place..other_place + length)?;
-                        neighbor = (beside.start + other_place) as u32;
-                        for (index, links) in links[place..place + length].iter_mut().enumerate() {
-                            links[side as usize] = neighbor + index as u32;
-                            strays |= own[index].wrapping_add(step) ^ others[index];
-                        }
-                    }
-                    self.runs.push(side, Run { span: (row.start + place) as u32, neighbor });
-                    place += length;
-                }
+            for (side, neighbors) in Side::ALL.into_iter().zip(&mut neighbors) {
+                strays |= self.read_side(simd, z, side, &mut records, neighbors)?;
             }
             self.runs.end_row();
+            let [a, b, c, d] = neighbors.each_ref().map(|it| &it[..self.row(z).len()]);
+            let sides = a.iter().zip(b).zip(c.iter().zip(d));
+            self.links.extend(sides.map(|((&a, &b), (&c, &d))| [a, b, c, d]));
         }
-        (strays == 0 && records.next().is_none()).then_some(())
+        (strays.as_slice() == [0; BLOCK] && records.next().is_none()).then_some(())
+    }
+
+    /// Reads one side's runs of a row, and writes each span's neighbor. The result is 0 unless some
+    /// lead astray. Every run takes the same steps, since their lengths cannot be predicted.
+    #[inline(always)]
+    fn read_side<S: Simd>(
+        &mut self,
+        simd: S,
+        z: usize,
+        side: Side,
+        records: &mut impl Iterator<Item = (u8, i16)>,
+        neighbors: &mut [u32],
+    ) -> Option<u16x32<S>> {
+        let row = self.row(z);
+        let beside = Some(row_beside(z, side)).filter(|&z| z < self.grid.depth);
+        let beside = beside.map_or(0..0, |z| self.row(z));
+        let mut strays = u16x32::splat(simd, 0);
+        let mut place = 0;
+        let mut shift = 0_i16;
+        while place < row.len() {
+            let (head, change) = records.next()?;
+            let length = usize::from(head & !NO_NEIGHBORS);
+            let is_linked = head & NO_NEIGHBORS == 0;
+            shift = shift.wrapping_add(change * i16::from(is_linked));
+            let other_place = place.wrapping_add_signed(shift.into());
+            let linked = length * usize::from(is_linked);
+            let fits = (1..=BLOCK).contains(&length) & (length <= row.len() - place);
+            if !fits | (linked > beside.len().saturating_sub(other_place)) {
+                return None;
+            }
+            let span = row.start + place;
+            let neighbor = beside.start.wrapping_add(other_place) * usize::from(is_linked);
+            let own = u16x32::from_slice(simd, &self.xs[span..span + BLOCK]);
+            let others = u16x32::from_slice(simd, &self.xs[neighbor..neighbor + BLOCK]);
+            let is_in_run = u16x32::from_fn(simd, |lane| lane as u16).simd_lt(linked as u16);
+            strays |= is_in_run.select((own + side.step().0 as u16) ^ others, strays);
+            for first in [0, LANES] {
+                let steps = u32x16::from_fn(simd, |lane| (first + lane) as u32);
+                ((steps & u32::from(is_linked).wrapping_neg()) + neighbor as u32)
+                    .store_slice(&mut neighbors[place + first..place + first + LANES]);
+            }
+            self.runs.push(side, Run { span: span as u32, neighbor: neighbor as u32 });
+            place += length;
+        }
+        Some(strays)
     }
 }
 

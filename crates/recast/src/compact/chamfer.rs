@@ -73,8 +73,8 @@ impl CompactHeightfield {
             if runs[place].neighbor as usize == NOWHERE {
                 continue;
             }
-            let (start, source) =
-                (runs[place].span as usize - first, runs[place].neighbor as usize - first);
+            let start = runs[place].span as usize - first;
+            let source = runs[place].neighbor as usize - first;
             let len =
                 runs.get(place + 1).map_or(row_end, |next| next.span as usize) - first - start;
             let lower = |carried: u32, distance: &mut u16| {

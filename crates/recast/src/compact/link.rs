@@ -36,11 +36,10 @@ impl Heightfield {
         let mut rest = (&mut xs[1..], &mut floors[1..], &mut areas[1..], &mut links[1..]);
         let share = |rows: Range<usize>| {
             let count = (row_starts[rows.end] - row_starts[rows.start]) as usize;
-            let (xs, floors) = (take_front(&mut rest.0, count), take_front(&mut rest.1, count));
             Band {
                 rows,
-                xs,
-                floors,
+                xs: take_front(&mut rest.0, count),
+                floors: take_front(&mut rest.1, count),
                 areas: take_front(&mut rest.2, count),
                 links: take_front(&mut rest.3, count),
             }
@@ -80,8 +79,8 @@ impl Heightfield {
     #[inline(always)]
     fn fill_band<S: Simd>(&self, simd: S, row_starts: &[u32], mut band: Band<'_>) -> Runs {
         let settings = &self.grid.settings;
-        let (height, climb) =
-            (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
+        let height = settings.agent_height_cells() as i32;
+        let climb = settings.agent_climb_cells() as i32;
         let mut window = Window::new();
         let mut runs = Runs::new();
         let mut found: [Vec<i32>; 4] = Default::default();

@@ -132,7 +132,8 @@ impl CompactHeightfield {
         let spans = self.rows(rows.clone());
         let nothing = [missing; BLOCK];
         if buffer.len() < spans.len() + BLOCK {
-            buffer.resize(spans.len() + BLOCK, missing);
+            // With room for a longer row, so that it seldom grows again.
+            buffer.resize(spans.len() + 8 * BLOCK, missing);
         }
         let output = &mut buffer[..];
         for run in self.runs.get(side, rows) {

@@ -1,8 +1,13 @@
 //! Chooses the corners of a traced outline to keep (Ramer, Douglas and Peucker).
 
+use smallvec::SmallVec;
+
 use super::trace::Step;
 use crate::lattice::{squared_distance_to_segment, turn};
 use crate::region::NO_REGION;
+
+/// Most outlines keep fewer.
+const USUAL_CORNERS: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
@@ -37,15 +42,17 @@ pub(super) fn kept_steps(steps: &[Step], limits: Limits) -> Vec<usize> {
 }
 
 /// The corners where the neighbor changes, or else the two outermost.
-fn anchors(steps: &[Step]) -> Vec<usize> {
+fn anchors(steps: &[Step]) -> SmallVec<[usize; USUAL_CORNERS]> {
     let changes = |&place: &usize| {
         let step = steps[place];
         let next = steps[after(steps, place)];
         step.beyond != next.beyond || step.area_changes != next.area_changes
     };
     let has_neighbors = steps.iter().any(|step| step.beyond != NO_REGION);
-    let mut anchors: Vec<usize> =
-        if has_neighbors { (0..steps.len()).filter(changes).collect() } else { Vec::new() };
+    let mut anchors = SmallVec::new();
+    if has_neighbors {
+        anchors.extend((0..steps.len()).filter(changes));
+    }
     if anchors.is_empty() {
         anchors.extend((0..steps.len()).min_by_key(|&place| steps[place].point));
         anchors.extend((0..steps.len()).min_by_key(|&place| std::cmp::Reverse(steps[place].point)));
@@ -60,8 +67,8 @@ fn after(steps: &[Step], place: usize) -> usize {
 
 /// Splits each edge of the ring `corners` where `split` says, and then the halves.
 fn split_edges(corners: &[usize], split: impl Fn(usize, usize) -> Option<usize>) -> Vec<usize> {
-    let mut done = Vec::with_capacity(corners.len() * 2);
-    let mut ahead: Vec<usize> =
+    let mut done = Vec::with_capacity(corners.len() + USUAL_CORNERS);
+    let mut ahead: SmallVec<[usize; USUAL_CORNERS]> =
         corners[..1].iter().chain(corners[1..].iter().rev()).copied().collect();
     let mut from = corners[0];
     while let Some(&to) = ahead.last() {
@@ -86,7 +93,8 @@ fn overstep(steps: &[Step], from: usize, to: usize, limits: Limits) -> Option<us
 
 /// The places after `from`, up to and including `to`.
 pub(super) fn between(steps: &[Step], from: usize, to: usize) -> impl Iterator<Item = usize> {
-    (from + 1..=if to > from { to } else { to + steps.len() }).map(|place| place % steps.len())
+    let [end, wrapped_end] = if to > from { [to + 1, 0] } else { [steps.len(), to + 1] };
+    (from + 1..end).chain(0..wrapped_end)
 }
 
 /// The step that strays furthest from a wall or an area's boundary, if it strays too far.

@@ -22,7 +22,7 @@ use crate::{Regions, Side};
 /// No floor is at height 0.
 const UNSET: u16 = 0;
 /// How many cells round a question are flooded, in turn, before the whole patch is.
-const FLOOD_REACHES: [i32; 3] = [1, 3, 8];
+const FLOOD_REACHES: [i32; 3] = [2, 4, 8];
 
 /// Floors for a rectangle of cells, counted from the tile's corner.
 #[derive(Default)]
@@ -199,9 +199,7 @@ impl<'a> Heights<'a> {
             return None;
         }
         let regions = self.regions;
-        if let Some(span) = spans_at(regions, cell.x..cell.x + 1, cell.z)
-            .find(|&span| regions.labels[span] == self.label)
-        {
+        if let Some(span) = self.own_span(cell).or_else(|| self.one_step_to(cell)) {
             return Some(regions.field.floors[span]);
         }
         FLOOD_REACHES.into_iter().find_map(|reach| {
@@ -212,6 +210,24 @@ impl<'a> Heights<'a> {
             self.patch.seed_with_region(regions, self.label);
             self.patch.flood(regions, reach as usize, Some(cell));
             Some(self.patch.floor(cell)).filter(|&floor| floor != UNSET)
+        })
+    }
+
+    /// The lowest span of the polygon's region in a cell.
+    #[inline]
+    fn own_span(&self, cell: Point) -> Option<usize> {
+        spans_at(self.regions, cell.x..cell.x + 1, cell.z)
+            .find(|&span| self.regions.labels[span] == self.label)
+    }
+
+    /// The span that a flood's first step reaches in a cell: the sides are in the order of its seeds.
+    fn one_step_to(&self, cell: Point) -> Option<usize> {
+        let sides = [Side::PositiveZ, Side::PositiveX, Side::NegativeX, Side::NegativeZ];
+        sides.into_iter().find_map(|side| {
+            let from = Point { x: cell.x - side.step().0, z: cell.z - side.step().1 };
+            let is_in_patch = self.xs.contains(&from.x) && self.zs.contains(&from.z);
+            let seed = is_in_patch.then(|| self.own_span(from))??;
+            Some(self.regions.field.neighbor(seed, side)).filter(|&span| span != NOWHERE)
         })
     }
 

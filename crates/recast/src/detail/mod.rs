@@ -144,7 +144,12 @@ impl PolyMesh {
         }
         let threads = self.grid.threads();
         let build = |builder: &mut Builder<'_>, part: std::ops::Range<usize>| {
-            let mut detail = DetailMesh::default();
+            let mut detail = DetailMesh {
+                vertices: Vec::with_capacity(part.len() * MAX_CORNERS),
+                triangles: Vec::with_capacity(part.len() * MAX_CORNERS),
+                ends: Vec::with_capacity(part.len()),
+                ..DetailMesh::default()
+            };
             self.faces[part].iter().for_each(|face| builder.add_polygon(face, &mut detail));
             detail
         };

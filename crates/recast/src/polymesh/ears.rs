@@ -64,6 +64,7 @@ impl Clipper {
         }));
         self.ears.clear();
         self.triangles.clear();
+        self.triangles.reserve(count);
         if count > 3 {
             (0..count).for_each(|corner| self.review(corner));
         }
@@ -100,12 +101,8 @@ impl Clipper {
             .filter(|(_, bounds)| bounds.overlaps(reach));
         !near.any(|(nodes, _)| {
             nodes.iter().any(|node| {
-                !node.clipped
-                    && obstructs(
-                        (node.point, self.nodes[node.next].point),
-                        (start, end),
-                        strictness,
-                    )
+                let edge = (node.point, self.nodes[node.next].point);
+                !node.clipped & obstructs(edge, (start, end), strictness)
             })
         })
     }

@@ -26,7 +26,7 @@ pub(super) fn weld(contours: &[Contour]) -> Welded {
     let corners: usize = contours.iter().map(|contour| contour.corners.len()).sum();
     let mut welded = Welded {
         vertices: Vec::with_capacity(corners),
-        removable: Vec::new(),
+        removable: Vec::with_capacity(corners),
         numbers: Vec::with_capacity(corners),
         starts: vec![0],
     };

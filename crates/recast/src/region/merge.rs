@@ -41,23 +41,14 @@ pub(super) fn tidy(mut regions: Regions<'_>, merging: bool) -> Regions<'_> {
 impl Graph {
     fn new(labelled: &Regions<'_>) -> Self {
         let mut regions = vec![Region::default(); labelled.count + 1];
-        let mut first_spans = vec![0; regions.len()];
-        let mut span = 0;
-        for run in labelled.labels.chunk_by(|a, b| a == b) {
-            if is_region(run[0]) {
-                let label = usize::from(run[0]);
-                if regions[label].spans == 0 {
-                    first_spans[label] = span;
-                }
-                regions[label].spans += run.len();
-            }
-            span += run.len();
-        }
+        let extents = extents(&labelled.labels, labelled.count);
         let stacked = stacked_regions(labelled);
         labelled.field.threads().fill(&mut regions[1..], |first, part| {
             for (label, region) in (first + 1..).zip(part) {
-                region.area = labelled.field.areas[first_spans[label]];
-                region.ring = walk_ring(labelled, first_spans[label]);
+                let Extent { first_span, spans } = extents[label];
+                region.spans = spans as usize;
+                region.area = labelled.field.areas[first_span as usize];
+                region.ring = walk_ring(labelled, first_span as usize);
                 region.overlaps_itself = stacked[label].contains(&(label as Label));
             }
         });
@@ -145,7 +136,7 @@ impl Graph {
 
     /// Regions that meet twice would enclose a hole, and stacked ones would overlap.
     fn may_merge(&self, label: Label, other: Label) -> bool {
-        let (one, two) = (self.get(label), self.get(other));
+        let [one, two] = [label, other].map(|it| self.get(it));
         let meetings =
             |region: &Region, with: Label| region.ring.iter().filter(|&&met| met == with).count();
         two.spans > 0
@@ -175,6 +166,34 @@ impl Graph {
         region.stacked.extend(gone.stacked);
         true
     }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    first_span: u32,
+    spans: u32,
+}
+
+/// For each label up to `count`. Those of borders are counted with one more.
+fn extents(labels: &[Label], count: usize) -> Vec<Extent> {
+    const AT_ONCE: usize = 8;
+    let mut extents = vec![Extent::default(); count + 2];
+    let mut add = |span: usize, label: Label, spans: usize| {
+        let extent = &mut extents[usize::from(label).min(count + 1)];
+        *extent = Extent { first_span: span as u32, spans: extent.spans + spans as u32 };
+    };
+    // Backwards, so that the first span is written last.
+    let (rest, groups) = labels.as_rchunks::<AT_ONCE>();
+    for (number, group) in groups.iter().enumerate().rev() {
+        let first = rest.len() + number * AT_ONCE;
+        if *group == [group[0]; AT_ONCE] {
+            add(first, group[0], AT_ONCE);
+        } else {
+            (0..AT_ONCE).rev().for_each(|at| add(first + at, group[at], 1));
+        }
+    }
+    rest.iter().enumerate().rev().for_each(|(span, &label)| add(span, label, 1));
+    extents
 }
 
 fn drop_repeats(ring: &mut Ring) {

@@ -2,6 +2,7 @@
 
 mod distance;
 mod layers;
+mod levels;
 mod merge;
 mod overlaps;
 mod sweep;
@@ -9,7 +10,7 @@ mod watershed;
 
 pub use distance::DistanceField;
 
-use crate::{CompactHeightfield, Error, OpenSpan, Partition, Result, UNWALKABLE};
+use crate::{CompactHeightfield, Error, Grid, OpenSpan, Partition, Result, UNWALKABLE};
 
 /// A span's region: [`NO_REGION`], a number from 1, or one of the tile's four borders.
 pub(crate) type Label = u16;
@@ -54,8 +55,8 @@ impl Regions<'_> {
     /// Gives each region the number of the group that `group_of` puts it in, or drops it for
     /// [`NO_REGION`]. Groups are numbered in the order of their first regions.
     fn regroup(&mut self, group_of: impl Fn(Label) -> Label) {
-        let (mut numbers, mut table) =
-            (vec![NO_REGION; self.count + 1], vec![NO_REGION; self.count + 1]);
+        let mut numbers = vec![NO_REGION; self.count + 1];
+        let mut table = numbers.clone();
         let mut groups = 0;
         for (label, entry) in (0..).zip(&mut table).skip(1) {
             let group = usize::from(group_of(label));
@@ -99,7 +100,7 @@ impl CompactHeightfield {
 
     /// Calls `paint` for each walkable span of the border. The rows at both ends take the corners.
     fn each_border_span(&self, mut paint: impl FnMut(usize, Label)) {
-        let (width, depth, border) = (self.grid.width, self.grid.depth, self.grid.border);
+        let Grid { width, depth, border, .. } = self.grid;
         if border == 0 {
             return;
         }

@@ -1,5 +1,10 @@
 //! Regions that grow outwards from the most open ground, one level of distance at a time.
 
+use std::hint::select_unpredictable;
+
+use fearless_simd::{Level, dispatch};
+
+use super::levels::Levels;
 use super::{Label, NO_REGION, is_border, merge};
 use crate::{CompactHeightfield, DistanceField, Regions, Result, Side, UNWALKABLE};
 
@@ -25,54 +30,28 @@ impl<'a> DistanceField<'a> {
     /// The tile needs more than 65,531 regions.
     #[doc(alias = "rcBuildRegions")]
     pub fn watershed(&self) -> Result<Regions<'a>> {
-        let levels = spans_by_level(self);
         let mut basins = Basins::new(self);
+        let count = usize::from(self.greatest).div_ceil(2);
+        let parts = basins.spans_by_level(count);
         let mut waiting = Vec::new();
-        for (turn, (level, spans)) in levels.into_iter().enumerate().rev().enumerate() {
-            let left_over = std::mem::replace(&mut waiting, spans);
-            waiting.extend(left_over);
+        let mut left_over = Vec::new();
+        for (turn, level) in (0..count).rev().enumerate() {
+            std::mem::swap(&mut waiting, &mut left_over);
+            parts.iter().for_each(|part| waiting.extend_from_slice(part.spans_of(level)));
+            waiting.append(&mut left_over);
             if turn % LEVELS_BETWEEN_SORTS == 0 {
                 waiting.sort();
             }
             basins.spread(&mut waiting, level);
             basins.start_regions(&waiting, level)?;
         }
+        drop(parts);
         basins.spread(&mut waiting, 0);
         let labels = basins.claims.iter().map(|&claim| claim as Label).collect();
         let count = basins.count;
         drop(basins);
         Ok(merge::tidy(Regions { field: self.field, labels, count, overlapping: false }, true))
     }
-}
-
-/// The spans to be claimed, by level (one whole cell of distance) and then in row order.
-fn spans_by_level(distances: &DistanceField<'_>) -> Vec<Vec<u32>> {
-    let count = usize::from(distances.greatest).div_ceil(2);
-    // Spans that need no region go to one more level, which is dropped.
-    let field = distances.field;
-    let spare = count as u16;
-    let highest = count.saturating_sub(1) as u16;
-    let level_of = |(&distance, &area): (&u16, &u8)| {
-        if area != UNWALKABLE { (distance / 2).min(highest) } else { spare }
-    };
-    let mut levels: Vec<u16> = distances.distances.iter().zip(&field.areas).map(level_of).collect();
-    field.each_border_span(|span, _| levels[span] = spare);
-    let threads = field.threads();
-    let parts = threads.map(threads.shares(levels.len()), |part| {
-        let first = part.start as u32;
-        let levels = &levels[part];
-        let mut sizes = vec![0; count + 1];
-        levels.iter().for_each(|&level| sizes[usize::from(level)] += 1);
-        let mut spans: Vec<Vec<u32>> = sizes.into_iter().map(Vec::with_capacity).collect();
-        (first..).zip(levels).for_each(|(span, &level)| spans[usize::from(level)].push(span));
-        spans.truncate(count);
-        spans
-    });
-    let join = |mut all: Vec<Vec<u32>>, later: Vec<Vec<u32>>| {
-        all.iter_mut().zip(later).for_each(|(all, later)| all.extend(later));
-        all
-    };
-    parts.into_iter().reduce(join).unwrap_or_default()
 }
 
 struct Basins<'a> {
@@ -97,6 +76,23 @@ impl<'a> Basins<'a> {
             offers: Vec::new(),
             stack: Vec::new(),
         }
+    }
+
+    /// The spans to be claimed, in `count` levels of one whole cell of distance. A thread sorts a part.
+    fn spans_by_level(&self, count: usize) -> Vec<Levels> {
+        let highest = count.saturating_sub(1) as u16;
+        let mut levels = vec![0; self.field.len()];
+        let spans = self.distances.iter().zip(&self.field.areas).zip(&self.claims);
+        dispatch!(Level::new(), _simd => {
+            for (level, ((&distance, &area), &claim)) in levels.iter_mut().zip(spans) {
+                let is_wanted = (area != UNWALKABLE) & (claim == UNCLAIMED);
+                *level = select_unpredictable(is_wanted, (distance / 2).min(highest), count as u16);
+            }
+        });
+        let threads = self.field.threads();
+        threads.map(threads.shares(levels.len()), |part| {
+            Levels::sort(part.start as u32, &levels[part], count)
+        })
     }
 
     /// Lets the regions take over waiting spans, and leaves in `waiting` those that none reached.
@@ -154,14 +150,14 @@ impl<'a> Basins<'a> {
         for neighbor in links.iter().map(|&link| link as usize) {
             let claim = self.claims[neighbor];
             let same_area = !CHECK_AREAS || self.field.areas[neighbor] == self.field.areas[span];
-            best = std::hint::select_unpredictable(
+            best = select_unpredictable(
                 (claim > (best | (STEP - 1))) & same_area,
                 claim,
                 best,
             );
         }
         let weaker = if best >= 2 * STEP { best - STEP } else { best };
-        std::hint::select_unpredictable(self.claims[span] == UNCLAIMED, weaker, self.claims[span])
+        select_unpredictable(self.claims[span] == UNCLAIMED, weaker, self.claims[span])
     }
 
     /// Spreads to the end, looking only at spans beside new claims: rounds over everything that
