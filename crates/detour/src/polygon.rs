@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use glam::Vec3;
 
 use crate::geometry::flat;
-use crate::mesh::patch::{Corner, Exit, NodeId, Patch, Record, Target};
+use crate::mesh::patch::{Corner, Exit, NodeId, Patch, Record, Target, WALL, WINDOW};
 use crate::tile::Detail;
 use crate::{Filter, Link, Location, NavMesh, PolyRef, Tile};
 
@@ -285,6 +285,34 @@ impl<'a> Polygon<'a> {
             false => self.mesh.slots.find(id)?,
         };
         Some(Self { mesh: self.mesh, patch, record: patch.polygons.get(id.index())?, id })
+    }
+
+    /// The edges that are no walls, but for those that lead to `behind` within the tile. They are
+    /// picked out all at once, since a branch for each would be mispredicted.
+    #[inline(always)]
+    pub(crate) fn open_edges(&self, behind: PolyRef) -> impl Iterator<Item = usize> + use<'a> {
+        let is_in_tile = behind.slot() == self.id.slot();
+        let back = select_unpredictable(is_in_tile, behind.index() as Target, WALL);
+        let corners = &self.patch.corners[self.record.corners.start as usize..];
+        let count = self.edge_count();
+        let open_from = move |first: usize| {
+            let window = corners[first..first + WINDOW].iter().enumerate();
+            let open = window.fold(0_u32, |open, (at, corner)| {
+                open | u32::from((corner.across != WALL) & (corner.across != back)) << at
+            });
+            open & ((1 << (count - first).min(WINDOW)) - 1)
+        };
+        let mut first = 0;
+        let mut open = open_from(first);
+        std::iter::from_fn(move || {
+            while open == 0 {
+                first += WINDOW;
+                open = (first < count).then(|| open_from(first))?;
+            }
+            let edge = first + open.trailing_zeros() as usize;
+            open &= open - 1;
+            Some(edge)
+        })
     }
 
     /// What lies across an edge, if the filter lets it be entered.

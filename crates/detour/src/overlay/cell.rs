@@ -159,14 +159,8 @@ struct Portal {
 
 impl Portal {
     fn new(polygon: Polygon<'_>, edge: usize) -> Self {
-        // Before the edge, and after it.
-        let walls_beside = |(polygon, edge): (Polygon<'_>, usize)| {
-            [edge + polygon.edge_count() - 1, edge + 1].map(|it| polygon.neighbor(it).is_none())
-        };
-        let own = walls_beside((polygon, edge));
-        let theirs = polygon.across(edge).map_or([false; 2], walls_beside);
         let mut ends = [0, 1].map(|end| polygon.corner(edge + end).point.xz());
-        let mut insets = [0, 1].map(|end| if own[end] || theirs[1 - end] { 0.0 } else { 0.5 });
+        let mut insets = [0, 1].map(|end| if is_on_wall(polygon, edge + end) { 0.0 } else { 0.5 });
         if ends[0].to_array() > ends[1].to_array() {
             ends.reverse();
             insets.reverse();
@@ -188,4 +182,18 @@ impl Portal {
             if share == 1.0 { end } else { start + (end - start) * share }
         })
     }
+}
+
+/// Whether a wall ends at a polygon's corner. It may be that of any polygon round it.
+fn is_on_wall(first: Polygon<'_>, corner: usize) -> bool {
+    let mut at = (first, corner);
+    // In a tangled mesh from a damaged file, the way round may never close.
+    for _ in 0..MOST_NUMBERED {
+        let Some((next, edge)) = at.0.across(at.1) else { return true };
+        if next.id == first.id {
+            break;
+        }
+        at = (next, edge + 1);
+    }
+    false
 }

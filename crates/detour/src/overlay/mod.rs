@@ -26,9 +26,9 @@ mod shortcuts;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub(crate) use cell::Cell;
+pub(crate) use cell::{Cell, Transition};
 use partition::Block;
-pub(crate) use shortcuts::Shortcuts;
+pub(crate) use shortcuts::{LANES, Shortcuts};
 
 use crate::shared::{Map, Numbers, Table};
 use crate::{NavMesh, PolyRef, Polygon};
@@ -68,6 +68,10 @@ impl Overlay {
     #[inline]
     pub(crate) fn cell(&self, number: u32) -> Option<&Cell> {
         self.cells.get(number.into())?.as_deref()
+    }
+
+    pub(crate) fn block_width(&self) -> f32 {
+        self.voxel.map_or(0.0, |voxel| voxel * BLOCK_SIDE)
     }
 
     pub(crate) fn cell_numbers(&self) -> impl Iterator<Item = u32> {

@@ -14,7 +14,7 @@ use crate::{NavMesh, Polygon};
 /// Larger cells make the search shorter, but the two that hold its ends dearer.
 const MOST_POLYGONS: usize = 256;
 /// A cell with fewer is crossed as quickly without shortcuts.
-const FEWEST_POLYGONS: usize = 8;
+const FEWEST_POLYGONS: usize = 12;
 /// How many transitions a cell aims to have along all of its border.
 const TRANSITIONS_ROUND: f32 = 40.0;
 

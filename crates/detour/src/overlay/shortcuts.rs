@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
+/// So many shortcuts are tried at once.
+pub(crate) const LANES: usize = 8;
+
 /// It names no polygon, so it serves any cell of the same shape.
 pub(crate) struct Shortcuts {
-    count: usize,
+    /// Of a row, in whole groups of [`LANES`].
+    width: usize,
     /// A row for each transition. Infinite where there is no way.
     lengths: Vec<f32>,
     /// For each pair, the part of `edges` that leads from the lower transition to the higher.
@@ -20,8 +24,9 @@ fn pair(low: usize, high: usize) -> usize {
 impl Shortcuts {
     /// With no way yet between any two of so many transitions.
     pub(crate) fn new(count: usize) -> Self {
-        let lengths = vec![f32::INFINITY; count * count];
-        Self { count, lengths, ways: vec![0..0; pair(0, count)], edges: Vec::new() }
+        let width = count.next_multiple_of(LANES);
+        let lengths = vec![f32::INFINITY; count * width];
+        Self { width, lengths, ways: vec![0..0; pair(0, count)], edges: Vec::new() }
     }
 
     /// `edges` come in reverse, as a search finds them.
@@ -31,8 +36,8 @@ impl Shortcuts {
         length: f32,
         edges: impl Iterator<Item = u8>,
     ) {
-        self.lengths[low * self.count + high] = length;
-        self.lengths[high * self.count + low] = length;
+        self.lengths[low * self.width + high] = length;
+        self.lengths[high * self.width + low] = length;
         let first = self.edges.len();
         self.edges.extend(edges);
         self.edges[first..].reverse();
@@ -41,7 +46,7 @@ impl Shortcuts {
 
     #[inline]
     pub(crate) fn lengths_from(&self, transition: usize) -> &[f32] {
-        &self.lengths[transition * self.count..][..self.count]
+        &self.lengths[transition * self.width..][..self.width]
     }
 
     pub(crate) fn edges(&self, [low, high]: [usize; 2]) -> &[u8] {

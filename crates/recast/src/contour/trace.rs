@@ -51,7 +51,8 @@ pub(super) fn outlines(
 ) -> Result<Outlines> {
     let field = regions.field;
     let on_edge: u32 = untraced.iter().map(|&sides| u32::from(sides != 0)).sum();
-    let mut outlines = Outlines { steps: Vec::with_capacity(2 * on_edge as usize), starts: vec![0] };
+    let mut outlines =
+        Outlines { steps: Vec::with_capacity(2 * on_edge as usize), starts: vec![0] };
     let mut span = 0;
     let mut z = 0;
     while let Some(next) = next_nonzero(&untraced, span + 1) {

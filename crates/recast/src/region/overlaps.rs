@@ -27,9 +27,10 @@ pub(super) fn stacked_regions(regions: &Regions<'_>) -> Vec<Vec<Label>> {
 fn stacked_regions_with(regions: &Regions<'_>, looks_at_all: bool) -> Vec<Vec<Label>> {
     let threads = regions.field.threads();
     let level = Level::new();
-    let bands = threads.map(threads.split(regions.field.grid.depth), |band| {
-        dispatch!(level, simd => pairs_in(simd, regions, band, looks_at_all))
-    });
+    let bands = threads.map(
+        threads.split(regions.field.grid.depth),
+        |band| dispatch!(level, simd => pairs_in(simd, regions, band, looks_at_all)),
+    );
     let mut stacked = vec![Vec::new(); regions.count + 1];
     for [one, other] in bands.into_iter().flatten() {
         stacked[usize::from(one)].push(other);

@@ -150,11 +150,7 @@ impl<'a> Basins<'a> {
         for neighbor in links.iter().map(|&link| link as usize) {
             let claim = self.claims[neighbor];
             let same_area = !CHECK_AREAS || self.field.areas[neighbor] == self.field.areas[span];
-            best = select_unpredictable(
-                (claim > (best | (STEP - 1))) & same_area,
-                claim,
-                best,
-            );
+            best = select_unpredictable((claim > (best | (STEP - 1))) & same_area, claim, best);
         }
         let weaker = if best >= 2 * STEP { best - STEP } else { best };
         select_unpredictable(self.claims[span] == UNCLAIMED, weaker, self.claims[span])

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::approach::Approach;
 use super::funnel::Funnel;
 use crate::mesh::Holder;
-use crate::{Filter, Location, NavMesh, Polygon};
+use crate::{Filter, Location, NavMesh, PolyRef, Polygon};
 
 /// With more goals than this, the distance is that to the box round them.
 const GOALS_TOLD_APART: usize = 8;
@@ -16,6 +17,7 @@ pub(super) struct Estimate {
     pub(super) unit_cost: f32,
     goals: Vec<Vec2>,
     around_goals: [Vec2; 2],
+    pub(super) approach: Approach,
     /// Of the links that cost less than any ground: the box round their entrances, and the least
     /// that is left to pay after one.
     cheap_links: Option<([Vec2; 2], f32)>,
@@ -40,6 +42,7 @@ impl Estimate {
         origin: Vec2,
         goals: impl Iterator<Item = Location>,
     ) {
+        self.approach.clear();
         self.goals.clear();
         self.goals.extend(goals.map(|goal| goal.point.xz() - origin));
         self.around_goals = self.goals.iter().copied().fold(NOWHERE, including);
@@ -73,25 +76,35 @@ impl Estimate {
 
     #[inline]
     pub(super) fn distance_to_goal(&self, point: Vec2) -> f32 {
+        if let [goal] = self.goals[..] {
+            return goal.distance(point);
+        }
         if self.goals.len() > GOALS_TOLD_APART {
             return distance(self.around_goals, point);
         }
         self.goals.iter().map(|goal| goal.distance(point)).fold(f32::MAX, f32::min)
     }
 
-    /// The least cost of the way on from a point.
-    #[inline]
-    pub(super) fn cost_from(&self, point: Vec2) -> f32 {
+    /// The least cost of the way on from a point of a polygon.
+    #[inline(always)]
+    pub(super) fn cost_from(&self, point: Vec2, polygon: PolyRef) -> f32 {
         let by_link = self.cheap_links.map_or(f32::MAX, |(entrances, rest)| {
             rest + self.unit_cost * distance(entrances, point)
         });
-        by_link.min(self.unit_cost * self.distance_to_goal(point))
+        let length = match self.approach.is_known() {
+            true => self.approach.length_from(point, polygon),
+            false => self.distance_to_goal(point),
+        };
+        by_link.min(self.unit_cost * length)
     }
 
-    /// For the way on from a funnel's apex through its portal: the least length, and the least cost.
-    #[inline]
-    pub(super) fn through(&self, funnel: &Funnel) -> (f32, f32) {
+    /// For the way on from a funnel's apex through its portal into a polygon: the least length, and
+    /// the least cost.
+    #[inline(always)]
+    pub(super) fn through(&self, funnel: &Funnel, polygon: PolyRef) -> (f32, f32) {
         let length = match self.goals.len() {
+            _ if self.approach.is_known() => self.approach.length_through(funnel, polygon),
+            1 => funnel.length_by_portal(self.goals[0]),
             ..=GOALS_TOLD_APART => self
                 .goals
                 .iter()

@@ -8,6 +8,8 @@
 //!             post --- post
 //! ```
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 
 const POSTS: usize = 3;
@@ -36,20 +38,27 @@ impl Side {
         self.0[POSTS - 1]
     }
 
-    /// Ends at `end`, after the post of number `last`.
+    /// The last of its first so many posts.
     #[inline(always)]
-    fn continue_from(&mut self, last: usize, end: Post) {
-        if last == POSTS - 1 {
-            let post = |at: usize| self.0.get(at).copied().unwrap_or(end);
-            let detour = |at: usize| {
-                let [before, after] = [post(at - 1), post(at + 1)];
+    fn last_of(&self, count: usize) -> Post {
+        let [first, second, third] = self.0;
+        select_unpredictable(count == 1, first, select_unpredictable(count == 2, second, third))
+    }
+
+    /// Ends at `point`, after so many of its posts.
+    #[inline(always)]
+    fn continue_to(&mut self, passed: usize, point: Vec2) {
+        let last = self.last_of(passed);
+        let end = Post { point, length: last.length + last.point.distance(point) };
+        let [first, second, third] = self.0;
+        let mut middle = select_unpredictable(passed == 1, end, second);
+        if passed == POSTS {
+            let detour = |before: Post, after: Post| {
                 after.length - before.length - before.point.distance(after.point)
             };
-            let flattest = (1..POSTS).min_by(|&a, &b| detour(a).total_cmp(&detour(b)));
-            let forgotten = flattest.unwrap_or(last);
-            self.0.copy_within(forgotten + 1.., forgotten);
+            middle = if detour(first, third) <= detour(second, end) { third } else { second };
         }
-        self.0[(last + 1).min(POSTS - 1)..].fill(end);
+        self.0 = [first, middle, end];
     }
 }
 
@@ -67,21 +76,31 @@ impl Funnel {
         Self { apex, sides: [Side([Post { point: apex, length: 0.0 }; POSTS]); 2] }
     }
 
-    /// The side and the number of the last post on the way to a point, unless the way is straight.
+    /// How many posts of a side the way to a point goes round, unless the other side hides it.
     #[inline(always)]
-    fn last_post(&self, point: Vec2) -> Option<(usize, usize)> {
-        let side =
-            (0..2).find(|&it| is_outside(it, self.apex, self.sides[it].0[0].point, point))?;
-        let posts = &self.sides[side].0;
-        let is_passed = |&at: &usize| is_outside(side, posts[at - 1].point, posts[at].point, point);
-        Some((side, (1..POSTS).take_while(is_passed).count()))
+    fn posts_passed(&self, side: usize, point: Vec2) -> usize {
+        let [first, second, third] = &self.sides[side].0;
+        let one = is_outside(side, self.apex, first.point, point);
+        let two = one & is_outside(side, first.point, second.point, point);
+        let three = two & is_outside(side, second.point, third.point, point);
+        usize::from(one) + usize::from(two) + usize::from(three)
+    }
+
+    /// A side, and how many of its posts the way to a point goes round: none if it is straight.
+    /// That cannot be predicted, so all are tried.
+    #[inline(always)]
+    fn way_to(&self, point: Vec2) -> (usize, usize) {
+        let left = self.posts_passed(0, point);
+        select_unpredictable(left > 0, (0, left), (1, self.posts_passed(1, point)))
     }
 
     /// The length of the way from the apex to a point beyond the portal.
     #[inline(always)]
     pub(super) fn length_to(&self, point: Vec2) -> f32 {
         let apex = Post { point: self.apex, length: 0.0 };
-        let post = self.last_post(point).map_or(apex, |(side, at)| self.sides[side].0[at]);
+        let (side, passed) = self.way_to(point);
+        let post = &self.sides[side].0[passed.saturating_sub(1)];
+        let post = select_unpredictable(passed == 0, &apex, post);
         post.length + post.point.distance(point)
     }
 
@@ -89,50 +108,58 @@ impl Funnel {
     #[inline]
     pub(super) fn through(&self, ends: [Vec2; 2]) -> (Self, f32) {
         let mut next = *self;
-        let moved = next.move_end(0, ends[0]) + next.move_end(1, ends[1]);
+        let moved = next.move_end::<0>(ends[0]) + next.move_end::<1>(ends[1]);
         (next, moved)
     }
 
-    /// Returns how far the apex has moved.
+    /// Returns how far the apex has moved. No post is picked by its number, so all stay in registers.
     #[inline(always)]
-    fn move_end(&mut self, side: usize, point: Vec2) -> f32 {
-        if point == self.sides[side].end().point {
+    fn move_end<const SIDE: usize>(&mut self, point: Vec2) -> f32 {
+        if point == self.sides[SIDE].end().point {
+            return 0.0;
+        }
+        let own = self.posts_passed(SIDE, point);
+        let other = self.posts_passed(1 - SIDE, point);
+        // Behind the apex both sides are passed, and the left one counts.
+        if own > 0 && (SIDE == 0 || other == 0) {
+            self.sides[SIDE].continue_to(own, point);
             return 0.0;
         }
         let mut moved = 0.0;
-        if let Some((hiding, at)) = self.last_post(point) {
-            let Side(posts) = self.sides[hiding];
-            let length = posts[at].length + posts[at].point.distance(point);
-            if hiding == side {
-                self.sides[side].continue_from(at, Post { point, length });
-                return 0.0;
-            }
+        if other > 0 {
             // The other side hides the whole portal, so the apex moves up to the corner.
-            Post { point: self.apex, length: moved } = posts[at];
-            self.sides[hiding] = Side(std::array::from_fn(|number| {
-                let post = posts[(at + 1 + number).min(POSTS - 1)];
-                Post { length: post.length - moved, ..post }
-            }));
+            let hiding = &mut self.sides[1 - SIDE];
+            Post { point: self.apex, length: moved } = hiding.last_of(other);
+            let [_, second, third] = hiding.0;
+            let rest = [select_unpredictable(other == 1, second, third), third, third];
+            *hiding = Side(rest.map(|post| Post { length: post.length - moved, ..post }));
         }
-        self.sides[side] = Side([Post { point, length: self.apex.distance(point) }; POSTS]);
+        self.sides[SIDE] = Side([Post { point, length: self.apex.distance(point) }; POSTS]);
         moved
     }
 
     /// The length of the shortest way from the apex that touches the portal and ends at a point.
-    #[inline]
+    #[inline(always)]
     pub(super) fn length_by_portal(&self, point: Vec2) -> f32 {
         let [left, right] = self.sides.map(|side| side.end().point);
         let along = right - left;
         let beyond = along.perp_dot(point - left);
         // The way to a point on the near side is as long as that to its mirror image.
         let mirrored = point - along.perp() * (2.0 * beyond / along.length_squared());
-        self.length_to(if beyond < 0.0 { mirrored } else { point })
+        self.length_to(select_unpredictable(beyond < 0.0, mirrored, point))
     }
 
     /// The length of the way to the nearer end of the portal.
     #[inline]
     pub(super) fn shorter_side(&self) -> f32 {
         self.sides[0].end().length.min(self.sides[1].end().length)
+    }
+
+    /// The end of the portal to which the way is shorter.
+    #[inline]
+    pub(super) fn nearer_end(&self) -> Vec2 {
+        let [left, right] = self.sides.map(|side| side.end());
+        if left.length < right.length { left.point } else { right.point }
     }
 
     /// How near the portal comes to the apex, at the least.

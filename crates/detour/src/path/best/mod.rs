@@ -11,11 +11,14 @@
 //! - Where the cost changes, a route may bend anywhere, so a label starts afresh from each sample.
 //!   At the end those [`bends`] slide to where they are cheapest.
 //!
-//! With an index, the search crosses whole cells of the [`overlay`](crate::overlay) in one step.
+//! With an index, the search crosses whole cells of the [`overlay`](crate::overlay) in one step,
+//! and first looks at the goal's [`approach`].
 
+mod approach;
 mod bends;
 mod estimate;
 mod funnel;
+mod open;
 mod reach;
 mod samples;
 mod survey;
@@ -130,7 +133,8 @@ impl BestSearch {
         self.progress = None;
     }
 
-    /// Expands at most `budget` labels. Give it the same filter each time.
+    /// Expands at most `budget` labels. Give it the same filter each time. With an index, the first
+    /// call also expands up to 128 round the goal, which are not counted.
     ///
     /// # Errors
     /// As for [`Search::best_path_to_any`], and if nothing has been started.
@@ -202,7 +206,7 @@ impl BestSearch {
         };
         let possible = self.goals.iter().copied().zip(0..).filter(is_possible);
         self.wave.begin(mesh, filter, from, possible, self.options.max_length());
-        self.wave.use_index(mesh);
+        self.wave.use_index(mesh, filter, from)?;
         self.reach.clear();
         let mut progress = Progress {
             from,
@@ -250,7 +254,7 @@ impl BestSearch {
                 // On a tangled mesh from a damaged file, the flood may get where no label does.
                 progress.end =
                     (progress.substitute == Some(nearest)).then_some((PathStatus::Partial, 0));
-                self.head_for(nearest, mesh, filter, progress);
+                self.head_for(nearest, mesh, filter, progress)?;
             }
             Outcome::Paused if progress.expanded >= self.options.budget() => {
                 progress.end = Some((PathStatus::OutOfBudget, self.wave.nearest_label()));
@@ -281,8 +285,7 @@ impl BestSearch {
             true => progress.from,
             false => self.reach.nearest_possible(first, filter, self.nearest_goal(progress.from)),
         };
-        self.head_for(substitute, mesh, filter, progress);
-        Ok(())
+        self.head_for(substitute, mesh, filter, progress)
     }
 
     fn head_for(
@@ -291,7 +294,7 @@ impl BestSearch {
         mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
         progress: &mut Progress,
-    ) {
+    ) -> Result<()> {
         progress.substitute = Some(place);
         self.wave.begin(
             mesh,
@@ -300,7 +303,7 @@ impl BestSearch {
             [(place, 0)].into_iter(),
             self.options.max_length(),
         );
-        self.wave.use_index(mesh);
+        self.wave.use_index(mesh, filter, progress.from)
     }
 
     fn nearest_goal(&self, from: Location) -> Vec3 {

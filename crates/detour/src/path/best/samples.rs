@@ -20,7 +20,9 @@ struct Portal {
     ends: [Vec2; 2],
     /// Another portal of the same node.
     older: u32,
+    /// Empty for as long as only one label has crossed, which is the most that most portals see.
     samples: Range<u32>,
+    first_label: u32,
 }
 
 #[derive(Clone, Default)]
@@ -43,27 +45,39 @@ impl Samples {
         }
     }
 
-    /// The samples of the portal between `ends`, the same from both sides. A new one gets its two
-    /// ends, and points between them that are `spacing` apart there.
-    #[inline]
-    pub(super) fn of(
-        &mut self,
-        node: usize,
-        ends: [Vec2; 2],
-        spacing: impl Fn(Vec2) -> f32,
-    ) -> Range<u32> {
-        const MOST: f32 = 200.0;
+    /// The number of the portal between `ends`, the same from both sides, and the first label that
+    /// has crossed it. For a new one, that is `label`.
+    #[inline(always)]
+    pub(super) fn portal(&mut self, node: usize, ends: [Vec2; 2], label: u32) -> (usize, u32) {
         let is_own =
             |at: &u32| self.portals.get(*at as usize).is_some_and(|it| it.node == node as u32);
         let newest = Some(self.newest[node]).filter(is_own).unwrap_or(u32::MAX);
         let mut at = newest;
         while let Some(portal) = self.portals.get(at as usize) {
-            if portal.ends == ends || portal.ends == [ends[1], ends[0]] {
-                return portal.samples.clone();
+            if (portal.ends == ends) | (portal.ends == [ends[1], ends[0]]) {
+                return (at as usize, portal.first_label);
             }
             at = portal.older;
         }
+        self.newest[node] = self.portals.len() as u32;
+        let node = node as u32;
+        self.portals.push(Portal { node, ends, older: newest, samples: 0..0, first_label: label });
+        (self.portals.len() - 1, label)
+    }
 
+    /// A portal's samples, and whether they are new: its two ends, and points between them that
+    /// are `spacing` apart there.
+    #[inline]
+    pub(super) fn of(
+        &mut self,
+        portal: usize,
+        spacing: impl Fn(Vec2) -> f32,
+    ) -> (Range<u32>, bool) {
+        const MOST: f32 = 200.0;
+        let Portal { ends, samples, .. } = &mut self.portals[portal];
+        if samples.start < samples.end {
+            return (samples.clone(), false);
+        }
         let first = self.all.len() as u32;
         let along = ends[1] - ends[0];
         let length = along.length();
@@ -75,15 +89,8 @@ impl Samples {
             share += (spacing(point) / length).clamp(1.0 / MOST, 0.5);
         }
         add(ends[1]);
-        let samples = first..self.all.len() as u32;
-        self.newest[node] = self.portals.len() as u32;
-        self.portals.push(Portal {
-            node: node as u32,
-            ends,
-            older: newest,
-            samples: samples.clone(),
-        });
-        samples
+        *samples = first..self.all.len() as u32;
+        (samples.clone(), true)
     }
 }
 
@@ -99,9 +106,11 @@ mod tests {
         samples.make_room(1);
         for (x, z) in (1..20u8).flat_map(|x| (1..20u8).map(move |z| (x, z))) {
             let ends = [vec2(-3.0, 2.0), vec2(x.into(), z.into())];
-            let own = samples.of(0, ends, |_| 1.0);
+            let (portal, _) = samples.portal(0, ends, 7);
+            let (own, _) = samples.of(portal, |_| 1.0);
             assert_eq!(samples.all[own.end as usize - 1].point, ends[1]);
-            assert_eq!(samples.of(0, [ends[1], ends[0]], |_| 1.0), own);
+            assert_eq!(samples.portal(0, [ends[1], ends[0]], 8), (portal, 7));
+            assert_eq!(samples.of(portal, |_| 1.0), (own, false));
         }
     }
 }

@@ -1,10 +1,13 @@
 //! What one search knows of the index's cells: which it may skip, and the cost at their transitions.
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use crate::overlay::Overlay;
+use crate::overlay::{LANES, Overlay};
 
-const NOT_PENDING: i32 = i32::MAX;
+/// Sums of huge costs stop here, below the cost at a place that nothing has reached.
+pub(super) const DEAREST: f32 = f32::MAX / 4.0;
+const NOT_PENDING: i32 = f32::INFINITY.to_bits() as i32;
 /// The low bits of a pending priority hold its transition's number, so one minimum finds both.
 const NUMBER_BITS: i32 = 0xff;
 
@@ -79,8 +82,11 @@ impl Visits {
         estimates: impl Iterator<Item = f32>,
     ) -> usize {
         let first = self.estimates.len();
-        self.estimates.extend(estimates);
-        let end = self.estimates.len();
+        // A priority must not be subnormal, since some hosts set the processor to take those for 0.
+        let within = |estimate: f32| if estimate > 0.0 { estimate.min(DEAREST) } else { 0.0 };
+        self.estimates.extend(estimates.map(|it| within(it) + f32::MIN_POSITIVE));
+        let end = self.estimates.len().next_multiple_of(LANES);
+        self.estimates.resize(end, 0.0);
         self.costs.resize(end, f32::INFINITY);
         self.pending.resize(end, NOT_PENDING);
         self.owners.resize(end, 0);
@@ -103,18 +109,21 @@ impl Visits {
         let unit_cost = unit_cost.unwrap_or_default();
         let owner = self.arrivals.len() as u32;
         self.arrivals.push(arrival);
-        let count = lengths.len();
-        let costs = &mut self.costs[transitions.start..][..count];
-        let estimates = &self.estimates[transitions.start..][..count];
-        let pending = &mut self.pending[transitions.start..][..count];
-        let owners = &mut self.owners[transitions.start..][..count];
-        for at in 0..count {
-            let cost = cost + unit_cost * lengths[at];
-            let priority = (cost + estimates[at]).to_bits() as i32 & !NUMBER_BITS | at as i32;
-            let is_cheaper = cost < costs[at];
-            costs[at] = if is_cheaper { cost } else { costs[at] };
-            pending[at] = if is_cheaper { priority } else { pending[at] };
-            owners[at] = if is_cheaper { owner } else { owners[at] };
+        let costs = self.costs[transitions.clone()].as_chunks_mut::<LANES>().0;
+        let estimates = self.estimates[transitions.clone()].as_chunks::<LANES>().0;
+        let pending = &mut self.pending[transitions.clone()];
+        let owners = self.owners[transitions.clone()].as_chunks_mut::<LANES>().0;
+        let known = lengths.as_chunks::<LANES>().0.iter().zip(estimates).zip((0..).step_by(LANES));
+        let found = costs.iter_mut().zip(pending.as_chunks_mut::<LANES>().0).zip(owners);
+        for (((&lengths, &estimates), first), ((costs, pending), owners)) in known.zip(found) {
+            let new: [f32; LANES] = from_fn(|at| cost + unit_cost * lengths[at]);
+            let cheaper: [i32; LANES] = from_fn(|at| -i32::from(new[at] < costs[at]));
+            let priority = |at: usize| {
+                (new[at] + estimates[at]).to_bits() as i32 & !NUMBER_BITS | (first + at as i32)
+            };
+            *costs = from_fn(|at| if new[at] < costs[at] { new[at] } else { costs[at] });
+            *pending = from_fn(|at| priority(at) & cheaper[at] | pending[at] & !cheaper[at]);
+            *owners = from_fn(|at| owners[at] ^ (owners[at] ^ owner) & cheaper[at] as u32);
         }
         // Leaving where it came in leads nowhere new.
         pending[usize::from(arrival.transition)] = NOT_PENDING;
@@ -124,8 +133,14 @@ impl Visits {
     #[inline]
     pub(super) fn requeue(&mut self, visit: usize) -> Option<u32> {
         let visit = &mut self.all[visit];
-        let pending = self.pending[visit.transitions.clone()].iter();
-        let first = pending.fold(NOT_PENDING, |first, &priority| first.min(priority));
+        let groups = self.pending[visit.transitions.clone()].as_chunks::<LANES>().0.iter();
+        // Positive numbers are in the order of their bits, and every processor has a minimum for those.
+        let lower = |a: f32, b: f32| if a < b { a } else { b };
+        let lanes = groups.fold([f32::from_bits(NOT_PENDING as u32); LANES], |least, group| {
+            from_fn(|at| lower(least[at], f32::from_bits(group[at] as u32)))
+        });
+        let half: [f32; LANES / 2] = from_fn(|at| lower(lanes[at], lanes[at + LANES / 2]));
+        let first = lower(lower(half[0], half[2]), lower(half[1], half[3])).to_bits() as i32;
         let old = std::mem::replace(&mut visit.first_pending, first);
         (first != old && first != NOT_PENDING).then_some(first as u32)
     }

@@ -1,9 +1,9 @@
 //! The search itself: A* over labels, each a way into a polygon through a whole portal.
 
+mod probe;
 mod skip;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3Swizzles};
@@ -11,8 +11,9 @@ pub(super) use skip::unpack;
 
 use super::estimate::Estimate;
 use super::funnel::Funnel;
-use super::samples::Samples;
-use super::visits::Visits;
+use super::open::Open;
+use super::samples::{Sample, Samples};
+use super::visits::{DEAREST, Visits};
 use crate::mesh::patch::Corner;
 use crate::{Error, Filter, Location, NavMesh, PolyRef, Polygon, Result};
 
@@ -20,15 +21,12 @@ use crate::{Error, Filter, Location, NavMesh, PolyRef, Polygon, Result};
 /// the search the many routes that are all but equal.
 const GREED: f32 = 1.01;
 /// Routes through transitions zigzag, so with the index the estimate can be raised further.
-const GREED_WITH_INDEX: f32 = 1.02;
+const GREED_WITH_INDEX: f32 = 1.025;
 /// A label must be cheaper at a sample by this share of the portal's length to be kept.
 const LEAST_GAIN: f32 = 0.005;
 /// How many samples fit into their distance from the nearer end of the trip: on a portal within
 /// one cost, and on one where the cost changes.
 const SAMPLE_DENSITY: [f32; 2] = [3.0, 24.0];
-
-/// Sums of huge costs stop here, below the cost at a sample that nothing has reached.
-const DEAREST: f32 = f32::MAX / 4.0;
 
 const NONE: u32 = u32::MAX;
 /// In the open list, this bit tells the number of a cell's visit from that of a label.
@@ -62,8 +60,25 @@ pub(super) struct Label {
     pub(super) polygon: PolyRef,
     pub(super) parent: u32,
     pub(super) entry: Entry,
-    /// It is of no use once other labels are cheaper at all of these.
+    /// It is of no use once other labels are cheaper at all of these. None while it has no rival.
     samples: Range<u32>,
+}
+
+impl Label {
+    /// Gives `owner` the samples to which this label's way is cheaper, and tells if there are any.
+    #[inline]
+    fn claim(&self, samples: &mut [Sample], owner: u32, unit_cost: f32, least_gain: f32) -> bool {
+        let mut has_any = false;
+        for sample in samples {
+            let cost = (self.cost + unit_cost * self.funnel.length_to(sample.point)).min(DEAREST);
+            if cost + least_gain < sample.cost {
+                sample.cost = cost;
+                sample.owner = owner;
+                has_any = true;
+            }
+        }
+        has_any
+    }
 }
 
 #[derive(Clone, Default)]
@@ -71,8 +86,7 @@ pub(super) struct Wave {
     /// Points count from here, to keep their digits in a large world.
     pub(super) origin: Vec2,
     pub(super) labels: Vec<Label>,
-    /// The bits of a priority, then a label's number.
-    open: BinaryHeap<Reverse<u64>>,
+    open: Open,
     samples: Samples,
     estimate: Estimate,
     /// With their numbers, in the order of their polygons.
@@ -86,9 +100,11 @@ pub(super) struct Wave {
     /// About the least that the whole route can still cost: the highest priority so far.
     least_total: f32,
     uses_index: bool,
+    /// For a probe, whose labels count for no more than their apexes show.
+    goes_by_apex: bool,
     pub(super) visits: Visits,
-    /// Memory for filling in the index.
-    surveyor: Option<Box<Self>>,
+    /// Memory for a probe, and for filling in the index.
+    helper: Option<Box<Self>>,
 }
 
 pub(super) enum Outcome {
@@ -132,7 +148,7 @@ impl Wave {
             .iter()
             .map(|goal| goal.0.point.xz().distance(self.origin))
             .fold(f32::MAX, f32::min);
-        let by_cost = self.estimate.through(&funnel).1 / self.estimate.unit_cost;
+        let by_cost = self.estimate.through(&funnel, from.polygon).1 / self.estimate.unit_cost;
         self.scale = distance.min(by_cost.max(distance / 8.0)) / 2.0;
         self.max_length = max_length;
         self.has_met_limit = false;
@@ -143,6 +159,7 @@ impl Wave {
         self.greed = GREED;
         self.least_total = 0.0;
         self.uses_index = false;
+        self.goes_by_apex = false;
         let entry = Entry::Start;
         self.push(
             Label {
@@ -179,13 +196,15 @@ impl Wave {
     pub(super) fn polygons(&self) -> impl Iterator<Item = PolyRef> {
         let link =
             |label: &Label| if let Entry::Link(link, _) = label.entry { Some(link) } else { None };
-        self.labels.iter().map(|label| label.polygon).chain(self.labels.iter().filter_map(link))
+        let ground = self.labels.iter().map(|label| label.polygon);
+        ground.chain(self.estimate.approach.polygons()).chain(self.labels.iter().filter_map(link))
     }
 
     /// The label whose portal is nearest to a goal.
     pub(super) fn nearest_label(&self) -> u32 {
-        let left =
-            |label: &Label| self.estimate.through(&label.funnel).0 - label.funnel.shorter_side();
+        let left = |label: &Label| {
+            self.estimate.through(&label.funnel, label.polygon).0 - label.funnel.shorter_side()
+        };
         let labels = self.labels.iter().map(left).zip(0..);
         labels.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, number)| number)
     }
@@ -199,8 +218,7 @@ impl Wave {
     ) -> Result<Outcome> {
         self.samples.make_room(mesh.slots.node_count());
         while *budget > 0 {
-            let Some(Reverse(entry)) = self.open.pop() else { return Ok(Outcome::Exhausted) };
-            let [priority, number] = [(entry >> 32) as u32, entry as u32];
+            let Some([priority, number]) = self.open.pop() else { return Ok(Outcome::Exhausted) };
             self.least_total = self.least_total.max(f32::from_bits(priority));
             if number & SKIP != 0 {
                 let visit = (number & !SKIP) as usize;
@@ -211,14 +229,18 @@ impl Wave {
             if let Entry::Goal(_) = label.entry {
                 return Ok(Outcome::Arrived(number));
             }
-            let samples =
-                &self.samples.all[label.samples.start as usize..label.samples.end as usize];
-            if samples.is_empty() || samples.iter().any(|sample| sample.owner == number) {
+            if self.is_of_use(&label, number) {
                 *budget -= 1;
                 self.expand(filter, mesh.polygon(label.polygon)?, &label, number)?;
             }
         }
         Ok(Outcome::Paused)
+    }
+
+    #[inline]
+    fn is_of_use(&self, label: &Label, number: u32) -> bool {
+        let samples = &self.samples.all[label.samples.start as usize..label.samples.end as usize];
+        samples.is_empty() || samples.iter().any(|sample| sample.owner == number)
     }
 
     #[inline]
@@ -251,7 +273,8 @@ impl Wave {
             _ => polygon.id,
         };
         let corners = polygon.corners();
-        for (edge, corner) in corners.iter().enumerate() {
+        for edge in polygon.open_edges(behind) {
+            let corner = &corners[edge];
             let Some(next) = polygon.enter(corner.across, filter).filter(|it| it.id != behind)
             else {
                 continue;
@@ -259,7 +282,7 @@ impl Wave {
             if self.try_skipping(filter, &here, next) {
                 continue;
             }
-            let after = corners.get(edge + 1).unwrap_or(&corners[0]);
+            let after = &corners[select_unpredictable(edge + 1 < corners.len(), edge + 1, 0)];
             let next_cost = unit_cost(filter, next)?;
             // The way on from a dead end is back, so one is only entered for what is in it.
             let is_dead_end =
@@ -285,12 +308,10 @@ impl Wave {
         let ends = corners.map(|corner| corner.point.xz() - self.origin);
         let is_bend = next_cost != here.unit_cost;
         let node = here.polygon.node(0).number().min(next.node(0).number());
-        let samples = self.samples.of(node, ends, |point| {
-            let distance = point.length().min(self.estimate.distance_to_goal(point));
-            (distance + self.scale) / SAMPLE_DENSITY[usize::from(is_bend)]
-        });
+        let number = self.labels.len() as u32;
+        let (portal, first_label) = self.samples.portal(node, ends, number);
         if is_bend {
-            for sample in samples {
+            for sample in self.samples_of(portal, is_bend).0 {
                 let point = self.samples.all[sample as usize].point;
                 let label = here.at_point(point, next.id, Entry::Bend(edge));
                 self.offer_at(sample, label, next_cost);
@@ -298,36 +319,41 @@ impl Wave {
             return;
         }
 
-        let Label { funnel, cost, length, .. } = *here.label;
-        let least_gain =
-            LEAST_GAIN * here.unit_cost * (ends[0] - ends[1]).abs().max_element() + cost * 1e-6;
-        let least_gain = least_gain.min(DEAREST);
-        let own = &mut self.samples.all[samples.start as usize..samples.end as usize];
-        let mut is_kept = false;
-        for sample in own {
-            let cost = (cost + here.unit_cost * funnel.length_to(sample.point)).min(DEAREST);
-            if cost + least_gain < sample.cost {
-                sample.cost = cost;
-                sample.owner = self.labels.len() as u32;
-                is_kept = true;
+        let mut samples = 0..0;
+        if first_label != number {
+            let is_new;
+            (samples, is_new) = self.samples_of(portal, is_bend);
+            let own = &mut self.samples.all[samples.start as usize..samples.end as usize];
+            if is_new {
+                let first = &mut self.labels[first_label as usize];
+                first.claim(own, first_label, here.unit_cost, 0.0);
+                first.samples = samples.clone();
+            }
+            let width = (ends[0] - ends[1]).abs().max_element();
+            let least_gain = LEAST_GAIN * here.unit_cost * width + here.label.cost * 1e-6;
+            if !here.label.claim(own, number, here.unit_cost, least_gain.min(DEAREST)) {
+                return;
             }
         }
-        if is_kept {
-            let (funnel, moved) = funnel.through(ends);
-            let cost = (cost + here.unit_cost * moved).min(DEAREST);
-            self.offer(
-                Label {
-                    funnel,
-                    cost,
-                    length: length + moved,
-                    polygon: next.id,
-                    parent: here.number,
-                    entry: Entry::Portal(edge),
-                    samples,
-                },
-                next_cost,
-            );
-        }
+        let (funnel, moved) = here.label.funnel.through(ends);
+        let label = Label {
+            funnel,
+            cost: (here.label.cost + here.unit_cost * moved).min(DEAREST),
+            length: here.label.length + moved,
+            polygon: next.id,
+            parent: here.number,
+            entry: Entry::Portal(edge),
+            samples,
+        };
+        self.offer(label, next_cost);
+    }
+
+    #[inline]
+    fn samples_of(&mut self, portal: usize, is_bend: bool) -> (Range<u32>, bool) {
+        self.samples.of(portal, |point| {
+            let distance = point.length().min(self.estimate.distance_to_goal(point));
+            (distance + self.scale) / SAMPLE_DENSITY[usize::from(is_bend)]
+        })
     }
 
     #[cold]
@@ -345,7 +371,8 @@ impl Wave {
             label.cost += unit_cost(filter, link)? * across;
             label.length += across;
             let key = [Vec2::splat(f32::from(is_start)); 2];
-            let sample = self.samples.of(link.node(0).number(), key, |_| 1.0).start;
+            let (portal, _) = self.samples.portal(link.node(0).number(), key, NONE);
+            let sample = self.samples.of(portal, |_| 1.0).0.start;
             self.offer_at(sample, label, unit_cost(filter, landing)?);
         }
         Ok(())
@@ -364,9 +391,13 @@ impl Wave {
 
     #[inline]
     fn offer(&mut self, label: Label, unit_cost: f32) {
+        if self.goes_by_apex {
+            let priority = self.probe_priority(&label);
+            return self.push(label, priority);
+        }
         let (length, rest) = match label.entry {
             Entry::Goal(_) => (0.0, 0.0),
-            _ => self.estimate.through(&label.funnel),
+            _ => self.estimate.through(&label.funnel, label.polygon),
         };
         if label.length + length > self.max_length {
             self.has_met_limit = true;
@@ -384,13 +415,8 @@ impl Wave {
 
     #[inline]
     fn push(&mut self, label: Label, priority: f32) {
-        self.enqueue(priority.max(0.0).to_bits(), self.labels.len() as u32);
+        self.open.push(priority.max(0.0).to_bits(), self.labels.len() as u32);
         self.labels.push(label);
-    }
-
-    #[inline]
-    fn enqueue(&mut self, priority: u32, number: u32) {
-        self.open.push(Reverse(u64::from(priority) << 32 | u64::from(number)));
     }
 }
 

@@ -1,23 +1,28 @@
 //! The part of the search that crosses the index's cells by their shortcuts.
 
-use glam::Vec2;
-
 use super::{DEAREST, Entry, Funnel, Here, Label, SKIP, Wave, unit_cost};
-use crate::overlay::{Cell, Member, Overlay, Shortcuts};
+use crate::overlay::{Cell, Member, Overlay, Shortcuts, Transition};
 use crate::path::best::visits::{Arrival, Departure};
 use crate::path::gates::{Gate, Kind};
-use crate::{Filter, NavMesh, PolyRef, Polygon, Result};
+use crate::{Filter, Location, NavMesh, PolyRef, Polygon, Result};
 
 /// A route that must pass through transitions is a little off at each. That is only a small share
 /// of it if it is this many times as long as they are apart.
-const SPACINGS_IN_A_ROUTE: f32 = 16.0;
+const SPACINGS_IN_A_ROUTE: f32 = 12.0;
 /// Pulled taut, a route is at least this share of its shortcuts' length.
 const TAUT_SHARE: f32 = 0.95;
+/// The probe reaches across this share of a block, which is about a house, or of a shorter trip.
+const PROBED_SHARE: f32 = 1.0 / 3.0;
 
 impl Wave {
     /// Lets the search that has just begun use the navmesh's index, if there is one.
-    pub(in crate::path::best) fn use_index(&mut self, mesh: &NavMesh) {
-        let Some(overlay) = &mesh.overlay else { return };
+    pub(in crate::path::best) fn use_index(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        from: Location,
+    ) -> Result<()> {
+        let Some(overlay) = &mesh.overlay else { return Ok(()) };
         self.uses_index = true;
         self.greed = super::GREED_WITH_INDEX;
         let ends = self.goals.iter().map(|goal| goal.0.polygon).chain([self.labels[0].polygon]);
@@ -26,6 +31,10 @@ impl Wave {
                 self.visits.add(member.cell, None, std::iter::empty());
             }
         }
+        let &[(goal, _)] = &self.goals[..] else { return Ok(()) };
+        let reach = PROBED_SHARE * overlay.block_width().min(from.point.distance(goal.point));
+        let helper = self.helper.get_or_insert_default();
+        helper.probe(mesh, filter, [from, goal], reach, &mut self.estimate.approach)
     }
 
     /// Goes on from a label into the cell of `next`, if that can be skipped. `next` is a neighbor,
@@ -56,7 +65,12 @@ impl Wave {
     ) -> bool {
         let Some((cell, shortcuts)) = filled_cell(next.mesh, member.cell) else { return false };
         let mut has_arrived = false;
+        // The cell before has a shortcut of its own to each other transition of the portal.
+        let is_at_transition = matches!(here.label.entry, Entry::Shortcut { .. });
         for (number, transition) in cell.transitions_from(member.first_transition.into(), next.id) {
+            if is_at_transition && transition.point - self.origin != here.label.funnel.apex {
+                continue;
+            }
             let is_way_in = match transition.edge {
                 Some(edge) => {
                     next.leads_to(next.corners()[usize::from(edge)].across, here.polygon.id)
@@ -97,17 +111,18 @@ impl Wave {
         let Some((cell, unit_cost)) = skippable else {
             return self.visits.add(number, None, std::iter::empty());
         };
-        let surveyor = &mut self.surveyor;
+        let helper = &mut self.helper;
         cell.shortcuts
-            .get_or_init(|| surveyor.get_or_insert_default().survey(mesh, overlay, number, cell));
-        let estimate = |point: Vec2| self.greed * self.estimate.cost_from(point - self.origin);
-        let estimates = cell.transitions.iter().map(|it| estimate(it.point).min(DEAREST));
+            .get_or_init(|| helper.get_or_insert_default().survey(mesh, overlay, number, cell));
+        let estimate =
+            |it: &Transition| self.estimate.cost_from(it.point - self.origin, it.polygon);
+        let estimates = cell.transitions.iter().map(|it| self.greed * estimate(it));
         self.visits.add(number, Some(unit_cost), estimates)
     }
 
     fn requeue(&mut self, visit: usize) {
         if let Some(priority) = self.visits.requeue(visit) {
-            self.enqueue(priority, SKIP | visit as u32);
+            self.open.push(priority, SKIP | visit as u32);
         }
     }
 
