@@ -88,6 +88,10 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    /// It overlaps nothing.
+    pub(crate) const EMPTY: Self =
+        Self { low: Point { x: i32::MAX, z: i32::MAX }, high: Point { x: i32::MIN, z: i32::MIN } };
+
     #[inline(always)]
     pub(crate) fn of(a: Point, b: Point) -> Self {
         Self {

@@ -1,6 +1,7 @@
 //! Builds the patch of a tile or a link from what lies around it.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::NavMesh;
 use super::grid::{TileGrid, compass};
@@ -110,7 +111,13 @@ fn bridges(patch: &Patch, coord: TileCoord, seams: &[Seam<'_>]) -> Vec<Edge> {
         let from = patch.component(seam.edge.polygon.into())?;
         Some(Edge { from, to: seam.other_patch.component(seam.other.index())?, both_ways: true })
     };
-    let mut bridges: Vec<_> = onward.filter_map(bridge).collect();
+    let mut bridges = Vec::new();
+    for bridge in onward.filter_map(bridge) {
+        // Most repeat the one before.
+        if bridges.last() != Some(&bridge) {
+            bridges.push(bridge);
+        }
+    }
     bridges.sort_unstable();
     bridges.dedup();
     bridges
@@ -129,7 +136,7 @@ struct Joiner<'a> {
     welded: Vec<Vec3>,
     patch: Patch,
     /// The exits into other patches of the polygon in hand.
-    outward: Vec<(Turn, Exit)>,
+    outward: SmallVec<[(Turn, Exit); 8]>,
 }
 
 impl<'a> Joiner<'a> {
@@ -143,7 +150,7 @@ impl<'a> Joiner<'a> {
         patch.exits.reserve_exact(tile.shape.inner_edge_count + seams + entrances);
         patch.portals.reserve_exact(seams);
         let welded = tile.data().vertices.iter().map(|&vertex| weld.apply(vertex)).collect();
-        Self { tile, welded, patch, outward: Vec::new() }
+        Self { tile, welded, patch, outward: SmallVec::new() }
     }
 
     fn add_polygon(&mut self, index: usize, mut seams: &[Seam<'_>], entrances: &[Entrance]) {

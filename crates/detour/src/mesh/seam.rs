@@ -53,7 +53,6 @@ struct Match {
 }
 
 /// The edges on both sides of one border, and memory that the next border uses again.
-#[derive(Default)]
 struct Border<'a> {
     low: Vec<Profile<'a>>,
     high: Vec<Profile<'a>>,
@@ -69,7 +68,7 @@ impl NavMesh {
         let tiles = own.iter().filter_map(|entry| self.tile_in(entry.slot()));
         let edge_count = tiles.flat_map(|tile| &tile.shape.borders).map(Vec::len).sum::<usize>();
         let mut seams = Vec::with_capacity(2 * edge_count);
-        let mut border = Border::default();
+        let mut border = Border::with_capacity(edge_count);
         for side in Side::ALL {
             let [x, z] = side.offset();
             let beside = coord.x().checked_add(x).zip(coord.z().checked_add(z));
@@ -122,12 +121,20 @@ impl NavMesh {
 }
 
 impl<'a> Border<'a> {
+    fn with_capacity(edges: usize) -> Self {
+        Self {
+            low: Vec::with_capacity(edges / 2),
+            high: Vec::with_capacity(edges / 2),
+            matches: Vec::with_capacity(edges),
+            taken: Vec::new(),
+        }
+    }
+
     /// Matches edges so that no stretch of one has two neighbors. Where two floors are both near
     /// enough, which Detour would connect, the nearer takes it.
     fn find_matches(&mut self) {
         let Self { low, high, matches, taken } = self;
         matches.clear();
-        matches.reserve(low.len() + high.len());
         let mut passed = 0;
         for (a, near) in low.iter().enumerate() {
             passed += high[passed..].iter().take_while(|far| far.span[1] <= near.span[0]).count();

@@ -45,6 +45,8 @@ pub(crate) struct Transition {
     pub(crate) polygon: PolyRef,
     /// The polygon's edge that it is on, unless it is the end of a link.
     pub(crate) edge: Option<u8>,
+    /// The polygon across that edge. At the end of a link it is the same polygon.
+    pub(crate) beyond: PolyRef,
 }
 
 impl Cell {
@@ -69,13 +71,15 @@ impl Cell {
                 widest = widest.max(spacing.min(portal.length()));
                 all.outside.push(neighbor.id);
                 let edge = Some(edge as u8);
-                let transition = |point| Transition { point, polygon: polygon.id, edge };
+                let transition =
+                    |point| Transition { point, polygon: polygon.id, edge, beyond: neighbor.id };
                 transitions.extend(portal.points(spacing).map(transition));
             }
             transitions.extend(polygon.attached_links().map(|(_, [near, _], _)| Transition {
                 point: near.point.xz(),
                 polygon: polygon.id,
                 edge: None,
+                beyond: polygon.id,
             }));
             let own = &transitions[first..];
             shape.extend(own.iter().flat_map(|it| it.point.to_array().map(f32::to_bits)));
@@ -196,4 +200,35 @@ fn is_on_wall(first: Polygon<'_>, corner: usize) -> bool {
         at = (next, edge + 1);
     }
     false
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::{AgentSize, Neighbor, TileBuilder, TileGrid};
+
+    #[test]
+    fn a_transition_lies_on_a_wall_that_only_touches_a_portals_end() {
+        // A fan of triangles round (20, 20): four are half a square with a wall, and eight are whole.
+        let rim = [[0, 20], [0, 40], [20, 40], [40, 40], [40, 20], [40, 0], [20, 0], [0, 0]];
+        for count in [4, 8] {
+            let vertices = rim.into_iter().chain([[20, 20]]).map(|[x, z]| [x, 0, z]);
+            let agent = AgentSize::new(0.6, 2.0, 0.9);
+            let mut builder = TileBuilder::new([[0.0; 3], [40.0, 2.0, 40.0]], 1.0, 0.2, agent)
+                .with_vertices(vertices);
+            let beside = |it: u16| if it < count { Neighbor::Polygon(it) } else { Neighbor::Wall };
+            for at in 0..count {
+                let [before, after] = [at + 7, at + 1].map(|it| it % 8);
+                let corners = [(8, beside(before)), (at, Neighbor::Wall), (after, beside(after))];
+                builder.push_polygon(corners, 0, 1).unwrap();
+            }
+            let grid = TileGrid::new([0.0; 3], [40.0; 2]).unwrap();
+            let mesh = NavMesh::from_tiles(grid, [builder.build().unwrap()]).unwrap();
+            let portal = Portal::new(mesh.polygons().nth(2).unwrap(), 0);
+            let is_at_middle = portal.points(8.0).any(|point| point == vec2(20.0, 20.0));
+            assert_eq!(is_at_middle, count == 4);
+        }
+    }
 }

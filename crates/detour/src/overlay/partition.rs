@@ -13,6 +13,9 @@ use crate::{NavMesh, Polygon};
 
 /// Larger cells make the search shorter, but the two that hold its ends dearer.
 const MOST_POLYGONS: usize = 256;
+/// Nor may its polygons times its border be more than this. In the open, where borders are long,
+/// that leaves a house a cell of its own, which a search that passes by need not enter.
+const MOST_POLYGONS_BY_BORDER: f32 = 7000.0;
 /// A cell with fewer is crossed as quickly without shortcuts.
 const FEWEST_POLYGONS: usize = 12;
 /// How many transitions a cell aims to have along all of its border.
@@ -40,6 +43,26 @@ pub(super) struct Cluster {
 
 /// Two clusters, and about how many transitions their border would take.
 type Border = ([u32; 2], f32);
+
+/// Of a cluster.
+#[derive(Clone, Copy)]
+struct Size {
+    polygons: usize,
+    /// All round it, counted as in a [`Border`].
+    border: f32,
+}
+
+impl Size {
+    fn joined(self, other: Self, shared: f32) -> Self {
+        let border = self.border + other.border - 2.0 * shared;
+        Self { polygons: self.polygons + other.polygons, border }
+    }
+
+    fn is_allowed(self) -> bool {
+        self.polygons <= MOST_POLYGONS
+            && self.polygons as f32 * self.border <= MOST_POLYGONS_BY_BORDER
+    }
+}
 
 impl<'a> Block<'a> {
     pub(super) fn new(
@@ -74,8 +97,7 @@ impl<'a> Block<'a> {
     }
 
     fn find_clusters(&mut self) {
-        let mut borders = self.portals();
-        let mut sizes = vec![1; self.polygons.len()];
+        let (mut borders, mut sizes) = self.portals();
         let mut sets = DisjointSets::new(self.polygons.len());
         while pair_up(&mut borders, &mut sizes, &mut sets) {}
         let count;
@@ -110,27 +132,30 @@ impl<'a> Block<'a> {
         Some((border / TRANSITIONS_ROUND).max(coarsest / 2.0).min(coarsest))
     }
 
-    fn portals(&self) -> Vec<Border> {
+    /// The borders between the polygons, and the size of each.
+    fn portals(&self) -> (Vec<Border>, Vec<Size>) {
         let mut portals = Vec::new();
+        let mut sizes = vec![Size { polygons: 1, border: 0.0 }; self.polygons.len()];
         for (own, polygon) in self.polygons.iter().enumerate() {
             for (start, end) in polygon.sides() {
-                let other = polygon.follow(start.across).and_then(|it| self.number_of(it));
-                if let Some(other) = other.filter(|&other| own < other) {
-                    let length = start.point.xz().distance(end.point.xz());
-                    portals.push(([own as u32, other as u32], 1.0 + length / self.outer_spacing));
+                let Some(neighbor) = polygon.follow(start.across) else { continue };
+                let weight = 1.0 + start.point.xz().distance(end.point.xz()) / self.outer_spacing;
+                sizes[own].border += weight;
+                if let Some(other) = self.number_of(neighbor).filter(|&other| own < other) {
+                    portals.push(([own as u32, other as u32], weight));
                 }
             }
         }
-        portals
+        (portals, sizes)
     }
 }
 
 /// One round. A cluster goes by the number of its lowest polygon. Returns whether any were joined.
-fn pair_up(borders: &mut Vec<Border>, sizes: &mut [usize], sets: &mut DisjointSets) -> bool {
+fn pair_up(borders: &mut Vec<Border>, sizes: &mut [Size], sets: &mut DisjointSets) -> bool {
     borders.retain_mut(|(pair, _)| {
         let [a, b] = pair.map(|it| sets.lowest(it as usize));
         *pair = [a.min(b) as u32, a.max(b) as u32];
-        a != b && sizes[a] + sizes[b] <= MOST_POLYGONS
+        a != b && sizes[a].polygons + sizes[b].polygons <= MOST_POLYGONS
     });
     borders.sort_by_key(|border| border.0);
     borders.dedup_by(|later, first| {
@@ -140,20 +165,23 @@ fn pair_up(borders: &mut Vec<Border>, sizes: &mut [usize], sets: &mut DisjointSe
         }
         is_same
     });
-    let rank = |(pair, weight): &Border| {
-        let [a, b] = pair.map(|it| weight / (sizes[it as usize] as f32).sqrt());
-        (!(a + b).to_bits(), *pair)
+    let rank = |(&(pair, weight), place): (&Border, usize)| {
+        let [a, b] = pair.map(|it| sizes[it as usize]);
+        let share = |size: Size| weight / (size.polygons as f32).sqrt();
+        a.joined(b, weight).is_allowed().then_some((!(share(a) + share(b)).to_bits(), place))
     };
-    let mut ranked = Vec::from_iter(borders.iter().map(rank));
+    let mut ranked = Vec::from_iter(borders.iter().zip(0..).filter_map(rank));
     ranked.sort_unstable();
     let mut is_paired = vec![false; sizes.len()];
-    for [a, b] in ranked.into_iter().map(|(_, pair)| pair.map(|it| it as usize)) {
+    for &(_, place) in &ranked {
+        let (pair, weight) = borders[place];
+        let [a, b] = pair.map(|it| it as usize);
         if !is_paired[a] && !is_paired[b] {
             is_paired[a] = true;
             is_paired[b] = true;
-            sizes[a] += sizes[b];
+            sizes[a] = sizes[a].joined(sizes[b], weight);
             sets.join(a, b);
         }
     }
-    !borders.is_empty()
+    !ranked.is_empty()
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::gaps::lanes_of;
 use crate::lattice::{Bounds, Point, Strictness, faces, obstructs};
 
 /// Edges that follow each other lie close together, so one box round this many lets a diagonal
@@ -23,6 +24,8 @@ struct Node {
 #[derive(Default)]
 pub(super) struct Clipper {
     nodes: Vec<Node>,
+    /// Round the edge from each node, to pick out the few that are near without a branch for each.
+    edges: Vec<Bounds>,
     boxes: Vec<Bounds>,
     /// Squared diagonal, corner and version; of equal diagonals the earliest wins.
     ears: BinaryHeap<Reverse<(i64, u32, u32)>>,
@@ -56,11 +59,14 @@ impl Clipper {
             version: 0,
             clipped: false,
         }));
+        self.edges.clear();
+        self.edges
+            .extend(self.nodes.iter().map(|it| Bounds::of(it.point, self.nodes[it.next].point)));
         self.boxes.clear();
-        self.boxes.extend(self.nodes.chunks(EDGES_PER_BOX).map(|nodes| {
-            nodes.iter().fold(Bounds::of(nodes[0].point, nodes[0].point), |bounds, node| {
-                bounds.including(self.nodes[node.next].point)
-            })
+        self.boxes.extend(self.edges.chunks(EDGES_PER_BOX).map(|edges| {
+            edges
+                .iter()
+                .fold(edges[0], |bounds, edge| bounds.including(edge.low).including(edge.high))
         }));
         self.ears.clear();
         self.triangles.clear();
@@ -94,15 +100,13 @@ impl Clipper {
             return false;
         }
         let reach = Bounds::of(start, end);
-        let mut near = self
-            .nodes
-            .chunks(EDGES_PER_BOX)
-            .zip(&self.boxes)
-            .filter(|(_, bounds)| bounds.overlaps(reach));
-        !near.any(|(nodes, _)| {
-            nodes.iter().any(|node| {
-                let edge = (node.point, self.nodes[node.next].point);
-                !node.clipped & obstructs(edge, (start, end), strictness)
+        let groups = self.nodes.chunks(EDGES_PER_BOX).zip(self.edges.chunks(EDGES_PER_BOX));
+        let mut near = groups.zip(&self.boxes).filter(|(_, bounds)| bounds.overlaps(reach));
+        !near.any(|((nodes, edges), _)| {
+            let near = edges.iter().rfold(0, |near, it| near << 1 | u64::from(it.overlaps(reach)));
+            lanes_of(near).any(|at| {
+                let edge = (nodes[at].point, self.nodes[nodes[at].next].point);
+                obstructs(edge, (start, end), strictness)
             })
         })
     }
@@ -130,8 +134,11 @@ impl Clipper {
     fn clip(&mut self, corner: usize) {
         let ear @ [_, tip, end] = self.ear(corner);
         self.triangles.push(ear);
-        (self.nodes[corner].next, self.nodes[end].previous, self.nodes[tip].clipped) =
-            (end, corner, true);
+        self.nodes[corner].next = end;
+        self.nodes[end].previous = corner;
+        self.nodes[tip].clipped = true;
+        self.edges[corner] = Bounds::of(self.nodes[corner].point, self.nodes[end].point);
+        self.edges[tip] = Bounds::EMPTY;
         let bounds = &mut self.boxes[corner / EDGES_PER_BOX];
         *bounds = bounds.including(self.nodes[end].point);
         self.review(self.nodes[corner].previous);

@@ -146,12 +146,15 @@ impl<'a> Basins<'a> {
     /// The span's own claim if it has one, else that of its strongest neighbor, one step weaker.
     #[inline(always)]
     fn best_offer<const CHECK_AREAS: bool>(&self, span: usize, links: &[u32; 4]) -> Claim {
-        let mut best = UNCLAIMED;
-        for neighbor in links.iter().map(|&link| link as usize) {
-            let claim = self.claims[neighbor];
+        let offer = |side: usize| {
+            let neighbor = links[side] as usize;
             let same_area = !CHECK_AREAS || self.field.areas[neighbor] == self.field.areas[span];
-            best = select_unpredictable((claim > (best | (STEP - 1))) & same_area, claim, best);
-        }
+            select_unpredictable(same_area, self.claims[neighbor], UNCLAIMED)
+        };
+        // Of equal strengths the first wins.
+        let stronger = |a: Claim, b: Claim| select_unpredictable(b > (a | (STEP - 1)), b, a);
+        let best = stronger(stronger(offer(0), offer(1)), stronger(offer(2), offer(3)));
+        let best = stronger(UNCLAIMED, best);
         let weaker = if best >= 2 * STEP { best - STEP } else { best };
         select_unpredictable(self.claims[span] == UNCLAIMED, weaker, self.claims[span])
     }

@@ -130,6 +130,38 @@ fn a_saved_index_spares_most_of_a_long_search() {
 }
 
 #[test]
+fn a_goal_that_is_farther_than_it_looks_costs_little_more() {
+    let dice = &mut fastrand::Rng::with_seed(4);
+    let goal = Vec3::new(150.0, 0.0, 90.0);
+    let mut shapes = Shapes::room(SIDE);
+    for post in (0..900).map(|_| place(dice)).filter(|it| it.distance(goal) > 15.0) {
+        shapes = shapes.block(post, Vec3::new(1.0, 1.5, 1.0), 0.0, 0.0);
+    }
+    // Two courts, one in the other, whose gates are on opposite sides.
+    for (half, gate) in [(9.0, Vec3::X), (5.0, Vec3::NEG_X)] {
+        for side in [Vec3::Z, Vec3::NEG_Z, -gate] {
+            let size = Vec3::new(side.z.abs(), 0.0, side.x.abs()) * 2.0 * half + 0.5;
+            shapes = shapes.block(goal + side * half, size.with_y(1.5), 0.0, 0.0);
+        }
+    }
+    let nav = shapes.bake(&tiled(64).with_index(true));
+    let filter = StandardFilter::new();
+    let [from, to] = [Vec3::new(5.0, 0.0, 80.0), goal]
+        .map(|point| nav.mesh().nearest(point, [3.0; 3], &filter).unwrap());
+    // Only a search for one goal looks round it first.
+    let [probed, plain] = [1, 2].map(|goals| {
+        let mut search = BestSearch::new();
+        let mut path = Path::new();
+        search.start(from, vec![to; goals], PathOptions::new());
+        search.advance(nav.mesh(), &filter, usize::MAX).unwrap();
+        assert_eq!(search.finish(nav.mesh(), &filter, &mut path).unwrap(), PathStatus::Complete);
+        (path.length(), search.expanded())
+    });
+    let is_as_short = probed.0 < 1.01 * plain.0;
+    assert!(is_as_short && probed.1 < plain.1 / 2, "{probed:?}, {plain:?}");
+}
+
+#[test]
 fn a_filter_of_ones_own_is_asked_about_every_polygon() {
     struct Moat;
     impl Filter for Moat {

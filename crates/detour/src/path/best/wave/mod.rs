@@ -225,11 +225,12 @@ impl Wave {
                 *budget -= usize::from(self.leave_cell(mesh, filter, visit, priority)?);
                 continue;
             }
-            let label = self.labels[number as usize].clone();
+            let label = &self.labels[number as usize];
             if let Entry::Goal(_) = label.entry {
                 return Ok(Outcome::Arrived(number));
             }
-            if self.is_of_use(&label, number) {
+            if self.is_of_use(label, number) {
+                let label = label.clone();
                 *budget -= 1;
                 self.expand(filter, mesh.polygon(label.polygon)?, &label, number)?;
             }
@@ -252,8 +253,10 @@ impl Wave {
         number: u32,
     ) -> Result<()> {
         let own_cost = unit_cost(filter, polygon)?;
-        let here = Here { polygon, label, number, unit_cost: own_cost };
-        if matches!(label.entry, Entry::Link(..)) && self.try_skipping(filter, &here, polygon) {
+        let here = Here { label, number, unit_cost: own_cost };
+        if matches!(label.entry, Entry::Link(..))
+            && self.try_skipping(polygon.mesh, filter, &here, polygon.id)
+        {
             return Ok(());
         }
         let first_goal = self.goals.partition_point(|goal| goal.0.polygon < polygon.id);
@@ -279,21 +282,22 @@ impl Wave {
             else {
                 continue;
             };
-            if self.try_skipping(filter, &here, next) {
+            if self.try_skipping(polygon.mesh, filter, &here, next.id) {
                 continue;
             }
             let after = &corners[select_unpredictable(edge + 1 < corners.len(), edge + 1, 0)];
             let next_cost = unit_cost(filter, next)?;
             // The way on from a dead end is back, so one is only entered for what is in it.
+            let exits = &next.record.exits;
             let is_dead_end =
-                next.exits().len() == 1 && !next.record.has_links && next_cost >= own_cost;
+                (exits.end - exits.start == 1) & !next.record.has_links & (next_cost >= own_cost);
             if !is_dead_end
                 || self.goals.binary_search_by_key(&next.id, |goal| goal.0.polygon).is_ok()
             {
-                self.cross(&here, edge as u32, [corner, after], next, next_cost);
+                self.cross(&here, edge as u32, [corner, after], [polygon, next], next_cost);
             }
         }
-        if polygon.record.has_links { self.take_links(filter, &here) } else { Ok(()) }
+        if polygon.record.has_links { self.take_links(filter, &here, polygon) } else { Ok(()) }
     }
 
     #[inline]
@@ -302,12 +306,12 @@ impl Wave {
         here: &Here<'_>,
         edge: u32,
         corners: [&Corner; 2],
-        next: Polygon<'_>,
+        [polygon, next]: [Polygon<'_>; 2],
         next_cost: f32,
     ) {
         let ends = corners.map(|corner| corner.point.xz() - self.origin);
         let is_bend = next_cost != here.unit_cost;
-        let node = here.polygon.node(0).number().min(next.node(0).number());
+        let node = polygon.node(0).number().min(next.node(0).number());
         let number = self.labels.len() as u32;
         let (portal, first_label) = self.samples.portal(node, ends, number);
         if is_bend {
@@ -357,8 +361,13 @@ impl Wave {
     }
 
     #[cold]
-    fn take_links(&mut self, filter: &(impl Filter + ?Sized), here: &Here<'_>) -> Result<()> {
-        for (link, [near, far], is_start) in here.polygon.attached_links() {
+    fn take_links(
+        &mut self,
+        filter: &(impl Filter + ?Sized),
+        here: &Here<'_>,
+        polygon: Polygon<'_>,
+    ) -> Result<()> {
+        for (link, [near, far], is_start) in polygon.attached_links() {
             let is_two_way = link.link().is_some_and(|link| link.both_ways());
             let Some(landing) = link.find(far.polygon) else { continue };
             if !((is_start || is_two_way) && filter.passes(link) && filter.passes(landing)) {
@@ -422,7 +431,6 @@ impl Wave {
 
 /// The label that is being expanded.
 struct Here<'a> {
-    polygon: Polygon<'a>,
     label: &'a Label,
     number: u32,
     unit_cost: f32,

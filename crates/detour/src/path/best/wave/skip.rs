@@ -1,6 +1,6 @@
 //! The part of the search that crosses the index's cells by their shortcuts.
 
-use super::{DEAREST, Entry, Funnel, Here, Label, SKIP, Wave, unit_cost};
+use super::{DEAREST, Entry, Funnel, Here, Label, SKIP, Wave};
 use crate::overlay::{Cell, Member, Overlay, Shortcuts, Transition};
 use crate::path::best::visits::{Arrival, Departure};
 use crate::path::gates::{Gate, Kind};
@@ -42,45 +42,40 @@ impl Wave {
     #[inline(always)]
     pub(super) fn try_skipping(
         &mut self,
+        mesh: &NavMesh,
         filter: &(impl Filter + ?Sized),
         here: &Here<'_>,
-        next: Polygon<'_>,
+        next: PolyRef,
     ) -> bool {
-        let mesh = next.mesh;
         let Some(overlay) = mesh.overlay.as_ref().filter(|_| self.uses_index) else { return false };
-        let Some(member) = overlay.member(next.id) else { return false };
+        let Some(member) = overlay.member(next) else { return false };
         let visit = match self.visits.find(member.cell) {
             Some(visit) => visit,
             None => self.visit(mesh, overlay, filter, member.cell),
         };
-        self.visits.all[visit].unit_cost.is_some() && self.enter_cell(here, next, member, visit)
+        self.visits.all[visit].unit_cost.is_some()
+            && self.enter_cell(mesh, here, next, member, visit)
     }
 
     fn enter_cell(
         &mut self,
+        mesh: &NavMesh,
         here: &Here<'_>,
-        next: Polygon<'_>,
+        next: PolyRef,
         member: Member,
         visit: usize,
     ) -> bool {
-        let Some((cell, shortcuts)) = filled_cell(next.mesh, member.cell) else { return false };
+        let Some((cell, shortcuts)) = filled_cell(mesh, member.cell) else { return false };
         let mut has_arrived = false;
         // The cell before has a shortcut of its own to each other transition of the portal.
         let is_at_transition = matches!(here.label.entry, Entry::Shortcut { .. });
-        for (number, transition) in cell.transitions_from(member.first_transition.into(), next.id) {
-            if is_at_transition && transition.point - self.origin != here.label.funnel.apex {
+        for (number, transition) in cell.transitions_from(member.first_transition.into(), next) {
+            let point = transition.point - self.origin;
+            let is_elsewhere = is_at_transition & (point != here.label.funnel.apex);
+            if (transition.beyond != here.label.polygon) | is_elsewhere {
                 continue;
             }
-            let is_way_in = match transition.edge {
-                Some(edge) => {
-                    next.leads_to(next.corners()[usize::from(edge)].across, here.polygon.id)
-                }
-                None => next.id == here.polygon.id,
-            };
-            if !is_way_in {
-                continue;
-            }
-            let length = here.label.funnel.length_to(transition.point - self.origin);
+            let length = here.label.funnel.length_to(point);
             let cost = (here.label.cost + here.unit_cost * length).min(DEAREST);
             if cost < self.visits.cost_at(visit, number) {
                 let length = here.label.length + length;
@@ -155,19 +150,17 @@ impl Wave {
             self.has_met_limit = true;
             return Ok(true);
         }
-        let polygon = mesh.polygon(label.polygon)?;
-        let own_cost = unit_cost(filter, polygon)?;
         let number = self.labels.len() as u32;
-        let here = Here { polygon, label: &label, number, unit_cost: own_cost };
+        let unit_cost = self.visits.all[visit].unit_cost.unwrap_or_default();
+        let here = Here { label: &label, number, unit_cost };
         self.labels.push(label.clone());
         let Some(edge) = transition.edge else {
-            return self.take_links(filter, &here).map(|()| true);
+            return self.take_links(filter, &here, mesh.polygon(label.polygon)?).map(|()| true);
         };
-        if let Some(next) = polygon.enter(polygon.corner(edge.into()).across, filter)
-            && !self.try_skipping(filter, &here, next)
-        {
+        let next = transition.beyond;
+        if !self.try_skipping(mesh, filter, &here, next) && filter.passes(mesh.polygon(next)?) {
             // A funnel cannot pass a portal that its apex is on, so it starts afresh beyond.
-            self.offer(here.at_point(point, next.id, Entry::Portal(edge.into())), own_cost);
+            self.offer(here.at_point(point, next, Entry::Portal(edge.into())), unit_cost);
         }
         Ok(true)
     }
