@@ -15,9 +15,9 @@ use crate::{NavMesh, Polygon};
 const MOST_POLYGONS: usize = 256;
 /// Nor may its polygons times its border be more than this. In the open, where borders are long,
 /// that leaves a house a cell of its own, which a search that passes by need not enter.
-const MOST_POLYGONS_BY_BORDER: f32 = 7000.0;
+const MOST_POLYGONS_BY_BORDER: f32 = 5500.0;
 /// A cell with fewer is crossed as quickly without shortcuts.
-const FEWEST_POLYGONS: usize = 12;
+const FEWEST_POLYGONS: usize = 6;
 /// How many transitions a cell aims to have along all of its border.
 const TRANSITIONS_ROUND: f32 = 40.0;
 

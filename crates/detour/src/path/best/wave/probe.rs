@@ -9,7 +9,7 @@ use crate::{Filter, Location, NavMesh, Polygon, Result};
 /// A probe expands no more labels than this.
 const MOST_LABELS: usize = 128;
 /// A guess that is better by less than this share is not worth its time.
-const LEAST_DETOUR: f32 = 0.02;
+const LEAST_DETOUR: f32 = 0.04;
 /// How much getting further counts, so that a probe on open ground soon ends.
 const HASTE: f32 = 0.1;
 
