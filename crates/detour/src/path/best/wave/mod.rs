@@ -1,5 +1,6 @@
 //! The search itself: A* over labels, each a way into a polygon through a whole portal.
 
+mod label;
 mod probe;
 mod skip;
 
@@ -7,12 +8,14 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3Swizzles};
+use label::Here;
+pub(super) use label::{Entry, Label};
 pub(super) use skip::unpack;
 
 use super::estimate::Estimate;
 use super::funnel::Funnel;
 use super::open::Open;
-use super::samples::{Sample, Samples};
+use super::samples::Samples;
 use super::visits::{DEAREST, Visits};
 use crate::mesh::patch::Corner;
 use crate::{Error, Filter, Location, NavMesh, PolyRef, Polygon, Result};
@@ -31,55 +34,6 @@ const SAMPLE_DENSITY: [f32; 2] = [3.0, 24.0];
 const NONE: u32 = u32::MAX;
 /// In the open list, this bit tells the number of a cell's visit from that of a label.
 const SKIP: u32 = 1 << 31;
-
-/// How a label got into its polygon from its parent's.
-#[derive(Clone, Copy)]
-pub(super) enum Entry {
-    Start,
-    /// Through this edge of the parent's polygon, anywhere.
-    Portal(u32),
-    /// Through it at the apex, since the cost changes there.
-    Bend(u32),
-    /// Over a link, forwards or not.
-    Link(PolyRef, bool),
-    /// Across a cell of the index, from one transition to another.
-    Shortcut {
-        cell: u32,
-        transitions: [u8; 2],
-    },
-    /// It is in the same polygon, at the goal of this number.
-    Goal(u32),
-}
-
-#[derive(Clone)]
-pub(super) struct Label {
-    pub(super) funnel: Funnel,
-    /// Of the way to the apex.
-    cost: f32,
-    pub(super) length: f32,
-    pub(super) polygon: PolyRef,
-    pub(super) parent: u32,
-    pub(super) entry: Entry,
-    /// It is of no use once other labels are cheaper at all of these. None while it has no rival.
-    samples: Range<u32>,
-}
-
-impl Label {
-    /// Gives `owner` the samples to which this label's way is cheaper, and tells if there are any.
-    #[inline]
-    fn claim(&self, samples: &mut [Sample], owner: u32, unit_cost: f32, least_gain: f32) -> bool {
-        let mut has_any = false;
-        for sample in samples {
-            let cost = (self.cost + unit_cost * self.funnel.length_to(sample.point)).min(DEAREST);
-            if cost + least_gain < sample.cost {
-                sample.cost = cost;
-                sample.owner = owner;
-                has_any = true;
-            }
-        }
-        has_any
-    }
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Wave {
@@ -426,29 +380,5 @@ impl Wave {
     fn push(&mut self, label: Label, priority: f32) {
         self.open.push(priority.max(0.0).to_bits(), self.labels.len() as u32);
         self.labels.push(label);
-    }
-}
-
-/// The label that is being expanded.
-struct Here<'a> {
-    label: &'a Label,
-    number: u32,
-    unit_cost: f32,
-}
-
-impl Here<'_> {
-    /// A label that starts afresh from a point of this polygon.
-    #[inline]
-    fn at_point(&self, point: Vec2, polygon: PolyRef, entry: Entry) -> Label {
-        let length = self.label.funnel.length_to(point);
-        Label {
-            funnel: Funnel::at(point),
-            cost: (self.label.cost + self.unit_cost * length).min(DEAREST),
-            length: self.label.length + length,
-            polygon,
-            parent: self.number,
-            entry,
-            samples: 0..0,
-        }
     }
 }
