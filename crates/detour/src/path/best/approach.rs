@@ -26,11 +26,17 @@ impl Corner {
     pub(super) fn length_from(self, point: Vec2) -> f32 {
         self.length + self.point.distance(point)
     }
+
+    /// The least length of a whole route by way of it.
+    pub(super) fn total(self) -> f32 {
+        self.length_from(Vec2::ZERO)
+    }
 }
 
 /// Points count from the search's start. Empty where the straight line is as good a guess.
 #[derive(Clone, Default)]
 pub(super) struct Approach {
+    /// In the order of their totals.
     perimeter: Vec<Corner>,
     /// For each polygon within the perimeter, in their order, the first corners of its ways in.
     within: Vec<(PolyRef, Corner)>,
@@ -58,22 +64,21 @@ impl Approach {
     pub(super) fn add_within(&mut self, polygon: PolyRef, corner: Corner) {
         let (word, bit) = place_in_sieve(polygon);
         self.sieve[word] |= bit;
-        self.within.push((polygon, corner));
+        let place = self.within.partition_point(|it| it.0 <= polygon);
+        self.within.insert(place, (polygon, corner));
     }
 
     /// Leaves out a corner that gives no shorter guess than another from anywhere.
     pub(super) fn add_to_perimeter(&mut self, corner: Corner) {
         if self.perimeter.iter().all(|other| corner.length < other.length_from(corner.point)) {
             self.perimeter.retain(|other| other.length < corner.length_from(other.point));
-            self.perimeter.push(corner);
+            let place = self.perimeter.partition_point(|it| it.total() <= corner.total());
+            self.perimeter.insert(place, corner);
         }
     }
 
     /// Call it when all has been added. It keeps the corners that are best from the start.
     pub(super) fn finish(&mut self) {
-        let start = Vec2::ZERO;
-        self.within.sort_by_key(|&(polygon, _)| polygon);
-        self.perimeter.sort_by(|a, b| a.length_from(start).total_cmp(&b.length_from(start)));
         while self.perimeter.len() > MOST_CORNERS
             && let Some(dropped) = self.perimeter.pop()
         {
@@ -82,7 +87,7 @@ impl Approach {
                 length: corner.length.min(dropped.length - dropped.point.distance(corner.point)),
                 ..*corner
             };
-            let guess = |corner: &Corner| lowered(corner).length_from(start);
+            let guess = |corner: &Corner| lowered(corner).total();
             let best = self.perimeter.iter_mut().max_by(|a, b| guess(a).total_cmp(&guess(b)));
             best.into_iter().for_each(|corner| *corner = lowered(corner));
         }

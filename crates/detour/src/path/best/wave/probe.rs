@@ -1,6 +1,6 @@
 //! The short search from the goal that finds its [approach](crate::path::best::approach).
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
 use super::{Entry, Label, Wave};
 use crate::path::best::approach::{Approach, Corner};
@@ -60,7 +60,7 @@ impl Wave {
             if !self.is_of_use(&label, number) {
                 continue;
             }
-            detour = detour.max(corner(&label).length_from(Vec2::ZERO) - straight);
+            detour = detour.max(corner(&label).total() - straight);
             let is_out = label.funnel.nearer_end().length() > reach + detour.min(reach);
             if is_out || expanded == MOST_LABELS || matches!(label.entry, Entry::Goal(_)) {
                 self.open.push(priority, number);
