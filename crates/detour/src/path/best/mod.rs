@@ -18,6 +18,7 @@ mod approach;
 mod bends;
 mod estimate;
 mod funnel;
+mod ground;
 mod open;
 mod reach;
 mod samples;

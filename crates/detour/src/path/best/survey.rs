@@ -2,27 +2,10 @@
 
 use glam::Vec3;
 
+use super::ground::Ground;
 use super::wave::{Entry, Outcome, Wave};
 use crate::overlay::{Cell, Overlay, Shortcuts};
-use crate::{Filter, Location, NavMesh, Polygon};
-
-/// Passes the polygons of one cell, at a cost of 1.
-struct Within<'a> {
-    overlay: &'a Overlay,
-    cell: u32,
-}
-
-impl Filter for Within<'_> {
-    #[inline]
-    fn passes(&self, polygon: Polygon<'_>) -> bool {
-        !polygon.is_link() && self.overlay.member(polygon.id).is_some_and(|it| it.cell == self.cell)
-    }
-
-    #[inline]
-    fn unit_cost(&self, _: Polygon<'_>) -> f32 {
-        1.0
-    }
-}
+use crate::{Location, NavMesh};
 
 impl Wave {
     pub(super) fn survey(
@@ -32,7 +15,8 @@ impl Wave {
         number: u32,
         cell: &Cell,
     ) -> Shortcuts {
-        let filter = Within { overlay, cell: number };
+        let filter =
+            Ground(&|polygon| overlay.member(polygon.id).is_some_and(|it| it.cell == number));
         let count = cell.transitions.len();
         let place = |at: usize| {
             let transition = &cell.transitions[at];

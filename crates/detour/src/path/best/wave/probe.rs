@@ -4,7 +4,8 @@ use glam::Vec3Swizzles;
 
 use super::{Entry, Label, Wave};
 use crate::path::best::approach::{Approach, Corner};
-use crate::{Filter, Location, NavMesh, Polygon, Result};
+use crate::path::best::ground::Ground;
+use crate::{Location, NavMesh, Polygon, Result};
 
 /// A probe expands no more labels than this.
 const MOST_LABELS: usize = 128;
@@ -12,21 +13,6 @@ const MOST_LABELS: usize = 128;
 const LEAST_DETOUR: f32 = 0.04;
 /// How much getting further counts, so that a probe on open ground soon ends.
 const HASTE: f32 = 0.1;
-
-/// Passes the ground that another filter does, at a cost of 1.
-struct Ground<'a, F: ?Sized>(&'a F);
-
-impl<F: Filter + ?Sized> Filter for Ground<'_, F> {
-    #[inline]
-    fn passes(&self, polygon: Polygon<'_>) -> bool {
-        !polygon.is_link() && self.0.passes(polygon)
-    }
-
-    #[inline]
-    fn unit_cost(&self, _: Polygon<'_>) -> f32 {
-        1.0
-    }
-}
 
 impl Wave {
     /// Of the labels with one apex, the one that has got furthest goes first.
@@ -41,13 +27,12 @@ impl Wave {
     pub(super) fn probe(
         &mut self,
         mesh: &NavMesh,
-        filter: &(impl Filter + ?Sized),
+        filter: &Ground<'_>,
         [start, goal]: [Location; 2],
         reach: f32,
         approach: &mut Approach,
     ) -> Result<()> {
-        let filter = Ground(filter);
-        self.begin(mesh, &filter, goal, [(start, 0)].into_iter(), f32::INFINITY);
+        self.begin(mesh, filter, goal, [(start, 0)].into_iter(), f32::INFINITY);
         self.goes_by_apex = true;
         self.samples.make_room(mesh.slots.node_count());
         let to_goal = self.origin - start.point.xz();
@@ -71,7 +56,7 @@ impl Wave {
             if polygon.record.has_links && is_landing(polygon) {
                 approach.add_to_perimeter(corner(&label));
             }
-            self.expand(&filter, polygon, &label, number)?;
+            self.expand(filter, polygon, &label, number)?;
             expanded += 1;
         }
         if detour <= LEAST_DETOUR * straight {

@@ -2,6 +2,7 @@
 
 use super::{DEAREST, Entry, Funnel, Here, Label, SKIP, Wave};
 use crate::overlay::{Cell, Member, Overlay, Shortcuts, Transition};
+use crate::path::best::ground::Ground;
 use crate::path::best::visits::{Arrival, Departure};
 use crate::path::gates::{Gate, Kind};
 use crate::{Filter, Location, NavMesh, PolyRef, Polygon, Result};
@@ -34,7 +35,8 @@ impl Wave {
         let &[(goal, _)] = &self.goals[..] else { return Ok(()) };
         let reach = PROBED_SHARE * overlay.block_width().min(from.point.distance(goal.point));
         let helper = self.helper.get_or_insert_default();
-        helper.probe(mesh, filter, [from, goal], reach, &mut self.estimate.approach)
+        let ground = Ground(&|polygon| filter.passes(polygon));
+        helper.probe(mesh, &ground, [from, goal], reach, &mut self.estimate.approach)
     }
 
     /// Goes on from a label into the cell of `next`, if that can be skipped. `next` is a neighbor,
