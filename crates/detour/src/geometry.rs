@@ -195,3 +195,9 @@ impl Bounds {
         [self.min.into(), self.max.into()]
     }
 }
+
+/// Quicker than `min`, which has to look out for NaN.
+#[inline]
+pub(crate) fn lower(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}

@@ -287,6 +287,11 @@ impl<'a> Polygon<'a> {
         Some(Self { mesh: self.mesh, patch, record: patch.polygons.get(id.index())?, id })
     }
 
+    #[inline]
+    pub(crate) fn is_two_way_link(&self) -> bool {
+        self.link().is_some_and(|link| link.both_ways())
+    }
+
     /// The edges that are no walls, but for those that lead to `behind` within the tile. They are
     /// picked out all at once, since a branch for each would be mispredicted.
     #[inline(always)]

@@ -70,8 +70,8 @@ impl Overlay {
         self.cells.get(number.into())?.as_deref()
     }
 
-    pub(crate) fn block_width(&self) -> f32 {
-        self.voxel.map_or(0.0, |voxel| voxel * BLOCK_SIDE)
+    pub(crate) fn block_width(&self) -> Option<f32> {
+        self.voxel.map(|voxel| voxel * BLOCK_SIDE)
     }
 
     pub(crate) fn cell_numbers(&self) -> impl Iterator<Item = u32> {
@@ -82,7 +82,7 @@ impl Overlay {
     pub(crate) fn rebuild(&mut self, mesh: &NavMesh, columns: impl Iterator<Item = [i32; 2]>) {
         let first_voxel = || Some(mesh.tiles().next()?.cell_size());
         self.voxel = self.voxel.or_else(first_voxel);
-        let Some(width) = self.voxel.map(|voxel| voxel * BLOCK_SIDE) else { return };
+        let Some(width) = self.block_width() else { return };
         let tile = mesh.grid().tile_size()[0];
         let side = (width / tile).round().clamp(1.0, MOST_TILES_ALONG) as i32;
         let spacing = width.min(MOST_TILES_ALONG * tile) / TRANSITIONS_ACROSS;

@@ -12,7 +12,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::parallel::Threads;
 use crate::{Grid, Result, UNWALKABLE};
-pub(crate) use runs::Values;
+pub(crate) use runs::{BLOCK, Values};
 
 const SPANS_WORTH_SHARING: usize = 250_000;
 

@@ -14,7 +14,7 @@ use crate::parallel::{ranges, take_front};
 use crate::{CompactHeightfield, Side};
 
 /// The longest run. Every copy moves this many values, and the next one overwrites the excess.
-pub(super) const BLOCK: usize = 2 * LANES;
+pub(crate) const BLOCK: usize = 2 * LANES;
 /// The spans that [`CompactHeightfield::map_blocks`] works on at a time, to stay in the cache.
 const SPANS_AT_A_TIME: usize = 8192;
 

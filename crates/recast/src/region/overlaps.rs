@@ -8,11 +8,10 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
 use super::{Label, NO_REGION, is_region};
-use crate::compact::Values;
+use crate::compact::{BLOCK, Values};
 use crate::gaps::lanes_of;
 use crate::{Regions, Side};
 
-const LANES: usize = 32;
 /// A list of pairs that grows past this is rid of its repeats.
 const MOST_PAIRS: usize = 1 << 20;
 
@@ -65,12 +64,12 @@ fn pairs_in<S: Simd>(
         }
         let before = field.fetch(Side::NegativeX, z..z + 1, all_labels, NO_REGION, &mut buffer);
         let labels = &regions.labels[row.start..];
-        for first in (0..row.len()).step_by(LANES) {
-            let own = labels.get(first..first + LANES).filter(|_| !looks_at_all);
-            let mut begins = u64::MAX >> (64 - LANES.min(row.len() - first));
+        for first in (0..row.len()).step_by(BLOCK) {
+            let own = labels.get(first..first + BLOCK).filter(|_| !looks_at_all);
+            let mut begins = u64::MAX >> (64 - BLOCK.min(row.len() - first));
             if let Some(own) = own {
                 let own = u16x32::from_slice(simd, own);
-                let before = u16x32::from_slice(simd, &before.values[first..first + LANES]);
+                let before = u16x32::from_slice(simd, &before.values[first..first + BLOCK]);
                 begins &= (own.simd_ne(before) & own.simd_ne(NO_REGION)).to_bitmask();
             }
             for span in lanes_of(begins).map(|lane| first + lane) {

@@ -2,14 +2,14 @@
 //!
 //! A goal upstairs, or behind a wall, is farther than it looks. A search that goes by the straight
 //! line tries every way that is shorter by that much, all along the route, before it climbs the
-//! stairs. So a short search from the goal comes first (perimeter search; Dillenburg and Nelson,
-//! 1994). Every way in must pass one of the corners at which that one stopped, and the
-//! distance by way of those is a far better guess.
+//! stairs. So a short search from the goal comes first. Every way in must pass one of the corners
+//! at which that one stopped, and the distance by way of those is a far better guess.
 
 use glam::Vec2;
 
 use super::funnel::Funnel;
 use crate::PolyRef;
+use crate::geometry::lower;
 
 /// More corners than this on the perimeter are merged, since each makes every guess dearer.
 const MOST_CORNERS: usize = 4;
@@ -123,10 +123,4 @@ impl Approach {
         let first = within.partition_point(|it| it.0 < polygon);
         within[first..].iter().take_while(move |it| it.0 == polygon).map(|it| it.1)
     }
-}
-
-/// Quicker than `min`, which has to look out for NaN.
-#[inline]
-fn lower(a: f32, b: f32) -> f32 {
-    if b < a { b } else { a }
 }

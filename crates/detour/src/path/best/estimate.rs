@@ -64,7 +64,7 @@ impl Estimate {
         for link in mesh.link_polygons().filter(is_cheap) {
             let Some(ends) = link.link_ends() else { continue };
             let [start, end] = ends.map(|end| end.point.xz() - origin);
-            let ways = 1 + usize::from(link.link().is_some_and(|link| link.both_ways()));
+            let ways = 1 + usize::from(link.is_two_way_link());
             for [from, to] in [[start, end], [end, start]].into_iter().take(ways) {
                 entrances = including(entrances, from);
                 let crossing = filter.unit_cost(link).max(0.0) * from.distance(to);

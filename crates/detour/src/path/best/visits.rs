@@ -3,6 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use crate::geometry::lower;
 use crate::overlay::{LANES, Overlay};
 
 /// Sums of huge costs stop here, below the cost at a place that nothing has reached.
@@ -135,7 +136,6 @@ impl Visits {
         let visit = &mut self.all[visit];
         let groups = self.pending[visit.transitions.clone()].as_chunks::<LANES>().0.iter();
         // Positive numbers are in the order of their bits, and every processor has a minimum for those.
-        let lower = |a: f32, b: f32| if a < b { a } else { b };
         let lanes = groups.fold([f32::from_bits(NOT_PENDING as u32); LANES], |least, group| {
             from_fn(|at| lower(least[at], f32::from_bits(group[at] as u32)))
         });

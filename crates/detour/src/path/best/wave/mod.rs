@@ -4,7 +4,6 @@ mod label;
 mod probe;
 mod skip;
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3Swizzles};
@@ -239,12 +238,11 @@ impl Wave {
             if self.try_skipping(polygon.mesh, filter, &here, next.id) {
                 continue;
             }
-            let after = &corners[select_unpredictable(edge + 1 < corners.len(), edge + 1, 0)];
+            let after = polygon.corner(edge + 1);
             let next_cost = unit_cost(filter, next)?;
             // The way on from a dead end is back, so one is only entered for what is in it.
-            let exits = &next.record.exits;
             let is_dead_end =
-                (exits.end - exits.start == 1) & !next.record.has_links & (next_cost >= own_cost);
+                (next.exits().len() == 1) & !next.record.has_links & (next_cost >= own_cost);
             if !is_dead_end
                 || self.goals.binary_search_by_key(&next.id, |goal| goal.0.polygon).is_ok()
             {
@@ -322,9 +320,11 @@ impl Wave {
         polygon: Polygon<'_>,
     ) -> Result<()> {
         for (link, [near, far], is_start) in polygon.attached_links() {
-            let is_two_way = link.link().is_some_and(|link| link.both_ways());
             let Some(landing) = link.find(far.polygon) else { continue };
-            if !((is_start || is_two_way) && filter.passes(link) && filter.passes(landing)) {
+            if !((is_start || link.is_two_way_link())
+                && filter.passes(link)
+                && filter.passes(landing))
+            {
                 continue;
             }
             let entry = Entry::Link(link.id, is_start);

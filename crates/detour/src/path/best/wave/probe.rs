@@ -76,6 +76,5 @@ impl Wave {
 
 /// Whether a link leads onto a polygon, which it may do from anywhere.
 fn is_landing(polygon: Polygon<'_>) -> bool {
-    let is_two_way = |link: Polygon<'_>| link.link().is_some_and(|link| link.both_ways());
-    polygon.attached_links().any(|(link, _, is_start)| !is_start || is_two_way(link))
+    polygon.attached_links().any(|(link, _, is_start)| !is_start || link.is_two_way_link())
 }

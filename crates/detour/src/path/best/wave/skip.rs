@@ -33,7 +33,8 @@ impl Wave {
             }
         }
         let &[(goal, _)] = &self.goals[..] else { return Ok(()) };
-        let reach = PROBED_SHARE * overlay.block_width().min(from.point.distance(goal.point));
+        let reach = PROBED_SHARE
+            * overlay.block_width().unwrap_or_default().min(from.point.distance(goal.point));
         let helper = self.helper.get_or_insert_default();
         let ground = Ground(&|polygon| filter.passes(polygon));
         helper.probe(mesh, &ground, [from, goal], reach, &mut self.estimate.approach)
