@@ -17,9 +17,10 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use crate::shared::{Numbers, Tree};
+use crate::collections::{Numbers, Sort, Tree};
 
 /// A block is this many bits of a square's coordinates wide.
 const BLOCK_BITS: u8 = 4;
@@ -68,8 +69,10 @@ struct Vertex {
     children: u32,
 }
 
-/// A vertex's edges in order, each with its other end and how often it has been added.
-type EdgeList = SmallVec<[((Role, VertexId), u32); 6]>;
+/// An edge's other end, and how often it has been added.
+type Counted = ((Role, VertexId), u32);
+/// A vertex's edges, in order.
+type EdgeList = SmallVec<[Counted; 6]>;
 
 #[derive(Clone, Default)]
 struct Level {
@@ -146,7 +149,7 @@ impl Connectivity {
     /// Adds the edges that have a count above 0 so many times, and removes those below.
     pub(crate) fn change_edges(&mut self, mut edges: Vec<(Edge, i32)>) {
         // Many come back as they were, or are lifted to the same edge.
-        edges.sort_unstable();
+        edges.order_by_key(|&(edge, _)| edge);
         let runs = edges.chunk_by(|a, b| a.0 == b.0).filter(|run| run[0].0.from != run[0].0.to);
         let net = runs.map(|run| (run[0].0, run.iter().map(|&(_, count)| count).sum::<i32>()));
         // Adding first keeps an island from being cut only to be joined again.
@@ -189,25 +192,28 @@ impl Connectivity {
     /// Searches a block from two vertices at once. Unless the searches meet, this gives all that is
     /// connected to one of them, starting with itself: the side with fewer edges to move.
     fn smaller_side(&self, a: VertexId, b: VertexId) -> Option<Vertices> {
-        let mut floods = [a, b].map(Flood::new);
+        let mut reached_from = FxHashMap::with_capacity_and_hasher(USUAL_FLOOD, FxBuildHasher);
+        reached_from.extend([(a, a), (b, b)]);
+        let [mut light, mut heavy] = [a, b].map(|start| Flood::new(start, self.edge_list(start)));
+        let [mut light, mut heavy] = [&mut light, &mut heavy];
         loop {
-            let work_after_step =
-                |flood: &Flood| flood.next().map_or(0, |next| flood.work + self.degree(next));
-            let turn = usize::from(work_after_step(&floods[1]) < work_after_step(&floods[0]));
-            let Some(vertex) = floods[turn].next() else {
-                return Some(std::mem::take(&mut floods[turn].reached));
-            };
-            floods[turn].expanded += 1;
-            floods[turn].work += self.degree(vertex);
-            for (_, neighbor) in self.edges_of(vertex, Role::Inner, Role::Inner) {
-                if floods[turn].has(neighbor) {
-                    continue;
-                }
-                if floods[1 - turn].has(neighbor) {
-                    return None;
-                }
-                floods[turn].reached.push(neighbor);
+            if heavy.work < light.work {
+                std::mem::swap(&mut light, &mut heavy);
             }
+            let start = light.reached[0];
+            for &((_, neighbor), _) in light.edges.iter().take_while(|it| it.0.0 == Role::Inner) {
+                match reached_from.insert(neighbor, start) {
+                    None => light.reached.push(neighbor),
+                    Some(other) if other != start => return None,
+                    Some(_) => {}
+                }
+            }
+            light.expanded += 1;
+            let Some(&next) = light.reached.get(light.expanded) else {
+                return Some(std::mem::take(&mut light.reached));
+            };
+            light.edges = self.edge_list(next);
+            light.work += light.edges.len();
         }
     }
 
@@ -270,7 +276,7 @@ impl Connectivity {
         self.edge_list(vertex).len()
     }
 
-    fn edge_list(&self, vertex: VertexId) -> &[((Role, VertexId), u32)] {
+    fn edge_list(&self, vertex: VertexId) -> &[Counted] {
         self.levels[vertex.level()]
             .edges
             .get(vertex.number().into())
@@ -339,28 +345,24 @@ impl Connectivity {
     }
 }
 
+/// Room for so many vertices is enough for most searches of a block.
+const USUAL_FLOOD: usize = 100;
+
 type Vertices = SmallVec<[VertexId; 128]>;
 
 /// A breadth-first search that is taken one vertex at a time.
-struct Flood {
+struct Flood<'a> {
     reached: Vertices,
     expanded: usize,
-    /// The edges of the vertices that have been expanded.
+    /// Those of the vertex that is expanded next.
+    edges: &'a [Counted],
+    /// How many edges that one has, and all before it.
     work: usize,
 }
 
-impl Flood {
-    fn new(start: VertexId) -> Self {
-        Self { reached: smallvec![start], expanded: 0, work: 0 }
-    }
-
-    /// A block is small, so a look at every vertex, with no branch, is quicker than a set.
-    fn has(&self, vertex: VertexId) -> bool {
-        self.reached.iter().fold(false, |any, &reached| any | (reached == vertex))
-    }
-
-    fn next(&self) -> Option<VertexId> {
-        self.reached.get(self.expanded).copied()
+impl<'a> Flood<'a> {
+    fn new(start: VertexId, edges: &'a [Counted]) -> Self {
+        Self { reached: smallvec![start], expanded: 0, edges, work: edges.len() }
     }
 }
 

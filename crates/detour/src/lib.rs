@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+#[doc(hidden)]
+pub mod collections;
 mod connectivity;
 mod digest;
 mod disjoint;
@@ -17,7 +19,6 @@ mod path;
 mod polygon;
 mod query;
 mod search;
-mod shared;
 mod tile;
 
 pub use error::{Error, ErrorKind, Result};

@@ -4,8 +4,8 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::TileGrid;
+use crate::collections::{Map, Table};
 use crate::geometry::Bounds;
-use crate::shared::{Map, Table};
 use crate::{AgentSize, Tile, TileCoord};
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub(crate) struct TileIndex {
     tiles: Map<TileCoord, Summary>,
     first: Option<Summary>,
     /// For each of a box's six faces, how many tiles reach how far; the farthest first.
-    reaches: [Map<Reach, u32>; 6],
+    reaches: Map<(u8, Reach), u32>,
     pub(crate) polygon_count: usize,
     /// How far any tile's polygons have reached outside its place. It only widens searches, so it
     /// need not shrink.
@@ -61,20 +61,26 @@ impl Reach {
         if bits < 0 { bits ^ i32::MAX } else { bits }
     }
 
-    fn of(tile: &Tile) -> impl Iterator<Item = (usize, Self)> {
+    fn of(tile: &Tile) -> impl Iterator<Item = (u8, Self)> {
         let Bounds { min, max } = tile.shape.bounds;
-        min.to_array().into_iter().chain((-max).to_array()).map(Self::new).enumerate()
+        (0..).zip([min.x, min.y, min.z, -max.x, -max.y, -max.z].map(Self::new))
     }
 }
 
-/// A column's index. The plane is cut into squares of 32 columns, each row by row. Interleaving
-/// the bits of a square's x and z keeps indices small in a world of any shape.
+/// A column's index. The plane is cut into squares of 32 columns, each row by row. Taking
+/// the squares in [`z_order`] keeps indices small in a world of any shape.
 #[inline]
 fn address([x, z]: [i32; 2]) -> u64 {
     let within = u64::from((x & 31 | (z & 31) << 5).cast_unsigned());
     if (x | z) >> 5 == 0 {
         return within;
     }
+    z_order([x >> 5, z >> 5]) << 10 | within
+}
+
+/// The bits of x and z, interleaved. Squares that are near each other mostly get near numbers.
+#[inline]
+pub(super) fn z_order([x, z]: [i32; 2]) -> u64 {
     let spread = |square: i32| {
         // The sign goes in the lowest bit.
         let mut bits = u64::from((square << 1 ^ square >> 31).cast_unsigned());
@@ -84,7 +90,7 @@ fn address([x, z]: [i32; 2]) -> u64 {
         bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
         (bits | bits << 1) & 0x5555_5555_5555_5555
     };
-    (spread(x >> 5) | spread(z >> 5) << 1) << 10 | within
+    spread(x) | spread(z) << 1
 }
 
 impl TileIndex {
@@ -94,10 +100,9 @@ impl TileIndex {
         let place = layers.partition_point(|entry| entry.layer < coord.layer());
         layers.insert(place, Entry { layer: coord.layer(), slot: slot as u32 });
         let summary = Summary { slot, area: tile.shape.area, agent: tile.agent_size() };
-        self.tiles.insert_cow(coord, summary);
+        self.tiles.insert(coord, summary);
         self.first = self.find_first();
-        Reach::of(tile)
-            .for_each(|(face, reach)| *self.reaches[face].get_or_default_cow(reach) += 1);
+        self.count_reaches(tile, 1);
         self.polygon_count += tile.polygon_count();
         self.margin = self.margin.max(grid.overhang(tile) + 2.0 * grid.tolerance_in(tile));
     }
@@ -105,14 +110,19 @@ impl TileIndex {
     pub(super) fn remove(&mut self, tile: &Tile) {
         let coord = tile.coord();
         self.column_mut(coord).retain(|entry| entry.layer != coord.layer());
-        self.tiles.remove_cow(&coord);
+        self.tiles.remove(&coord);
         self.first = self.find_first();
-        for (face, reach) in Reach::of(tile) {
-            self.reaches[face].update_cow(reach, (), |reach, (), count| {
-                count.filter(|&(_, &count)| count > 1).map(|(_, count)| (reach, count - 1))
-            });
-        }
+        self.count_reaches(tile, -1);
         self.polygon_count -= tile.polygon_count();
+    }
+
+    fn count_reaches(&mut self, tile: &Tile, change: i32) {
+        for reach in Reach::of(tile) {
+            match self.reaches.get(&reach).unwrap_or(&0).wrapping_add_signed(change) {
+                0 => self.reaches.remove(&reach),
+                count => self.reaches.insert(reach, count),
+            };
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -121,7 +131,7 @@ impl TileIndex {
 
     /// Row by row.
     pub(crate) fn summaries(&self) -> impl Iterator<Item = Summary> {
-        self.tiles.into_iter().map(|(_, &summary)| summary)
+        self.tiles.values().copied()
     }
 
     fn find_first(&self) -> Option<Summary> {
@@ -134,7 +144,10 @@ impl TileIndex {
     }
 
     pub(super) fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        let reach = |face: usize| self.reaches[face].into_iter().next().map(|(it, _)| it.value());
+        let reach = |face| {
+            let ((_, farthest), _) = self.reaches.iter_from((face, Reach(i32::MIN))).next()?;
+            Some(farthest.value())
+        };
         Some([[reach(0)?, reach(1)?, reach(2)?], [-reach(3)?, -reach(4)?, -reach(5)?]])
     }
 

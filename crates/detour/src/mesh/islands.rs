@@ -18,7 +18,6 @@ pub(super) struct Islands {
 }
 
 /// What one change to the navmesh does to that graph, and where.
-#[derive(Default)]
 pub(super) struct GraphChange {
     /// With 1 for an edge that comes, and -1 for one that goes.
     pub(super) edges: Vec<(Edge, i32)>,

@@ -9,6 +9,7 @@ use super::patch::{
     Corner, Entrance, Exit, Home, NodeId, Patch, Portal, Record, Source, Target, WALL, WINDOW,
 };
 use super::seam::Seam;
+use crate::collections::{Sort, sorted_set};
 use crate::connectivity::Edge;
 use crate::geometry::lerp;
 use crate::tile::data::{Face, Surface};
@@ -118,9 +119,7 @@ fn bridges(patch: &Patch, coord: TileCoord, seams: &[Seam<'_>]) -> Vec<Edge> {
             bridges.push(bridge);
         }
     }
-    bridges.sort_unstable();
-    bridges.dedup();
-    bridges
+    sorted_set(bridges)
 }
 
 /// Takes from the front of `items` those that belong.
@@ -180,7 +179,7 @@ impl<'a> Joiner<'a> {
         }
         entrances.iter().filter(|it| it.is_exit).for_each(|entrance| self.add_entrance(entrance));
         if !self.outward.is_empty() {
-            self.outward.sort_by_key(|&(turn, _)| turn);
+            self.outward.order_by_key(|&(turn, _)| turn);
             self.patch
                 .exits
                 .splice(first_exit..first_exit, self.outward.drain(..).rev().map(|(_, exit)| exit));

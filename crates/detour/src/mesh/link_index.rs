@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::TileGrid;
 use super::grid::Columns;
 use crate::Link;
+use crate::collections::Map;
 use crate::geometry::Bounds;
-use crate::shared::{Map, SmallMap};
 
 /// A box that covers more columns than this is not listed, or looked up, column by column.
 const MOST_COLUMNS: u64 = 16;
@@ -24,23 +24,19 @@ pub(super) struct LinkIndex {
 }
 
 #[derive(Clone, Default)]
-struct Groups<K: Ord + Clone>(Map<K, SmallMap<u64, usize>>);
+struct Groups<K>(Map<(K, u64), usize>);
 
-impl<K: Ord + Clone> Groups<K> {
+impl<K: Ord + Copy> Groups<K> {
     fn insert(&mut self, key: K, serial: u64, slot: usize) {
-        self.0.get_or_default_cow(key).insert_cow(serial, slot);
+        self.0.insert((key, serial), slot);
     }
 
     fn remove(&mut self, key: K, serial: u64) {
-        let Some(group) = self.0.get_mut_cow(&key) else { return };
-        group.remove_cow(&serial);
-        if group.len() == 0 {
-            self.0.remove_cow(&key);
-        }
+        self.0.remove(&(key, serial));
     }
 
     fn get(&self, key: K) -> impl Iterator<Item = usize> {
-        self.0.get(&key).into_iter().flatten().map(|(_, &slot)| slot)
+        self.0.iter_from((key, 0)).map_while(move |(own, &slot)| (own.0 == key).then_some(slot))
     }
 }
 
@@ -75,7 +71,7 @@ impl LinkIndex {
             self.next_serial += 1;
             self.by_id.insert(link.id(), serial, slot);
         }
-        self.by_serial.insert_cow(serial, slot);
+        self.by_serial.insert(serial, slot);
         for key in keys_of(grid, link) {
             self.by_column.insert(key, serial, slot);
         }
@@ -83,7 +79,7 @@ impl LinkIndex {
     }
 
     pub(super) fn remove(&mut self, grid: &TileGrid, link: &Link, serial: u64) {
-        self.by_serial.remove_cow(&serial);
+        self.by_serial.remove(&serial);
         self.by_id.remove(link.id(), serial);
         for key in keys_of(grid, link) {
             self.by_column.remove(key, serial);
@@ -100,7 +96,7 @@ impl LinkIndex {
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = usize> {
-        self.by_serial.into_iter().map(|(_, &slot)| slot)
+        self.by_serial.values().copied()
     }
 
     pub(super) fn with_id(&self, id: u32) -> impl Iterator<Item = usize> {

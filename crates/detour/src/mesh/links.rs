@@ -1,6 +1,5 @@
 //! Adds and removes links, and attaches them to the ground.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -9,6 +8,7 @@ use super::islands::GraphChange;
 use super::link_index::end_boxes;
 use super::patch::{Entrance, Home, Patch, Source};
 use super::{Holder, NavMesh};
+use crate::collections::{Sort, sorted_set};
 use crate::filter::Everything;
 use crate::geometry::{Bounds, flat};
 use crate::query::Fit;
@@ -133,9 +133,7 @@ impl NavMesh {
             };
             near.extend(self.links.near(&self.grid, area).into_iter().filter(reaches));
         }
-        near.sort_unstable();
-        near.dedup();
-        near
+        sorted_set(near)
     }
 
     /// Finds the ground for these links again, and joins the tiles that they leave or land on.
@@ -156,17 +154,26 @@ impl NavMesh {
         self.move_entrances(moves, change);
     }
 
-    fn move_entrances(&mut self, moves: Moves, change: &mut GraphChange) {
-        for (slot, (mut leaving, arriving)) in moves.0 {
-            leaving.sort_unstable();
+    fn move_entrances(&mut self, mut moves: Moves, change: &mut GraphChange) {
+        moves.0.order_by_key(|&(slot, _)| slot);
+        for on_tile in moves.0.chunk_by(|a, b| a.0 == b.0) {
             let edit = |entrances: &mut Vec<Entrance>| {
+                let mut leaving = Vec::new();
+                let mut arriving = Vec::new();
+                for &(_, step) in on_tile {
+                    match step {
+                        Move::Leave(link) => leaving.push(link),
+                        Move::Arrive(entrance) => arriving.push(entrance),
+                    }
+                }
+                leaving.order_by(Ord::cmp);
                 entrances.retain(|entrance| leaving.binary_search(&entrance.link).is_err());
-                entrances.extend(arriving);
-                entrances.sort_by_key(|entrance| {
+                entrances.append(&mut arriving);
+                entrances.order_by_key(|entrance| {
                     (entrance.at.polygon.index(), entrance.serial, !entrance.is_start)
                 });
             };
-            self.rejoin_tile(slot, edit, change);
+            self.rejoin_tile(on_tile[0].0, edit, change);
         }
     }
 
@@ -203,19 +210,25 @@ impl NavMesh {
     }
 }
 
-/// For each tile's slot, the links that leave it and the entrances that it gains.
+/// Each with the slot of the tile that it happens on.
 #[derive(Default)]
-struct Moves(BTreeMap<usize, (Vec<PolyRef>, Vec<Entrance>)>);
+struct Moves(Vec<(usize, Move)>);
+
+#[derive(Clone, Copy)]
+enum Move {
+    Leave(PolyRef),
+    Arrive(Entrance),
+}
 
 impl Moves {
     fn leave(&mut self, link: &Patch) {
         let ends = link.link().and_then(|(_, anchors)| anchors).into_iter().flatten();
         for end in ends {
-            self.0.entry(end.polygon.slot()).or_default().0.push(link.home.first);
+            self.0.push((end.polygon.slot(), Move::Leave(link.home.first)));
         }
     }
 
     fn arrive(&mut self, entrance: Entrance) {
-        self.0.entry(entrance.at.polygon.slot()).or_default().1.push(entrance);
+        self.0.push((entrance.at.polygon.slot(), Move::Arrive(entrance)));
     }
 }

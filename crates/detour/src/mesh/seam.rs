@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::NavMesh;
 use super::index::Entry;
 use super::patch::Patch;
+use crate::collections::Sort;
 use crate::tile::BorderEdge;
 use crate::{PolyRef, Side, TileCoord};
 
@@ -86,7 +87,7 @@ impl NavMesh {
                 border.add_seams(coord, side, is_low, &mut seams);
             }
         }
-        seams.sort_by(|a, b| a.edge.cmp(&b.edge).then(a.span[0].total_cmp(&b.span[0])));
+        seams.order_by(|a, b| a.edge.cmp(&b.edge).then(a.span[0].total_cmp(&b.span[0])));
         seams
     }
 
@@ -116,7 +117,7 @@ impl NavMesh {
                 }
             }));
         }
-        profiles.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
+        profiles.order_by(|a, b| a.span[0].total_cmp(&b.span[0]));
     }
 }
 
@@ -145,7 +146,7 @@ impl<'a> Border<'a> {
                 }
             }
         }
-        matches.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        matches.order_by(|a, b| a.gap.total_cmp(&b.gap));
 
         taken.clear();
         taken.resize_with(low.len() + high.len(), SmallVec::new);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::patch::Patch;
 use crate::PolyRef;
-use crate::shared::{Numbers, Table};
+use crate::collections::{Numbers, Table};
 
 /// The most generations that one replacement uses up. A slot lasts for about two million.
 const GENERATION_STEP: u32 = 256;

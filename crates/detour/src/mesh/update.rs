@@ -1,11 +1,12 @@
 //! Adds, replaces and removes tiles, and changes polygons.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::index::z_order;
 use super::islands::GraphChange;
 use super::patch::{Entrance, Home, Patch, Source};
 use super::{Holder, NavMesh};
+use crate::collections::{Sort, sorted_set};
 use crate::connectivity::VertexId;
 use crate::digest::Digest;
 use crate::error::check_area;
@@ -60,7 +61,7 @@ impl NavMesh {
         insert: impl IntoIterator<Item = Tile>,
     ) -> Result<()> {
         let mut insert: Vec<_> = insert.into_iter().collect();
-        insert.sort_by_key(Tile::coord);
+        insert.order_by_key(Tile::coord);
         if let Some(pair) = insert.windows(2).find(|pair| pair[0].coord() == pair[1].coord()) {
             let message = format!("two tiles are given for {}; leave one out", pair[0].coord());
             return Err(Error::new(ErrorKind::Occupied, message));
@@ -121,31 +122,39 @@ impl NavMesh {
 
     /// Makes a change that has been checked.
     pub(super) fn apply(&mut self, remove: &[TileCoord], insert: Vec<Tile>) {
-        let mut places: Vec<_> =
-            remove.iter().copied().chain(insert.iter().map(Tile::coord)).collect();
-        places.sort_unstable();
-        places.dedup();
+        let places =
+            sorted_set(remove.iter().copied().chain(insert.iter().map(Tile::coord)).collect());
         let leaving: Vec<_> = places.iter().filter_map(|&coord| self.index.slot(coord)).collect();
         if leaving.is_empty() && insert.is_empty() {
             return;
         }
         let mut change = self.begin_change();
         let mut areas = Vec::new();
-        // A new tile takes over its predecessor's vertices, so the islands mostly stay as they are.
-        let mut vertices = BTreeMap::new();
+        let mut vertices = vec![Vec::new(); places.len()];
+        let number_of = |tile: &Tile| places.partition_point(|&place| place < tile.coord());
         for slot in leaving.into_iter().rev() {
             let Some(patch) = self.vacate(slot, &mut change) else { continue };
             let Some(tile) = patch.tile() else { continue };
             self.index.remove(tile);
             self.areas.count(Holder::Ground, tile.surfaces.iter().map(|it| it.area), -1);
             areas.push(tile.shape.bounds);
-            vertices.insert(tile.coord(), patch.home.components.to_vec());
+            vertices[number_of(tile)] = patch.home.components.to_vec();
+        }
+        // A new tile takes over its predecessor's vertices, so the islands mostly stay as they are.
+        // New ones are made in an order that keeps neighbors together, where a cut copies less.
+        let mut by_nearness = Vec::from_iter(&insert);
+        by_nearness.order_by_key(|tile| z_order(tile.coord().column()));
+        for tile in by_nearness {
+            let own = &mut vertices[number_of(tile)];
+            while own.len() < tile.shape.component_count {
+                own.push(self.islands.add_vertex(tile.coord().column()));
+            }
         }
         for tile in insert {
-            let spare = vertices.entry(tile.coord()).or_default();
-            self.place_tile(tile, spare);
+            let own = vertices[number_of(&tile)].drain(..tile.shape.component_count).collect();
+            self.place_tile(tile, own);
         }
-        change.removed_vertices.extend(vertices.into_values().flatten());
+        change.removed_vertices = vertices.concat();
 
         for column in with_neighbors(&places) {
             for entry in self.index.column(column).to_vec() {
@@ -163,17 +172,14 @@ impl NavMesh {
         self.end_change(change);
     }
 
-    /// Gives a tile a slot, not yet joined. It takes the vertices that it needs from `spare` first.
-    fn place_tile(&mut self, tile: Tile, spare: &mut Vec<VertexId>) {
-        let count = tile.shape.component_count;
-        let mut components: Vec<_> = spare.drain(..count.min(spare.len())).collect();
-        components.resize_with(count, || self.islands.add_vertex(tile.coord().column()));
+    /// Gives a tile a slot, not yet joined.
+    fn place_tile(&mut self, tile: Tile, components: Arc<[VertexId]>) {
         let surfaces = tile.surfaces.iter().map(|surface| surface.bits());
         self.record(Digest::default().with(tile.shape.fingerprint).with_all(surfaces));
         let (first, first_node) = self.slots.reserve(tile.polygon_count(), tile.shape.fingerprint);
         self.areas.count(Holder::Ground, tile.surfaces.iter().map(|it| it.area), 1);
         self.index.insert(&self.grid, &tile, first.slot());
-        let home = Home { first, first_node, components: components.into(), serial: 0 };
+        let home = Home { first, first_node, components, serial: 0 };
         self.slots.put(Patch::pending(home, Source::Tile(tile)));
     }
 
@@ -205,7 +211,12 @@ impl NavMesh {
 
     pub(super) fn begin_change(&mut self) -> GraphChange {
         self.clock += 1;
-        GraphChange::default()
+        // Growing a list goes past the allocator's quick path.
+        GraphChange {
+            edges: Vec::with_capacity(32),
+            columns: Vec::with_capacity(32),
+            removed_vertices: Vec::new(),
+        }
     }
 
     pub(super) fn end_change(&mut self, change: GraphChange) {
@@ -250,10 +261,10 @@ impl NavMesh {
 }
 
 /// The columns of these places, and those that share a side with them.
-fn with_neighbors(places: &[TileCoord]) -> BTreeSet<[i32; 2]> {
+fn with_neighbors(places: &[TileCoord]) -> Vec<[i32; 2]> {
     let offsets = || Side::ALL.map(Side::offset).into_iter().chain([[0, 0]]);
-    places
-        .iter()
-        .flat_map(|at| offsets().map(|[x, z]| [at.x().saturating_add(x), at.z().saturating_add(z)]))
-        .collect()
+    let columns = places.iter().flat_map(|at| {
+        offsets().map(|[x, z]| [at.x().saturating_add(x), at.z().saturating_add(z)])
+    });
+    sorted_set(columns.collect())
 }

@@ -23,14 +23,13 @@ mod cell;
 mod partition;
 mod shortcuts;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use cell::{Cell, Transition};
 use partition::Block;
 pub(crate) use shortcuts::{LANES, Shortcuts};
 
-use crate::shared::{Map, Numbers, Table};
+use crate::collections::{Map, Numbers, Table, sorted_set};
 use crate::{NavMesh, PolyRef, Polygon};
 
 /// The side of a block in voxels, as nearly as whole tiles allow.
@@ -75,7 +74,7 @@ impl Overlay {
     }
 
     pub(crate) fn cell_numbers(&self) -> impl Iterator<Item = u32> {
-        self.by_block.into_iter().flat_map(|(_, cells)| cells.iter().copied())
+        self.by_block.values().flat_map(|cells| cells.iter().copied())
     }
 
     /// Builds the blocks that hold these columns of tiles again.
@@ -86,8 +85,7 @@ impl Overlay {
         let tile = mesh.grid().tile_size()[0];
         let side = (width / tile).round().clamp(1.0, MOST_TILES_ALONG) as i32;
         let spacing = width.min(MOST_TILES_ALONG * tile) / TRANSITIONS_ACROSS;
-        let blocks: BTreeSet<_> = columns.map(|at| at.map(|it| it.div_euclid(side))).collect();
-        for key in blocks {
+        for key in sorted_set(columns.map(|at| at.map(|it| it.div_euclid(side))).collect()) {
             let [x, z] = key.map(|it| it.saturating_mul(side));
             let rows = (0..side).map(|row| z.saturating_add(row));
             let columns = rows.flat_map(|z| (0..side).map(move |at| [x.saturating_add(at), z]));
@@ -97,7 +95,7 @@ impl Overlay {
 
     fn replace(&mut self, key: [i32; 2], block: &Block<'_>) {
         let mut old = Vec::new();
-        for &number in self.by_block.remove_cow(&key).iter().flat_map(|it| it.iter().rev()) {
+        for &number in self.by_block.remove(&key).iter().flat_map(|it| it.iter().rev()) {
             old.extend(self.cells.get_mut(number.into()).take());
             self.numbers.give_back(number);
         }
@@ -119,7 +117,7 @@ impl Overlay {
             *self.members.get_mut(*slot as u64) = members[range.clone()].into();
         }
         if !numbers.is_empty() {
-            self.by_block.insert_cow(key, numbers.into());
+            self.by_block.insert(key, numbers.into());
         }
     }
 
@@ -127,7 +125,7 @@ impl Overlay {
     pub(crate) fn resurface(&mut self, polygon: Polygon<'_>) {
         let beside = polygon.corners().iter().filter_map(|corner| polygon.follow(corner.across));
         let members = beside.chain([polygon]).filter_map(|it| self.member(it.id));
-        for number in BTreeSet::from_iter(members.map(|member| member.cell)) {
+        for number in sorted_set(members.map(|member| member.cell).collect()) {
             if let Some(cell) = self.cells.get_mut(number.into()) {
                 Arc::make_mut(cell).find_surfaces(polygon.mesh);
             }

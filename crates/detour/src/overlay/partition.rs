@@ -8,6 +8,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::TRANSITIONS_ACROSS;
+use crate::collections::Sort;
 use crate::disjoint::DisjointSets;
 use crate::{NavMesh, Polygon};
 
@@ -77,7 +78,7 @@ impl<'a> Block<'a> {
             polygons.extend(mesh.slot_polygons(entry.slot()));
             tiles.push((entry.slot(), first..polygons.len()));
         }
-        tiles.sort_unstable_by_key(|tile| tile.0);
+        tiles.order_by_key(|tile| tile.0);
         let mut block =
             Self { polygons, tiles, clusters: Vec::new(), cluster_of: Box::new([]), outer_spacing };
         block.find_clusters();
@@ -157,7 +158,7 @@ fn pair_up(borders: &mut Vec<Border>, sizes: &mut [Size], sets: &mut DisjointSet
         *pair = [a.min(b) as u32, a.max(b) as u32];
         a != b && sizes[a].polygons + sizes[b].polygons <= MOST_POLYGONS
     });
-    borders.sort_by_key(|border| border.0);
+    borders.order_by_key(|border| border.0);
     borders.dedup_by(|later, first| {
         let is_same = later.0 == first.0;
         if is_same {
@@ -171,7 +172,7 @@ fn pair_up(borders: &mut Vec<Border>, sizes: &mut [Size], sets: &mut DisjointSet
         a.joined(b, weight).is_allowed().then_some((!(share(a) + share(b)).to_bits(), place))
     };
     let mut ranked = Vec::from_iter(borders.iter().zip(0..).filter_map(rank));
-    ranked.sort_unstable();
+    ranked.order_by(Ord::cmp);
     let mut is_paired = vec![false; sizes.len()];
     for &(_, place) in &ranked {
         let (pair, weight) = borders[place];

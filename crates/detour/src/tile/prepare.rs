@@ -6,6 +6,7 @@ use super::Neighbor;
 use super::cells::CellGrid;
 use super::data::{Face, TileData};
 use super::detail::DetailPoints;
+use crate::collections::Sort;
 use crate::digest::Digest;
 use crate::disjoint::DisjointSets;
 use crate::geometry::{Bounds, flat, side};
@@ -110,7 +111,7 @@ fn number_by_place(components: &mut [u32], count: usize, bounds: &[Bounds]) {
     for (&part, bounds) in components.iter().zip(bounds) {
         parts[part as usize].0 = parts[part as usize].0.min(bounds.min);
     }
-    parts.sort_by(|(a, _), (b, _)| {
+    parts.order_by(|(a, _), (b, _)| {
         a.z.total_cmp(&b.z).then(a.x.total_cmp(&b.x)).then(a.y.total_cmp(&b.y))
     });
     let mut numbers = vec![0; count];

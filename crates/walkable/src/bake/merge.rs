@@ -54,7 +54,7 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
     for (index, agent) in whole.agents.iter_mut().enumerate() {
         agent.mesh =
             merge_meshes(&agent.mesh, worlds.iter().map(|world| &world.agents[index].mesh))?;
-        let ledges = worlds.iter().flat_map(|world| &world.agents[index].ledges);
+        let ledges = worlds.iter().flat_map(|world| world.agents[index].ledges.iter());
         agent.set_ledges(ledges.map(|(&place, ledges)| (place, ledges.clone())).collect())?;
     }
     for world in &worlds[1..] {
@@ -77,7 +77,7 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
 /// Outside its range a part keeps at most the ground.
 fn merge_kept(whole: &mut Scene, part: &Scene) {
     let is_baked = |kept: &Kept| kept.digest.is_some() || kept.voxels.iter().any(Option::is_some);
-    for (&place, kept) in &part.tiles {
+    for (&place, kept) in part.tiles.iter() {
         if is_baked(kept) || whole.kept(place).is_none() {
             whole.keep(place, Kept::clone(kept));
         }
@@ -133,7 +133,7 @@ fn difference(first: &World, other: &World) -> Option<String> {
         return Some("are of different levels or tile grids".into());
     }
     let geometry = |world: &World| -> Vec<_> {
-        world.scene.pieces.into_iter().map(|(&id, piece)| (id, piece.geometry.clone())).collect()
+        world.scene.pieces.iter().map(|(&id, piece)| (id, piece.geometry.clone())).collect()
     };
     let same_changes = first.scene.obstacles.iter().eq(other.scene.obstacles.iter())
         && first.rules.iter().map(|(_, rule)| rule).eq(other.rules.iter().map(|(_, rule)| rule))

@@ -349,11 +349,14 @@ impl<'a> Bake<'a> {
             .map(Volume::area)
             .filter(|area| (5..recast::WALKABLE).contains(area));
         for area in areas.filter(|_| self.level.format() == Some(Format::Gset)) {
-            self.settings.area_flags.entry(area).or_insert_with(|| {
-                let message = format!("as in RecastDemo, area {area} has no flags, so paths keep out of it; open it with {}", setting(format_args!("area-flags {area}=1")));
+            if self.settings.area_flags.get(&area).is_none() {
+                let message = format!(
+                    "as in RecastDemo, area {area} has no flags, so paths keep out of it; open it with {}",
+                    setting(format_args!("area-flags {area}=1"))
+                );
                 self.warnings.push(WarningKind::AreaFlags.because(message));
-                0
-            });
+                self.settings.area_flags.insert(area, 0);
+            }
         }
     }
 

@@ -42,9 +42,7 @@ pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
         Some(format!(
             "the level's bounds, which every tile counts from, were {before:?} and are {now:?}"
         ))
-    } else if old.is_changed_by_hand
-        || old.scene.tiles.into_iter().all(|(_, it)| it.digest.is_none())
-    {
+    } else if old.is_changed_by_hand || old.scene.tiles.values().all(|it| it.digest.is_none()) {
         Some(
             "it does not say what its tiles were baked from, as a file of version 1 does not"
                 .into(),

@@ -156,10 +156,9 @@ fn geometry_changes(world: &World, changes: &mut Vec<Change>) {
     let geometry =
         |pieces: &'_ crate::kept::Pieces, id| pieces.get(&id).map(|it| it.geometry.clone());
     let gone =
-        before.into_iter().filter(|&(&id, old)| geometry(now, id).as_ref() != Some(&old.geometry));
+        before.iter().filter(|&(&id, old)| geometry(now, id).as_ref() != Some(&old.geometry));
     changes.extend(gone.map(|(&id, _)| Change::RemoveGeometry { id }));
-    let new =
-        now.into_iter().filter(|&(&id, new)| geometry(before, id).as_ref() != Some(&new.geometry));
+    let new = now.iter().filter(|&(&id, new)| geometry(before, id).as_ref() != Some(&new.geometry));
     changes
         .extend(new.map(|(&id, new)| Change::AddGeometry { id, geometry: new.geometry.clone() }));
 }

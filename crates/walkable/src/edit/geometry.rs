@@ -10,7 +10,7 @@ use crate::{ErrorKind, Geometry, Level, Nav, Result, recast};
 impl Nav {
     /// The geometry that has been added, by id.
     pub fn geometry(&self) -> impl ExactSizeIterator<Item = (u32, &Geometry)> {
-        let pieces = self.world().scene.pieces.into_iter();
+        let pieces = self.world().scene.pieces.iter();
         Vec::from_iter(pieces.map(|(&id, piece)| (id, &piece.geometry))).into_iter()
     }
 }

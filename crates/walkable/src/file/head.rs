@@ -1,8 +1,8 @@
 //! The sections of a `.nav` that are not about one tile. docs/nav-format.md describes them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::detour::collections::Map;
 use crate::detour::{Link, NavMesh, TileGrid};
 use crate::kept::Scene;
 use crate::kept::geometry::{Geometry, Piece};
@@ -72,7 +72,7 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
     put_list(FLAG_RULES, world.rules.iter(), |(_, rule), output| rule.put(output), output);
     put_list(
         GEOMETRY,
-        &scene.pieces,
+        scene.pieces.iter(),
         |(id, piece), output| put!(output: id, piece.geometry),
         output,
     );
@@ -81,11 +81,11 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
 }
 
 /// The sections that have not been read yet.
-pub(super) struct Sections<'a>(BTreeMap<Tag, &'a [u8]>);
+pub(super) struct Sections<'a>(Map<Tag, &'a [u8]>);
 
 impl<'a> Sections<'a> {
     pub(super) fn split(mut input: &'a [u8]) -> Result<Self> {
-        let mut sections = BTreeMap::new();
+        let mut sections = Map::default();
         while !input.is_empty() {
             if sections.insert(take(&mut input)?, take_bytes(&mut input)?).is_some() {
                 return Err(damaged("a section comes twice"));

@@ -15,9 +15,10 @@ use std::sync::Arc;
 use head::MAGIC;
 use version_2::Output;
 
+use crate::detour::collections::Map;
 use crate::detour::{FileFormat, NavMesh, RefWidth};
 use crate::kept::block::{Block, Source};
-use crate::kept::places::{Area, Map};
+use crate::kept::places::Area;
 use crate::kept::wire::{damaged, take};
 use crate::world::World;
 use crate::{ErrorKind, Frame, Nav, Result, Warning, WarningKind, disk};
@@ -207,6 +208,6 @@ fn read_whole(bytes: &[u8]) -> Result<World> {
     };
     let mut world = version_2::read(head, length, block)?.whole()?.into_owned();
     // There is no file to go back to.
-    Arc::make_mut(&mut world.origin).on_file = Map::new();
+    Arc::make_mut(&mut world.origin).on_file = Map::default();
     Ok(world)
 }

@@ -1,11 +1,9 @@
 //! Reads the first format, which has each kind of thing for all tiles in one section.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::head::{MAGIC, Sections, Tag};
 use crate::detour::{Link, NavMesh, Tile, TileGrid};
-use crate::kept::Kept;
 use crate::kept::ground::{Facet, Window};
 use crate::kept::places::Place;
 use crate::kept::voxels::Voxels;
@@ -39,15 +37,15 @@ pub(super) fn read(bytes: &[u8]) -> Result<World> {
     if voxels.len() != agents {
         return Err(damaged("its agents and voxels do not match"));
     }
-    let mut tiles = BTreeMap::<_, Kept>::new();
     for (agent, own) in voxels.into_iter().enumerate() {
         for ([x, z], packed) in own {
-            let kept = tiles.entry(Place::new(x, z)).or_default();
+            let place = Place::new(x, z);
+            let mut kept = world.scene.kept(place).cloned().unwrap_or_default();
             kept.voxels.resize(agents, None);
             kept.voxels[agent] = Some(Voxels::from_chunk(&packed));
+            world.scene.keep(place, kept);
         }
     }
-    tiles.into_iter().for_each(|(place, kept)| world.scene.keep(place, kept));
     // A later layer hides the earlier ones within its window.
     for (window, facets) in layers.unwrap_or_default() {
         world.scene.replace_ground(window, &facets)?;

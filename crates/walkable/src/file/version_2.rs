@@ -192,7 +192,7 @@ pub(super) fn read(
         world.scene.keep(place, Kept { voxels, extent, ground, digest });
         if !blocks.is_empty() {
             let agents = meshes.into_iter().zip(ledges);
-            world.unloaded.insert_cow(
+            world.unloaded.insert(
                 place,
                 agents.map(|(tiles, ledges)| AgentBlocks { tiles, ledges }).collect(),
             );

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::Jumper;
 use super::probe::Ground;
 use crate::detour::LinkKind;
+use crate::detour::collections::Sort;
 use crate::kept::wire::{Wire, damaged, put, put_each, take, take_each};
 use crate::{Link, Result};
 
@@ -92,7 +93,7 @@ pub(crate) struct Ledges {
 impl Ledges {
     pub(super) fn new(stretches: Stretches, links: Vec<Link>) -> Self {
         let mut stretches = stretches.done;
-        stretches.sort_by(|a, b| a.west().total_cmp(&b.west()));
+        stretches.order_by(|a, b| a.west().total_cmp(&b.west()));
         let widths = stretches.iter().map(|it| (it.ends[0].x - it.ends[1].x).abs());
         Self { widest: widths.fold(0.0, f32::max), stretches, links }
     }

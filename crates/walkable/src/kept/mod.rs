@@ -20,10 +20,11 @@ use std::sync::Arc;
 use geometry::{Geometry, Marked, Piece, with_surface};
 use ground::{Facet, Ground, Tree};
 use obstacle::Placed;
-use places::{Bounds, Listed, Map, Place, bounds_of, union};
+use places::{Bounds, Listed, Place, bounds_of, union};
 use plan::Plan;
 use voxels::Voxels;
 
+use crate::detour::collections::{Map, Sort};
 use crate::recast::{Grid, Heightfield};
 use crate::{Result, level, recast};
 
@@ -97,12 +98,12 @@ impl Scene {
         Self {
             reach: plan.bounds().unwrap_or_default(),
             plan: Arc::new(plan),
-            tiles: Map::new(),
+            tiles: Map::default(),
             outskirts: None,
             volumes: Listed::default(),
             obstacles: Listed::default(),
-            pieces: Map::new(),
-            added: Map::new(),
+            pieces: Map::default(),
+            added: Map::default(),
             replacements: Listed::default(),
         }
     }
@@ -114,9 +115,9 @@ impl Scene {
     pub(crate) fn keep(&mut self, place: Place, kept: Kept) {
         self.reach = kept.extent.into_iter().fold(self.reach, union);
         if kept.has_blocks() || kept.digest.is_some() {
-            self.tiles.insert_cow(place, Arc::new(kept));
+            self.tiles.insert(place, Arc::new(kept));
         } else {
-            self.tiles.remove_cow(&place);
+            self.tiles.remove(&place);
         }
     }
 
@@ -190,8 +191,8 @@ impl Scene {
     /// Puts geometry under an id, or takes it away, and returns the places that this touches.
     pub(crate) fn set_piece(&mut self, id: u32, piece: Option<Arc<Piece>>) -> Vec<Place> {
         let old = match &piece {
-            Some(piece) => self.pieces.insert_cow(id, piece.clone()),
-            None => self.pieces.remove_cow(&id),
+            Some(piece) => self.pieces.insert(id, piece.clone()),
+            None => self.pieces.remove(&id),
         };
         let places: Vec<_> = old.iter().chain(&piece).flat_map(|piece| piece.places()).collect();
         for &place in &places {
@@ -205,27 +206,28 @@ impl Scene {
 
     /// Puts much geometry into a scene that has none, making each tile's ground only once.
     pub(crate) fn set_pieces(&mut self, pieces: Vec<(u32, Arc<Piece>)>) {
-        let mut by_place = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut placed = Vec::new();
         for (id, piece) in pieces {
-            piece
-                .places()
-                .for_each(|place| by_place.entry(place).or_default().push((id, piece.clone())));
-            self.pieces.insert_cow(id, piece);
+            placed.extend(piece.places().map(|place| (place, (id, piece.clone()))));
+            self.pieces.insert(id, piece);
         }
-        by_place.into_iter().for_each(|(place, pieces)| self.set_added(place, pieces));
+        placed.order_by_key(|&(place, _)| place);
+        for here in placed.chunk_by(|a, b| a.0 == b.0) {
+            self.set_added(here[0].0, here.iter().map(|(_, piece)| piece.clone()).collect());
+        }
     }
 
     fn set_added(&mut self, place: Place, mut pieces: Vec<(u32, Arc<Piece>)>) {
         if pieces.is_empty() {
-            self.added.remove_cow(&place);
+            self.added.remove(&place);
             return;
         }
-        pieces.sort_by_key(|&(id, _)| id);
+        pieces.order_by_key(|&(id, _)| id);
         let triangles = pieces.iter().flat_map(|(_, piece)| piece.triangles_at(place));
         let extent = bounds_of(triangles.clone().flat_map(|(corners, _)| corners));
         let ground =
             self.plan.settings.keep_ground().then(|| Tree::new(triangles.map(Facet::whole)));
         self.reach = union(self.reach, extent);
-        self.added.insert_cow(place, Arc::new(Added { pieces, extent, ground }));
+        self.added.insert(place, Arc::new(Added { pieces, extent, ground }));
     }
 }

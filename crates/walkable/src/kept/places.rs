@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
+use crate::detour::collections::{Map, sorted_set};
 use crate::detour::{TileCoord, TileGrid};
 use crate::recast::Layout;
-
-/// An ordered map whose clones share their memory, so that a change copies only one path through it.
-/// Do not ask it for a range, which takes time for every key before that.
-pub(crate) type Map<K, V> = immutable_chunkmap::map::Map<K, V, 32>;
 
 /// A column of the grid of tiles. Its layer is always 0.
 pub(crate) type Place = TileCoord;
@@ -82,7 +79,7 @@ impl Area {
         if self.count() <= map.len() as u64 {
             return self.places().filter(|place| map.get(place).is_some()).collect();
         }
-        map.into_iter().map(|(&place, _)| place).filter(|&place| self.contains(place)).collect()
+        map.keys().copied().filter(|&place| self.contains(place)).collect()
     }
 }
 
@@ -223,7 +220,7 @@ const MOST_PLACES: u64 = 64;
 pub(crate) struct Listed<T> {
     items: Map<u64, (Area, Arc<T>)>,
     /// Under `None` are the few that are very large.
-    by_place: Map<Option<Place>, immutable_chunkmap::set::Set<u64, 8>>,
+    by_place: Map<(Option<Place>, u64), ()>,
 }
 
 impl<T> Clone for Listed<T> {
@@ -234,7 +231,7 @@ impl<T> Clone for Listed<T> {
 
 impl<T> Default for Listed<T> {
     fn default() -> Self {
-        Self { items: Map::new(), by_place: Map::new() }
+        Self { items: Map::default(), by_place: Map::default() }
     }
 }
 
@@ -255,37 +252,36 @@ impl<T> Listed<T> {
 
     /// In the order of their keys.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
-        self.items.into_iter().map(|(&key, (_, item))| (key, &**item))
+        self.items.iter().map(|(&key, (_, item))| (key, &**item))
     }
 
     pub(crate) fn insert(&mut self, key: u64, area: Area, item: T) {
-        let old = self.items.insert_cow(key, (area, Arc::new(item))).map(|(area, _)| area);
+        let old = self.items.insert(key, (area, Arc::new(item))).map(|(area, _)| area);
         if old != Some(area) {
             old.into_iter().for_each(|old| self.unlist(key, old));
-            headings(area).for_each(|it| _ = self.by_place.get_or_default_cow(it).insert_cow(key));
+            headings(area).for_each(|it| _ = self.by_place.insert((it, key), ()));
         }
     }
 
     /// Adds an item after all the others.
     pub(crate) fn push(&mut self, area: Area, item: T) {
-        let key = self.items.into_iter().next_back().map_or(0, |(key, _)| key + 1);
+        let key = self.items.last_key().map_or(0, |key| key + 1);
         self.insert(key, area, item);
     }
 
     pub(crate) fn remove(&mut self, key: u64) {
-        if let Some((area, _)) = self.items.remove_cow(&key) {
+        if let Some((area, _)) = self.items.remove(&key) {
             self.unlist(key, area);
         }
     }
 
     fn unlist(&mut self, key: u64, area: Area) {
-        for heading in headings(area) {
-            let keys = self.by_place.get_or_default_cow(heading);
-            keys.remove_cow(&key);
-            if keys.len() == 0 {
-                self.by_place.remove_cow(&heading);
-            }
-        }
+        headings(area).for_each(|heading| _ = self.by_place.remove(&(heading, key)));
+    }
+
+    fn keys_under(&self, heading: Option<Place>) -> impl Iterator<Item = u64> {
+        let onward = self.by_place.iter_from((heading, 0));
+        onward.map_while(move |(&(own, key), ())| (own == heading).then_some(key))
     }
 
     pub(crate) fn at(&self, place: Place) -> Vec<(u64, &T)> {
@@ -294,18 +290,15 @@ impl<T> Listed<T> {
 
     /// The items that touch one of these places, in the order of their keys.
     pub(crate) fn within(&self, area: Area) -> Vec<(u64, &T)> {
-        let mut keys: Vec<u64> = if area.count() > self.len() as u64 {
+        let keys: Vec<u64> = if area.count() > self.len() as u64 {
             self.iter().map(|(key, _)| key).collect()
         } else {
-            let headings = area.places().map(Some).chain([None]);
-            headings.filter_map(|heading| self.by_place.get(&heading)).flatten().copied().collect()
+            area.places().map(Some).chain([None]).flat_map(|it| self.keys_under(it)).collect()
         };
-        keys.sort_unstable();
-        keys.dedup();
         let touching = |key| {
             let (own, item) = self.items.get(&key)?;
             (own.intersection(area).count() > 0).then_some((key, &**item))
         };
-        keys.into_iter().filter_map(touching).collect()
+        sorted_set(keys).into_iter().filter_map(touching).collect()
     }
 }

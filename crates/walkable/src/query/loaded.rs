@@ -11,7 +11,7 @@ use crate::{Error, ErrorKind, Filter, Nav, Query, Result};
 impl Nav {
     #[inline]
     pub(super) fn is_all_loaded(&self) -> bool {
-        self.world().unloaded.len() == 0
+        self.world().unloaded.is_empty()
     }
 
     /// A place within `radius` of a point of the navmesh's, or just beyond, that is not loaded.

@@ -45,7 +45,8 @@ impl Settings {
 
     pub(crate) fn jumps_of(&self, agent: usize) -> Jumps {
         let name = self.agents.get(agent).map_or(super::DEFAULT_AGENT, |agent| &agent.name);
-        self.agent_jumps.get(name).copied().unwrap_or_else(|| self.common_jumps())
+        let own = self.agent_jumps.iter().find(|(other, _)| *other == name);
+        own.map_or_else(|| self.common_jumps(), |(_, &jumps)| jumps)
     }
 
     pub(super) fn validate_jumps(&self) -> Result<()> {

@@ -8,13 +8,13 @@ mod toml;
 mod value;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::Path;
 
 pub(crate) use jumps::Jumps;
 pub use named::SettingInfo;
 pub use overrides::Overrides;
 
+use crate::detour::collections::Map;
 use crate::level::{ReadOptions, RecordedPartition};
 use crate::message::setting;
 use crate::{ErrorKind, Frame, Level, Partition, Result, TileSize, flag, recast};
@@ -58,11 +58,11 @@ pub struct Settings {
     jump_down: f32,
     jump_up: f32,
     jump_across: f32,
-    agent_jumps: BTreeMap<String, Jumps>,
+    agent_jumps: Map<String, Jumps>,
     agents: Vec<NamedAgent>,
     areas: Vec<(String, u8)>,
     excluded: Vec<String>,
-    pub(crate) area_flags: BTreeMap<u8, u16>,
+    pub(crate) area_flags: Map<u8, u16>,
     pub(crate) tiles: Option<[[u32; 2]; 2]>,
     pub(crate) keep_reachable: Vec<[f32; 3]>,
 }
@@ -92,11 +92,11 @@ impl From<recast::Settings> for Settings {
             jump_down: 0.0,
             jump_up: 0.0,
             jump_across: 0.0,
-            agent_jumps: BTreeMap::new(),
+            agent_jumps: Map::default(),
             agents: Vec::new(),
             areas: Vec::new(),
             excluded: Vec::new(),
-            area_flags: BTreeMap::new(),
+            area_flags: Map::default(),
             tiles: None,
             keep_reachable: Vec::new(),
         }
@@ -363,7 +363,7 @@ impl Settings {
             }
         }
         self.validate_jumps()?;
-        if let Some(area) = self.area_flags.keys().find(|&&area| area > recast::WALKABLE) {
+        if let Some(area) = self.area_flags.last_key().filter(|&&area| area > recast::WALKABLE) {
             return refuse(format!("flags are set for area {area}; areas go from 0 to 63"));
         }
         let [tiles, dynamic] = ["tiles", "dynamic"].map(setting);

@@ -27,8 +27,8 @@ impl AgentMesh {
         for (place, new) in ledges {
             coming.extend(&new.links);
             let old = match new.is_empty() {
-                true => self.ledges.remove_cow(&place),
-                false => self.ledges.insert_cow(place, new),
+                true => self.ledges.remove(&place),
+                false => self.ledges.insert(place, new),
             };
             leaving.extend(old.iter().flat_map(|old| &old.links));
         }
@@ -71,7 +71,7 @@ impl World {
         let places = Vec::from_iter(places);
 
         let mut mesh = self.agents[agent].mesh.clone();
-        if self.unloaded.len() > 0 {
+        if !self.unloaded.is_empty() {
             let near = around(&Vec::from_iter(places.iter().map(|&place| place.into())));
             let away = near.into_iter().filter(|place| self.unloaded.get(place).is_some());
             let tiles =

@@ -110,7 +110,7 @@ impl World {
         let mut blocks = self.mesh_blocks(place).to_vec();
         change(&mut blocks[agent]);
         blocks[agent] = self.shared_with_file(agent, place, blocks[agent].clone());
-        self.unloaded.insert_cow(place, blocks.into());
+        self.unloaded.insert(place, blocks.into());
     }
 
     /// Blocks that are as the file has them need no memory.
@@ -162,7 +162,7 @@ impl World {
         }
         let count = current.len();
         for Decoded { place, kept, .. } in current {
-            self.unloaded.remove_cow(&place);
+            self.unloaded.remove(&place);
             self.scene.keep(place, kept);
         }
         Ok(count)
@@ -178,7 +178,7 @@ impl World {
                 && (kept.is_some() || blocks.iter().any(|own| own.tiles.is_some()))
             {
                 kept.map(Kept::unloaded).into_iter().for_each(|kept| self.scene.keep(place, kept));
-                self.unloaded.insert_cow(place, blocks);
+                self.unloaded.insert(place, blocks);
                 leaving.push(place);
             }
         }
@@ -194,7 +194,7 @@ impl World {
     /// The same state with everything loaded.
     pub(crate) fn whole(&self) -> Result<Cow<'_, Self>> {
         let mut whole = Cow::Borrowed(self);
-        if self.unloaded.len() > 0 {
+        if !self.unloaded.is_empty() {
             whole.to_mut().install(self.decode(&Area::EVERYWHERE.places_in(&self.unloaded))?)?;
         }
         Ok(whole)

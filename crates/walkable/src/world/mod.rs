@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use loading::MeshBlocks;
 
+use crate::detour::collections::Map;
 use crate::detour::{AgentSize, FileFormat, Link, NavMesh, Tile, TileGrid};
 use crate::jumps::ledges::Ledges;
 use crate::kept::obstacle::Placed;
-use crate::kept::places::{Area, Listed, Map, Place};
+use crate::kept::places::{Area, Listed, Place};
 use crate::kept::rule::FlagRule;
 use crate::kept::{Pieces, Scene};
 use crate::{Result, Settings, Warning};
@@ -76,13 +77,13 @@ impl World {
         let agents = scene.plan.settings.agents().zip(meshes).map(|((name, agent), mesh)| {
             let size =
                 AgentSize::new(agent.agent_radius(), agent.agent_height(), agent.agent_climb());
-            AgentMesh { name: name.into(), size, mesh, ledges: Map::new() }
+            AgentMesh { name: name.into(), size, mesh, ledges: Map::default() }
         });
         Self {
             agents: agents.collect(),
             scene,
             rules: Listed::default(),
-            unloaded: Map::new(),
+            unloaded: Map::default(),
             is_changed_by_hand: false,
             origin: Arc::default(),
         }

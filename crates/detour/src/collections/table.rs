@@ -1,13 +1,6 @@
-//! Collections whose clones share their memory, so that a change copies only one path through them.
+//! Endless arrays, and the small numbers that index them.
 
 use std::sync::Arc;
-
-/// An ordered map, for whatever is not looked up in the middle of a query. Do not ask it for a
-/// range, which takes time for every key before that: nest a [`SmallMap`] in it instead.
-pub(crate) type Map<K, V> = immutable_chunkmap::map::Map<K, V, 20>;
-
-/// The same, in less memory when there are few keys.
-pub(crate) type SmallMap<K, V> = immutable_chunkmap::map::Map<K, V, 8>;
 
 const BITS: u32 = 5;
 const WIDTH: usize = 1 << BITS;

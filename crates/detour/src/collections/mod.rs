@@ -1,0 +1,11 @@
+//! Collections whose clones share their memory, so that a change copies only one path through them.
+//!
+//! `walkable` uses them too. They are no part of the public API.
+
+mod map;
+mod sort;
+mod table;
+
+pub use map::Map;
+pub use sort::{Sort, sorted_set};
+pub(crate) use table::{Numbers, Table, Tree};
