@@ -3,6 +3,7 @@
 //! Each cut is made on what the last one left, so rounding carries from cell to cell. The fast
 //! paths make the same cuts in the same order, and tests hold them to this form.
 
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -42,6 +43,12 @@ impl Axis {
     #[inline]
     pub(super) fn line_after(self, cell: i32) -> f32 {
         self.origin + cell as f32 * self.cell + self.cell
+    }
+
+    /// The same for each lane.
+    #[inline(always)]
+    pub(super) fn lines_after<S: Simd>(self, cells: S::i32s) -> S::f32s {
+        cells.to_float::<S::f32s>() * self.cell + self.origin + self.cell
     }
 }
 
@@ -107,7 +114,7 @@ fn extent(polygon: &[Vec3], axis: usize) -> (f32, f32) {
 
 /// Where the edge from `from` to `to` meets `line`. The result depends on the edge's direction.
 #[inline(always)]
-pub(super) fn crossing(from: Vec3, to: Vec3, axis: usize, line: f32) -> Vec3 {
+fn crossing(from: Vec3, to: Vec3, axis: usize, line: f32) -> Vec3 {
     let (before, after) = (line - from[axis], line - to[axis]);
     from + (to - from) * (before / (before - after))
 }

@@ -1,8 +1,9 @@
 //! Turns triangles into columns of solid spans.
 //!
-//! A triangle is cut into rows ([`rows`]), the rows' strips into cells, many strips at once
-//! ([`cells`]), and each cell's heights are merged into its column ([`stacks`]).
+//! Triangles are cut into rows ([`rows`]) and the rows' strips into cells ([`cells`]), both many at
+//! once. A [`batch`] puts the cells back in order, and merges them into their columns ([`stacks`]).
 
+mod batch;
 mod bytes;
 mod cells;
 mod clip;
@@ -14,20 +15,27 @@ mod strips;
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
+use glam::Vec3;
+
 use crate::parallel::ranges;
 use crate::tiling::Bins;
 use crate::{Grid, Surface};
+use batch::Batch;
 use clip::Lines;
+use rows::Remainders;
 use store::{Block, Rows};
-use strips::Strips;
 
 /// The columns in one band of rows: few enough that the band's stacks stay in the cache.
 const BAND_COLUMNS: usize = 20_000;
+/// The triangles that are fetched at a time.
+const GATHERED: usize = 64;
 /// Room for spans is reserved on a guess, as growing costs more than pages that are never touched.
 const MOST_RESERVED: usize = 1 << 22;
 
 /// A solid stretch of one column, in cell heights from the grid's lowest corner.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+#[repr(C)]
 pub(crate) struct Span {
     pub(crate) x: u16,
     pub(crate) bottom: u16,
@@ -64,7 +72,7 @@ pub struct SolidSpan {
 /// Memory that one thread reuses from tile to tile. It changes no result.
 #[derive(Default)]
 pub struct Workspace {
-    strips: Option<Strips>,
+    batch: Option<Batch>,
 }
 
 impl Workspace {
@@ -142,24 +150,27 @@ impl Heightfield {
                 ]
             })
         });
-        let fill = |strips: &mut Strips, job: Range<usize>| {
+        let fill = |batch: &mut Batch, job: Range<usize>| {
             let rows = bands[job.end - 1].end - bands[job.start].start;
             let mut block = Block::with_capacity(rows, (3 * rows * grid.width).min(MOST_RESERVED));
             for band in job {
                 let triangles = bins.as_ref().map_or(triangles, |bins| bins.get(band));
                 for (row, z) in bands[band].clone().enumerate() {
-                    strips.add_spans(row, under.map_or(&[], |under| under.get(z)));
+                    for span in under.map_or(&[][..], |under| under.get(z)) {
+                        let column = batch.stacks.column(span.x.into(), row);
+                        batch.stacks.add(column, [span.bottom, span.top], span.area as u8);
+                    }
                 }
-                rasterize_band(surface, triangles, bands[band].clone(), strips, &mut block);
+                rasterize_band(surface, triangles, bands[band].clone(), batch, &mut block);
             }
             block
         };
         // One thread fills one block. Several need a block for each band, to share out uneven work.
         let blocks = if threads.parts() == 1 {
-            let strips = Strips::reusing(workspace.strips.take(), grid, band_rows);
-            vec![fill(workspace.strips.insert(strips), 0..bands.len())]
+            let batch = Batch::new(workspace.batch.take(), grid, band_rows);
+            vec![fill(workspace.batch.insert(batch), 0..bands.len())]
         } else {
-            threads.map_with(ranges(bands.len(), 1), || Strips::new(grid, band_rows), fill)
+            threads.map_with(ranges(bands.len(), 1), || Batch::new(None, grid, band_rows), fill)
         };
         Self { grid: grid.clone(), rows: Rows::new(blocks) }
     }
@@ -205,20 +216,29 @@ fn rasterize_band(
     surface: &Surface<'_>,
     triangles: &[u32],
     band: Range<usize>,
-    strips: &mut Strips,
+    batch: &mut Batch,
     block: &mut Block,
 ) {
-    strips.begin_band(band.start);
-    for &triangle in triangles {
-        let index = triangle as usize;
-        rows::cut(
-            surface.corners(index),
-            surface.area(index),
-            band.start as i32..band.end as i32,
-            strips,
-        );
+    let rows = band.start as i32..band.end as i32;
+    let mut remainders = Remainders::default();
+    batch.first_row = rows.start;
+    let mut gathered = [([Vec3::ZERO; 3], 0); GATHERED];
+    for triangles in triangles.chunks(GATHERED) {
+        // A band's triangles lie all over the level's arrays. A tight loop overlaps the cache misses.
+        for (gathered, &triangle) in gathered.iter_mut().zip(triangles) {
+            *gathered = (surface.corners(triangle as usize), surface.area(triangle as usize));
+        }
+        for (corners, area) in &gathered[..triangles.len()] {
+            remainders.add(corners, *area, rows.clone(), batch);
+            if batch.is_full() {
+                remainders.finish(batch);
+                batch.finish();
+            }
+        }
     }
-    strips.finish_band(band.len(), block);
+    remainders.finish(batch);
+    batch.finish();
+    dispatch!(batch.level, simd => batch.stacks.take_rows(simd, band.len(), block));
 }
 
 #[cfg(test)]

@@ -1,205 +1,285 @@
 //! The spans of a band's columns while triangles are still being added.
+//!
+//! A new span merges with every old one that it touches. Old spans do not touch each other, so each
+//! can be tested on its own, in any order. Eight columns therefore share pages of four spans each,
+//! unsorted, and one vector tests a whole page. Columns are sorted once, when they are taken out.
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{mask16x32, prelude::*, u16x8, u16x32};
 
 use super::Span;
+use super::cells::Extent;
 use super::store::Block;
 use crate::gaps::lanes_of;
 
-/// The columns that one vector of additions covers.
+/// The columns that share pages.
 pub(super) const RUN: usize = 8;
+/// The spans that each of them has in one page.
+const LAYERS: usize = 4;
+/// Times the bits of some columns, this gives the bits of all their slots.
+const EVERY_LAYER: u32 = 0x0101_0101;
 
-/// A bottom in the low half and a top in the high half; 0 for no span.
-pub(super) type Extent = u32;
-
-pub(super) fn extent(bottom: u16, top: u16) -> Extent {
-    u32::from(top) << 16 | u32::from(bottom)
+/// Slots for spans, by layer and then by column. A column fills them from its first on.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Page {
+    bottoms: [u16; LAYERS * RUN],
+    /// 0 in an empty slot.
+    tops: [u16; LAYERS * RUN],
+    areas: [u16; LAYERS * RUN],
 }
 
-/// Where the spans of a column that has had several are in the arena.
-#[derive(Clone, Copy, Default)]
-struct List {
-    start: u32,
-    len: u16,
-    /// The place of the current span, which is out of date in the arena.
-    current: u16,
-    room: u16,
+impl Page {
+    const EMPTY: Self = Self { bottoms: [u16::MAX; _], tops: [0; _], areas: [0; _] };
 }
 
-/// Most additions only widen the span that was last added to, so each column keeps that span in
-/// dense planes, where a whole run of columns is merged at once.
 #[derive(Default)]
 pub(super) struct Stacks {
-    width: usize,
+    runs_in_row: usize,
+    run_count: usize,
     climb: u16,
-    current: Vec<Extent>,
-    areas: Vec<u32>,
-    /// How far the current span can grow before it touches another: the least bottom in the low
-    /// half, and the complement of the greatest top in the high half.
-    limits: Vec<u32>,
-    /// One more than the column's place in `lists`, or 0.
-    list_numbers: Vec<u32>,
-    lists: Vec<List>,
-    arena: Vec<Span>,
+    /// Each run's first page, and then those that were added.
+    pages: Vec<Page>,
+    /// The page that follows each in its run, or 0.
+    followers: Vec<u32>,
 }
 
 impl Stacks {
-    /// Every column is empty between bands, so planes that are large enough need no clearing.
+    /// Every column is empty between bands, so none needs clearing.
     pub(super) fn resized(mut self, width: usize, rows: usize, climb: u16) -> Self {
-        let length = width * rows + RUN;
-        for plane in [&mut self.current, &mut self.areas, &mut self.limits, &mut self.list_numbers]
-        {
-            if plane.len() < length {
-                *plane = vec![0; length];
-            }
-        }
-        Self { width, climb, ..self }
+        let runs_in_row = width.div_ceil(RUN);
+        let run_count = runs_in_row * rows;
+        self.pages.reserve((2 * run_count).saturating_sub(self.pages.len()));
+        self.pages.resize(run_count, Page::EMPTY);
+        self.followers.resize(run_count, 0);
+        Self { runs_in_row, run_count, climb, ..self }
     }
 
+    #[inline(always)]
     pub(super) fn column(&self, x: usize, row: usize) -> usize {
-        row * self.width + x
+        row * self.runs_in_row * RUN + x
     }
 
-    /// Adds a span, or none, to each of the columns from `first` on.
+    /// Adds a span to each of a run's columns that has a bit in `lanes`.
     #[inline(always)]
     pub(super) fn add_run<S: Simd>(
         &mut self,
         simd: S,
-        first: usize,
-        extents: &[Extent; RUN],
+        run: usize,
+        lanes: u8,
+        [bottoms, tops]: [u16x8<S>; 2],
         area: u8,
     ) {
-        let columns = first..first + RUN;
-        let new = u32x8::from_slice(simd, extents);
-        let (current, areas) =
-            (&mut self.current[columns.clone()], &mut self.areas[columns.clone()]);
-        let (old, old_area) = (u32x8::from_slice(simd, current), u32x8::from_slice(simd, areas));
-        let limits = u32x8::from_slice(simd, &self.limits[columns]);
-        let bottom = new & 0xffff;
-        let top = new >> 16;
-        let old_bottom = old & 0xffff;
-        let old_top = old >> 16;
+        let bottom = u16x32::block_splat(bottoms);
+        let top = u16x32::block_splat(tops);
+        let mut unplaced = u32::from(lanes) * EVERY_LAYER;
+        let own_slots = unplaced;
+        // Slots that a span touches besides the one that it goes into.
+        let mut bridged = 0;
+        let mut number = run;
+        loop {
+            let page = &mut self.pages[number];
+            let old_bottom = u16x32::from_slice(simd, &page.bottoms);
+            let old_top = u16x32::from_slice(simd, &page.tops);
+            let old_area = u16x32::from_slice(simd, &page.areas);
+            let empty = old_top.simd_eq(0).to_bitmask() as u32;
+            let touched = (bottom.simd_le(old_top) & old_bottom.simd_le(top)).to_bitmask() as u32;
+            let fitting = (touched | empty) & unplaced;
+            let above_fitting = fitting << RUN | fitting << (2 * RUN) | fitting << (3 * RUN);
+            let chosen = fitting & !above_fitting;
+            bridged |= touched & !empty & own_slots & !chosen;
 
-        let present = new.simd_ne(0);
-        let empty = old.simd_eq(0);
-        let touches = bottom.simd_le(old_top) & top.simd_ge(old_bottom);
-        let only_widens = present
-            & (empty | (touches & bottom.simd_ge(limits & 0xffff) & top.simd_le(!limits >> 16)));
-        let top = top.max(old_top);
-        only_widens
-            .select(empty.select(bottom, bottom.min(old_bottom)) | (top << 16), old)
-            .store_slice(current);
-        let kept_area =
-            (top - old_top).simd_le(u32::from(self.climb)).select(old_area, u32x8::splat(simd, 0));
-        only_widens.select(kept_area.max(u32::from(area)), old_area).store_slice(areas);
-        for lane in lanes_of((present & !only_widens).to_bitmask()) {
-            self.add(first + lane, extents[lane % RUN], area);
+            let is_chosen = mask16x32::from_bitmask(simd, chosen.into());
+            let is_within_climb = top.simd_le(old_top.saturating_add(self.climb));
+            let new_area =
+                is_within_climb.select(old_area, u16x32::splat(simd, 0)).max(u16::from(area));
+            is_chosen.select(bottom.min(old_bottom), old_bottom).store_slice(&mut page.bottoms);
+            is_chosen.select(top.max(old_top), old_top).store_slice(&mut page.tops);
+            is_chosen.select(new_area, old_area).store_slice(&mut page.areas);
+
+            // Only a column that fills this page can have spans in the next.
+            if (own_slots & !empty) >> (3 * RUN) == 0 {
+                break;
+            }
+            unplaced &= !(((fitting | above_fitting) >> (3 * RUN)) * EVERY_LAYER);
+            if unplaced == 0 && self.followers[number] == 0 {
+                break;
+            }
+            number = self.follower(number);
+        }
+        if bridged != 0 {
+            let columns = bridged.to_le_bytes().into_iter().fold(0, |all, layer| all | layer);
+            self.add_again(run, columns, [bottoms.into(), tops.into()], area);
         }
     }
 
-    /// Merges a span with every span that it touches, from the bottom up.
-    #[inline(never)]
-    pub(super) fn add(&mut self, column: usize, added: Extent, area: u8) {
-        let mut new = span(added, area.into());
-        let current = span(self.current[column], self.areas[column]);
-        if self.list_numbers[column] == 0 {
-            self.lists.push(List {
-                start: self.arena.len() as u32,
-                len: u16::from(current.top > 0),
-                current: 0,
-                room: 4,
-            });
-            self.arena.extend([current; 4]);
-            self.list_numbers[column] = self.lists.len() as u32;
+    /// Adding a span again changes nothing where it is merged already.
+    #[cold]
+    fn add_again(&mut self, run: usize, lanes: u8, [bottoms, tops]: [[u16; RUN]; 2], area: u8) {
+        for lane in lanes_of(lanes.into()) {
+            self.add(run * RUN + lane, [bottoms[lane], tops[lane]], area);
         }
-        let list = &mut self.lists[self.list_numbers[column] as usize - 1];
-        if list.len == list.room {
-            grow(list, &mut self.arena);
-        }
-        let len = usize::from(list.len);
-        let spans = &mut self.arena[list.start as usize..][..len + 1];
-        spans[usize::from(list.current)] = current;
+    }
 
-        // Levels are mostly modeled from the ground up, so the search can usually start here.
-        let mut first =
-            if current.top < new.bottom { len.min(usize::from(list.current) + 1) } else { 0 };
-        while first < len && spans[first].top < new.bottom {
-            first += 1;
+    /// Merges one span with every span that it touches.
+    pub(super) fn add(&mut self, column: usize, [bottom, top]: Extent, area: u8) {
+        let mut merged = Span { x: 0, bottom, top, area: area.into() };
+        // A page, and a slot in it.
+        let mut read = (column / RUN, column % RUN);
+        let mut write = read;
+        while let old @ Span { top: 1.., .. } = self.pages[read.0].take(read.1) {
+            read = self.slot_above(read);
+            if old.top < bottom || old.bottom > top {
+                self.pages[write.0].put(write.1, old);
+                write = self.slot_above(write);
+                continue;
+            }
+            merged.bottom = merged.bottom.min(old.bottom);
+            merged.top = merged.top.max(old.top);
+            if top <= old.top.saturating_add(self.climb) {
+                merged.area = merged.area.max(old.area);
+            }
         }
-        let mut end = first;
-        while end < len && spans[end].bottom <= new.top {
-            let old = spans[end];
-            (new.bottom, new.top) = (new.bottom.min(old.bottom), new.top.max(old.top));
-            new.area = new.area.max(if new.top - old.top <= self.climb { old.area } else { 0 });
-            end += 1;
+        self.pages[write.0].put(write.1, merged);
+    }
+
+    fn slot_above(&mut self, (page, slot): (usize, usize)) -> (usize, usize) {
+        match slot + RUN < LAYERS * RUN {
+            true => (page, slot + RUN),
+            false => (self.follower(page), slot % RUN),
         }
-        let least = if first > 0 { spans[first - 1].top + 1 } else { 0 };
-        let greatest = if end < len { spans[end].bottom - 1 } else { u16::MAX };
-        if end != first + 1 && end < len {
-            spans.copy_within(end..len, first + 1);
+    }
+
+    /// The page after this one, which is added if there is none.
+    #[inline(always)]
+    fn follower(&mut self, page: usize) -> usize {
+        if self.followers[page] == 0 {
+            self.add_page(page);
         }
-        (list.len, list.current) = ((first + 1 + len - end) as u16, first as u16);
-        (self.current[column], self.areas[column]) = (extent(new.bottom, new.top), new.area.into());
-        self.limits[column] = extent(least, !greatest);
+        self.followers[page] as usize
+    }
+
+    #[cold]
+    fn add_page(&mut self, after: usize) {
+        self.followers[after] = self.pages.len() as u32;
+        self.pages.push(Page::EMPTY);
+        self.followers.push(0);
     }
 
     /// Empties the first `rows` rows into `block`.
-    pub(super) fn take_rows(&mut self, rows: usize, block: &mut Block) {
+    #[inline(always)]
+    pub(super) fn take_rows<S: Simd>(&mut self, simd: S, rows: usize, block: &mut Block) {
+        let mut layers = Vec::new();
+        let mut spans = Vec::new();
         for row in 0..rows {
-            self.flatten(row, &mut block.spans);
+            let mut count = 0;
+            for number in 0..self.runs_in_row {
+                self.take_sorted(simd, row * self.runs_in_row + number, &mut layers);
+                if layers.is_empty() {
+                    continue;
+                }
+                if spans.len() < count + layers.len() * RUN {
+                    spans.resize(2 * (count + layers.len() * RUN), Span::default());
+                }
+                count += write(simd, &layers, number * RUN, &mut spans[count..]);
+            }
+            block.spans.extend_from_slice(&spans[..count]);
             block.end_row();
         }
-        for plane in [&mut self.current, &mut self.areas, &mut self.limits, &mut self.list_numbers]
-        {
-            plane[..rows * self.width].fill(0);
-        }
-        self.lists.clear();
-        self.arena.clear();
+        self.pages.truncate(self.run_count);
+        self.followers.truncate(self.run_count);
     }
 
-    fn flatten(&mut self, row: usize, output: &mut Vec<Span>) {
-        let columns = row * self.width..(row + 1) * self.width;
-        let current = &self.current[columns.clone()];
-        let areas = &self.areas[columns.clone()];
-        let numbers = &self.list_numbers[columns];
-        for (first, ((current, areas), numbers)) in (0..)
-            .step_by(RUN)
-            .zip(current.chunks(RUN).zip(areas.chunks(RUN)).zip(numbers.chunks(RUN)))
-        {
-            let spans = (first..)
-                .zip(current.iter().zip(areas))
-                .map(|(x, (&extent, &area)): (u32, _)| Span { x: x as u16, ..span(extent, area) });
-            if current == [0; RUN] {
-                continue;
+    /// Moves a run's spans to `sorted`, each column's lowest first.
+    #[inline(always)]
+    fn take_sorted<S: Simd>(&mut self, simd: S, run: usize, sorted: &mut Vec<Layer<S>>) {
+        sorted.clear();
+        let mut number = run;
+        loop {
+            let page = &mut self.pages[number];
+            let follower = std::mem::take(&mut self.followers[number]);
+            for slots in (0..LAYERS).map(|layer| layer * RUN..(layer + 1) * RUN) {
+                let tops = u16x8::from_slice(simd, &page.tops[slots.clone()]);
+                if tops.simd_eq(0).all_true() {
+                    return;
+                }
+                let bottoms = u16x8::from_slice(simd, &page.bottoms[slots.clone()]);
+                let areas = u16x8::from_slice(simd, &page.areas[slots.clone()]);
+                insert(Layer { bottoms, tops, areas }, sorted);
+                page.bottoms[slots.clone()].fill(u16::MAX);
+                page.tops[slots.clone()].fill(0);
+                page.areas[slots].fill(0);
             }
-            if numbers == [0; RUN] && !current.contains(&0) {
-                output.extend(spans);
-                continue;
+            if follower == 0 {
+                return;
             }
-            for (span, &number) in spans.zip(numbers).filter(|(span, _)| span.top > 0) {
-                let Some(list) = self.lists.get((number as usize).wrapping_sub(1)) else {
-                    output.push(span);
-                    continue;
-                };
-                let all = &mut self.arena[list.start as usize..][..list.len.into()];
-                all[usize::from(list.current)] = span;
-                output.extend(all.iter().map(|&other| Span { x: span.x, ..other }));
-            }
+            number = follower as usize;
         }
     }
 }
 
+impl Page {
+    #[inline(always)]
+    fn take(&mut self, slot: usize) -> Span {
+        let span =
+            Span { x: 0, bottom: self.bottoms[slot], top: self.tops[slot], area: self.areas[slot] };
+        self.put(slot, Span { bottom: u16::MAX, ..Span::default() });
+        span
+    }
+
+    #[inline(always)]
+    fn put(&mut self, slot: usize, span: Span) {
+        self.bottoms[slot] = span.bottom;
+        self.tops[slot] = span.top;
+        self.areas[slot] = span.area;
+    }
+}
+
+/// A span, or none, for each column of a run.
+#[derive(Clone, Copy)]
+struct Layer<S: Simd> {
+    bottoms: u16x8<S>,
+    tops: u16x8<S>,
+    areas: u16x8<S>,
+}
+
+/// One step of an insertion sort, in each column.
 #[inline(always)]
-fn span(extent: Extent, area: u32) -> Span {
-    Span { x: 0, bottom: extent as u16, top: (extent >> 16) as u16, area: area as u16 }
+fn insert<S: Simd>(mut carried: Layer<S>, sorted: &mut Vec<Layer<S>>) {
+    for lower in sorted.iter_mut() {
+        let swaps = carried.bottoms.simd_lt(lower.bottoms);
+        for (low, high) in [
+            (&mut lower.bottoms, &mut carried.bottoms),
+            (&mut lower.tops, &mut carried.tops),
+            (&mut lower.areas, &mut carried.areas),
+        ] {
+            (*low, *high) = (swaps.select(*high, *low), swaps.select(*low, *high));
+        }
+    }
+    sorted.push(carried);
 }
 
-#[cold]
-fn grow(list: &mut List, arena: &mut Vec<Span>) {
-    let old = list.start as usize;
-    let start = arena.len();
-    // Spans do not touch, so a column holds at most half as many as there are heights.
-    (list.start, list.room) = (start as u32, list.room.saturating_mul(2));
-    arena.extend_from_within(old..old + usize::from(list.len));
-    arena.resize(start + usize::from(list.room), Span::default());
+/// Writes a run's spans by column, and returns how many there are.
+#[inline(always)]
+fn write<S: Simd>(simd: S, layers: &[Layer<S>], first_x: usize, output: &mut [Span]) -> usize {
+    let xs = u16x8::from_fn(simd, |lane| lane as u16) + first_x as u16;
+    let mut counts = u16x8::splat(simd, 0);
+    for layer in layers {
+        counts += layer.tops.min(1);
+    }
+    let mut starts = [0; RUN];
+    let mut total = 0;
+    for (start, &count) in starts.iter_mut().zip(counts.as_slice()) {
+        *start = total;
+        total += usize::from(count);
+    }
+    // An empty slot lands on a later column's span, which is written after it.
+    for (height, layer) in layers.iter().enumerate().rev() {
+        let mut spans = [[0; 4]; RUN];
+        let planes = [xs, layer.bottoms, layer.tops, layer.areas];
+        u16x8::store_four_interleaved(planes, spans.as_flattened_mut());
+        for (start, [x, bottom, top, area]) in starts.into_iter().zip(spans) {
+            output[start + height] = Span { x, bottom, top, area };
+        }
+    }
+    total
 }

@@ -1,167 +1,121 @@
-//! Queues strips until there are enough to fill the SIMD lanes, and adds their cells to the columns.
+//! Strips side by side, one in each SIMD lane, and what can be told of them without cutting.
 
-use fearless_simd::{Level, dispatch, prelude::*};
-use glam::Vec3;
+use fearless_simd::prelude::*;
 
-use super::Span;
-use super::cells::cut_into_cells;
-use super::clip::Lines;
-use super::stacks::{Extent, RUN, Stacks, extent};
-use super::store::Block;
-use crate::Grid;
+use super::clip::{Axis, Lines};
 
+/// A multiple of every SIMD width.
+pub(super) const LANES: usize = 16;
 /// A strip of a triangle has at most five corners, unless one is repeated.
 pub(super) const CORNERS: usize = 5;
-/// A multiple of every SIMD width.
-const QUEUE: usize = 64;
 
-/// Strips that wait to be cut, and the columns that they end up in.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct Strips {
-    pub(super) lines: Lines,
-    level: Level,
-    first_row: i32,
-    queue: Queue,
-    /// The spans of the strips being cut: the first [`RUN`] cells of each, then the next, and so on.
-    cells: Vec<Extent>,
-    stacks: Stacks,
+    /// Spare places repeat some corner.
+    pub(super) xs: [[f32; LANES]; CORNERS],
+    pub(super) ys: [[f32; LANES]; CORNERS],
+    pub(super) corner_counts: [i32; LANES],
+    pub(super) rows: [i32; LANES],
+    /// With the row, this adds up to the strip's place in its batch.
+    pub(super) origins: [i32; LANES],
+    pub(super) areas: [u8; LANES],
 }
 
-pub(super) struct Queue {
-    len: usize,
-    /// Three spare corners take the writes that [`OpenStrip::push_if`] does not keep.
-    pub(super) xs: [[f32; QUEUE]; 8],
-    pub(super) ys: [[f32; QUEUE]; 8],
-    pub(super) corner_counts: [i32; QUEUE],
-    rows: [u32; QUEUE],
-    areas: [u8; QUEUE],
+#[inline(always)]
+pub(super) fn load<S: Simd, V: SimdBase<S>>(
+    simd: S,
+    plane: &[V::Element; LANES],
+    first: usize,
+) -> V {
+    V::from_slice(simd, &plane[first..first + V::LEN])
 }
 
-/// A strip whose corners are being written into the queue.
-pub(super) struct OpenStrip<'a> {
-    strips: &'a mut Strips,
-    slot: usize,
-    corners: usize,
+#[inline(always)]
+pub(super) fn store<S: Simd, V: SimdBase<S>>(
+    vector: V,
+    plane: &mut [V::Element; LANES],
+    first: usize,
+) {
+    vector.store_slice(&mut plane[first..first + V::LEN]);
 }
 
-impl OpenStrip<'_> {
-    #[inline(always)]
-    pub(super) fn push(&mut self, corner: Vec3) {
-        self.push_if(true, corner);
+/// The least and the greatest value at each lane's corners.
+#[inline(always)]
+fn range<S: Simd>(simd: S, planes: &[[f32; LANES]; CORNERS], first: usize) -> [S::f32s; 2] {
+    let mut range = [load::<S, S::f32s>(simd, &planes[0], first); 2];
+    for plane in &planes[1..] {
+        let values: S::f32s = load(simd, plane, first);
+        range = [range[0].min(values), range[1].max(values)];
     }
+    range
+}
 
-    #[inline(always)]
-    pub(super) fn push_if(&mut self, keep: bool, corner: Vec3) {
-        self.strips.queue.xs[self.corners % 8][self.slot] = corner.x;
-        self.strips.queue.ys[self.corners % 8][self.slot] = corner.y;
-        self.corners += usize::from(keep);
-    }
-
-    #[inline(always)]
-    pub(super) fn close(self, row: i32, keep: bool, area: u8) {
-        let queue = &mut self.strips.queue;
-        queue.corner_counts[self.slot] = self.corners as i32;
-        queue.rows[self.slot] = (row - self.strips.first_row) as u32;
-        queue.areas[self.slot] = area;
-        queue.len += usize::from(keep);
-        if queue.len == QUEUE {
-            self.strips.flush();
-        }
-    }
+/// The columns that some strips reach.
+pub(super) struct Reach<S: Simd> {
+    left: S::f32s,
+    right: S::f32s,
+    pub(super) is_inside: S::mask32s,
+    /// Whether a whole cell or more of it lies before the grid.
+    pub(super) overhangs: S::mask32s,
+    pub(super) first: S::i32s,
+    pub(super) last: S::i32s,
 }
 
 impl Strips {
-    pub(super) fn new(grid: &Grid, band_rows: usize) -> Self {
-        Self::reusing(None, grid, band_rows)
-    }
-
-    /// With the memory of strips whose last band is finished.
-    pub(super) fn reusing(old: Option<Self>, grid: &Grid, band_rows: usize) -> Self {
-        let (cells, stacks) = old.map(|old| (old.cells, old.stacks)).unwrap_or_default();
-        let (xs, ys) = ([[0.0; QUEUE]; 8], [[0.0; QUEUE]; 8]);
-        Self {
-            lines: Lines::new(grid),
-            level: Level::new(),
-            first_row: 0,
-            queue: Queue {
-                len: 0,
-                xs,
-                ys,
-                corner_counts: [0; QUEUE],
-                rows: [0; QUEUE],
-                areas: [0; QUEUE],
-            },
-            cells,
-            stacks: stacks.resized(grid.width, band_rows, grid.settings.agent_climb_cells() as u16),
-        }
-    }
-
-    #[cfg(test)]
-    pub(super) fn at_level(self, level: Level) -> Self {
-        Self { level, ..self }
-    }
-
-    pub(super) fn begin_band(&mut self, first_row: usize) {
-        self.first_row = first_row as i32;
-    }
-
-    /// Adds finished spans to a row of the band, before any strip.
-    pub(super) fn add_spans(&mut self, row: usize, spans: &[Span]) {
-        for span in spans {
-            let column = self.stacks.column(span.x.into(), row);
-            self.stacks.add(column, extent(span.bottom, span.top), span.area as u8);
-        }
-    }
-
-    pub(super) fn finish_band(&mut self, rows: usize, block: &mut Block) {
-        self.flush();
-        self.stacks.take_rows(rows, block);
-    }
-
     #[inline(always)]
-    pub(super) fn open(&mut self) -> OpenStrip<'_> {
-        OpenStrip { slot: self.queue.len % QUEUE, strips: self, corners: 0 }
-    }
-
-    /// Adds a strip with any number of corners.
-    pub(super) fn add(&mut self, corners: &[Vec3], row: i32, area: u8) {
-        if corners.len() <= CORNERS {
-            let mut strip = self.open();
-            corners.iter().for_each(|&corner| strip.push(corner));
-            return strip.close(row, true, area);
+    pub(super) fn reach<S: Simd>(&self, simd: S, first: usize, axis: Axis) -> Reach<S> {
+        let [left, right] = range(simd, &self.xs, first);
+        let from = (left - axis.origin) * axis.cells_per_unit;
+        let to = (right - axis.origin) * axis.cells_per_unit;
+        let last_column = (axis.count - 1) as f32;
+        Reach {
+            left,
+            right,
+            is_inside: to.simd_gt(-1.0) & from.simd_lt(axis.count as f32),
+            overhangs: from.simd_le(-1.0),
+            first: from.max(0.0).min(last_column).to_int(),
+            last: to.max(0.0).min(last_column).to_int(),
         }
-        // Merging depends on the order of the triangles, so earlier strips go first.
-        self.flush();
-        let row = (row - self.first_row) as usize;
-        self.lines.cut_cells(corners, |x, bottom, top| {
-            self.stacks.add(self.stacks.column(x, row), extent(bottom, top), area);
-        });
     }
 
-    #[inline(never)]
-    fn flush(&mut self) {
-        dispatch!(self.level, simd => self.flush_with(simd));
-        self.queue.len = 0;
-    }
-
+    /// The span that each whole strip makes, and the lanes in which that is the span of every cell.
+    ///
+    /// That holds for a strip within one cell. It also holds for a level one that is surely in both
+    /// its first and last column: every crossing has that very height, and every cell three vertices.
     #[inline(always)]
-    fn flush_with<S: Simd>(&mut self, simd: S) {
-        let queue = &mut self.queue;
-        let lanes = S::f32s::LEN;
-        queue.corner_counts[queue.len..].fill(0);
-        for first in (0..queue.len).step_by(lanes) {
-            let (columns, lengths) =
-                cut_into_cells(simd, &self.lines, queue, first, &mut self.cells);
-            let runs = self.cells.as_chunks().0;
-            for (lane, (&column, &length)) in
-                columns.as_slice().iter().zip(lengths.as_slice()).enumerate()
-            {
-                let row = queue.rows[first + lane] as usize;
-                let area = queue.areas[first + lane];
-                for run in 0..(length as usize).div_ceil(RUN) {
-                    let first_column = self.stacks.column(column as usize + run * RUN, row);
-                    self.stacks.add_run(simd, first_column, &runs[run * lanes + lane], area);
-                }
-            }
-        }
+    pub(super) fn common_span<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        reach: &Reach<S>,
+        lines: &Lines,
+    ) -> (S::i32s, S::mask32s) {
+        let axis = lines.x;
+        let [low, high] = range(simd, &self.ys, first);
+        let first_line = axis.lines_after::<S>(reach.first);
+        let is_in_one_cell =
+            reach.first.simd_eq(reach.last) & !reach.overhangs & reach.right.simd_lt(first_line);
+        // In a longer strip, rounding could carry a crossing over a whole cell.
+        let is_short = (reach.right - reach.left).simd_lt(axis.cell * 65_536.0);
+        let fills_cells = reach.left.simd_lt(first_line)
+            & reach.right.simd_gt(axis.lines_after::<S>(reach.last - 1))
+            & !reach.right.simd_eq(axis.lines_after::<S>(reach.last));
+        let is_common = is_in_one_cell | (low.simd_eq(high) & is_short & fills_cells);
+        (quantize(simd, [low, high], lines), is_common)
     }
+}
+
+/// The span between two heights: its bottom in the low 16 bits and its top in the high ones, or 0
+/// for none.
+#[inline(always)]
+pub(super) fn quantize<S: Simd>(simd: S, [low, high]: [S::f32s; 2], lines: &Lines) -> S::i32s {
+    let low = low - lines.low.y;
+    let high = high - lines.low.y;
+    let height = lines.high.y - lines.low.y;
+    let is_solid = high.simd_ge(0.0) & low.simd_le(height);
+    // Heights are not negative here, so truncation is floor.
+    let bottom = (low.max(0.0) * lines.heights_per_unit).min(65_534.0).to_int::<S::i32s>();
+    let top = (high.min(height) * lines.heights_per_unit).ceil().to_int::<S::i32s>();
+    is_solid.select(bottom | (top.max(bottom + 1) << 16), S::i32s::splat(simd, 0))
 }

@@ -72,7 +72,8 @@ fn lanes_give_the_spans_of_the_plain_form() {
         let fast = Heightfield::rasterize(&surface, &grid);
         assert!(plain.iter().map(Vec::len).sum::<usize>() > 100);
         assert!(fast.rows.iter().eq(&plain), "seed {seed}");
-        let mut narrow = Strips::new(&grid, grid.depth).at_level(Level::baseline());
+        let mut narrow = Batch::new(None, &grid, grid.depth);
+        narrow.level = Level::baseline();
         let mut block = Block::with_capacity(0, 0);
         rasterize_band(&surface, &surface.numbers(), 0..grid.depth, &mut narrow, &mut block);
         assert!(Rows::new(vec![block]).iter().eq(&plain), "seed {seed}");
