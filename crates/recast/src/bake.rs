@@ -255,8 +255,7 @@ impl Heightfield {
     fn bake_reporting(mut self, volumes: &[Volume], report: Report<'_>) -> Result<BakedTile> {
         self.filter();
         report(Stage::Filter)?;
-        let field = self.compact()?;
-        drop(self);
+        let field = self.into_compact()?;
         report(Stage::Compact)?;
         field.bake_reporting(volumes, report)
     }

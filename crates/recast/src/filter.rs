@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, mask32x16, prelude::*};
+use fearless_simd::{Level, dispatch, mask16x32, prelude::*};
 
-use crate::gaps::{LANES, Window, ceiling, lanes_of};
+use crate::gaps::{LANES, Window, height_and_climb, lanes_of};
 use crate::voxelize::Span;
 use crate::{Heightfield, Side};
 
@@ -67,7 +67,9 @@ impl Heightfield {
         let height = self.grid.settings.agent_height_cells() as i32;
         self.rows.each_mut(self.grid.threads(), |row| {
             for index in 0..row.len().saturating_sub(1) {
-                if ceiling(&row[index], &row[index + 1]) - i32::from(row[index].top) < height {
+                let [below, above] = [row[index], row[index + 1]];
+                if (above.x == below.x) & (i32::from(above.bottom) - i32::from(below.top) < height)
+                {
                     row[index].area = UNWALKABLE;
                 }
             }
@@ -93,13 +95,11 @@ impl Heightfield {
 
     #[inline(always)]
     fn find_ledges<S: Simd>(&self, simd: S, band: Range<usize>) -> Vec<Ledges> {
-        let settings = &self.grid.settings;
-        let (height, climb) =
-            (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
+        let [height, climb] = height_and_climb(&self.grid.settings);
         let mut window = Window::new();
         let mut ledges = Vec::new();
         for next in band.start.saturating_sub(1)..=band.end {
-            window.advance().load(self.rows.get(next), height);
+            window.advance().load(simd, self.rows.get(next), height);
             if next <= band.start {
                 continue;
             }
@@ -116,32 +116,33 @@ impl Heightfield {
     }
 }
 
-/// Some of the sixteen spans of row `z` from `first` on.
+/// Some of the spans of row `z` from `first` on.
 struct Ledges {
     z: usize,
     first: usize,
     lanes: u64,
 }
 
-/// Which of the middle row's sixteen gaps from `place` on are on a ledge.
+/// Which of the middle row's gaps from `place` on are on a ledge.
 #[inline(always)]
 fn ledges_among<S: Simd>(
     simd: S,
     window: &Window,
     place: usize,
     cursors: &mut [usize; 4],
-    height: i32,
-    climb: i32,
+    height: u16,
+    climb: u16,
 ) -> u64 {
     let room @ (own, active) = window.middle().standing_room(simd, place);
-    let (head, step_up) = (own.floor + height, own.floor + climb);
+    let head = own.floor.saturating_add(height);
+    let step_up = own.floor.saturating_add(climb);
     let mut lowest = own.floor;
     let mut highest = own.floor;
-    let mut backed = mask32x16::splat(simd, true);
+    let mut backed = mask16x32::splat(simd, true);
     for (side, cursor) in Side::ALL.into_iter().zip(cursors) {
         // With nothing solid beside or below the agent's head, it could walk off into the void.
         let row = window.towards(side);
-        let mut solid = mask32x16::splat(simd, false);
+        let mut solid = mask16x32::splat(simd, false);
         row.visit_neighbors(
             simd,
             room,

@@ -8,11 +8,11 @@
 //! shift is its first neighbor's place in that one's row, less its first span's place in its own.
 //! One that does not fit 16 bits leads into another column, and so is refused as damage is.
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32, u32x16};
+use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
 use super::NOWHERE;
+use super::links::Links;
 use super::runs::{BLOCK, Run, Runs};
-use crate::gaps::LANES;
 use crate::{CompactHeightfield, Error, ErrorKind, Grid, Result, Side, WALKABLE};
 
 const VERSION: u8 = 1;
@@ -114,7 +114,7 @@ fn read(bytes: &[u8], grid: &Grid) -> Option<CompactHeightfield> {
         xs,
         floors,
         areas: [&[0], areas].concat(),
-        links: Vec::with_capacity(total),
+        links: Links::default(),
         runs: Runs::with_capacity(grid.depth, runs[0].len() / 2),
         row_starts,
     };
@@ -132,7 +132,7 @@ fn read(bytes: &[u8], grid: &Grid) -> Option<CompactHeightfield> {
     field.xs.resize(total + BLOCK, 0);
     dispatch!(Level::new(), simd => field.read_links(simd, runs))?;
     field.xs.truncate(total);
-    Some(field)
+    Some(field.linked())
 }
 
 /// A value for [`NOWHERE`] and for each span, from its two bytes.
@@ -150,22 +150,16 @@ impl CompactHeightfield {
         let changes = low.iter().zip(high).map(|(&low, &high)| i16::from_le_bytes([low, high]));
         let mut records = lengths.iter().copied().zip(changes);
         let mut strays = u16x32::splat(simd, 0);
-        let longest_row = (0..self.grid.depth).map(|z| self.row(z).len()).max()?;
-        let mut neighbors = [(); 4].map(|()| vec![0; longest_row + BLOCK]);
-        self.links.push([NOWHERE as u32; 4]);
         for z in 0..self.grid.depth {
-            for (side, neighbors) in Side::ALL.into_iter().zip(&mut neighbors) {
-                strays |= self.read_side(simd, z, side, &mut records, neighbors)?;
+            for side in Side::ALL {
+                strays |= self.read_side(simd, z, side, &mut records)?;
             }
             self.runs.end_row();
-            let [a, b, c, d] = neighbors.each_ref().map(|it| &it[..self.row(z).len()]);
-            let sides = a.iter().zip(b).zip(c.iter().zip(d));
-            self.links.extend(sides.map(|((&a, &b), (&c, &d))| [a, b, c, d]));
         }
         (strays.as_slice() == [0; BLOCK] && records.next().is_none()).then_some(())
     }
 
-    /// Reads one side's runs of a row, and writes each span's neighbor. The result is 0 unless some
+    /// Reads one side's runs of a row. The result is 0 unless some
     /// lead astray. Every run takes the same steps, since their lengths cannot be predicted.
     #[inline(always)]
     fn read_side<S: Simd>(
@@ -174,7 +168,6 @@ impl CompactHeightfield {
         z: usize,
         side: Side,
         records: &mut impl Iterator<Item = (u8, i16)>,
-        neighbors: &mut [u32],
     ) -> Option<u16x32<S>> {
         let row = self.row(z);
         let beside = Some(row_beside(z, side)).filter(|&z| z < self.grid.depth);
@@ -199,11 +192,6 @@ impl CompactHeightfield {
             let others = u16x32::from_slice(simd, &self.xs[neighbor..neighbor + BLOCK]);
             let is_in_run = u16x32::from_fn(simd, |lane| lane as u16).simd_lt(linked as u16);
             strays |= is_in_run.select((own + side.step().0 as u16) ^ others, strays);
-            for first in [0, LANES] {
-                let steps = u32x16::from_fn(simd, |lane| (first + lane) as u32);
-                ((steps & u32::from(is_linked).wrapping_neg()) + neighbor as u32)
-                    .store_slice(&mut neighbors[place + first..place + first + LANES]);
-            }
             self.runs.push(side, Run { span: span as u32, neighbor: neighbor as u32 });
             place += length;
         }

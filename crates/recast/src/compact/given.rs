@@ -1,11 +1,13 @@
 //! Makes open ground from spans that were found elsewhere.
 
-use super::{NOWHERE, runs::Runs};
-use crate::{CompactHeightfield, Error, Grid, OpenSpan, Result, Side, UNWALKABLE};
+use super::NOWHERE;
+use super::links::Links;
+use super::runs::Runs;
+use crate::{CompactHeightfield, Error, Grid, OpenSpan, Result, UNWALKABLE};
 
 impl OpenSpan {
     /// Ground in the column at `x` and `z`, with whether the agent can step to each side, in the
-    /// order of [`Side::ALL`].
+    /// order of [`Side::ALL`](crate::Side::ALL).
     pub fn new([x, z]: [u32; 2], floor: u32, area: u8, connected: [bool; 4]) -> Self {
         Self { x, z, floor, area, connected }
     }
@@ -33,31 +35,30 @@ impl CompactHeightfield {
         let row_start = |z| 1 + spans.partition_point(|span| span.z < z) as u32;
         let row_starts = (0..=depth).map(row_start).collect();
         spans.insert(NOWHERE, OpenSpan::new([0; 2], 0, UNWALKABLE, [false; 4]));
-        let mut field = Self {
+        let field = Self {
             grid: grid.clone(),
             row_starts,
             xs: spans.iter().map(|span| span.x as u16).collect(),
             floors: spans.iter().map(|span| span.floor as u16).collect(),
             areas: spans.iter().map(|span| span.area).collect(),
-            links: vec![[NOWHERE as u32; 4]; spans.len()],
-            runs: Runs::new(),
+            links: Links::default(),
+            runs: Runs::with_capacity(0, 0),
         };
         let climb = grid.settings.agent_climb_cells();
-        for (index, span) in spans.iter().enumerate() {
-            field.links[index] = Side::ALL.map(|side| {
-                let (across, down) = side.step();
-                let x = span.x.wrapping_add_signed(across) as usize;
-                let z = span.z.wrapping_add_signed(down) as usize;
-                if !span.is_connected(side) || x >= grid.width || z >= grid.depth {
-                    return NOWHERE as u32;
-                }
-                let leads_back = |&other: &usize| {
-                    spans[other].floor.abs_diff(span.floor) <= climb
-                        && spans[other].is_connected(side.next().next())
-                };
-                field.spans_between(x..x + 1, z).find(leads_back).unwrap_or(NOWHERE) as u32
-            });
-        }
-        Ok(field.with_two_way_links())
+        let runs = Runs::from_fn(&field.row_starts, |span, side| {
+            let span = &spans[span];
+            let (across, down) = side.step();
+            let x = span.x.wrapping_add_signed(across) as usize;
+            let z = span.z.wrapping_add_signed(down) as usize;
+            if !span.is_connected(side) || x >= grid.width || z >= grid.depth {
+                return NOWHERE;
+            }
+            let leads_back = |&other: &usize| {
+                spans[other].floor.abs_diff(span.floor) <= climb
+                    && spans[other].is_connected(side.next().next())
+            };
+            field.spans_between(x..x + 1, z).find(leads_back).unwrap_or(NOWHERE)
+        });
+        Ok(Self { runs, ..field }.linked().with_two_way_links())
     }
 }

@@ -1,17 +1,18 @@
 //! The open space above walkable ground, with each span's neighbors found once.
 
+mod build;
 mod bytes;
 mod chamfer;
 mod given;
-mod link;
+mod links;
 mod runs;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
-
 use crate::parallel::Threads;
 use crate::{Grid, Result, UNWALKABLE};
+use links::Links;
+use runs::Runs;
 pub(crate) use runs::{BLOCK, Values};
 
 const SPANS_WORTH_SHARING: usize = 250_000;
@@ -89,9 +90,9 @@ pub struct CompactHeightfield {
     pub(crate) xs: Vec<u16>,
     pub(crate) floors: Vec<u16>,
     pub(crate) areas: Vec<u8>,
-    pub(crate) links: Vec<[u32; 4]>,
+    pub(crate) links: Links,
     /// The same links again.
-    runs: runs::Runs,
+    runs: Runs,
 }
 
 impl CompactHeightfield {
@@ -136,18 +137,23 @@ impl CompactHeightfield {
     /// The number of spans, [`NOWHERE`] included.
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.links.len()
+        self.xs.len()
     }
 
     #[inline(always)]
     pub(crate) fn neighbor(&self, span: usize, side: Side) -> usize {
-        self.links[span][side as usize] as usize
+        self.links.get(span, side)
     }
 
     #[inline(always)]
     pub(crate) fn neighbors(&self, span: usize) -> [usize; 4] {
-        let [a, b, c, d] = self.links[span];
-        [a as usize, b as usize, c as usize, d as usize]
+        let [a, b, c, d] = Side::ALL;
+        [
+            self.neighbor(span, a),
+            self.neighbor(span, b),
+            self.neighbor(span, c),
+            self.neighbor(span, d),
+        ]
     }
 
     #[inline(always)]
@@ -180,23 +186,15 @@ impl CompactHeightfield {
 
     /// A copy without the links that lead one way only, which a climb above the agent's height allows.
     pub(crate) fn with_two_way_links(&self) -> Self {
-        let mut copy = Self { runs: runs::Runs::new(), ..self.clone() };
-        for z in 0..self.grid.depth {
-            let row = self.row(z);
-            let mut neighbors =
-                [(); 4].map(|()| vec![0; row.len().next_multiple_of(crate::gaps::LANES) + 1]);
-            for (span, side) in row.clone().flat_map(|span| Side::ALL.map(|side| (span, side))) {
-                let neighbor = self.neighbor(span, side);
-                let kept = if self.neighbor(neighbor, side.next().next()) == span {
-                    neighbor
-                } else {
-                    NOWHERE
-                };
-                copy.links[span][side as usize] = kept as u32;
-                neighbors[side as usize][span - row.start + 1] = kept as i32;
-            }
-            dispatch!(Level::new(), simd => copy.runs.add_row(simd, row.start as u32, row.len(), &neighbors));
-        }
-        copy
+        let runs = Runs::from_fn(&self.row_starts, |span, side| {
+            let neighbor = self.neighbor(span, side);
+            if self.neighbor(neighbor, side.next().next()) == span { neighbor } else { NOWHERE }
+        });
+        Self { runs, ..self.clone() }.linked()
+    }
+
+    /// With the links that its runs hold.
+    fn linked(self) -> Self {
+        Self { links: Links::new(&self.runs, &self.row_starts), ..self }
     }
 }

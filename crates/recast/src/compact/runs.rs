@@ -6,15 +6,15 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+use fearless_simd::{Level, dispatch};
 
 use super::NOWHERE;
-use crate::gaps::{LANES, lanes_of};
+use crate::gaps::LANES;
 use crate::parallel::{ranges, take_front};
 use crate::{CompactHeightfield, Side};
 
 /// The longest run. Every copy moves this many values, and the next one overwrites the excess.
-pub(crate) const BLOCK: usize = 2 * LANES;
+pub(crate) const BLOCK: usize = LANES;
 /// The spans that [`CompactHeightfield::map_blocks`] works on at a time, to stay in the cache.
 const SPANS_AT_A_TIME: usize = 8192;
 
@@ -32,40 +32,29 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    pub(super) fn new() -> Self {
-        Self::with_capacity(0, 0)
-    }
-
     pub(super) fn with_capacity(rows: usize, runs: usize) -> Self {
         let mut row_starts = Vec::with_capacity(rows + 1);
         row_starts.push([0; 4]);
         Self { by_side: [(); 4].map(|()| Vec::with_capacity(runs)), row_starts }
     }
 
-    /// Adds a row of `count` spans. Each side's neighbors are at places 1 on, in whole vectors.
-    #[inline(always)]
-    pub(super) fn add_row<S: Simd>(
-        &mut self,
-        simd: S,
-        first_span: u32,
-        count: usize,
-        neighbors: &[Vec<i32>; 4],
-    ) {
-        for (runs, neighbors) in self.by_side.iter_mut().zip(neighbors) {
-            for first in (0..count).step_by(LANES) {
-                let before = i32x16::from_slice(simd, &neighbors[first..first + LANES]);
-                let here = i32x16::from_slice(simd, &neighbors[first + 1..first + 1 + LANES]);
-                let breaks = here.simd_ne(before + before.min(1)).to_bitmask()
-                    | u64::from(first % BLOCK == 0);
-                for lane in lanes_of(breaks & ((1 << (count - first).min(LANES)) - 1)) {
-                    runs.push(Run {
-                        span: first_span + (first + lane) as u32,
-                        neighbor: neighbors[first + 1 + lane] as u32,
-                    });
+    /// From each span's neighbor on each side.
+    pub(super) fn from_fn(row_starts: &[u32], neighbor: impl Fn(usize, Side) -> usize) -> Self {
+        let mut runs = Self::with_capacity(row_starts.len(), 0);
+        for row in row_starts.windows(2) {
+            for side in Side::ALL {
+                let mut expected = NOWHERE;
+                for (place, span) in (row[0]..row[1]).enumerate() {
+                    let found = neighbor(span as usize, side);
+                    if found != expected || place % BLOCK == 0 {
+                        runs.push(side, Run { span, neighbor: found as u32 });
+                    }
+                    expected = found + usize::from(found != NOWHERE);
                 }
             }
+            runs.end_row();
         }
-        self.end_row();
+        runs
     }
 
     #[inline(always)]

@@ -7,9 +7,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Sampling;
 use super::heights::Heights;
-use crate::gaps::{LANES, lanes_of};
+use crate::gaps::lanes_of;
 use crate::lattice::{crosses_ray, edges, squared_distance_to_segment};
 
+/// A multiple of every SIMD width.
+const LANES: usize = 16;
 /// How far outside a triangle, as a share of its sides, a sample still counts as over it.
 const SLACK: f32 = 1e-4;
 /// The bits of an error for a sample that no triangle covers, or that is a vertex already.

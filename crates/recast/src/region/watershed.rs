@@ -120,7 +120,7 @@ impl<'a> Basins<'a> {
             links
                 .iter_mut()
                 .zip(batch)
-                .for_each(|(links, &span)| *links = self.field.links[span as usize]);
+                .for_each(|(links, &span)| *links = self.field.links.offsets(span as usize));
             offers.extend(
                 batch
                     .iter()
@@ -145,9 +145,10 @@ impl<'a> Basins<'a> {
 
     /// The span's own claim if it has one, else that of its strongest neighbor, one step weaker.
     #[inline(always)]
-    fn best_offer<const CHECK_AREAS: bool>(&self, span: usize, links: &[u32; 4]) -> Claim {
+    fn best_offer<const CHECK_AREAS: bool>(&self, span: usize, links: &[i32; 4]) -> Claim {
         let offer = |side: usize| {
-            let neighbor = links[side] as usize;
+            // A missing neighbor is the span itself here, which offers it nothing new.
+            let neighbor = span.wrapping_add_signed(links[side] as isize);
             let same_area = !CHECK_AREAS || self.field.areas[neighbor] == self.field.areas[span];
             select_unpredictable(same_area, self.claims[neighbor], UNCLAIMED)
         };
@@ -164,7 +165,9 @@ impl<'a> Basins<'a> {
     fn spread_along_narrows(&mut self, waiting: &mut Vec<u32>) {
         let mut watchers: Vec<(u32, u32)> = waiting
             .iter()
-            .flat_map(|&span| self.field.links[span as usize].map(|neighbor| (neighbor, span)))
+            .flat_map(|&span| {
+                self.field.neighbors(span as usize).map(|neighbor| (neighbor as u32, span))
+            })
             .collect();
         watchers.sort_unstable();
         let mut frontier = waiting.clone();

@@ -26,7 +26,7 @@ pub(crate) fn open_ground(mut solid: Heightfield) -> Result<Option<CompactHeight
         return Ok(None);
     }
     solid.filter();
-    Ok(Some(solid.compact()?))
+    Ok(Some(solid.into_compact()?))
 }
 
 impl Voxels {

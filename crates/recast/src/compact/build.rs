@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
-use super::runs::Runs;
-use crate::gaps::{LANES, Window};
+use super::NOWHERE;
+use super::links::Links;
+use super::runs::{Run, Runs};
+use crate::gaps::{LANES, Window, height_and_climb, lanes_of};
 use crate::parallel::take_front;
 use crate::{CompactHeightfield, Error, Heightfield, Result, Side, UNWALKABLE};
+
+/// Room for runs is reserved as if they were this long.
+const USUAL_RUN: usize = 6;
 
 /// One band's share of the arrays being filled.
 struct Band<'a> {
@@ -15,7 +20,6 @@ struct Band<'a> {
     xs: &'a mut [u16],
     floors: &'a mut [u16],
     areas: &'a mut [u8],
-    links: &'a mut [[u32; 4]],
 }
 
 impl Heightfield {
@@ -25,6 +29,21 @@ impl Heightfield {
     /// The tile has more than 2^31 walkable spans.
     #[doc(alias = "rcBuildCompactHeightfield")]
     pub fn compact(&self) -> Result<CompactHeightfield> {
+        Ok(self.open_spans()?.linked())
+    }
+
+    /// The same, in less memory: the solid spans go before the largest part is made.
+    ///
+    /// # Errors
+    /// As for [`Self::compact`].
+    pub fn into_compact(self) -> Result<CompactHeightfield> {
+        let field = self.open_spans()?;
+        drop(self);
+        Ok(field.linked())
+    }
+
+    /// With runs, but no links yet.
+    fn open_spans(&self) -> Result<CompactHeightfield> {
         let threads = self.grid.threads();
         let level = Level::new();
         let row_starts = self.walkable_row_starts()?;
@@ -32,8 +51,7 @@ impl Heightfield {
         let mut xs = vec![0; total];
         let mut floors = vec![0; total];
         let mut areas = vec![UNWALKABLE; total];
-        let mut links = vec![[0; 4]; total];
-        let mut rest = (&mut xs[1..], &mut floors[1..], &mut areas[1..], &mut links[1..]);
+        let mut rest = (&mut xs[1..], &mut floors[1..], &mut areas[1..]);
         let share = |rows: Range<usize>| {
             let count = (row_starts[rows.end] - row_starts[rows.start]) as usize;
             Band {
@@ -41,20 +59,20 @@ impl Heightfield {
                 xs: take_front(&mut rest.0, count),
                 floors: take_front(&mut rest.1, count),
                 areas: take_front(&mut rest.2, count),
-                links: take_front(&mut rest.3, count),
             }
         };
         let bands = threads.split(self.grid.depth).into_iter().map(share).collect();
         let runs = threads
             .map(bands, |band| dispatch!(level, simd => self.fill_band(simd, &row_starts, band)));
-        let runs = runs.into_iter().reduce(Runs::append).unwrap_or_else(Runs::new);
+        let runs =
+            runs.into_iter().reduce(Runs::append).unwrap_or_else(|| Runs::with_capacity(0, 0));
         Ok(CompactHeightfield {
             grid: self.grid.clone(),
             row_starts,
             xs,
             floors,
             areas,
-            links,
+            links: Links::default(),
             runs,
         })
     }
@@ -78,67 +96,62 @@ impl Heightfield {
 
     #[inline(always)]
     fn fill_band<S: Simd>(&self, simd: S, row_starts: &[u32], mut band: Band<'_>) -> Runs {
-        let settings = &self.grid.settings;
-        let height = settings.agent_height_cells() as i32;
-        let climb = settings.agent_climb_cells() as i32;
+        let [height, climb] = height_and_climb(&self.grid.settings);
         let mut window = Window::new();
-        let mut runs = Runs::new();
-        let mut found: [Vec<i32>; 4] = Default::default();
+        let mut runs = Runs::with_capacity(band.rows.len(), band.xs.len() / USUAL_RUN);
         for next in band.rows.start.saturating_sub(1)..band.rows.end + 1 {
             let row = window.advance();
-            row.load(self.rows.get(next), height);
+            row.load(simd, self.rows.get(next), height);
             row.keep_walkable(simd);
 
             if band.rows.contains(&next) {
-                narrow(take_front(&mut band.xs, row.len()), row.xs(), |x| x as u16);
-                narrow(take_front(&mut band.floors, row.len()), row.floors(), |floor| floor as u16);
-                narrow(take_front(&mut band.areas, row.len()), row.areas(), |area| area as u8);
+                convert_into(take_front(&mut band.xs, row.len()), row.columns(), |column| {
+                    column - 1
+                });
+                take_front(&mut band.floors, row.len()).copy_from_slice(row.floors());
+                convert_into(take_front(&mut band.areas, row.len()), row.areas(), |area| {
+                    area as u8
+                });
             }
             if next <= band.rows.start {
                 continue;
             }
             let z = next - 1;
-            let count = window.middle().len();
-            for (side, found) in Side::ALL.into_iter().zip(&mut found) {
-                let first_neighbor = row_starts[z.saturating_add_signed(side.step().1 as isize)];
-                find_neighbors(simd, &window, side, first_neighbor as i32, climb, found);
+            for side in Side::ALL {
+                let starts =
+                    [z, z.saturating_add_signed(side.step().1 as isize)].map(|z| row_starts[z]);
+                find_runs(simd, &window, side, starts, climb, &mut runs);
             }
-            runs.add_row(simd, row_starts[z], count, &found);
-            let [a, b, c, d] = &found;
-            let sides = a[1..].iter().zip(&b[1..]).zip(c[1..].iter().zip(&d[1..]));
-            for (links, ((&a, &b), (&c, &d))) in
-                take_front(&mut band.links, count).iter_mut().zip(sides)
-            {
-                *links = [a as u32, b as u32, c as u32, d as u32];
-            }
+            runs.end_row();
         }
         runs
     }
 }
 
 #[inline(always)]
-fn narrow<A: Copy, B>(output: &mut [B], input: &[A], convert: impl Fn(A) -> B) {
+fn convert_into<A: Copy, B>(output: &mut [B], input: &[A], convert: impl Fn(A) -> B) {
     for (output, &input) in output.iter_mut().zip(input) {
         *output = convert(input);
     }
 }
 
-/// Fills `found`, from its second place on, with the middle row's neighbors on `side`.
+/// Adds the middle row's runs on `side`, given the numbers of its first span and of the other row's.
 #[inline(always)]
-fn find_neighbors<S: Simd>(
+fn find_runs<S: Simd>(
     simd: S,
     window: &Window,
     side: Side,
-    first_neighbor: i32,
-    climb: i32,
-    found: &mut Vec<i32>,
+    [first_span, first_neighbor]: [u32; 2],
+    climb: u16,
+    runs: &mut Runs,
 ) {
-    let lane_numbers = i32x16::from_fn(simd, |lane| lane as i32);
+    let count = window.middle().len();
     let mut cursor = LANES;
-    found.resize(window.middle().len().next_multiple_of(LANES) + 1, 0);
-    for (group, output) in found[1..].chunks_exact_mut(LANES).enumerate() {
-        let room @ (own, _) = window.middle().standing_room(simd, (group + 1) * LANES);
-        let mut neighbors = i32x16::splat(simd, 0);
+    for first in (0..count).step_by(LANES) {
+        let room @ (own, _) = window.middle().standing_room(simd, LANES + first);
+        // The two halves of the place at which each lane met its neighbor. None does at 0.
+        let mut low = u16x32::splat(simd, 0);
+        let mut high = low;
         // The visits go downwards, so the lowest neighbor within reach wins.
         window.towards(side).visit_neighbors(
             simd,
@@ -147,14 +160,21 @@ fn find_neighbors<S: Simd>(
             &mut cursor,
             #[inline(always)]
             |place, other, beside| {
-                let reachable =
-                    beside & own.open_into(other) & (other.floor - own.floor).abs().simd_le(climb);
-                neighbors = reachable.select(
-                    lane_numbers + (first_neighbor + place as i32 - LANES as i32),
-                    neighbors,
-                );
+                let step = other.floor.max(own.floor) - other.floor.min(own.floor);
+                let reachable = beside & own.open_into(other) & step.simd_le(climb);
+                low = reachable.select(u16x32::splat(simd, place as u16), low);
+                high = reachable.select(u16x32::splat(simd, (place >> 16) as u16), high);
             },
         );
-        neighbors.store_slice(output);
+        let changes =
+            (low ^ low.slide::<{ LANES - 1 }>(low)) | (high ^ high.slide::<{ LANES - 1 }>(high));
+        let starts =
+            (changes.simd_ne(0).to_bitmask() | 1) & ((1 << (count - first).min(LANES)) - 1);
+        for lane in lanes_of(starts).map(|lane| lane % LANES) {
+            let place = u32::from(high[lane]) << 16 | u32::from(low[lane]);
+            let neighbor = (first_neighbor + place + lane as u32).wrapping_sub(LANES as u32);
+            let neighbor = std::hint::select_unpredictable(place == 0, NOWHERE as u32, neighbor);
+            runs.push(side, Run { span: first_span + (first + lane) as u32, neighbor });
+        }
     }
 }
