@@ -26,7 +26,7 @@ pub(crate) const LANES: usize = 32;
 #[derive(Clone, Copy)]
 pub(crate) struct Gaps<S: Simd> {
     /// Counted from 1.
-    column: u16x32<S>,
+    pub(crate) column: u16x32<S>,
     pub(crate) floor: u16x32<S>,
     /// The highest that an agent's feet can be under the ceiling; 0 if the agent does not fit.
     highest_feet: u16x32<S>,
@@ -43,6 +43,11 @@ impl<S: Simd> Gaps<S> {
             highest_feet: load(simd, highest_feet, place),
             bottom: load(simd, bottoms, place),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_room(self) -> mask16x32<S> {
+        self.highest_feet.simd_ne(0)
     }
 
     /// Where an agent fits through the opening between these gaps and `other`. No floor is at 0.
@@ -159,11 +164,11 @@ impl GapRow {
         &self.areas[LANES..][..self.len]
     }
 
-    /// The gaps from `place` on, and which of them the agent can stand in.
+    /// The gaps from `place` on, and which of them are over walkable spans.
     #[inline(always)]
-    pub(crate) fn standing_room<S: Simd>(&self, simd: S, place: usize) -> (Gaps<S>, mask16x32<S>) {
+    pub(crate) fn gaps<S: Simd>(&self, simd: S, place: usize) -> (Gaps<S>, mask16x32<S>) {
         let gaps = Gaps::load(simd, self.planes(), place);
-        (gaps, gaps.highest_feet.min(load(simd, &self.areas, place)).simd_ne(0))
+        (gaps, load(simd, &self.areas, place).simd_ne(0))
     }
 
     /// With one length for all, so that one bounds check serves them all.

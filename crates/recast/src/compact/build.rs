@@ -148,14 +148,14 @@ fn find_runs<S: Simd>(
     let count = window.middle().len();
     let mut cursor = LANES;
     for first in (0..count).step_by(LANES) {
-        let room @ (own, _) = window.middle().standing_room(simd, LANES + first);
+        let (own, is_walkable) = window.middle().gaps(simd, LANES + first);
         // The two halves of the place at which each lane met its neighbor. None does at 0.
         let mut low = u16x32::splat(simd, 0);
         let mut high = low;
         // The visits go downwards, so the lowest neighbor within reach wins.
         window.towards(side).visit_neighbors(
             simd,
-            room,
+            (own, is_walkable & own.has_room()),
             side,
             &mut cursor,
             #[inline(always)]

@@ -49,19 +49,19 @@ impl<'a> Polygon<'a> {
         let reach = settings.edge_max_error().min(8.0) as i32 + 2;
         let is_near =
             |other: Point| (other.x - cell.x).abs().max((other.z - cell.z).abs()) <= reach;
-        let near: Vec<_> = self.spans_around(cell, reach).collect();
-        let mut better: Vec<_> =
-            near.iter().copied().filter(|it| miss(it) < own_miss - climb).collect();
+        let mut near = Vec::with_capacity((2 * reach + 1).pow(2) as usize);
+        self.spans_around(cell, reach).for_each(|span| near.push(span));
+        let is_better = |span: &Placed| miss(span) < own_miss - climb;
         let has_own_floor = near.iter().any(|it| f32::from(field.floors[it.0]) == vertex.y.round());
         // Hills are common, and finding the polygon's ground is slow.
-        if better.is_empty() || has_own_floor && self.is_one_piece(&near) {
+        if !near.iter().any(is_better) || has_own_floor && self.is_one_piece(&near) {
             return None;
         }
         let ground = self.ground.take().unwrap_or_else(|| self.find_ground());
-        better.retain(|(span, _)| ground.contains_key(span));
+        let better = near.into_iter().filter(|it| is_better(it) && ground.contains_key(&it.0));
+        let best = better.min_by(|a, b| miss(a).total_cmp(&miss(b)));
         self.ground = Some(ground);
-        let best = better.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
-        let around = self.flood([best], is_near);
+        let around = self.flood([best?], is_near);
         if around.keys().any(|&span| f32::from(field.floors[span]) == vertex.y.round()) {
             return None;
         }
@@ -104,12 +104,24 @@ impl<'a> Polygon<'a> {
 
     /// Whether spans, in their order, are joined to each other.
     fn is_one_piece(&self, spans: &[Placed]) -> bool {
+        let field = self.regions.field;
+        // On a hill each is reached from the one before it, or from one in the row before.
+        let follows = |at: usize| {
+            let span = spans[at].0;
+            let above = field.neighbor(span, Side::NegativeZ);
+            field.neighbor(spans[at - 1].0, Side::PositiveX) == span
+                || field.neighbor(above, Side::PositiveZ) == span
+                    && spans[..at].iter().rev().any(|other| other.0 == above)
+        };
+        if (1..spans.len()).all(follows) {
+            return true;
+        }
         let mut is_reached = vec![false; spans.len()];
         let mut pending = vec![0];
         while let Some(at) = pending.pop() {
             if !std::mem::replace(&mut is_reached[at], true) {
                 pending.extend(Side::ALL.into_iter().filter_map(|side| {
-                    let next = self.regions.field.neighbor(spans[at].0, side);
+                    let next = field.neighbor(spans[at].0, side);
                     spans.binary_search_by_key(&next, |span| span.0).ok()
                 }));
             }

@@ -4,14 +4,19 @@
 /// counter. Stretches that are sorted side by side have counters of their own.
 const STRETCHES: usize = 4;
 
-/// Spans by level, and then in their own order.
+/// Some spans by level, and then in their own order.
 pub(super) struct Levels {
-    spans: Vec<u32>,
+    first: u32,
+    /// Counted from the first.
+    spans: Vec<u16>,
     /// Where each stretch's spans of each level end.
     ends: Vec<[u32; STRETCHES]>,
 }
 
 impl Levels {
+    /// The most spans that are sorted together.
+    pub(super) const MOST_SPANS: usize = 1 << 16;
+
     /// Sorts the spans from `first` on, which have these levels. Those of level `count` are dropped.
     pub(super) fn sort(first: u32, levels: &[u16], count: usize) -> Self {
         let mut ends = vec![[0; STRETCHES]; count + 1];
@@ -25,15 +30,16 @@ impl Levels {
         let mut spans = vec![0; total as usize + 1];
         side_by_side(levels, |stretch, place, level| {
             let end = &mut ends[level][stretch];
-            spans[*end as usize] = first + place as u32;
+            spans[*end as usize] = place as u16;
             *end += u32::from(level < count);
         });
-        Self { spans, ends }
+        Self { first, spans, ends }
     }
 
-    pub(super) fn spans_of(&self, level: usize) -> &[u32] {
+    pub(super) fn spans_of(&self, level: usize) -> impl Iterator<Item = u32> {
         let end_of = |level: usize| self.ends[level][STRETCHES - 1] as usize;
-        &self.spans[level.checked_sub(1).map_or(0, end_of)..end_of(level)]
+        let own = &self.spans[level.checked_sub(1).map_or(0, end_of)..end_of(level)];
+        own.iter().map(|&span| self.first + u32::from(span))
     }
 }
 
@@ -65,7 +71,7 @@ mod tests {
             let sorted = Levels::sort(7, &levels, count);
             for level in 0..count {
                 let own = (7..).zip(&levels).filter(|it| usize::from(*it.1) == level);
-                assert_eq!(sorted.spans_of(level), Vec::from_iter(own.map(|it| it.0)));
+                assert!(sorted.spans_of(level).eq(own.map(|it| it.0)));
             }
         }
     }

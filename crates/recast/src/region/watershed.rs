@@ -1,11 +1,13 @@
 //! Regions that grow outwards from the most open ground, one level of distance at a time.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
 use super::levels::Levels;
 use super::{Label, NO_REGION, is_border, merge};
+use crate::parallel::ranges;
 use crate::{CompactHeightfield, DistanceField, Regions, Result, Side, UNWALKABLE};
 
 /// How far regions spread into a level before what is left of it starts new ones.
@@ -37,7 +39,7 @@ impl<'a> DistanceField<'a> {
         let mut left_over = Vec::new();
         for (turn, level) in (0..count).rev().enumerate() {
             std::mem::swap(&mut waiting, &mut left_over);
-            parts.iter().for_each(|part| waiting.extend_from_slice(part.spans_of(level)));
+            parts.iter().for_each(|part| waiting.extend(part.spans_of(level)));
             waiting.append(&mut left_over);
             if turn % LEVELS_BETWEEN_SORTS == 0 {
                 waiting.sort();
@@ -78,21 +80,25 @@ impl<'a> Basins<'a> {
         }
     }
 
-    /// The spans to be claimed, in `count` levels of one whole cell of distance. A thread sorts a part.
+    /// The spans to be claimed, in `count` levels of one whole cell of distance.
     fn spans_by_level(&self, count: usize) -> Vec<Levels> {
         let highest = count.saturating_sub(1) as u16;
-        let mut levels = vec![0; self.field.len()];
-        let spans = self.distances.iter().zip(&self.field.areas).zip(&self.claims);
-        dispatch!(Level::new(), _simd => {
-            for (level, ((&distance, &area), &claim)) in levels.iter_mut().zip(spans) {
-                let is_wanted = (area != UNWALKABLE) & (claim == UNCLAIMED);
-                *level = select_unpredictable(is_wanted, (distance / 2).min(highest), count as u16);
-            }
-        });
-        let threads = self.field.threads();
-        threads.map(threads.shares(levels.len()), |part| {
-            Levels::sort(part.start as u32, &levels[part], count)
-        })
+        let sort = |levels: &mut Vec<u16>, part: Range<usize>| {
+            levels.resize(part.len(), 0);
+            let spans = self.distances[part.clone()].iter().zip(&self.field.areas[part.clone()]);
+            // Only borders have claims yet. Without any, a look would map every page of them twice.
+            let claims = &self.claims[if self.field.grid.border > 0 { part.clone() } else { 0..0 }];
+            dispatch!(Level::new(), _simd => {
+                for (level, (&distance, &area)) in levels.iter_mut().zip(spans) {
+                    *level = select_unpredictable(area != UNWALKABLE, (distance / 2).min(highest), count as u16);
+                }
+                for (level, &claim) in levels.iter_mut().zip(claims) {
+                    *level = select_unpredictable(claim == UNCLAIMED, *level, count as u16);
+                }
+            });
+            Levels::sort(part.start as u32, levels, count)
+        };
+        self.field.threads().map_with(ranges(self.field.len(), Levels::MOST_SPANS), Vec::new, sort)
     }
 
     /// Lets the regions take over waiting spans, and leaves in `waiting` those that none reached.

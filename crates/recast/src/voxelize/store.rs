@@ -5,7 +5,6 @@
 //! later stages cannot use.
 
 use super::Span;
-use crate::parallel::Threads;
 
 /// Rows that follow each other.
 #[derive(Clone, Debug)]
@@ -76,12 +75,6 @@ impl Rows {
         self.blocks
             .iter()
             .flat_map(|block| block.starts.windows(2).map(|row| &block.spans[row[0]..row[1]]))
-    }
-
-    pub(crate) fn each_mut(&mut self, threads: Threads, work: impl Fn(&mut [Span]) + Sync + Send) {
-        threads.map(self.blocks.iter_mut().collect(), |block| {
-            (0..block.len()).for_each(|row| work(block.row_mut(row)));
-        });
     }
 
     #[inline]
