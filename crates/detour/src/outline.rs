@@ -20,12 +20,10 @@ impl<'a> Polygon<'a> {
     /// Its corners and then some others, unless it has more than the window holds.
     #[inline]
     pub(crate) fn window(&self) -> Option<&'a [Corner; WINDOW]> {
-        let corners = &self.record.corners;
-        self.patch
-            .corners
-            .get(corners.start as usize..)?
-            .first_chunk()
-            .filter(|_| corners.end - corners.start <= WINDOW as u32)
+        if self.record.corners.end - self.record.corners.start > WINDOW as u32 {
+            return None;
+        }
+        self.patch.corners.as_chunks().0.get(self.id.index())
     }
 
     #[inline(always)]
@@ -97,9 +95,7 @@ impl<'a> Polygon<'a> {
         }
         // Recast works out the vertices along an edge in a few steps, each of which rounds.
         let slack = 4.0 * self.tolerance();
-        self.tile().map_or(on.start.y, |tile| {
-            tile.shape.detail_points.outline_height(self.id.index(), on, slack)
-        })
+        self.detail().map_or(on.start.y, |detail| detail.outline_height(on, slack))
     }
 
     /// A point on the outline, rounded to the inside.

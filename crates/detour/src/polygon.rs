@@ -1,7 +1,7 @@
 //! A borrowed view of one polygon.
 
 use std::fmt;
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use glam::Vec3;
 
@@ -210,6 +210,19 @@ impl<'a> Polygon<'a> {
     #[doc(alias = "closestPointOnPolyBoundary")]
     pub fn closest_boundary_point(&self, point: impl Into<[f32; 3]>) -> Location {
         self.on_outline(&self.nearest_on_outline(flat(point.into().into())))
+    }
+
+    /// In a navmesh too large for the cache, starts to fetch its outline and its heights all at once.
+    /// A query would else wait for each in turn.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        if self.mesh.outgrows_cache() {
+            let window = self.patch.corners.as_chunks::<WINDOW>().0.get(self.id.index());
+            black_box(window.map_or([0; 2], |[first, .., last]| [first.across, last.across]));
+            black_box(self.record.corners.start);
+            self.detail().into_iter().for_each(Detail::prefetch);
+        }
     }
 
     /// Each link with an end on it: the link, its near and its far end, and whether it starts here.

@@ -41,8 +41,8 @@ pub(crate) fn longest_edge([a, b, c]: [Vector; 3]) -> f64 {
 
 /// The axis along which a vector is longest.
 pub(crate) fn main_axis([x, y, z]: Vector) -> usize {
-    let (x, y, z) = (x.abs(), y.abs(), z.abs());
-    if y >= x && y >= z { 1 } else { 2 * usize::from(z > x) }
+    let [x, y, z] = [x, y, z].map(f64::abs);
+    std::hint::select_unpredictable((y >= x) & (y >= z), 1, 2 * usize::from(z > x))
 }
 
 pub(crate) fn is_finite(point: [f32; 3]) -> bool {

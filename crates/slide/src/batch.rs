@@ -5,6 +5,9 @@ use walkable_detour::{Filter, NavMesh};
 use crate::error::Cause;
 use crate::{Error, Mode, Mover, Result, Slide};
 
+/// So many movers' polygons stay in the nearest cache.
+const AT_A_TIME: usize = 32;
+
 /// Moves each mover by its displacement, on this thread, and puts one result for each in `slides`.
 ///
 /// A mover that fails is left unchanged, and the others still move. `slides` is cleared first; reuse
@@ -32,13 +35,17 @@ pub fn slide_all(
     slides: &mut Vec<Result<Slide>>,
 ) -> Result<()> {
     slides.clear();
-    let displacements = displacements.into_iter();
+    let mut displacements = displacements.into_iter();
     if displacements.len() != movers.len() {
         let movers = movers.len();
         let displacements = displacements.len();
         return Err(Error(Cause::BatchLengths { movers, displacements }));
     }
-    let moves = movers.iter_mut().zip(displacements);
-    slides.extend(moves.map(|(mover, by)| mover.slide_with(mesh, by, filter, mode)));
+    for movers in movers.chunks_mut(AT_A_TIME) {
+        // In a large world a slide mostly waits for memory, and here those waits overlap.
+        movers.iter().flat_map(|mover| mesh.polygon(mover.polygon())).for_each(|it| it.prefetch());
+        let moves = movers.iter_mut().zip(&mut displacements);
+        slides.extend(moves.map(|(mover, by)| mover.slide_with(mesh, by, filter, mode)));
+    }
     Ok(())
 }

@@ -124,6 +124,7 @@ impl Mover {
         let Ok(polygon) = request.mesh.polygon(self.polygon()) else {
             return self.run_placed_again(&request, trace);
         };
+        polygon.prefetch();
         let end = self.place + request.by;
         let survey = Survey::new(polygon, self.place, end);
         if survey != Survey::StaysInside {

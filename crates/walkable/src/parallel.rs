@@ -65,23 +65,20 @@ pub(crate) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     }
 }
 
-/// Replaces `results` with the result of `work` on each item and its input. The jobs are tiny, so
-/// a thread takes hundreds at a time.
-pub(crate) fn zip_into<T: Send, I: Sync, R: Send>(
+/// Calls `work` with a few items at a time, with their inputs and the places for their results. The
+/// jobs are tiny, so a thread takes hundreds of items at once.
+pub(crate) fn zip_chunks<T: Send, I: Sync, R: Send>(
     items: &mut [T],
     inputs: &[I],
-    results: &mut Vec<R>,
-    work: impl Fn(&mut T, &I) -> R + Sync + Send,
+    results: &mut [R],
+    work: impl Fn(&mut [T], &[I], &mut [R]) + Sync + Send,
 ) {
+    const CHUNK: usize = 32;
+    let work = |((items, inputs), results)| work(items, inputs, results);
     #[cfg(feature = "parallel")]
-    if items.len() >= 512 && rayon::current_num_threads() > 1 {
-        return items
-            .par_iter_mut()
-            .zip(inputs)
-            .with_min_len(256)
-            .map(|(item, input)| work(item, input))
-            .collect_into_vec(results);
+    if items.len() >= 16 * CHUNK && rayon::current_num_threads() > 1 {
+        let jobs = items.par_chunks_mut(CHUNK).zip(inputs.par_chunks(CHUNK));
+        return jobs.zip(results.par_chunks_mut(CHUNK)).with_min_len(8).for_each(work);
     }
-    results.clear();
-    results.extend(items.iter_mut().zip(inputs).map(|(item, input)| work(item, input)));
+    items.chunks_mut(CHUNK).zip(inputs.chunks(CHUNK)).zip(results.chunks_mut(CHUNK)).for_each(work);
 }

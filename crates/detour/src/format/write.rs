@@ -73,6 +73,7 @@ impl Tile {
     ) -> Result<Vec<u8>> {
         links.iter().try_for_each(Link::check)?;
         let ground = self.counts();
+        let edge_count: usize = self.data().faces.iter().map(|face| face.len()).sum();
         let borders: usize = self.shape.borders.iter().map(Vec::len).sum();
         let ends_inside =
             links.iter().filter(|link| direction_of(self, link.ends[1]).is_none()).count();
@@ -81,7 +82,7 @@ impl Tile {
             vertices: ground.vertices + 2 * links.len(),
             pool: connections
                 .max(spikes)
-                .max(self.shape.edge_count + 2 * (borders + links.len() + ends_inside)),
+                .max(edge_count + 2 * (borders + links.len() + ends_inside)),
             // Detour's builder adds one empty node more, which its queries take for polygon 0.
             tree_nodes: 2 * ground.polygons - 1,
             links: links.len(),

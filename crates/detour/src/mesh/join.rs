@@ -15,6 +15,8 @@ use crate::geometry::lerp;
 use crate::tile::data::{Face, Surface};
 use crate::{Link, Location, Neighbor, Polygon, Tile, TileCoord};
 
+const SPARE: Corner = Corner { point: Vec3::ZERO, across: WALL };
+
 /// When Detour makes a connection, if tiles are added row by row. It lists the latest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
@@ -63,7 +65,7 @@ impl NavMesh {
                 split_run(&mut entrances_left, |entrance| entrance.at.polygon.index() == polygon);
             joiner.add_polygon(polygon, seams, entrances);
         }
-        joiner.patch.corners.extend([Corner { point: Vec3::ZERO, across: WALL }; WINDOW]);
+        joiner.patch.corners.extend([SPARE; WINDOW]);
         Patch { bridges: bridges(&joiner.patch, tile.coord(), &seams), entrances, ..joiner.patch }
     }
 
@@ -145,7 +147,8 @@ impl<'a> Joiner<'a> {
         patch.weld = weld;
         patch.tolerance = grid.tolerance_in(tile);
         patch.polygons.reserve_exact(tile.polygon_count());
-        patch.corners.reserve_exact(tile.shape.edge_count + seams + WINDOW);
+        patch.corners.reserve_exact((tile.polygon_count() + 2) * WINDOW + seams);
+        patch.corners.resize(tile.polygon_count() * WINDOW, SPARE);
         patch.exits.reserve_exact(tile.shape.inner_edge_count + seams + entrances);
         patch.portals.reserve_exact(seams);
         let welded = tile.data().vertices.iter().map(|&vertex| weld.apply(vertex)).collect();
@@ -184,9 +187,15 @@ impl<'a> Joiner<'a> {
                 .exits
                 .splice(first_exit..first_exit, self.outward.drain(..).rev().map(|(_, exit)| exit));
         }
+        let mut corners = first_corner..self.patch.corners.len();
+        if corners.len() <= WINDOW {
+            self.patch.corners.copy_within(corners.clone(), index * WINDOW);
+            self.patch.corners.truncate(first_corner);
+            corners = index * WINDOW..index * WINDOW + corners.len();
+        }
         let bounds = &self.tile.shape.polygon_bounds[index];
         self.patch.polygons.push(Record {
-            corners: first_corner as u32..self.patch.corners.len() as u32,
+            corners: corners.start as u32..corners.end as u32,
             exits: first_exit as u32..self.patch.exits.len() as u32,
             surface: self.tile.surfaces[index],
             is_level: bounds.min.y == bounds.max.y,

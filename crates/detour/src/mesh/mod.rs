@@ -33,6 +33,9 @@ use crate::geometry::Bounds;
 use crate::overlay::Overlay;
 use crate::{AgentSize, Error, Location, PolyRef, Polygon, Result, Tile, TileCoord};
 
+/// So many take about 1.5 MB.
+const POLYGONS_IN_CACHE: usize = 4000;
+
 /// Tiles and links, joined and ready for queries.
 ///
 /// Queries take `&self`, so any number of threads can share a navmesh. A clone takes next to no
@@ -117,6 +120,12 @@ impl NavMesh {
     #[inline]
     pub fn polygon_count(&self) -> usize {
         self.index.polygon_count
+    }
+
+    /// Whether a query is likely to find its polygons outside the processor's cache.
+    #[inline(always)]
+    pub(crate) fn outgrows_cache(&self) -> bool {
+        self.polygon_count() > POLYGONS_IN_CACHE
     }
 
     /// The tiles, row by row, with their present flags and areas.

@@ -24,7 +24,8 @@ pub(crate) const WINDOW: usize = 6;
 #[repr(C)]
 pub(crate) struct Patch {
     pub(crate) polygons: Vec<Record>,
-    /// Ends with enough spare corners for any polygon to have a whole [`WINDOW`].
+    /// A [`WINDOW`] for each polygon, which a query can fetch before it has the polygon's record.
+    /// Then come the outlines that do not fit one, and a spare window.
     pub(crate) corners: Vec<Corner>,
     pub(crate) exits: Vec<Exit>,
     /// How far `f32` rounding can put a point here from a line that it should be on.

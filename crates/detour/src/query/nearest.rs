@@ -1,6 +1,6 @@
 //! Finds polygons by place.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 use std::mem;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -165,6 +165,12 @@ impl Nearest {
             Bounds { min: point.with_y(self.area.min.y), max: point.with_y(self.area.max.y) };
         mesh.for_each_tile(&column, |patch, tile| {
             let shape = &*tile.shape;
+            if mesh.outgrows_cache() {
+                for index in shape.cells.at(point) {
+                    black_box(shape.polygon_bounds[index].min.x);
+                    mesh.polygon_in(patch, index).prefetch();
+                }
+            }
             for index in shape.cells.at(point) {
                 if shape.polygon_bounds[index].overlaps(&column) {
                     let polygon = mesh.polygon_in(patch, index);

@@ -148,16 +148,18 @@ impl DetailRange {
     }
 }
 
+/// The first two fields are all that queries read.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
 pub(crate) struct TileData {
+    /// Three corners, numbered through the polygon's vertices and then its detail vertices, and a
+    /// byte with two bits for each edge, of which the lower marks the polygon's outline.
+    pub(crate) detail_triangles: Vec<[u8; 4]>,
     pub(crate) header: Header,
     pub(crate) vertices: Vec<Vec3>,
     pub(crate) faces: Vec<Face>,
     pub(crate) details: Vec<DetailRange>,
     pub(crate) detail_vertices: Vec<Vec3>,
-    /// Three corners, numbered through the polygon's vertices and then its detail vertices, and a
-    /// byte with two bits for each edge, of which the lower marks the polygon's outline.
-    pub(crate) detail_triangles: Vec<[u8; 4]>,
     /// The detail vertices that RecastDemo has on another storey, with the heights that it gives
     /// them. Only files show those.
     pub(crate) spikes: Vec<(u32, f32)>,

@@ -1,62 +1,53 @@
 //! Heights from a polygon's detail triangles.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Prepared;
-use super::data::TileData;
+use super::data::{DetailRange, Face, TileData};
 use crate::geometry::{OnEdge, flat, nearest_on_segments};
 
-/// Each polygon's own vertices and then those that its detail mesh adds, which is how its
-/// triangles number them.
+/// The detail mesh as queries read it: one look at `shares` leads to all that a polygon has.
 pub(crate) struct DetailPoints {
+    shares: Box<[Share]>,
+    /// Each polygon's own vertices and then those that its detail mesh adds, which is how its
+    /// triangles number them.
     points: Box<[Vec3]>,
-    /// Where each polygon's points start, and where the last one's end.
-    starts: Box<[u32]>,
+}
+
+#[derive(Clone, Copy)]
+struct Share {
+    first_point: u32,
+    first_triangle: u32,
+    point_count: u16,
+    triangle_count: u8,
 }
 
 impl DetailPoints {
-    pub(super) fn new(data: &TileData, edge_count: usize) -> Self {
+    pub(super) fn new(data: &TileData) -> Self {
+        let edge_count: usize = data.faces.iter().map(Face::len).sum();
         let mut points = Vec::with_capacity(edge_count + data.detail_vertices.len());
-        let mut starts = Vec::with_capacity(data.faces.len() + 1);
-        starts.push(0);
-        for (face, range) in data.faces.iter().zip(&data.details) {
-            points.extend(
-                face.vertices[..face.len()]
-                    .iter()
-                    .map(|&vertex| data.vertices[usize::from(vertex)]),
-            );
+        let share = |(face, range): (&Face, &DetailRange)| {
+            let first_point = points.len() as u32;
+            let corners = &face.vertices[..face.len()];
+            points.extend(corners.iter().map(|&vertex| data.vertices[usize::from(vertex)]));
             points.extend_from_slice(&data.detail_vertices[range.vertices()]);
-            starts.push(points.len() as u32);
-        }
-        Self { points: points.into(), starts: starts.into() }
+            Share {
+                first_point,
+                first_triangle: range.first_triangle,
+                point_count: u16::from(face.count) + u16::from(range.vertex_count),
+                triangle_count: range.triangle_count,
+            }
+        };
+        let shares = data.faces.iter().zip(&data.details).map(share).collect();
+        Self { shares, points: points.into() }
     }
 
     #[inline]
     pub(super) fn of(&self, polygon: usize) -> &[Vec3] {
-        &self.points[self.starts[polygon] as usize..self.starts[polygon + 1] as usize]
-    }
-
-    /// The height at a point on the outline: between the vertices that come before and after it
-    /// on its edge, which are within `slack` of that edge. This spares going through the triangles.
-    #[inline]
-    pub(crate) fn outline_height(&self, polygon: usize, on: &OnEdge, slack: f32) -> f32 {
-        let point = on.point();
-        let along = (on.end - on.start).xz();
-        let limit = slack * along.length();
-        let (mut before, mut after) = ((f32::NEG_INFINITY, point.y), (f32::INFINITY, point.y));
-        for vertex in self.of(polygon) {
-            let offset = (*vertex - point).xz();
-            if along.perp_dot(offset).abs() < limit {
-                let at = along.dot(offset);
-                before =
-                    select_unpredictable((at <= 0.0) & (at > before.0), (at, vertex.y), before);
-                after = select_unpredictable((at > 0.0) & (at < after.0), (at, vertex.y), after);
-            }
-        }
-        let share = before.0 / (before.0 - after.0);
-        if share >= 0.0 { before.1 + (after.1 - before.1) * share } else { after.1 }
+        let share = self.shares[polygon];
+        &self.points[share.first_point as usize..][..share.point_count.into()]
     }
 }
 
@@ -70,8 +61,43 @@ pub(crate) struct Detail<'a> {
 impl<'a> Detail<'a> {
     #[inline]
     pub(crate) fn new(tile: &'a Prepared, polygon: usize) -> Self {
-        let triangles = &tile.data.detail_triangles[tile.data.details[polygon].triangles()];
-        Self { points: tile.detail_points.of(polygon), triangles }
+        let share = tile.detail_points.shares[polygon];
+        let onward = &tile.data.detail_triangles[share.first_triangle as usize..];
+        Self {
+            points: tile.detail_points.of(polygon),
+            triangles: &onward[..share.triangle_count.into()],
+        }
+    }
+
+    /// Reads a little of each cache line that most polygons have.
+    #[inline(always)]
+    pub(crate) fn prefetch(self) {
+        let last = self.points.len().saturating_sub(1);
+        black_box(
+            [0, 5, 10, 15, last].map(|at| self.points.get(at.min(last)).map_or(0.0, |it| it.x)),
+        );
+        black_box([self.triangles.first().copied(), self.triangles.last().copied()]);
+    }
+
+    /// The height at a point on the outline: between the vertices that come before and after it
+    /// on its edge, which are within `slack` of that edge. This spares going through the triangles.
+    #[inline]
+    pub(crate) fn outline_height(self, on: &OnEdge, slack: f32) -> f32 {
+        let point = on.point();
+        let along = (on.end - on.start).xz();
+        let limit = slack * along.length();
+        let (mut before, mut after) = ((f32::NEG_INFINITY, point.y), (f32::INFINITY, point.y));
+        for vertex in self.points {
+            let offset = (*vertex - point).xz();
+            if along.perp_dot(offset).abs() < limit {
+                let at = along.dot(offset);
+                before =
+                    select_unpredictable((at <= 0.0) & (at > before.0), (at, vertex.y), before);
+                after = select_unpredictable((at > 0.0) & (at < after.0), (at, vertex.y), after);
+            }
+        }
+        let share = before.0 / (before.0 - after.0);
+        if share >= 0.0 { before.1 + (after.1 - before.1) * share } else { after.1 }
     }
 
     #[inline]

@@ -18,14 +18,16 @@ pub(crate) struct BorderEdge {
     pub(crate) edge: u8,
 }
 
+/// The fields that queries read come first, to share few cache lines.
+#[repr(C)]
 pub(crate) struct Prepared {
-    pub(crate) data: TileData,
-    pub(crate) detail_points: DetailPoints,
     /// Around each polygon with its detail mesh.
     pub(crate) polygon_bounds: Box<[Bounds]>,
+    pub(crate) cells: CellGrid,
+    pub(super) detail_points: DetailPoints,
+    pub(crate) data: TileData,
     /// Around all polygons.
     pub(crate) bounds: Bounds,
-    pub(crate) cells: CellGrid,
     /// For each polygon, which connected part of the tile it is in.
     pub(crate) components: Box<[u32]>,
     pub(crate) component_count: usize,
@@ -33,7 +35,6 @@ pub(crate) struct Prepared {
     pub(crate) borders: [Vec<(BorderEdge, [Vec3; 2])>; 4],
     /// Tells this shape from most others.
     pub(crate) fingerprint: u64,
-    pub(crate) edge_count: usize,
     /// Edges with another polygon of the tile across them.
     pub(crate) inner_edge_count: usize,
     /// Of all polygons, seen from above.
@@ -51,8 +52,7 @@ impl Prepared {
     }
 
     pub(super) fn new(data: TileData) -> Self {
-        let edge_count = data.faces.iter().map(Face::len).sum();
-        let detail_points = DetailPoints::new(&data, edge_count);
+        let detail_points = DetailPoints::new(&data);
         let around = |polygon| {
             detail_points.of(polygon).iter().copied().fold(Bounds::EMPTY, Bounds::including)
         };
@@ -97,7 +97,6 @@ impl Prepared {
             components,
             component_count,
             borders,
-            edge_count,
             inner_edge_count,
             area,
         }

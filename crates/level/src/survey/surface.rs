@@ -40,11 +40,9 @@ impl Surface {
         let axis = geometry::main_axis(normal);
         self.area += area;
         self.facing[2 * axis + usize::from(normal[axis] < 0.0)] += area;
-        match normal.map(|along| along.abs() < PARALLEL * area) {
-            [false, true, false] => self.turned_about[1] += area,
-            [false, false, true] => self.turned_about[2] += area,
-            _ => {}
-        }
+        let [x, y, z] = normal.map(|along| along.abs() < PARALLEL * area);
+        self.turned_about[1] += area * f64::from(!x & y & !z);
+        self.turned_about[2] += area * f64::from(!x & !y & z);
         for axis in 0..3 {
             let [a, b, c] = triangle.map(|corner| corner[axis] - self.origin[axis]);
             let sum = a + b + c;

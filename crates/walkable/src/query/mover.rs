@@ -203,7 +203,17 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
                 movers.len()
             )));
         }
-        parallel::zip_into(movers, by, slides, |mover, &by| self.slide(mover, by));
+        // Each of these is overwritten.
+        slides.resize_with(movers.len(), || Err(ErrorKind::Cancelled.because("")));
+        parallel::zip_chunks(movers, by, slides, |movers, by, slides| {
+            // In a large world a slide mostly waits for memory, and here those waits overlap.
+            let polygons =
+                movers.iter().flat_map(|it| self.nav.mesh().polygon(it.on_mesh.polygon()));
+            polygons.for_each(|polygon| polygon.prefetch());
+            for ((mover, &by), slide) in movers.iter_mut().zip(by).zip(slides) {
+                *slide = self.slide(mover, by);
+            }
+        });
         Ok(())
     }
 
