@@ -4,6 +4,7 @@
 //! a browser has to download.
 
 use std::fmt;
+use std::ops::{Bound, Range};
 use std::sync::Arc;
 
 /// The most entries in a node.
@@ -16,7 +17,7 @@ pub struct Map<K, V> {
 }
 
 /// Never empty, and either all values or all nodes. Nodes that removals thin out are not merged.
-type Node<K, V> = Arc<Vec<Entry<K, V>>>;
+type Node<K, V> = Arc<[Entry<K, V>]>;
 
 /// A node's key is above all keys before it, and above none in it.
 type Entry<K, V> = (K, Child<K, V>);
@@ -25,6 +26,15 @@ type Entry<K, V> = (K, Child<K, V>);
 enum Child<K, V> {
     Value(V),
     Node(Node<K, V>),
+}
+
+impl<K, V> Child<K, V> {
+    fn value(self) -> Option<V> {
+        match self {
+            Self::Value(value) => Some(value),
+            Self::Node(_) => None,
+        }
+    }
 }
 
 impl<K, V> Default for Map<K, V> {
@@ -63,11 +73,10 @@ impl<K: Ord + Clone, V: Clone> Map<K, V> {
 
     /// Sets the value of a key, and returns the one that it had.
     pub fn insert(&mut self, key: K, value: V) -> Option<V> {
-        let root = Arc::make_mut(self.root.get_or_insert_default());
+        let root = self.root.get_or_insert_default();
         let old = insert(root, key, value);
-        if let Some(upper) = split(root) {
-            let lower = into_entry(std::mem::take(root));
-            *root = vec![lower, upper];
+        if let Some(halves) = split(root) {
+            *root = halves.into();
         }
         self.len += usize::from(old.is_none());
         old
@@ -75,16 +84,16 @@ impl<K: Ord + Clone, V: Clone> Map<K, V> {
 
     /// Takes out a key, and returns its value.
     pub fn remove(&mut self, key: &K) -> Option<V> {
-        self.get(key)?;
-        let root = Arc::make_mut(self.root.as_mut()?);
-        let old = remove(root, key);
+        let old = self.get(key)?.clone();
+        let root = self.root.as_mut()?;
+        remove(root, key);
         match &root[..] {
             [] => self.root = None,
             [(_, Child::Node(only))] => self.root = Some(only.clone()),
             _ => {}
         }
         self.len -= 1;
-        old
+        Some(old)
     }
 
     /// The highest key.
@@ -98,7 +107,7 @@ impl<K: Ord + Clone, V: Clone> Map<K, V> {
 
     /// All keys in order, with their values.
     pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> + Clone + use<'_, K, V> {
-        self.iter_past(&|_| false)
+        self.iter_at(Bound::Unbounded)
     }
 
     /// All keys in order.
@@ -113,12 +122,12 @@ impl<K: Ord + Clone, V: Clone> Map<K, V> {
 
     /// As [`Self::iter`], from a key on.
     pub fn iter_from(&self, first: K) -> impl Iterator<Item = (&K, &V)> + Clone + use<'_, K, V> {
-        self.iter_past(&|key| *key < first)
+        self.iter_at(Bound::Included(&first))
     }
 
-    fn iter_past(&self, is_passed: &dyn Fn(&K) -> bool) -> Iter<'_, K, V> {
+    fn iter_at(&self, start: Bound<&K>) -> Iter<'_, K, V> {
         let root = self.root.as_ref().map_or(&[][..], |root| root);
-        Iter { root, leaf: rest_of_leaf(root, is_passed), last: None }
+        Iter { root, leaf: rest_of_leaf(root, start), last: None }
     }
 }
 
@@ -139,63 +148,68 @@ fn place_of<K: Ord, V>(key: &K, node: &[Entry<K, V>]) -> usize {
     node.partition_point(|(own, _)| own <= key).saturating_sub(1)
 }
 
+/// Puts `entries` in place of a range of a node's own.
+fn splice<K: Clone, V: Clone>(node: &mut Node<K, V>, range: Range<usize>, entries: &[Entry<K, V>]) {
+    *node = node[..range.start].iter().chain(entries).chain(&node[range.end..]).cloned().collect();
+}
+
 /// It may leave `node` with one entry too many.
-fn insert<K: Ord + Clone, V: Clone>(node: &mut Vec<Entry<K, V>>, key: K, value: V) -> Option<V> {
+fn insert<K: Ord + Clone, V: Clone>(node: &mut Node<K, V>, key: K, value: V) -> Option<V> {
     let place = place_of(&key, node);
-    let (place, entry) = match node.get_mut(place) {
-        Some((lowest, Child::Node(child))) => {
-            if key < *lowest {
-                lowest.clone_from(&key);
-            }
-            let child = Arc::make_mut(child);
-            let old = insert(child, key, value);
-            let Some(upper) = split(child) else { return old };
-            (place + 1, upper)
+    if let Some((_, Child::Node(_))) = node.first()
+        && let (lowest, Child::Node(child)) = &mut Arc::make_mut(node)[place]
+    {
+        if key < *lowest {
+            lowest.clone_from(&key);
         }
-        Some((own, Child::Value(old))) if *own == key => {
-            return Some(std::mem::replace(old, value));
+        let old = insert(child, key, value);
+        if let Some(halves) = split(child) {
+            splice(node, place..place + 1, &halves);
         }
-        Some((own, _)) if *own < key => (place + 1, (key, Child::Value(value))),
-        _ => (0, (key, Child::Value(value))),
+        return old;
+    }
+    let place = match node.get(place) {
+        Some((own, _)) if *own == key => {
+            return std::mem::replace(&mut Arc::make_mut(node)[place].1, Child::Value(value))
+                .value();
+        }
+        Some((own, _)) if *own < key => place + 1,
+        _ => 0,
     };
-    node.insert(place, entry);
+    splice(node, place..place, &[(key, Child::Value(value))]);
     None
 }
 
-/// Takes the end off a node that is too long. Most of it stays, as keys mostly come in order.
-fn split<K: Clone, V>(node: &mut Vec<Entry<K, V>>) -> Option<Entry<K, V>> {
-    (node.len() > WIDTH).then(|| into_entry(node.split_off(WIDTH * 3 / 4)))
+/// Cuts a node that is too long in two. The first gets more, as keys mostly come in order.
+fn split<K: Clone, V: Clone>(node: &[Entry<K, V>]) -> Option<[Entry<K, V>; 2]> {
+    let halves: [_; 2] = (node.len() > WIDTH).then(|| node.split_at(WIDTH - 2))?.into();
+    Some(halves.map(|half| (half[0].0.clone(), Child::Node(half.into()))))
 }
 
-fn into_entry<K: Clone, V>(node: Vec<Entry<K, V>>) -> Entry<K, V> {
-    (node[0].0.clone(), Child::Node(Arc::new(node)))
-}
-
-/// The key must be there.
-fn remove<K: Ord + Clone, V: Clone>(node: &mut Vec<Entry<K, V>>, key: &K) -> Option<V> {
+/// The key must be there. It may leave `node` empty.
+fn remove<K: Ord + Clone, V: Clone>(node: &mut Node<K, V>, key: &K) {
     let place = place_of(key, node);
-    let mut old = None;
-    if let Child::Node(child) = &mut node[place].1 {
-        old = remove(Arc::make_mut(child), key);
+    if let Child::Node(_) = node[place].1
+        && let Child::Node(child) = &mut Arc::make_mut(node)[place].1
+    {
+        remove(child, key);
         if !child.is_empty() {
-            return old;
+            return;
         }
     }
-    match node.remove(place).1 {
-        Child::Value(value) => Some(value),
-        Child::Node(_) => old,
-    }
+    splice(node, place..place + 1, &[]);
 }
 
-/// The first value whose key is not passed, and those after it in its leaf.
-fn rest_of_leaf<'a, K, V>(
-    node: &'a [Entry<K, V>],
-    is_passed: &dyn Fn(&K) -> bool,
-) -> &'a [Entry<K, V>] {
-    let place = node.partition_point(|(key, _)| is_passed(key));
+/// The first value from `start` on, and those after it in its leaf.
+fn rest_of_leaf<'a, K: Ord, V>(node: &'a [Entry<K, V>], start: Bound<&K>) -> &'a [Entry<K, V>] {
+    let place = match start {
+        Bound::Unbounded => 0,
+        Bound::Included(first) => node.partition_point(|(key, _)| key < first),
+        Bound::Excluded(last) => node.partition_point(|(key, _)| key <= last),
+    };
     for (_, child) in &node[place.saturating_sub(1)..] {
         let Child::Node(child) = child else { break };
-        let rest = rest_of_leaf(child, is_passed);
+        let rest = rest_of_leaf(child, start);
         if !rest.is_empty() {
             return rest;
         }
@@ -217,7 +231,7 @@ impl<'a, K: Ord, V> Iterator for Iter<'a, K, V> {
     fn next(&mut self) -> Option<Self::Item> {
         if self.leaf.is_empty() {
             let last = self.last?;
-            self.leaf = rest_of_leaf(self.root, &|key| key <= last);
+            self.leaf = rest_of_leaf(self.root, Bound::Excluded(last));
         }
         let (key, Child::Value(value)) = self.leaf.split_off_first()? else { return None };
         self.last = Some(key);

@@ -2,10 +2,12 @@
 //!
 //! `walkable` uses them too. They are no part of the public API.
 
+mod groups;
 mod map;
 mod sort;
 mod table;
 
+pub use groups::{ANYWHERE, Groups, column_key};
 pub use map::Map;
 pub use sort::{Sort, sorted_set};
 pub(crate) use table::{Numbers, Table, Tree};

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::TileGrid;
 use super::grid::Columns;
 use crate::Link;
-use crate::collections::Map;
+use crate::collections::{ANYWHERE, Groups, Map, column_key};
 use crate::geometry::Bounds;
 
 /// A box that covers more columns than this is not listed, or looked up, column by column.
@@ -16,28 +16,11 @@ const MOST_COLUMNS: u64 = 16;
 #[derive(Clone, Default)]
 pub(super) struct LinkIndex {
     by_serial: Map<u64, usize>,
-    by_id: Groups<u32>,
-    /// Under each column, where an end may find its ground; or under `None`, if that
+    by_id: Groups<usize>,
+    /// Under each column, where an end may find its ground; or under [`ANYWHERE`], if that
     /// may be in many.
-    by_column: Groups<Option<[i32; 2]>>,
+    by_column: Groups<usize>,
     next_serial: u64,
-}
-
-#[derive(Clone, Default)]
-struct Groups<K>(Map<(K, u64), usize>);
-
-impl<K: Ord + Copy> Groups<K> {
-    fn insert(&mut self, key: K, serial: u64, slot: usize) {
-        self.0.insert((key, serial), slot);
-    }
-
-    fn remove(&mut self, key: K, serial: u64) {
-        self.0.remove(&(key, serial));
-    }
-
-    fn get(&self, key: K) -> impl Iterator<Item = usize> {
-        self.0.iter_from((key, 0)).map_while(move |(own, &slot)| (own.0 == key).then_some(slot))
-    }
 }
 
 /// The boxes, endless upward and downward, in which a link's ends look for ground.
@@ -48,14 +31,14 @@ pub(super) fn end_boxes(grid: &TileGrid, link: &Link) -> [Bounds; 2] {
     })
 }
 
-fn keys(columns: Columns) -> Option<impl Iterator<Item = Option<[i32; 2]>>> {
-    (columns.count() <= MOST_COLUMNS).then(|| columns.iter().map(Some))
+fn keys(columns: Columns) -> Option<impl Iterator<Item = u64>> {
+    (columns.count() <= MOST_COLUMNS).then(|| columns.iter().map(column_key))
 }
 
-fn keys_of(grid: &TileGrid, link: &Link) -> Vec<Option<[i32; 2]>> {
+fn keys_of(grid: &TileGrid, link: &Link) -> Vec<u64> {
     match end_boxes(grid, link).map(|end| keys(grid.columns(&end))) {
         [Some(start), Some(end)] => start.chain(end).collect(),
-        _ => vec![None],
+        _ => vec![ANYWHERE],
     }
 }
 
@@ -69,7 +52,7 @@ impl LinkIndex {
         let serial = if link.is_generated() { generated_serial(link) } else { self.next_serial };
         if !link.is_generated() {
             self.next_serial += 1;
-            self.by_id.insert(link.id(), serial, slot);
+            self.by_id.insert(link.id().into(), serial, slot);
         }
         self.by_serial.insert(serial, slot);
         for key in keys_of(grid, link) {
@@ -80,7 +63,7 @@ impl LinkIndex {
 
     pub(super) fn remove(&mut self, grid: &TileGrid, link: &Link, serial: u64) {
         self.by_serial.remove(&serial);
-        self.by_id.remove(link.id(), serial);
+        self.by_id.remove(link.id().into(), serial);
         for key in keys_of(grid, link) {
             self.by_column.remove(key, serial);
         }
@@ -100,12 +83,15 @@ impl LinkIndex {
     }
 
     pub(super) fn with_id(&self, id: u32) -> impl Iterator<Item = usize> {
-        self.by_id.get(id)
+        self.by_id.between(id.into(), id.into())
     }
 
     /// Every link with an end that may find its ground in `area`, and some others, maybe twice.
     pub(super) fn near(&self, grid: &TileGrid, area: &Bounds) -> Vec<usize> {
-        let Some(keys) = keys(grid.columns(area)) else { return self.all().collect() };
-        keys.chain([None]).flat_map(|key| self.by_column.get(key)).collect()
+        let columns = grid.columns(area);
+        if columns.count() > MOST_COLUMNS {
+            return self.all().collect();
+        }
+        self.by_column.in_columns(columns.first, columns.last)
     }
 }

@@ -123,7 +123,7 @@ impl NavMesh {
 
     /// The slots of the links with an end that may find its ground in one of these boxes.
     pub(super) fn links_near(&self, areas: &[Bounds]) -> Vec<usize> {
-        let mut near = Vec::new();
+        let mut near = Vec::with_capacity(32);
         for area in areas.iter().filter(|_| self.links.len() > 0) {
             let reaches = |&slot: &usize| {
                 let link = self.slots.get(slot).and_then(Patch::link);

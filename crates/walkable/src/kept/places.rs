@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::detour::collections::{Map, sorted_set};
+use crate::detour::collections::{ANYWHERE, Groups, Map, column_key, sorted_set};
 use crate::detour::{TileCoord, TileGrid};
 use crate::recast::Layout;
 
@@ -219,8 +219,8 @@ const MOST_PLACES: u64 = 64;
 /// Items by key, each also listed under the places that it touches.
 pub(crate) struct Listed<T> {
     items: Map<u64, (Area, Arc<T>)>,
-    /// Under `None` are the few that are very large.
-    by_place: Map<(Option<Place>, u64), ()>,
+    /// Under [`ANYWHERE`] are the few that are very large.
+    by_place: Groups<u64>,
 }
 
 impl<T> Clone for Listed<T> {
@@ -231,13 +231,14 @@ impl<T> Clone for Listed<T> {
 
 impl<T> Default for Listed<T> {
     fn default() -> Self {
-        Self { items: Map::default(), by_place: Map::default() }
+        Self { items: Map::default(), by_place: Groups::default() }
     }
 }
 
-fn headings(area: Area) -> impl Iterator<Item = Option<Place>> {
-    let small = (area.count() <= MOST_PLACES).then(|| area.places().map(Some));
-    let large = small.is_none().then_some(None);
+fn headings(area: Area) -> impl Iterator<Item = u64> {
+    let small =
+        (area.count() <= MOST_PLACES).then(|| area.places().map(|it| column_key([it.x(), it.z()])));
+    let large = small.is_none().then_some(ANYWHERE);
     small.into_iter().flatten().chain(large)
 }
 
@@ -259,7 +260,7 @@ impl<T> Listed<T> {
         let old = self.items.insert(key, (area, Arc::new(item))).map(|(area, _)| area);
         if old != Some(area) {
             old.into_iter().for_each(|old| self.unlist(key, old));
-            headings(area).for_each(|it| _ = self.by_place.insert((it, key), ()));
+            headings(area).for_each(|it| self.by_place.insert(it, key, key));
         }
     }
 
@@ -276,12 +277,7 @@ impl<T> Listed<T> {
     }
 
     fn unlist(&mut self, key: u64, area: Area) {
-        headings(area).for_each(|heading| _ = self.by_place.remove(&(heading, key)));
-    }
-
-    fn keys_under(&self, heading: Option<Place>) -> impl Iterator<Item = u64> {
-        let onward = self.by_place.iter_from((heading, 0));
-        onward.map_while(move |(&(own, key), ())| (own == heading).then_some(key))
+        headings(area).for_each(|heading| self.by_place.remove(heading, key));
     }
 
     pub(crate) fn at(&self, place: Place) -> Vec<(u64, &T)> {
@@ -290,10 +286,10 @@ impl<T> Listed<T> {
 
     /// The items that touch one of these places, in the order of their keys.
     pub(crate) fn within(&self, area: Area) -> Vec<(u64, &T)> {
-        let keys: Vec<u64> = if area.count() > self.len() as u64 {
-            self.iter().map(|(key, _)| key).collect()
-        } else {
-            area.places().map(Some).chain([None]).flat_map(|it| self.keys_under(it)).collect()
+        let keys = match area.count() {
+            0 => Vec::new(),
+            count if count > self.len() as u64 => self.items.keys().copied().collect(),
+            _ => self.by_place.in_columns(area.first, area.last),
         };
         let touching = |key| {
             let (own, item) = self.items.get(&key)?;
