@@ -15,6 +15,8 @@ mod polymesh;
 mod region;
 mod repair;
 mod settings;
+#[cfg(test)]
+mod slabs;
 mod surface;
 mod tiling;
 mod voxelize;

@@ -72,6 +72,7 @@ pub(crate) fn write_with(
 ///
 /// # Errors
 /// That error.
+#[doc(hidden)]
 pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     let check = |target: PathBuf| match fs::metadata(&target) {

@@ -95,25 +95,15 @@ impl CompactHeightfield {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Baker, Settings, Triangles};
+    use crate::{Settings, slabs};
 
     #[test]
     fn small_radii_give_what_the_sweeps_do() {
         for seed in 0..60 {
-            // Overlapping slabs at steps of their own, so that a way round a corner can end on another floor.
-            let mut dice = fastrand::Rng::with_seed(seed);
-            let mut vertices = Vec::new();
-            for _ in 0..40 {
-                let [x, y, z] = [12.0, 4.0, 12.0].map(|size| dice.f32() * size);
-                let corners = [[0.0, 0.0], [0.0, 6.0], [6.0, 0.0]];
-                vertices.extend(corners.map(|[east, north]| [x + east, y + dice.f32(), z + north]));
-            }
-            let faces: Vec<_> = (0..40).map(|face| [0, 1, 2].map(|at| 3 * face + at)).collect();
             let radius = 1 + seed as usize % 2;
             let settings =
                 Settings::default().with_agent_height(0.6).with_agent_radius_cells(radius as u32);
-            let baker = Baker::new(Triangles::new(&vertices, &faces).unwrap(), &settings).unwrap();
-            let mut quick = baker.rasterize([0, 0]).unwrap().compact().unwrap();
+            let mut quick = slabs::heap(seed, 40, [12.0, 4.0, 12.0], &settings).compact().unwrap();
             let mut swept = quick.clone();
             let before = quick.areas.clone();
             quick.erode();

@@ -313,3 +313,35 @@ impl<'a> Heights<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Settings, slabs};
+
+    #[test]
+    fn a_look_nearby_finds_the_floor_that_the_whole_flood_does() {
+        let mut beside_own_ground = 0;
+        for seed in 0..10 {
+            let settings = Settings::default().with_agent_height(0.6);
+            let field = slabs::heap(seed, 40, [12.0, 4.0, 12.0], &settings).compact().unwrap();
+            let regions = field.partition().unwrap();
+            let [mut quick, mut whole] = [(); 2].map(|()| Heights::new(&regions));
+            for label in 1..=regions.count as Label {
+                let corners =
+                    [[8, 8], [40, 40]].map(|[x, z]| Vertex { point: Point { x, z }, height: 0 });
+                quick.begin_polygon(corners.into_iter(), label);
+                whole.begin_polygon(corners.into_iter(), label);
+                whole.fill_whole_patch();
+                for cell in (7..41).flat_map(|z| (7..41).map(move |x| Point { x, z })).step_by(3) {
+                    let floor = quick.look_nearby(cell);
+                    assert!(floor.is_none_or(|floor| floor == whole.patch.floor(cell)));
+                    beside_own_ground += usize::from(
+                        quick.own_span(cell).is_none() && quick.one_step_to(cell).is_some(),
+                    );
+                }
+            }
+        }
+        assert!(beside_own_ground > 100);
+    }
+}

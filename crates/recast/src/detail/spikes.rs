@@ -104,18 +104,23 @@ impl<'a> Polygon<'a> {
 
     /// Whether spans, in their order, are joined to each other.
     fn is_one_piece(&self, spans: &[Placed]) -> bool {
+        self.follow_each_other(spans) || self.are_all_reached(spans)
+    }
+
+    /// Whether each is reached from the one before it, or from one in the row before, as on a hill.
+    fn follow_each_other(&self, spans: &[Placed]) -> bool {
         let field = self.regions.field;
-        // On a hill each is reached from the one before it, or from one in the row before.
-        let follows = |at: usize| {
+        (1..spans.len()).all(|at| {
             let span = spans[at].0;
-            let above = field.neighbor(span, Side::NegativeZ);
+            let before = field.neighbor(span, Side::NegativeZ);
             field.neighbor(spans[at - 1].0, Side::PositiveX) == span
-                || field.neighbor(above, Side::PositiveZ) == span
-                    && spans[..at].iter().rev().any(|other| other.0 == above)
-        };
-        if (1..spans.len()).all(follows) {
-            return true;
-        }
+                || field.neighbor(before, Side::PositiveZ) == span
+                    && spans[..at].iter().rev().any(|other| other.0 == before)
+        })
+    }
+
+    fn are_all_reached(&self, spans: &[Placed]) -> bool {
+        let field = self.regions.field;
         let mut is_reached = vec![false; spans.len()];
         let mut pending = vec![0];
         while let Some(at) = pending.pop() {
@@ -188,5 +193,29 @@ impl<'a> Polygon<'a> {
             }
         }
         reached
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Settings, slabs};
+
+    #[test]
+    fn spans_that_follow_each_other_are_all_reached() {
+        let settings = Settings::default().with_agent_height(0.6);
+        let field = slabs::heap(1, 20, [12.0, 3.0, 12.0], &settings).compact().unwrap();
+        let regions = field.partition().unwrap();
+        let polygon = Polygon::new(&regions, &[]);
+        let mut counts = [0; 2];
+        for cell in (0..50).flat_map(|z| (0..50).map(move |x| Point { x, z })) {
+            let near = Vec::from_iter(polygon.spans_around(cell, 2));
+            if near.len() > 1 {
+                let follow = polygon.follow_each_other(&near);
+                assert!(!follow || polygon.are_all_reached(&near));
+                counts[usize::from(follow)] += 1;
+            }
+        }
+        assert!(counts.iter().all(|&count| count > 50));
     }
 }

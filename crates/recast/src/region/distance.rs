@@ -34,12 +34,11 @@ impl CompactHeightfield {
             &self.differing_sides(&self.areas, u8::MAX, |_| true, 0),
             &mut sharp[1..],
         );
-        let distances = self.map_blocks(|scratch, rows, output| dispatch!(level, _simd => self.smooth(&sharp, rows, scratch, output)));
-        DistanceField {
-            field: self,
-            distances,
-            greatest: sharp.iter().fold(0, |greatest, &distance| distance.max(greatest)),
-        }
+        let greatest = sharp.iter().fold(0, |greatest, &distance| distance.max(greatest));
+        let smooth = self.map_blocks(|scratch, rows, output| dispatch!(level, _simd => self.smooth(&sharp, rows, scratch, output)));
+        // Keeping the older array leaves no hole in the heap, where the watershed's would not fit.
+        sharp.copy_from_slice(&smooth);
+        DistanceField { field: self, distances: sharp, greatest }
     }
 
     /// Takes the mean of nine for spans more than one step from the edge, which have all eight around them.

@@ -87,7 +87,7 @@ impl CompactHeightfield {
     )]
     pub fn partition(&self) -> Result<Regions<'_>> {
         match self.grid.settings.partition() {
-            Partition::Watershed => self.distance_field().watershed(),
+            Partition::Watershed => self.distance_field().into_regions(),
             Partition::Monotone => self.monotone(true),
             Partition::Layers => Ok(layers::join(sweep::sweep(self, false)?)),
         }

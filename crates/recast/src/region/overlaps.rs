@@ -98,22 +98,13 @@ fn pairs_in<S: Simd>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Baker, Settings, Triangles};
+    use crate::{Settings, slabs};
 
     #[test]
     fn where_regions_begin_shows_every_pair() {
         for seed in 0..30 {
-            let mut rng = fastrand::Rng::with_seed(seed);
-            let mut vertices = Vec::new();
-            for _ in 0..40 {
-                let [x, y, z] = [16.0, 12.0, 16.0].map(|size| rng.f32() * size);
-                let corners = [[0.0, 0.0], [0.0, 9.0], [9.0, 0.0]];
-                vertices.extend(corners.map(|[east, north]| [x + east, y + rng.f32(), z + north]));
-            }
-            let faces: Vec<_> = (0..40).map(|face| [0, 1, 2].map(|at| 3 * face + at)).collect();
-            let triangles = Triangles::new(&vertices, &faces).unwrap();
-            let baker = Baker::new(triangles, &Settings::default()).unwrap();
-            let field = baker.rasterize([0, 0]).unwrap().compact().unwrap();
+            let field =
+                slabs::heap(seed, 40, [16.0, 12.0, 16.0], &Settings::default()).compact().unwrap();
             let regions = field.partition().unwrap();
             let stacked = stacked_regions_with(&regions, false);
             assert!(stacked.iter().any(|others| !others.is_empty()));

@@ -32,15 +32,18 @@ impl<'a> DistanceField<'a> {
     /// The tile needs more than 65,531 regions.
     #[doc(alias = "rcBuildRegions")]
     pub fn watershed(&self) -> Result<Regions<'a>> {
-        let mut basins = Basins::new(self);
+        self.clone().into_regions()
+    }
+
+    pub(super) fn into_regions(self) -> Result<Regions<'a>> {
+        let mut basins = Basins::new(&self);
         let count = usize::from(self.greatest).div_ceil(2);
         let parts = basins.spans_by_level(count);
         let mut waiting = Vec::new();
-        let mut left_over = Vec::new();
         for (turn, level) in (0..count).rev().enumerate() {
-            std::mem::swap(&mut waiting, &mut left_over);
+            let left_over = waiting.len();
             parts.iter().for_each(|part| waiting.extend(part.spans_of(level)));
-            waiting.append(&mut left_over);
+            waiting.rotate_left(left_over);
             if turn % LEVELS_BETWEEN_SORTS == 0 {
                 waiting.sort();
             }
@@ -49,9 +52,10 @@ impl<'a> DistanceField<'a> {
         }
         drop(parts);
         basins.spread(&mut waiting, 0);
-        let labels = basins.claims.iter().map(|&claim| claim as Label).collect();
-        let count = basins.count;
-        drop(basins);
+        let Basins { claims, count, .. } = basins;
+        // The distances have done their work, and their memory takes the labels.
+        let mut labels = self.distances;
+        labels.iter_mut().zip(claims).for_each(|(label, claim)| *label = claim as Label);
         Ok(merge::tidy(Regions { field: self.field, labels, count, overlapping: false }, true))
     }
 }

@@ -204,6 +204,7 @@ impl Layout {
     }
 
     /// How many cells a bake of every tile goes through, borders included.
+    #[doc(hidden)]
     pub fn work(&self) -> u64 {
         self.grid_cells().into_iter().chain(self.wide_tile_counts()).fold(1, u64::saturating_mul)
     }

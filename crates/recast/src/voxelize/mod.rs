@@ -48,7 +48,7 @@ pub(crate) struct Span {
 impl Span {
     #[inline(always)]
     pub(crate) fn is_walkable(&self) -> bool {
-        self.area != crate::UNWALKABLE.into()
+        self.area != u16::from(crate::UNWALKABLE)
     }
 }
 

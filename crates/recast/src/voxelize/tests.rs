@@ -48,8 +48,10 @@ fn lanes_give_the_spans_of_the_plain_form() {
             let value = middle + (dice.f32() - 0.5) * spread;
             if snap > 0.0 && dice.u8(..4) > 0 { (value / snap).round() * snap } else { value }
         };
+        // Some levels take several batches, and some stack up several pages.
+        let count = if seed % 10 == 0 { 1500 } else { 120 };
         let mut vertices = Vec::new();
-        for triangle in 0..120 {
+        for triangle in 0..count {
             let middle = [coordinate(4.0, 10.0), coordinate(10.0, 24.0), coordinate(4.0, 10.0)];
             let spread = [0.3, 1.0, 3.0, 14.0][triangle % 4];
             let corners = [(); 3].map(|()| middle.map(|middle| coordinate(middle, spread)));
@@ -57,14 +59,16 @@ fn lanes_give_the_spans_of_the_plain_form() {
             vertices.extend(corners.map(|[x, y, z]| [x, if is_level { middle[1] } else { y }, z]));
         }
         let indices: Vec<_> =
-            (0..120).map(|index| [0, 1, 2].map(|corner| index * 3 + corner)).collect();
+            (0..count as u32).map(|index| [0, 1, 2].map(|corner| index * 3 + corner)).collect();
         let areas: Vec<_> = indices.iter().map(|_| dice.u8(..64)).collect();
         let surface = Triangles::new(&vertices, &indices)
             .unwrap()
             .with_areas(&areas)
             .unwrap()
             .mark_slopes(80.0);
-        let settings = Settings::default().with_cell_size(if seed % 4 == 3 { 0.3 } else { 0.25 });
+        let settings = Settings::default()
+            .with_cell_size(if seed % 4 == 3 { 0.3 } else { 0.25 })
+            .with_cell_height(if seed % 3 == 0 { 0.02 } else { 0.2 });
         let grid =
             Layout::new([[0.0; 3], [8.0, 20.0, 8.0]], &settings).unwrap().grid([0, 0]).unwrap();
 

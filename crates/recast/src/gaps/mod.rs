@@ -255,9 +255,9 @@ impl Window {
     }
 }
 
-/// The agent's height and climb in cells. No gap and no step is larger than a `u16` holds.
+/// The agent's height and climb in cells, which valid settings keep within a `u16`.
 pub(crate) fn height_and_climb(settings: &Settings) -> [u16; 2] {
-    [settings.agent_height_cells(), settings.agent_climb_cells()].map(|it| it.min(0xffff) as u16)
+    [settings.agent_height_cells(), settings.agent_climb_cells()].map(|it| it as u16)
 }
 
 /// The numbers of the set bits, lowest first.
@@ -269,3 +269,6 @@ pub(crate) fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
         lane
     })
 }
+
+#[cfg(test)]
+mod tests;
