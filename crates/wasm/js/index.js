@@ -51,11 +51,13 @@ function texts(value) {
  * @template {Uint8Array | Uint32Array | Float32Array} Numbers
  * @param {string} name
  * @param {ArrayLike<number>} given
- * @param {Numbers} converted
+ * @param {{ new (length: number): Numbers, from(numbers: ArrayLike<number>): Numbers }} Type
  * @param {number} each
  */
-function checked(name, given, converted, each) {
-  const fits = converted instanceof Float32Array || converted.every((number, at) => number === given[at]);
+function checked(name, given, Type, each) {
+  const converted = given instanceof Type ? given : Type.from(given);
+  const isExact = converted === given || converted instanceof Float32Array;
+  const fits = isExact || converted.every((number, at) => number === given[at]);
   if (fits && converted.length % each === 0) return converted;
   throw new WalkableError("invalid_argument", `\`${name}\` is not valid; give a flat list of ${each} numbers for each`);
 }
@@ -89,9 +91,9 @@ export async function bake(level, { format = "obj", onProgress, ...settings } = 
     if (!(level instanceof Object && "triangles" in level)) return bakeBytes(await asArray(level), named, progress);
     const { vertices = [], triangles, areas = [] } = level;
     return bakeTriangles(
-      checked("vertices", vertices, Float32Array.from(vertices), 3),
-      checked("triangles", triangles, Uint32Array.from(triangles), 3),
-      checked("areas", areas, Uint8Array.from(areas), 1),
+      checked("vertices", vertices, Float32Array, 3),
+      checked("triangles", triangles, Uint32Array, 3),
+      checked("areas", areas, Uint8Array, 1),
       named,
       progress,
     );

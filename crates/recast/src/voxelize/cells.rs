@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::clip::Lines;
-use super::strips::{CORNERS, LANES, Strips, load, quantize};
+use super::strips::{CORNERS, LANES, Strips, greater, lesser, load, quantize};
 
 /// A span's bottom and top. A top of 0 stands for no span.
 pub(super) type Extent = [u16; 2];
@@ -46,8 +46,8 @@ impl<S: Simd> Heights<S> {
 
     #[inline(always)]
     fn include(&mut self, lanes: S::mask32s, height: S::f32s) {
-        self.low = lanes.select(self.low.min(height), self.low);
-        self.high = lanes.select(self.high.max(height), self.high);
+        self.low = lanes.select(lesser::<S>(self.low, height), self.low);
+        self.high = lanes.select(greater::<S>(self.high, height), self.high);
         self.count = lanes.select(self.count + 1, self.count);
     }
 }
@@ -154,8 +154,8 @@ impl<S: Simd> Cutter<S> {
         }
         self.last_crossings = crossings;
         Heights {
-            low: cell.low.min(crossings.low),
-            high: cell.high.max(crossings.high),
+            low: lesser::<S>(cell.low, crossings.low),
+            high: greater::<S>(cell.high, crossings.high),
             count: cell.count + crossings.count,
         }
     }

@@ -12,6 +12,7 @@ mod rows;
 mod stacks;
 mod store;
 mod strips;
+mod tall;
 
 use std::ops::Range;
 
@@ -156,10 +157,8 @@ impl Heightfield {
             for band in job {
                 let triangles = bins.as_ref().map_or(triangles, |bins| bins.get(band));
                 for (row, z) in bands[band].clone().enumerate() {
-                    for span in under.map_or(&[][..], |under| under.get(z)) {
-                        let column = batch.stacks.column(span.x.into(), row);
-                        batch.stacks.add(column, [span.bottom, span.top], span.area as u8);
-                    }
+                    let spans = under.map_or(&[][..], |under| under.get(z));
+                    dispatch!(batch.level, simd => batch.stacks.add_spans(simd, row, spans));
                 }
                 rasterize_band(surface, triangles, bands[band].clone(), batch, &mut block);
             }

@@ -5,10 +5,12 @@
 //! unsorted, and one vector tests a whole page. Columns are sorted once, when they are taken out.
 
 use fearless_simd::{mask16x32, prelude::*, u16x8, u16x32};
+use rustc_hash::FxHashMap;
 
 use super::Span;
 use super::cells::Extent;
 use super::store::Block;
+use super::tall::{TallColumn, merged};
 use crate::gaps::lanes_of;
 
 /// The columns that share pages.
@@ -17,6 +19,11 @@ pub(super) const RUN: usize = 8;
 const LAYERS: usize = 4;
 /// Times the bits of some columns, this gives the bits of all their slots.
 const EVERY_LAYER: u32 = 0x0101_0101;
+
+/// A run with more pages than this becomes [`TallColumn`]s.
+const MOST_PAGES: usize = 32;
+/// In place of the follower of such a run.
+const TALL: u32 = u32::MAX;
 
 /// Slots for spans, by layer and then by column. A column fills them from its first on.
 #[derive(Clone, Copy)]
@@ -41,6 +48,7 @@ pub(super) struct Stacks {
     pages: Vec<Page>,
     /// The page that follows each in its run, or 0.
     followers: Vec<u32>,
+    tall: FxHashMap<usize, [TallColumn; RUN]>,
 }
 
 impl Stacks {
@@ -59,6 +67,16 @@ impl Stacks {
         row * self.runs_in_row * RUN + x
     }
 
+    /// Adds finished spans to a row.
+    #[inline(always)]
+    pub(super) fn add_spans<S: Simd>(&mut self, simd: S, row: usize, spans: &[Span]) {
+        for span in spans {
+            let column = self.column(span.x.into(), row);
+            let extents = [u16x8::splat(simd, span.bottom), u16x8::splat(simd, span.top)];
+            self.add_run(simd, column / RUN, 1 << (column % RUN), extents, span.area as u8);
+        }
+    }
+
     /// Adds a span to each of a run's columns that has a bit in `lanes`.
     #[inline(always)]
     pub(super) fn add_run<S: Simd>(
@@ -69,6 +87,9 @@ impl Stacks {
         [bottoms, tops]: [u16x8<S>; 2],
         area: u8,
     ) {
+        if self.followers[run] == TALL {
+            return self.add_each(run, lanes, [bottoms.into(), tops.into()], area);
+        }
         let bottom = u16x32::block_splat(bottoms);
         let top = u16x32::block_splat(tops);
         let mut unplaced = u32::from(lanes) * EVERY_LAYER;
@@ -76,6 +97,7 @@ impl Stacks {
         // Slots that a span touches besides the one that it goes into.
         let mut bridged = 0;
         let mut number = run;
+        let mut pages = 1;
         loop {
             let page = &mut self.pages[number];
             let old_bottom = u16x32::from_slice(simd, &page.bottoms);
@@ -105,24 +127,45 @@ impl Stacks {
                 break;
             }
             number = self.follower(number);
+            pages += 1;
         }
         if bridged != 0 {
             let columns = bridged.to_le_bytes().into_iter().fold(0, |all, layer| all | layer);
-            self.add_again(run, columns, [bottoms.into(), tops.into()], area);
+            // Adding a span again changes nothing where it is merged already.
+            self.add_each(run, columns, [bottoms.into(), tops.into()], area);
+        }
+        if pages > MOST_PAGES {
+            self.make_tall(simd, run);
         }
     }
 
-    /// Adding a span again changes nothing where it is merged already.
     #[cold]
-    fn add_again(&mut self, run: usize, lanes: u8, [bottoms, tops]: [[u16; RUN]; 2], area: u8) {
+    fn add_each(&mut self, run: usize, lanes: u8, [bottoms, tops]: [[u16; RUN]; 2], area: u8) {
         for lane in lanes_of(lanes.into()) {
-            self.add(run * RUN + lane, [bottoms[lane], tops[lane]], area);
+            let extent = [bottoms[lane], tops[lane]];
+            match self.tall.get_mut(&run) {
+                Some(columns) => columns[lane].add(extent, area, self.climb),
+                None => self.add(run * RUN + lane, extent, area),
+            }
         }
     }
 
-    /// Merges one span with every span that it touches.
-    pub(super) fn add(&mut self, column: usize, [bottom, top]: Extent, area: u8) {
-        let mut merged = Span { x: 0, bottom, top, area: area.into() };
+    #[cold]
+    fn make_tall<S: Simd>(&mut self, simd: S, run: usize) {
+        let mut layers = Vec::new();
+        self.take_sorted(simd, run, &mut layers);
+        self.tall.insert(run, Default::default());
+        self.followers[run] = TALL;
+        for Layer { bottoms, tops, areas } in layers {
+            for lane in (0..RUN).filter(|&lane| tops[lane] > 0) {
+                self.add_each(run, 1 << lane, [bottoms.into(), tops.into()], areas[lane] as u8);
+            }
+        }
+    }
+
+    /// Merges one span with every span in the pages that it touches.
+    fn add(&mut self, column: usize, extent @ [bottom, top]: Extent, area: u8) {
+        let mut all = Span { x: 0, bottom, top, area: area.into() };
         // A page, and a slot in it.
         let mut read = (column / RUN, column % RUN);
         let mut write = read;
@@ -131,15 +174,11 @@ impl Stacks {
             if old.top < bottom || old.bottom > top {
                 self.pages[write.0].put(write.1, old);
                 write = self.slot_above(write);
-                continue;
-            }
-            merged.bottom = merged.bottom.min(old.bottom);
-            merged.top = merged.top.max(old.top);
-            if top <= old.top.saturating_add(self.climb) {
-                merged.area = merged.area.max(old.area);
+            } else {
+                all = merged(all, old, extent, self.climb);
             }
         }
-        self.pages[write.0].put(write.1, merged);
+        self.pages[write.0].put(write.1, all);
     }
 
     fn slot_above(&mut self, (page, slot): (usize, usize)) -> (usize, usize) {
@@ -173,7 +212,16 @@ impl Stacks {
         for row in 0..rows {
             let mut count = 0;
             for number in 0..self.runs_in_row {
-                self.take_sorted(simd, row * self.runs_in_row + number, &mut layers);
+                let run = row * self.runs_in_row + number;
+                if self.followers[run] == TALL {
+                    self.followers[run] = 0;
+                    spans.truncate(count);
+                    let columns = (number * RUN..).zip(self.tall.remove(&run).unwrap_or_default());
+                    spans.extend(columns.flat_map(|(x, column)| column.into_spans(x as u16)));
+                    count = spans.len();
+                    continue;
+                }
+                self.take_sorted(simd, run, &mut layers);
                 if layers.is_empty() {
                     continue;
                 }

@@ -40,13 +40,29 @@ pub(super) fn store<S: Simd, V: SimdBase<S>>(
     vector.store_slice(&mut plane[first..first + V::LEN]);
 }
 
+/// WebAssembly's own `min` looks out for NaN, and takes eight instructions on x86 for it.
+#[inline(always)]
+pub(super) fn lesser<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
+    if cfg!(target_family = "wasm") { a.simd_lt(b).select(a, b) } else { a.min(b) }
+}
+
+#[inline(always)]
+pub(super) fn greater<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
+    if cfg!(target_family = "wasm") { b.simd_lt(a).select(a, b) } else { a.max(b) }
+}
+
+#[inline(always)]
+fn within<S: Simd>(simd: S, values: S::f32s, most: f32) -> S::f32s {
+    lesser::<S>(greater::<S>(values, S::f32s::splat(simd, 0.0)), S::f32s::splat(simd, most))
+}
+
 /// The least and the greatest value at each lane's corners.
 #[inline(always)]
 fn range<S: Simd>(simd: S, planes: &[[f32; LANES]; CORNERS], first: usize) -> [S::f32s; 2] {
     let mut range = [load::<S, S::f32s>(simd, &planes[0], first); 2];
     for plane in &planes[1..] {
         let values: S::f32s = load(simd, plane, first);
-        range = [range[0].min(values), range[1].max(values)];
+        range = [lesser::<S>(range[0], values), greater::<S>(range[1], values)];
     }
     range
 }
@@ -74,8 +90,8 @@ impl Strips {
             right,
             is_inside: to.simd_gt(-1.0) & from.simd_lt(axis.count as f32),
             overhangs: from.simd_le(-1.0),
-            first: from.max(0.0).min(last_column).to_int(),
-            last: to.max(0.0).min(last_column).to_int(),
+            first: within(simd, from, last_column).to_int(),
+            last: within(simd, to, last_column).to_int(),
         }
     }
 
@@ -115,7 +131,8 @@ pub(super) fn quantize<S: Simd>(simd: S, [low, high]: [S::f32s; 2], lines: &Line
     let height = lines.high.y - lines.low.y;
     let is_solid = high.simd_ge(0.0) & low.simd_le(height);
     // Heights are not negative here, so truncation is floor.
-    let bottom = (low.max(0.0) * lines.heights_per_unit).min(65_534.0).to_int::<S::i32s>();
-    let top = (high.min(height) * lines.heights_per_unit).ceil().to_int::<S::i32s>();
+    let bottom = within(simd, low * lines.heights_per_unit, 65_534.0).to_int::<S::i32s>();
+    let high = lesser::<S>(high, S::f32s::splat(simd, height));
+    let top = (high * lines.heights_per_unit).ceil().to_int::<S::i32s>();
     is_solid.select(bottom | (top.max(bottom + 1) << 16), S::i32s::splat(simd, 0))
 }

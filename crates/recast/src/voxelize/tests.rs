@@ -84,3 +84,21 @@ fn lanes_give_the_spans_of_the_plain_form() {
         assert_eq!(Heightfield::from_bytes(&fast.to_bytes(), &grid).unwrap(), fast);
     }
 }
+
+#[test]
+fn a_tower_of_a_thousand_floors_gives_the_spans_of_the_plain_form() {
+    let mut dice = fastrand::Rng::with_seed(1);
+    let mut vertices = Vec::new();
+    for _ in 0..1500 {
+        let [x, y, z] = [3.0, 3000.0, 1.0].map(|size| dice.f32() * size);
+        vertices.extend([[x, y, z], [x, y + dice.f32(), z + 2.0], [x + 3.0, y, z]]);
+    }
+    let indices: Vec<_> = (0..1500).map(|index| [0, 1, 2].map(|at| index * 3 + at)).collect();
+    let areas: Vec<_> = indices.iter().map(|_| dice.u8(..64)).collect();
+    let triangles = Triangles::new(&vertices, &indices).unwrap().with_areas(&areas).unwrap();
+    let grid = Layout::new(triangles.bounds(), &Settings::default()).unwrap().grid([0, 0]).unwrap();
+    let surface = triangles.mark_slopes(80.0);
+    let plain = rasterize_plainly(&surface, &grid);
+    assert!(plain.iter().any(|row| row.chunk_by(|a, b| a.x == b.x).any(|it| it.len() > 400)));
+    assert!(Heightfield::rasterize(&surface, &grid).rows.iter().eq(&plain));
+}
