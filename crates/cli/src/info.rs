@@ -134,8 +134,9 @@ fn describe_level(level: &Level) -> Report {
     let objects: BTreeSet<_> =
         level.parts().flat_map(|part| [part.object(), part.group()]).flatten().collect();
     let materials: BTreeSet<_> = level.parts().filter_map(|part| part.material()).collect();
-    let (triangles, volumes, links) =
-        (level.triangles().len(), level.volumes().len(), level.links().len());
+    let triangles = level.triangles().len();
+    let volumes = level.volumes().len();
+    let links = level.links().len();
     let mut lines = vec![
         [(triangles, "triangle"), (volumes, "volume"), (links, "link")]
             .map(|(number, noun)| count(number, noun))

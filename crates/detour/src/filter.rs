@@ -148,7 +148,8 @@ impl<'a> Step<'a> {
 ///
 /// ```
 /// # use walkable_detour::StandardFilter;
-/// let (water, door) = (1, 0x04);
+/// let water = 1;
+/// let door = 0x04;
 /// let filter = StandardFilter::new().with_exclude(door).with_area_cost(water, 10.0)?;
 /// assert_eq!(filter.area_cost(water), Some(10.0));
 /// # Ok::<(), walkable_detour::Error>(())

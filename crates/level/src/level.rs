@@ -145,7 +145,8 @@ impl Level {
     /// # Errors
     /// If together they have more than 2³² - 1 vertices or triangles.
     pub fn append(&mut self, mut other: Level) -> Result<()> {
-        let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
+        let first_vertex = self.vertices.len();
+        let first_triangle = self.triangles.len();
         check_size(first_vertex + other.vertices.len(), first_triangle + other.triangles.len())?;
 
         let bake_bounds =

@@ -72,12 +72,12 @@ for (const [entry, own] of Object.entries({ full: nav, small: await query.open(n
   });
 }
 
-test("the small entry does not grow past 470 KB, gzipped", () => {
+test("the small entry does not grow past 400 KB, gzipped", () => {
   const files = ["query.js", "loading.js", "values.js", "small.js", "small_bg.wasm"];
   const read = (file) => readFileSync(new URL(file, import.meta.resolve("walkable/query")));
   const size = files.reduce((sum, file) => sum + gzipSync(read(file), { level: 9 }).length, 0);
   console.log(`${size} bytes`);
-  assert.ok(size <= 470_000);
+  assert.ok(size <= 400_000);
 });
 
 test("changes and a crowd", () => {

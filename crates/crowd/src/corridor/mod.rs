@@ -27,7 +27,8 @@ const REJOIN_POLYGONS: usize = 64;
 /// ```
 /// # use walkable_crowd::*; use walkable_detour::*;
 /// # fn walk(mesh: &NavMesh, found: &Path, now: Location) -> walkable_crowd::Result<()> {
-/// let (filter, mut corners) = (StandardFilter::new(), Path::new());
+/// let filter = StandardFilter::new();
+/// let mut corners = Path::new();
 /// let mut corridor = Corridor::from_path(found)?;
 /// // Each tick, once the walker has moved:
 /// corridor.move_start(mesh, now, &filter)?;

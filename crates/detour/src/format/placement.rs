@@ -53,7 +53,8 @@ impl fmt::Display for ExportWarning {
 
 /// The links to store in each tile, and what will not work.
 pub(super) fn place_links(mesh: &NavMesh) -> (BTreeMap<TileCoord, Vec<Link>>, Vec<ExportWarning>) {
-    let (mut placed, mut warnings) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    let mut placed = BTreeMap::<_, Vec<_>>::new();
+    let mut warnings = Vec::new();
     for link in mesh.links() {
         let mut warn = |kind| warnings.push(ExportWarning { kind, link: link.id() });
         let Some(owner) = owner_of(mesh, link) else {

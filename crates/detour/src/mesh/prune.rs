@@ -92,7 +92,8 @@ fn subset(tile: &Tile, kept: &[bool]) -> Result<Tile> {
         .filter_map(|(&vertex, &used)| used.then_some(vertex))
         .collect();
     for polygon in polygons() {
-        let (mut face, detail) = (old.faces[polygon], &old.details[polygon]);
+        let mut face = old.faces[polygon];
+        let detail = &old.details[polygon];
         for edge in 0..face.len() {
             face.vertices[edge] = vertex_numbers[usize::from(face.vertices[edge])];
             if let Neighbor::Polygon(other) = face.neighbor(edge) {

@@ -25,7 +25,8 @@ pub enum SearchState {
 /// ```
 /// # use walkable_detour::*;
 /// # fn plan(mesh: &NavMesh, from: Location, to: Location, filter: &StandardFilter) -> Result<()> {
-/// let (mut search, mut path) = (SlicedSearch::new(), Path::new());
+/// let mut search = SlicedSearch::new();
+/// let mut path = Path::new();
 /// search.start(mesh, from, to, PathOptions::new())?;
 /// while search.advance(mesh, filter, 100)? == SearchState::Searching {
 ///     // The rest of the tick.

@@ -163,7 +163,8 @@ impl TileBuilder {
     /// neighbor that it does not have, or holds a number that is not finite.
     pub fn build(mut self) -> Result<Tile> {
         if !self.cell.cmpgt(Vec3::ZERO).all() {
-            let (size, height) = (self.cell.x, self.cell.y);
+            let size = self.cell.x;
+            let height = self.cell.y;
             return Err(Error::argument(format_args!(
                 "cells are {size} wide and {height} high; both must be positive"
             )));

@@ -223,7 +223,8 @@ impl TileData {
             )));
         }
         if self.details.len() != self.faces.len() {
-            let (details, faces) = (self.details.len(), self.faces.len());
+            let details = self.details.len();
+            let faces = self.faces.len();
             return Err(Error::data(format_args!(
                 "{details} detail meshes for {faces} polygons; each needs one"
             )));

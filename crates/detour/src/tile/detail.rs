@@ -86,7 +86,8 @@ impl<'a> Detail<'a> {
         let point = on.point();
         let along = (on.end - on.start).xz();
         let limit = slack * along.length();
-        let (mut before, mut after) = ((f32::NEG_INFINITY, point.y), (f32::INFINITY, point.y));
+        let mut before = (f32::NEG_INFINITY, point.y);
+        let mut after = (f32::INFINITY, point.y);
         for vertex in self.points {
             let offset = (*vertex - point).xz();
             if along.perp_dot(offset).abs() < limit {

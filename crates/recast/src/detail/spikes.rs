@@ -89,7 +89,8 @@ impl<'a> Polygon<'a> {
 
     /// The spans of any region within some cells of one.
     fn spans_around(&self, cell: Point, reach: i32) -> impl Iterator<Item = Placed> {
-        let (field, labels) = (self.regions.field, &self.regions.labels);
+        let field = self.regions.field;
+        let labels = &self.regions.labels;
         let border = field.grid.border as i32;
         let within = move |at: i32, count: usize| {
             (at + border - reach).max(0) as usize..((at + border + reach + 1) as usize).min(count)

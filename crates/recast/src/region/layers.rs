@@ -22,8 +22,8 @@ pub(super) fn join(mut regions: Regions<'_>) -> Regions<'_> {
     let stacked = stacked_regions(&regions);
     let least = regions.field.grid.settings.region_min_cells() as usize;
     // A layer goes by the label of its first region.
-    let (mut layer_of, mut barred_from) =
-        (vec![NO_REGION; found.len()], vec![NO_REGION; found.len()]);
+    let mut layer_of = vec![NO_REGION; found.len()];
+    let mut barred_from = vec![NO_REGION; found.len()];
     let mut kept = vec![false; found.len()];
     let mut queue = VecDeque::new();
     for first in 1..found.len() {

@@ -220,7 +220,8 @@ impl Layout {
 
     fn check_size(&self) -> Result<()> {
         let too_large = |message: String| Err(Error::new(ErrorKind::GridTooLarge, message));
-        let (limit, cell_size) = (self.settings.max_cells(), self.settings.cell_size());
+        let limit = self.settings.max_cells();
+        let cell_size = self.settings.cell_size();
         let [width, depth] = self.cells;
         if width.max(1).saturating_mul(depth.max(1)) > limit {
             return too_large(format!(

@@ -48,7 +48,8 @@ impl Heightfield {
                 ..row.partition_point(|span| i32::from(span.x) <= high.x)
         };
         self.rows = Rows::from_fn(self.grid.depth, |z, spans| {
-            let (old, fresh) = (self.rows.get(z), source.rows.get(z));
+            let old = self.rows.get(z);
+            let fresh = source.rows.get(z);
             if (low.z..=high.z).contains(&(z as i32)) && low.x <= high.x {
                 let gone = within(old);
                 spans.extend(&old[..gone.start]);

@@ -18,7 +18,8 @@ impl Drawing {
         let areas = areas_of(&level);
         let surface =
             triangles_of(&level, areas.as_deref())?.mark_slopes(self.settings.agent_slope());
-        let (flat, steep) = (self.key(palette::FLAT), self.key(palette::STEEP));
+        let flat = self.key(palette::FLAT);
+        let steep = self.key(palette::STEEP);
         for (corners, area) in surface.triangles() {
             let color = match area {
                 UNWALKABLE => steep,

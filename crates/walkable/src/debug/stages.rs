@@ -76,7 +76,8 @@ impl Drawing {
     }
 
     fn voxels(&mut self, solid: &Heightfield) {
-        let (walkable, other) = (self.key(palette::WALKABLE_VOXEL), self.key(palette::SOLID_VOXEL));
+        let walkable = self.key(palette::WALKABLE_VOXEL);
+        let other = self.key(palette::SOLID_VOXEL);
         let color = |area| if area == UNWALKABLE { other } else { walkable };
         let look = |span: recast::SolidSpan| Look {
             bottom: span.bottom,

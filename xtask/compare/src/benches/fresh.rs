@@ -84,7 +84,8 @@ fn level_file(scene: &Scene, folder: &Path) -> Result<PathBuf> {
             path.clone()
         }
         _ => {
-            let (vertices, triangles) = (scene.level.vertices(), scene.level.triangles());
+            let vertices = scene.level.vertices();
+            let triangles = scene.level.triangles();
             let soup = Soup { vertices: vertices.into(), triangles: triangles.into() };
             let path = folder.join("level.obj");
             soup.write_obj(std::fs::File::create(&path)?)?;

@@ -63,8 +63,8 @@ fn meshes(
     grid: &Grid,
 ) -> Result<(PolyMesh, PolyMeshDetail)> {
     let settings = grid.settings();
-    let (height, climb) =
-        (settings.agent_height_cells() as i32, settings.agent_climb_cells() as i32);
+    let height = settings.agent_height_cells() as i32;
+    let climb = settings.agent_climb_cells() as i32;
     solid.filter_low_hanging_walkable_obstacles(work, climb)?;
     solid.filter_ledge_spans(work, height, climb)?;
     solid.filter_walkable_low_height_spans(work, height)?;
@@ -72,7 +72,8 @@ fn meshes(
     drop(solid);
     recast::erode_walkable_area(work, settings.agent_radius_cells() as i32, &mut open)?;
     recast::build_distance_field(work, &mut open)?;
-    let (least, merge) = (settings.region_min_cells() as i32, settings.region_merge_cells() as i32);
+    let least = settings.region_min_cells() as i32;
+    let merge = settings.region_merge_cells() as i32;
     recast::build_regions(work, &mut open, grid.border() as i32, least, merge)?;
     let error = settings.edge_max_error();
     let length = settings.edge_max_length_cells() as i32;

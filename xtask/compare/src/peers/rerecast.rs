@@ -9,7 +9,8 @@ use crate::scene::{Scene, detail_sampling};
 
 /// Returns the number of polygons.
 pub fn bake(scene: &Scene) -> Result<usize> {
-    let (vertices, triangles) = (scene.level.vertices(), scene.level.triangles());
+    let vertices = scene.level.vertices();
+    let triangles = scene.level.triangles();
     let mut mesh = TriMesh {
         vertices: vertices.iter().map(|&vertex| vertex.into()).collect(),
         indices: triangles.iter().map(|&triangle| triangle.into()).collect(),
@@ -32,8 +33,8 @@ pub fn bake(scene: &Scene) -> Result<usize> {
 fn bake_tile(mesh: &TriMesh, grid: &Grid) -> Result<usize> {
     let settings = grid.settings();
     let [low, high] = grid.bounds();
-    let (height, climb) =
-        (settings.agent_height_cells() as u16, settings.agent_climb_cells() as u16);
+    let height = settings.agent_height_cells() as u16;
+    let climb = settings.agent_climb_cells() as u16;
     let mut solid = HeightfieldBuilder {
         aabb: Aabb3d { min: low.into(), max: high.into() },
         cell_size: settings.cell_size(),
@@ -47,7 +48,8 @@ fn bake_tile(mesh: &TriMesh, grid: &Grid) -> Result<usize> {
     let mut open = solid.into_compact(height, climb)?;
     open.erode_walkable_area(settings.agent_radius_cells() as u16);
     open.build_distance_field();
-    let (least, merge) = (settings.region_min_cells() as u16, settings.region_merge_cells() as u16);
+    let least = settings.region_min_cells() as u16;
+    let merge = settings.region_merge_cells() as u16;
     open.build_regions(grid.border() as u16, least, merge)?;
     let error = settings.edge_max_error();
     let length = settings.edge_max_length_cells() as u16;
