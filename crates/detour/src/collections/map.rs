@@ -143,9 +143,14 @@ impl<K: Ord + Clone + fmt::Debug, V: Clone + fmt::Debug> fmt::Debug for Map<K, V
     }
 }
 
+/// How many of a node's keys pass, from the first on. In so few, halving is slower.
+fn leading<K, V>(node: &[Entry<K, V>], passes: impl Fn(&K) -> bool) -> usize {
+    node.iter().take_while(|(key, _)| passes(key)).count()
+}
+
 /// The last entry whose key is not above this one, or else the first.
 fn place_of<K: Ord, V>(key: &K, node: &[Entry<K, V>]) -> usize {
-    node.partition_point(|(own, _)| own <= key).saturating_sub(1)
+    leading(node, |own| own <= key).saturating_sub(1)
 }
 
 /// Puts `entries` in place of a range of a node's own.
@@ -204,8 +209,8 @@ fn remove<K: Ord + Clone, V: Clone>(node: &mut Node<K, V>, key: &K) {
 fn rest_of_leaf<'a, K: Ord, V>(node: &'a [Entry<K, V>], start: Bound<&K>) -> &'a [Entry<K, V>] {
     let place = match start {
         Bound::Unbounded => 0,
-        Bound::Included(first) => node.partition_point(|(key, _)| key < first),
-        Bound::Excluded(last) => node.partition_point(|(key, _)| key <= last),
+        Bound::Included(first) => leading(node, |key| key < first),
+        Bound::Excluded(last) => leading(node, |key| key <= last),
     };
     for (_, child) in &node[place.saturating_sub(1)..] {
         let Child::Node(child) = child else { break };
