@@ -39,9 +39,7 @@ impl<V: Copy> Groups<V> {
         for z in first[1]..=last[1] {
             found.extend(self.between(column_key([first[0], z]), column_key([last[0], z])));
         }
-        if self.0.last_key().is_some_and(|&(key, _)| key == ANYWHERE) {
-            found.extend(self.between(ANYWHERE, ANYWHERE));
-        }
+        found.extend(self.between(ANYWHERE, ANYWHERE));
         found
     }
 }
