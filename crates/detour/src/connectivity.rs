@@ -17,7 +17,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::collections::{Numbers, Sort, Tree};
@@ -192,20 +192,18 @@ impl Connectivity {
     /// Searches a block from two vertices at once. Unless the searches meet, this gives all that is
     /// connected to one of them, starting with itself: the side with fewer edges to move.
     fn smaller_side(&self, a: VertexId, b: VertexId) -> Option<Vertices> {
-        let mut reached_from = FxHashMap::with_capacity_and_hasher(USUAL_FLOOD, FxBuildHasher);
-        reached_from.extend([(a, a), (b, b)]);
         let [mut light, mut heavy] = [a, b].map(|start| Flood::new(start, self.edge_list(start)));
         let [mut light, mut heavy] = [&mut light, &mut heavy];
         loop {
             if heavy.work < light.work {
                 std::mem::swap(&mut light, &mut heavy);
             }
-            let start = light.reached[0];
             for &((_, neighbor), _) in light.edges.iter().take_while(|it| it.0.0 == Role::Inner) {
-                match reached_from.insert(neighbor, start) {
-                    None => light.reached.push(neighbor),
-                    Some(other) if other != start => return None,
-                    Some(_) => {}
+                if light.seen.insert(neighbor) {
+                    if heavy.seen.contains(&neighbor) {
+                        return None;
+                    }
+                    light.reached.push(neighbor);
                 }
             }
             light.expanded += 1;
@@ -219,26 +217,43 @@ impl Connectivity {
 
     /// Moves vertices that have one parent, or a vertex that has none, to another, with their edges.
     fn regroup(&mut self, members: &[VertexId], parent: VertexId) {
-        let mut edges: SmallVec<[Edge; 32]> = SmallVec::new();
+        let mut outward: SmallVec<[_; 32]> = SmallVec::new();
         for &member in members {
-            edges.extend(self.edges_of(member, Role::Outer, Role::Arriving).map(
-                |(role, other)| {
-                    let [from, to] =
-                        if role == Role::Arriving { [other, member] } else { [member, other] };
-                    Edge { from, to, both_ways: role == Role::Outer }
-                },
-            ));
+            outward.extend(self.edges_of(member, Role::Outer, Role::Arriving));
         }
-        let mut lifted = Vec::with_capacity(2 * edges.len());
-        lifted.extend(edges.iter().filter_map(|&edge| Some((self.lift(edge)?, -1))));
         let old_parent = self.vertex(members[0]).parent;
-        members.iter().for_each(|&member| self.vertex_mut(member).parent = Some(parent));
+        let mut lifted = Vec::with_capacity(16);
+        old_parent.into_iter().for_each(|own| self.lift_all(own, &outward, -1, &mut lifted));
+        let numbers = members.iter().map(|member| member.number().into());
+        self.levels[members[0].level()]
+            .vertices
+            .change_each(numbers, |it| it.parent = Some(parent));
         self.vertex_mut(parent).children += members.len() as u32;
-        lifted.extend(edges.iter().filter_map(|&edge| Some((self.lift(edge)?, 1))));
+        self.lift_all(parent, &outward, 1, &mut lifted);
         self.change_edges(lifted);
         match old_parent {
             Some(old_parent) => self.lose_children(old_parent, members.len()),
             None => self.island_count -= 1,
+        }
+    }
+
+    /// Lifts edges of the children of `parent`, and adds `count` for each to a list of changes.
+    fn lift_all(
+        &mut self,
+        parent: VertexId,
+        edges: &[(Role, VertexId)],
+        count: i32,
+        changes: &mut Vec<(Edge, i32)>,
+    ) {
+        for &(role, other) in edges {
+            let other = self.parent(other);
+            let [from, to] = if role == Role::Arriving { [other, parent] } else { [parent, other] };
+            let edge = Edge { from, to, both_ways: role == Role::Outer };
+            // A block has few neighbors, so most are like one just before.
+            match changes.iter_mut().rev().take(4).find(|change| change.0 == edge) {
+                Some(change) => change.1 += count,
+                None => changes.push((edge, count)),
+            }
         }
     }
 
@@ -353,6 +368,7 @@ type Vertices = SmallVec<[VertexId; 128]>;
 /// A breadth-first search that is taken one vertex at a time.
 struct Flood<'a> {
     reached: Vertices,
+    seen: FxHashSet<VertexId>,
     expanded: usize,
     /// Those of the vertex that is expanded next.
     edges: &'a [Counted],
@@ -362,14 +378,14 @@ struct Flood<'a> {
 
 impl<'a> Flood<'a> {
     fn new(start: VertexId, edges: &'a [Counted]) -> Self {
-        Self { reached: smallvec![start], expanded: 0, edges, work: edges.len() }
+        let mut seen = FxHashSet::with_capacity_and_hasher(USUAL_FLOOD, FxBuildHasher);
+        seen.insert(start);
+        Self { reached: smallvec![start], seen, expanded: 0, edges, work: edges.len() }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rustc_hash::FxHashSet;
-
     use super::*;
 
     /// What can be reached from `start`, by a plain search.

@@ -3,7 +3,7 @@
 use super::Map;
 
 /// Where to list what touches too many columns. It is shared with one at the end of the world.
-pub const ANYWHERE: u64 = u64::MAX;
+pub const ANYWHERE: u64 = 0;
 
 /// The number of a column of tiles. Those of a row follow each other.
 pub fn column_key(column: [i32; 2]) -> u64 {

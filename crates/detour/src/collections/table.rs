@@ -2,33 +2,41 @@
 
 use std::sync::Arc;
 
-const BITS: u32 = 5;
-const WIDTH: usize = 1 << BITS;
-const FRONT: u64 = 1 << (2 * BITS);
+const LEAF_BITS: u32 = 5;
+const WIDTH: usize = 1 << LEAF_BITS;
+const FRONT: u64 = 1 << (2 * LEAF_BITS);
+/// Branches are narrow, because copying one takes an atomic step for each child.
+const BRANCH_BITS: u32 = 3;
+const FORK: usize = 1 << BRANCH_BITS;
+
+type Leaf<T> = Option<Arc<[T; WIDTH]>>;
 
 /// A [`Tree`] for what queries read. Its first 1,024 values, which are all that most navmeshes
 /// have, are reached without a loop.
 #[derive(Clone, Default)]
 pub(crate) struct Table<T> {
-    front: Arc<[Option<Arc<[T; WIDTH]>>; WIDTH]>,
+    front: Arc<[Leaf<T>; WIDTH]>,
     rest: Tree<T>,
 }
 
 /// An endless array of default values, kept as a radix tree. Reading takes no comparison of keys,
-/// and one step for every five bits of the highest index that has been written.
+/// and one step for every three bits of the highest index that has been written.
 #[derive(Clone, Default)]
 pub(crate) struct Tree<T> {
-    root: Node<T>,
-    /// How many low bits of an index are left for the levels below the root.
+    root: Option<Arc<Branch<T>>>,
+    /// How many low bits of a leaf's number are left for the branches below the root.
     shift: u32,
 }
 
-#[derive(Clone, Default)]
-enum Node<T> {
-    #[default]
-    Empty,
-    Leaf(Arc<[T; WIDTH]>),
-    Branch(Arc<[Node<T>; WIDTH]>),
+#[derive(Clone)]
+enum Branch<T> {
+    Upper([Option<Arc<Branch<T>>>; FORK]),
+    Lowest([Leaf<T>; FORK]),
+}
+
+#[inline(always)]
+fn value<T>(leaf: &Leaf<T>, index: u64) -> Option<&T> {
+    leaf.as_ref().map(|values| &values[index as usize % WIDTH])
 }
 
 impl<T: Clone + Default> Table<T> {
@@ -36,9 +44,7 @@ impl<T: Clone + Default> Table<T> {
     #[inline(always)]
     pub(crate) fn get(&self, index: u64) -> Option<&T> {
         if index < FRONT {
-            return self.front[index as usize / WIDTH]
-                .as_ref()
-                .map(|it| &it[index as usize % WIDTH]);
+            return value(&self.front[index as usize / WIDTH], index);
         }
         self.get_beyond(index)
     }
@@ -51,9 +57,8 @@ impl<T: Clone + Default> Table<T> {
 
     pub(crate) fn get_mut(&mut self, index: u64) -> &mut T {
         if index < FRONT {
-            let leaf =
-                Arc::make_mut(&mut self.front)[index as usize / WIDTH].get_or_insert_default();
-            return &mut Arc::make_mut(leaf)[index as usize % WIDTH];
+            let leaf = &mut Arc::make_mut(&mut self.front)[index as usize / WIDTH];
+            return &mut Arc::make_mut(leaf.get_or_insert_default())[index as usize % WIDTH];
         }
         self.rest.get_mut(index - FRONT)
     }
@@ -63,45 +68,61 @@ impl<T: Clone + Default> Tree<T> {
     /// `None` stands for the default value.
     #[inline]
     pub(crate) fn get(&self, index: u64) -> Option<&T> {
-        if index >> self.shift >= WIDTH as u64 {
+        let leaf = index >> LEAF_BITS;
+        if leaf >> self.shift >= FORK as u64 {
             return None;
         }
-        let mut node = &self.root;
+        let mut branch = &self.root;
         let mut shift = self.shift;
         loop {
-            match node {
-                Node::Leaf(values) => return Some(&values[index as usize % WIDTH]),
-                Node::Branch(children) => node = &children[(index >> shift) as usize % WIDTH],
-                Node::Empty => return None,
+            match branch.as_deref()? {
+                Branch::Upper(children) => branch = &children[(leaf >> shift) as usize % FORK],
+                Branch::Lowest(leaves) => return value(&leaves[leaf as usize % FORK], index),
             }
-            shift -= BITS;
+            shift -= BRANCH_BITS;
         }
     }
 
     pub(crate) fn get_mut(&mut self, index: u64) -> &mut T {
-        while index >> self.shift >= WIDTH as u64 {
-            let mut children: [Node<T>; WIDTH] = Default::default();
-            children[0] = std::mem::take(&mut self.root);
-            self.root = Node::Branch(Arc::new(children));
-            self.shift += BITS;
-        }
-        self.root.get_mut(index, self.shift)
+        &mut self.leaf_mut(index)[index as usize % WIDTH]
     }
-}
 
-impl<T: Clone + Default> Node<T> {
-    fn get_mut(&mut self, index: u64, shift: u32) -> &mut T {
-        let place = (index >> shift) as usize % WIDTH;
-        match self {
-            Self::Leaf(values) => &mut Arc::make_mut(values)[place],
-            Self::Branch(children) => Arc::make_mut(children)[place].get_mut(index, shift - BITS),
-            Self::Empty => {
-                *self = match shift {
-                    0 => Self::Leaf(Arc::default()),
-                    _ => Self::Branch(Arc::default()),
-                };
-                self.get_mut(index, shift)
+    /// Changes the values at these indices, with one descent for each run of close ones.
+    pub(crate) fn change_each(
+        &mut self,
+        indices: impl Iterator<Item = u64>,
+        change: impl Fn(&mut T),
+    ) {
+        let mut indices = indices.peekable();
+        while let Some(&first) = indices.peek() {
+            let leaf = self.leaf_mut(first);
+            while let Some(index) = indices.next_if(|it| it >> LEAF_BITS == first >> LEAF_BITS) {
+                change(&mut leaf[index as usize % WIDTH]);
             }
+        }
+    }
+
+    fn leaf_mut(&mut self, index: u64) -> &mut [T; WIDTH] {
+        let leaf = index >> LEAF_BITS;
+        while leaf >> self.shift >= FORK as u64 {
+            let children = std::array::from_fn(|_| self.root.take());
+            self.root = Some(Arc::new(Branch::Upper(children)));
+            self.shift += BRANCH_BITS;
+        }
+        let mut branch = &mut self.root;
+        let mut shift = self.shift;
+        loop {
+            let empty = || match shift {
+                0 => Arc::new(Branch::Lowest(Default::default())),
+                _ => Arc::new(Branch::Upper(Default::default())),
+            };
+            match Arc::make_mut(branch.get_or_insert_with(empty)) {
+                Branch::Upper(children) => branch = &mut children[(leaf >> shift) as usize % FORK],
+                Branch::Lowest(leaves) => {
+                    return Arc::make_mut(leaves[leaf as usize % FORK].get_or_insert_default());
+                }
+            }
+            shift -= BRANCH_BITS;
         }
     }
 }
