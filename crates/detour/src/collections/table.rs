@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 const LEAF_BITS: u32 = 5;
-const WIDTH: usize = 1 << LEAF_BITS;
-const FRONT: u64 = 1 << (2 * LEAF_BITS);
+const LEAF_WIDTH: usize = 1 << LEAF_BITS;
+const FRONT: u64 = 1024;
 /// Branches are narrow, because copying one takes an atomic step for each child.
 const BRANCH_BITS: u32 = 3;
-const FORK: usize = 1 << BRANCH_BITS;
+const BRANCH_WIDTH: usize = 1 << BRANCH_BITS;
 
-type Leaf<T> = Option<Arc<[T; WIDTH]>>;
+type Leaf<T> = Option<Arc<[T; LEAF_WIDTH]>>;
 
 /// A [`Tree`] for what queries read. Its first 1,024 values, which are all that most navmeshes
 /// have, are reached without a loop.
 #[derive(Clone, Default)]
 pub(crate) struct Table<T> {
-    front: Arc<[Leaf<T>; WIDTH]>,
+    front: Arc<[Leaf<T>; FRONT as usize / LEAF_WIDTH]>,
     rest: Tree<T>,
 }
 
@@ -30,13 +30,13 @@ pub(crate) struct Tree<T> {
 
 #[derive(Clone)]
 enum Branch<T> {
-    Upper([Option<Arc<Branch<T>>>; FORK]),
-    Lowest([Leaf<T>; FORK]),
+    Upper([Option<Arc<Branch<T>>>; BRANCH_WIDTH]),
+    Lowest([Leaf<T>; BRANCH_WIDTH]),
 }
 
 #[inline(always)]
 fn value<T>(leaf: &Leaf<T>, index: u64) -> Option<&T> {
-    leaf.as_ref().map(|values| &values[index as usize % WIDTH])
+    leaf.as_ref().map(|values| &values[index as usize % LEAF_WIDTH])
 }
 
 impl<T: Clone + Default> Table<T> {
@@ -44,7 +44,7 @@ impl<T: Clone + Default> Table<T> {
     #[inline(always)]
     pub(crate) fn get(&self, index: u64) -> Option<&T> {
         if index < FRONT {
-            return value(&self.front[index as usize / WIDTH], index);
+            return value(&self.front[index as usize / LEAF_WIDTH], index);
         }
         self.get_beyond(index)
     }
@@ -57,8 +57,8 @@ impl<T: Clone + Default> Table<T> {
 
     pub(crate) fn get_mut(&mut self, index: u64) -> &mut T {
         if index < FRONT {
-            let leaf = &mut Arc::make_mut(&mut self.front)[index as usize / WIDTH];
-            return &mut Arc::make_mut(leaf.get_or_insert_default())[index as usize % WIDTH];
+            let leaf = &mut Arc::make_mut(&mut self.front)[index as usize / LEAF_WIDTH];
+            return &mut Arc::make_mut(leaf.get_or_insert_default())[index as usize % LEAF_WIDTH];
         }
         self.rest.get_mut(index - FRONT)
     }
@@ -69,22 +69,26 @@ impl<T: Clone + Default> Tree<T> {
     #[inline]
     pub(crate) fn get(&self, index: u64) -> Option<&T> {
         let leaf = index >> LEAF_BITS;
-        if leaf >> self.shift >= FORK as u64 {
+        if leaf >> self.shift >= BRANCH_WIDTH as u64 {
             return None;
         }
         let mut branch = &self.root;
         let mut shift = self.shift;
         loop {
             match branch.as_deref()? {
-                Branch::Upper(children) => branch = &children[(leaf >> shift) as usize % FORK],
-                Branch::Lowest(leaves) => return value(&leaves[leaf as usize % FORK], index),
+                Branch::Upper(children) => {
+                    branch = &children[(leaf >> shift) as usize % BRANCH_WIDTH]
+                }
+                Branch::Lowest(leaves) => {
+                    return value(&leaves[leaf as usize % BRANCH_WIDTH], index);
+                }
             }
             shift -= BRANCH_BITS;
         }
     }
 
     pub(crate) fn get_mut(&mut self, index: u64) -> &mut T {
-        &mut self.leaf_mut(index)[index as usize % WIDTH]
+        &mut self.leaf_mut(index)[index as usize % LEAF_WIDTH]
     }
 
     /// Changes the values at these indices, with one descent for each run of close ones.
@@ -97,14 +101,14 @@ impl<T: Clone + Default> Tree<T> {
         while let Some(&first) = indices.peek() {
             let leaf = self.leaf_mut(first);
             while let Some(index) = indices.next_if(|it| it >> LEAF_BITS == first >> LEAF_BITS) {
-                change(&mut leaf[index as usize % WIDTH]);
+                change(&mut leaf[index as usize % LEAF_WIDTH]);
             }
         }
     }
 
-    fn leaf_mut(&mut self, index: u64) -> &mut [T; WIDTH] {
+    fn leaf_mut(&mut self, index: u64) -> &mut [T; LEAF_WIDTH] {
         let leaf = index >> LEAF_BITS;
-        while leaf >> self.shift >= FORK as u64 {
+        while leaf >> self.shift >= BRANCH_WIDTH as u64 {
             let children = std::array::from_fn(|_| self.root.take());
             self.root = Some(Arc::new(Branch::Upper(children)));
             self.shift += BRANCH_BITS;
@@ -117,9 +121,13 @@ impl<T: Clone + Default> Tree<T> {
                 _ => Arc::new(Branch::Upper(Default::default())),
             };
             match Arc::make_mut(branch.get_or_insert_with(empty)) {
-                Branch::Upper(children) => branch = &mut children[(leaf >> shift) as usize % FORK],
+                Branch::Upper(children) => {
+                    branch = &mut children[(leaf >> shift) as usize % BRANCH_WIDTH]
+                }
                 Branch::Lowest(leaves) => {
-                    return Arc::make_mut(leaves[leaf as usize % FORK].get_or_insert_default());
+                    return Arc::make_mut(
+                        leaves[leaf as usize % BRANCH_WIDTH].get_or_insert_default(),
+                    );
                 }
             }
             shift -= BRANCH_BITS;
