@@ -3,16 +3,16 @@
 use walkable::slide::Mode;
 use walkable::{AgentSettings, Nav, PathOptions, Query, StandardFilter};
 
-use crate::{Failure, Result};
+use crate::Result;
 
 /// As the fields of a request.
 #[derive(Default)]
 #[expect(missing_docs, reason = "docs/requests.md describes them")]
 pub struct Options {
-    pub best: bool,
+    pub best: Option<bool>,
     pub shortest: bool,
-    pub follow_ground: bool,
-    pub prefer_level: bool,
+    pub follow_ground: Option<bool>,
+    pub prefer_level: Option<bool>,
     pub stop_at_wall: bool,
     pub max_length: Option<f32>,
     pub extents: Option<[f32; 3]>,
@@ -30,9 +30,6 @@ pub struct Prepared {
 impl Options {
     /// Checks them.
     pub fn prepare(self) -> Result<Prepared> {
-        if self.best && self.shortest {
-            return Err(Failure::argument("`best` and `shortest` are two searches; give one"));
-        }
         let mut filter = StandardFilter::new();
         filter = filter.with_include(self.include.unwrap_or(u16::MAX)).with_exclude(self.exclude);
         for &(area, cost) in &self.costs {
@@ -46,10 +43,10 @@ impl Prepared {
     /// Those of a query that is given none.
     pub const DEFAULT: &'static Self = &Self {
         options: Options {
-            best: false,
+            best: None,
             shortest: false,
-            follow_ground: false,
-            prefer_level: false,
+            follow_ground: None,
+            prefer_level: None,
             stop_at_wall: false,
             max_length: None,
             extents: None,
@@ -65,14 +62,14 @@ impl Prepared {
     pub fn on<'a>(&'a self, nav: &'a Nav) -> Query<'a> {
         let options = &self.options;
         let path = PathOptions::new()
-            .with_follow_ground(options.follow_ground)
+            .with_follow_ground(options.follow_ground.unwrap_or(true))
             .with_max_length(options.max_length.unwrap_or(f32::INFINITY));
         let query = (nav.query().with_filter(&self.filter))
             .with_path_options(path)
-            .with_best(options.best)
             .with_shortest(options.shortest)
-            .with_prefer_level(options.prefer_level)
+            .with_prefer_level(options.prefer_level.unwrap_or(true))
             .with_slide_mode(if options.stop_at_wall { Mode::StopAtWall } else { Mode::Slide });
+        let query = options.best.map_or(query, |best| query.with_best(best));
         options.extents.map_or(query, |extents| query.with_extents(extents))
     }
 

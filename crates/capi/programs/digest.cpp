@@ -19,7 +19,7 @@ int main(int count, char** arguments) {
     const auto from = nav.random_point(seed).value();
     const auto to = nav.random_point(seed + 100).value();
     auto search = walkable::def<WalkableOptionsDef>();
-    search.best = seed % 2 == 1;
+    search.best = seed % 2 == 1 ? WALKABLE_ON : WALKABLE_OFF;
     const auto route = nav.path(from, to, walkable::Options::make(search).value()).value();
     for (const walkable::Vec3 point : route.points()) add(point);
     auto mover = nav.mover(from).value();

@@ -22,10 +22,10 @@ struct Monster {
   size_t next_point = 0;
 };
 
-void chase(Monster& monster, const walkable::Nav& nav, const walkable::Options& best) {
+void chase(Monster& monster, const walkable::Nav& nav) {
   if (!nav.is_open(monster.route).value()) {
     // The player may stand where this size of monster cannot. It then keeps its old route.
-    if (!nav.path_from(monster.mover, kPlayer, monster.route, best)) return;
+    if (!nav.path_from(monster.mover, kPlayer, monster.route)) return;
     monster.next_point = 1;
   }
   if (monster.next_point >= monster.route.points().size()) return;
@@ -39,9 +39,6 @@ void chase(Monster& monster, const walkable::Nav& nav, const walkable::Options& 
 
 // Each thread has its own monsters, and all of them read one state of the world.
 void run(std::vector<Monster>& monsters, const walkable::Nav& world, int ticks) {
-  auto wanted = walkable::def<WalkableOptionsDef>();
-  wanted.best = true;
-  const auto best = walkable::Options::make(wanted).value();
   std::vector<walkable::Nav> navs;
   navs.reserve(kSizes.size());
   for (const std::string& size : kSizes) navs.push_back(world.for_agent(size).value());
@@ -51,7 +48,7 @@ void run(std::vector<Monster>& monsters, const walkable::Nav& world, int ticks) 
     threads.emplace_back([&, first] {
       for (int tick = 0; tick < ticks; ++tick) {
         for (size_t at = first; at < monsters.size(); at += kThreads)
-          chase(monsters[at], navs[monsters[at].size], best);
+          chase(monsters[at], navs[monsters[at].size]);
       }
     });
   }
@@ -66,7 +63,7 @@ long with_a_way(const std::vector<Monster>& monsters) {
 
 int main(int count, char** arguments) {
   auto baked = walkable::Nav::bake(count > 1 ? arguments[1] : "yard.obj",
-                                   {"preset=unreal", "dynamic", "keep-ground", "agent=rat=30,40,40",
+                                   {"preset=unreal", "dynamic", "agent=rat=30,40,40",
                                     "agent=guard=60,180,60", "agent=ogre=90,300,100"});
   if (!baked) {
     std::printf("%s\n", baked.message().c_str());

@@ -21,7 +21,7 @@ Nav room(Nav::Settings settings = {}) {
   const char* const own = "dynamic";
   level.settings = &own;
   level.setting_count = 1;
-  settings.insert(settings.end(), {"keep-ground", "ledges", "tile-size=32"});
+  settings.insert(settings.end(), {"ledges", "tile-size=32"});
   float done = 0;
   auto nav = Nav::bake(level, settings, [&](float fraction) { return done = fraction, true; }).value();
   CHECK(done == 1);

@@ -18,19 +18,32 @@ pub struct WalkableCost {
     pub cost: f32,
 }
 
+/// A choice that is on unless you turn it off. `true` turns it on too, but `false` is the default.
+pub type WalkableSwitch = u8;
+/// As is right for the other options.
+pub const WALKABLE_DEFAULT: WalkableSwitch = 0;
+/// On.
+pub const WALKABLE_ON: WalkableSwitch = 1;
+/// Off.
+pub const WALKABLE_OFF: WalkableSwitch = 2;
+
+fn switch(value: WalkableSwitch) -> Option<bool> {
+    (value != WALKABLE_DEFAULT).then_some(value != WALKABLE_OFF)
+}
+
 /// What options are made from.
 #[repr(C)]
 pub struct WalkableOptionsDef {
     /// Its sizeof.
     pub size: u32,
-    /// Paths are the cheapest, instead of Detour's.
-    pub best: bool,
-    /// Paths are the shortest, whatever they cost.
+    /// Paths are the cheapest. Off, they are Detour's.
+    pub best: WalkableSwitch,
+    /// Paths are the shortest seen from above. It cannot be combined with `costs`, or with `best` on.
     pub shortest: bool,
-    /// Paths get a point at each change of slope.
-    pub follow_ground: bool,
-    /// A point is put on the storey that it is on, even where another is nearer.
-    pub prefer_level: bool,
+    /// Paths keep within half the agent's climb of the ground. Off, they have only their corners.
+    pub follow_ground: WalkableSwitch,
+    /// A point stays on its storey and its side of a wall. Off, it goes to the nearest ground.
+    pub prefer_level: WalkableSwitch,
     /// A slide ends at the first wall.
     pub stop_at_wall: bool,
     /// Ground needs one of these flags. 0 is all of them.
@@ -155,10 +168,10 @@ pub unsafe extern "C" fn walkable_options_new(
             let def = read("def", def)?;
             let costs = items("costs", def.costs, def.cost_count)?;
             let options = Options {
-                best: def.best,
+                best: switch(def.best),
                 shortest: def.shortest,
-                follow_ground: def.follow_ground,
-                prefer_level: def.prefer_level,
+                follow_ground: switch(def.follow_ground),
+                prefer_level: switch(def.prefer_level),
                 stop_at_wall: def.stop_at_wall,
                 max_length: unless_zero(def.max_length),
                 extents: unless_zero(def.extents).map(Into::into),
@@ -276,7 +289,7 @@ pub unsafe extern "C" fn walkable_move_along_surface(
     unsafe { answer(out, || Ok(query(nav, options)?.move_along_surface(from, to)?.into())) }
 }
 
-/// Whether any path leads from one point to the other, without a search. Shut doors play no part.
+/// Whether a path would be complete. It is far quicker than finding it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn walkable_reachable(
     nav: Option<&WalkableNav>,
@@ -302,7 +315,7 @@ pub unsafe extern "C" fn walkable_raycast(
     unsafe { describe(out, || Ok(query(nav, options)?.raycast(from, to)?.into())) }
 }
 
-/// Casts a ray against the level's own triangles. It needs a bake with `keep-ground`.
+/// Casts a ray against the level's own triangles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn walkable_raycast_level(
     nav: Option<&WalkableNav>,

@@ -80,7 +80,7 @@ export class Viewer {
         "console",
         (message) => /GL_INVALID|INVALID_|Content Security/.test(message.text()) && faults.push(message.text()),
       );
-      page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+      page.on("request", (request) => request.url().includes(new URL(url).origin) || faults.push(request.url()));
       await page.goto(url);
       const viewer = new Viewer(page);
       await use(viewer);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use walkable::level::{Exporter, Units, UpAxis};
+use walkable::level::{Units, UpAxis};
 use walkable::{FileFormat, Frame, Level, Nav, Settings};
 
 use crate::input::{NavChoices, is_navmesh};
@@ -75,7 +75,7 @@ fn describe_nav(nav: &Nav) -> Result<Report> {
     lines.extend(frame.map(|frame| format!("For the game's own coordinates, add --frame {frame}")));
     json["format"] = nav.file_format().map(|format| format.to_string()).into();
     json["suggested_flags"] = frame.into_iter().flat_map(|frame| ["--frame", frame]).collect();
-    let flags = flags(nav.settings(), &Settings::default());
+    let flags = flags(nav.settings(), None)?;
     lines.push(format!("Settings: {}", flags.unwrap_or("the defaults".into())));
     lines.extend(nav.settings().dynamic().then(|| format!("Obstacles: {}", nav.obstacles().len())));
     lines.extend(
@@ -102,22 +102,25 @@ fn usual_frame(format: FileFormat) -> Option<&'static str> {
     }
 }
 
-/// The flags that lead from `start` to these settings, unless they are the same.
-pub(crate) fn flags(settings: &Settings, start: &Settings) -> Option<String> {
-    let given: Vec<_> = start.named().collect();
-    let flag = |(name, value): (&str, String)| match value.as_str() {
+/// The flags that give these settings, over those that the level brings if there is one.
+pub(crate) fn flags(settings: &Settings, level: Option<&Level>) -> Result<Option<String>> {
+    let mut given = Settings::default();
+    let mut flags = Vec::new();
+    // A flag can change the defaults of others, so each is chosen in the light of those before.
+    loop {
+        let start = level.map_or_else(|| given.clone(), |level| given.for_level(level));
+        let known: Vec<_> = start.named().collect();
+        let is_missing = |setting: &_| !known.contains(setting) && !flags.contains(setting);
+        let Some((name, value)) = settings.named().find(is_missing) else { break };
+        given = given.with_named(name, &value)?;
+        flags.push((name, value));
+    }
+    let flag = |(name, value): &(&str, String)| match value.as_str() {
         "true" => format!("--{name}"),
-        _ => format!("--{name} {}", crate::output::shell_word(&value)),
+        "false" => format!("--{name}=false"),
+        _ => format!("--{name} {}", crate::output::shell_word(value)),
     };
-    Some(
-        settings
-            .named()
-            .filter(|setting| !given.contains(setting))
-            .map(flag)
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
-    .filter(|flags| !flags.is_empty())
+    Ok((!flags.is_empty()).then(|| flags.iter().map(flag).collect::<Vec<_>>().join(" ")))
 }
 
 fn describe_level(level: &Level) -> Report {
@@ -176,24 +179,18 @@ fn describe_level(level: &Level) -> Report {
 
 fn suggested_flags(level: &Level) -> Vec<&'static str> {
     let survey = level.survey();
-    let from_unreal = level.exporter().is_some();
-    let is_unreal_gltf = level.exporter() == Some(Exporter::UnrealGltf);
-    // Unreal's OBJ is in centimeters and its glTF in meters, unless they clearly are not.
-    let centimeters = survey.units() == Units::Centimeters
-        || (from_unreal && !is_unreal_gltf && survey.units() == Units::Unknown);
     let mut flags = Vec::new();
-    if is_unreal_gltf && !centimeters {
-        flags.extend(["--scale", "100", "--preset", "unreal"]);
-    } else if centimeters && level.recorded_settings().is_none() {
-        flags.extend(["--preset", "unreal"]);
-    } else if survey.units() == Units::Millimeters {
-        flags.extend(["--scale", "0.001"]);
-    }
-    match level.exporter() {
-        Some(Exporter::UnrealNavigation) => flags.extend(["--frame", "unreal-nav"]),
-        Some(Exporter::UnrealEditor) if !centimeters => flags.extend(["--frame", "unreal"]),
-        None if survey.up_axis() == UpAxis::Z => flags.extend(["--frame", "z-up"]),
-        _ => {}
+    // An export that is recognized brings its own units and axes.
+    if level.exporter().is_none() {
+        match survey.units() {
+            _ if level.recorded_settings().is_some() => {}
+            Units::Centimeters => flags.extend(["--preset", "unreal"]),
+            Units::Millimeters => flags.extend(["--scale", "0.001"]),
+            _ => {}
+        }
+        if survey.up_axis() == UpAxis::Z {
+            flags.extend(["--frame", "z-up"]);
+        }
     }
     let turn = if level.has_double_sided_material() { "--double-sided" } else { "--flip-winding" };
     flags.extend(survey.floors_flipped().then_some(turn));

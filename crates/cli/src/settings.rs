@@ -39,23 +39,21 @@ fn argument(name: &'static str, takes: Option<&'static str>, help: &'static str)
     let check =
         move |text: &str| Settings::default().with_named(name, text).map(|_| text.to_owned());
     let argument = Arg::new(name).long(name).action(ArgAction::Append).value_parser(check);
-    let Some(takes) = takes else {
-        // `--dynamic=false` overrides a settings file.
-        return argument
-            .help(help)
+    let default = Settings::default().named().find(|&(known, _)| known == name);
+    let help = match default.map(|(_, value)| value).filter(|value| value != "false") {
+        Some(value) => format!("{help} [default: {value}]"),
+        None => help.into(),
+    };
+    let argument = argument.help(help);
+    match takes {
+        Some(takes) => argument.value_name(takes).allow_hyphen_values(true),
+        // A switch is turned off as in `--keep-ground=false`.
+        None => argument
             .value_name("BOOL")
             .num_args(0..=1)
             .require_equals(true)
-            .default_missing_value("true");
-    };
-    let default = Settings::default()
-        .named()
-        .find(|&(known, _)| known == name)
-        .map(|(_, value)| format!(" [default: {value}]"));
-    argument
-        .help(format!("{help}{}", default.unwrap_or_default()))
-        .value_name(takes)
-        .allow_hyphen_values(true)
+            .default_missing_value("true"),
+    }
 }
 
 impl clap::Args for SettingFlags {

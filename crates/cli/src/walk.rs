@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::input::{NavFile, parse_point};
 use crate::output::{number, point, show_number};
-use crate::{Report, Result, query};
+use crate::{Failure, Report, Result, query};
 
 /// What every request may carry.
 #[derive(clap::Args)]
@@ -18,9 +18,9 @@ struct Options {
     /// Use no polygon with one of these flags
     #[arg(long, value_name = "FLAGS", default_value_t = 0)]
     exclude: u16,
-    /// Put a point on the storey that it is on, even where another is nearer
-    #[arg(long)]
-    prefer_level: bool,
+    /// Keep a point on its storey and on its side of a wall [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    prefer_level: Option<bool>,
 }
 
 impl Options {
@@ -43,18 +43,18 @@ pub(crate) struct Path {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
     to: [f32; 3],
-    /// Find the cheapest route under the costs, instead of Detour's
-    #[arg(long, conflicts_with = "shortest")]
-    best: bool,
+    /// Find the cheapest route under the costs, or with false Detour's [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    best: Option<bool>,
     /// Give up on a route that is longer than this
     #[arg(long, value_name = "LENGTH")]
     max_length: Option<f32>,
-    /// Find the truly shortest route, ignoring costs, instead of Detour's
-    #[arg(long)]
+    /// Find the shortest route seen from above, instead of the cheapest
+    #[arg(long, conflicts_with = "cost")]
     shortest: bool,
-    /// Add points wherever the slope changes
-    #[arg(long)]
-    follow_ground: bool,
+    /// Add points that keep the route on the ground, or with false give only its corners [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    follow_ground: Option<bool>,
     /// The cost of a unit of distance in an area. Repeatable
     #[arg(long, value_name = "AREA=COST", value_parser = parse_cost)]
     cost: Vec<(u8, f64)>,
@@ -70,6 +70,9 @@ fn parse_cost(text: &str) -> std::result::Result<(u8, f64), &'static str> {
 
 impl Path {
     pub(crate) fn run(self) -> Result<Report> {
+        if self.shortest && self.best == Some(true) {
+            return Err(Failure::usage("--best and --shortest are two searches; give one"));
+        }
         let costs =
             Value::from_iter(self.cost.iter().map(|(area, cost)| (area.to_string(), *cost)));
         let request = json!({

@@ -208,7 +208,7 @@ fn a_bad_request_gets_an_error_and_the_next_is_answered() {
             .eq(requests.iter().map(|(_, kind)| Some(*kind)).chain([None])),
         "{answers:?}"
     );
-    assert_eq!(answers[10], json!({ "point": [0.0, 0.20000005, 5.0] }));
+    assert_eq!(answers[10], json!({ "point": [0.0, 0.0, 5.0] }));
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn changes_last_from_one_request_to_the_next() {
 #[test]
 fn another_programs_navmesh_is_asked_in_the_frame_that_is_given() {
     let folder = Folder::new();
-    folder.json("build yard.obj --preset unreal -o yard.nav");
+    folder.json("build yard.obj --preset unreal --keep-ground=false -o yard.nav");
     folder.json("convert yard.nav yard.bin");
     let kbengine = folder.0.path().join("yard.data");
     std::fs::write(kbengine, &folder.read("yard.bin")[4..]).unwrap();

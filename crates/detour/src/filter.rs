@@ -59,6 +59,11 @@ pub trait Filter {
     fn is_by_area_and_flags(&self) -> bool {
         false
     }
+
+    /// The standard filter that this is, if it is one. Queries know what that passes without asking.
+    fn as_standard(&self) -> Option<&StandardFilter> {
+        None
+    }
 }
 
 impl<F: Filter + ?Sized> Filter for &F {
@@ -83,6 +88,11 @@ impl<F: Filter + ?Sized> Filter for &F {
 
     fn is_by_area_and_flags(&self) -> bool {
         F::is_by_area_and_flags(self)
+    }
+
+    #[inline]
+    fn as_standard(&self) -> Option<&StandardFilter> {
+        F::as_standard(self)
     }
 }
 
@@ -208,6 +218,11 @@ impl StandardFilter {
     pub fn area_cost(&self, area: u8) -> Option<f32> {
         self.costs.get(usize::from(area)).copied()
     }
+
+    #[inline]
+    pub(crate) fn passes_flags(&self, flags: u16) -> bool {
+        flags & self.include != 0 && flags & self.exclude == 0
+    }
 }
 
 impl Default for StandardFilter {
@@ -219,7 +234,7 @@ impl Default for StandardFilter {
 impl Filter for StandardFilter {
     #[inline]
     fn passes(&self, polygon: Polygon<'_>) -> bool {
-        polygon.flags() & self.include != 0 && polygon.flags() & self.exclude == 0
+        self.passes_flags(polygon.flags())
     }
 
     #[inline]
@@ -239,6 +254,11 @@ impl Filter for StandardFilter {
 
     fn is_by_area_and_flags(&self) -> bool {
         true
+    }
+
+    #[inline]
+    fn as_standard(&self) -> Option<&StandardFilter> {
+        Some(self)
     }
 }
 

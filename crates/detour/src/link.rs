@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::Result;
 use crate::digest::Digest;
 use crate::error::{check_area, check_point, check_size};
+use crate::tile::data::Surface;
 
 /// Where a [`Link`] comes from, and so how it is crossed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -168,6 +169,10 @@ impl Link {
     /// The flags.
     pub fn flags(&self) -> u16 {
         self.flags
+    }
+
+    pub(crate) fn surface(&self) -> Surface {
+        Surface { area: self.area, flags: self.flags }
     }
 
     /// Of all but its area and flags, which can change while it is in a navmesh.

@@ -53,6 +53,8 @@ pub struct Level {
     pub(crate) name: String,
     pub(crate) format: Option<Format>,
     pub(crate) exporter: Option<Exporter>,
+    /// The length of a meter, if the exporter tells.
+    pub(crate) meter: Option<f32>,
     pub(crate) exporter_settings: Vec<(String, Vec<f32>)>,
     /// What those settings come to, if they are complete.
     pub(crate) exported: Option<RecordedSettings>,
@@ -121,6 +123,7 @@ impl Level {
             name: "the level".into(),
             format: None,
             exporter: None,
+            meter: None,
             exporter_settings: Vec::new(),
             bounds: geometry::bounds(vertices.iter().copied()),
             vertices,
@@ -158,6 +161,7 @@ impl Level {
         if self.exporter.is_none() {
             (self.exporter, self.exporter_settings) = (other.exporter, other.exporter_settings);
             self.exported = other.exported;
+            self.meter = other.meter;
         }
         self.notes.extend(other.notes);
         self.has_double_sided_material |= other.has_double_sided_material;
@@ -208,6 +212,18 @@ impl Level {
     /// The program that wrote the file, if it is one that implies a frame.
     pub fn exporter(&self) -> Option<Exporter> {
         self.exporter
+    }
+
+    /// The length of a meter in the level's units, if its [exporter](Self::exporter) is known: 100
+    /// for centimeters. It follows [`scale`](Self::scale).
+    pub fn meter(&self) -> Option<f32> {
+        self.meter
+    }
+
+    /// What the [`rd_*` lines](Self::exporter_settings) come to, if they give the size of the cells
+    /// and of the agent.
+    pub fn exported_settings(&self) -> Option<&RecordedSettings> {
+        self.exported.as_ref()
     }
 
     /// The `rd_*` lines that end an `ExportNavigation` file, as written: `("rd_agh", [144.0])` and so on.

@@ -28,7 +28,7 @@ impl Level {
     fn lengths_mut(&mut self) -> impl Iterator<Item = &mut f32> {
         let radii = self.links.iter_mut().map(|link| &mut link.radius);
         let settings = self.recorded.iter_mut().chain(&mut self.exported);
-        radii.chain(settings.flat_map(|settings| settings.lengths_mut()))
+        radii.chain(&mut self.meter).chain(settings.flat_map(|settings| settings.lengths_mut()))
     }
 
     /// Turns every triangle over, for a level whose floors run clockwise.

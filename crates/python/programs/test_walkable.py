@@ -9,7 +9,7 @@ import walkable
 CORNERS = np.array([[0, 0, 0], [0, 0, 20], [20, 0, 20], [20, 0, 0]], dtype=float)
 TRIANGLES = [[0, 1, 2], [0, 2, 3]]
 OBJ = b"v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n"
-SETTINGS = {"dynamic": True, "keep_ground": True, "ledges": True, "tile_size": 32}
+SETTINGS = {"dynamic": True, "ledges": True, "tile_size": 32}
 WEST, EAST = (2, 0, 10), (18, 0, 10)
 
 

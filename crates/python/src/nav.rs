@@ -209,7 +209,7 @@ impl Nav {
             .collect())
     }
 
-    /// Return whether any path leads there, without a search. Shut doors play no part.
+    /// Return whether a path would be complete. It is far quicker than finding it.
     #[pyo3(signature = (start, goal, **options))]
     fn reachable(
         &self,
@@ -231,7 +231,7 @@ impl Nav {
         Ok(prepare(options)?.on(&self.0).raycast(start, goal).raise()?.map(Into::into))
     }
 
-    /// Cast a ray against the level's own triangles. It needs a bake with `keep_ground`.
+    /// Cast a ray against the level's own triangles.
     fn raycast_level(&self, start: Point, goal: Point) -> PyResult<Option<Hit>> {
         Ok(self.0.raycast_level(start, goal).raise()?.map(Into::into))
     }

@@ -54,12 +54,10 @@ pub(crate) struct Path {
     to: Option<Point>,
     to_any: Option<Vec<Point>>,
     max_length: Option<Number>,
-    #[serde(default)]
-    best: bool,
+    best: Option<bool>,
     #[serde(default)]
     shortest: bool,
-    #[serde(default)]
-    follow_ground: bool,
+    follow_ground: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -97,17 +95,11 @@ impl Operation for Path {
     type Reply = Route;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Route> {
-        if self.best && self.shortest {
-            return Err(Failure::bad_request("`best` and `shortest` are two searches; give one"));
-        }
         let options = PathOptions::new()
-            .with_follow_ground(self.follow_ground)
+            .with_follow_ground(self.follow_ground.unwrap_or(true))
             .with_max_length(self.max_length.map_or(f32::INFINITY, |length| length.0));
-        let query = context
-            .query()
-            .with_path_options(options)
-            .with_shortest(self.shortest)
-            .with_best(self.best);
+        let query = context.query().with_path_options(options).with_shortest(self.shortest);
+        let query = self.best.map_or(query, |best| query.with_best(best));
         let route = match (self.to, self.to_any) {
             (Some(goal), None) => query.path(self.from, goal)?,
             (None, Some(goals)) if !goals.is_empty() => query.path_to_any(self.from, goals)?,

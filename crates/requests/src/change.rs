@@ -444,7 +444,7 @@ impl Operation for Changes {
 
     fn answer(self, context: &mut Context<'_>) -> Result<Requests> {
         let requests = context.nav.changes().iter().map(Request::of).collect::<Option<_>>();
-        let unknown = "a change has no request in this version; upgrade walkable-requests";
+        let unknown = "tiles were changed through `mesh_mut`, which no request can do; store `Nav::changes` as bytes";
         Ok(Requests {
             requests: requests.ok_or_else(|| Failure::of_kind(ErrorKind::Other, unknown.into()))?,
         })

@@ -29,8 +29,7 @@ pub(crate) struct Common {
     exclude: Option<Whole<u16>>,
     #[serde(default)]
     costs: BTreeMap<u8, Number>,
-    #[serde(default)]
-    prefer_level: bool,
+    prefer_level: Option<bool>,
 }
 
 impl Common {
@@ -81,7 +80,7 @@ impl<'a> Context<'a> {
             nav,
             filter,
             extents: common.extents,
-            prefer_level: common.prefer_level,
+            prefer_level: common.prefer_level.unwrap_or(true),
             warnings: Vec::new(),
         })
     }

@@ -33,7 +33,7 @@ fn serve(input: impl Read) -> Vec<String> {
 }
 
 const NEAREST: &str = r#"{"op": "nearest", "at": [9, 0, 9]}"#;
-const NEAREST_REPLY: &str = r#"{"point":[9.0,0.2,9.0]}"#;
+const NEAREST_REPLY: &str = r#"{"point":[9.0,0.0,9.0]}"#;
 
 #[test]
 fn a_bad_request_names_its_field_and_keeps_its_tag() {
@@ -68,7 +68,7 @@ fn a_bad_request_names_its_field_and_keeps_its_tag() {
 #[test]
 fn fields_may_be_null_repeated_or_written_with_a_point() {
     let request = r#"{"steps": 9, "op": "slide", "from": [9, 0, 9], "by": [1, 0, 0], "steps": 2.0, "extents": null, "costs": {"0": 2}}"#;
-    assert_eq!(service().answer(request).json(), r#"{"points":[[10.0,0.2,9.0],[11.0,0.2,9.0]]}"#);
+    assert_eq!(service().answer(request).json(), r#"{"points":[[10.0,0.0,9.0],[11.0,0.0,9.0]]}"#);
 }
 
 #[test]

@@ -50,7 +50,6 @@ fn bake() -> Result<Nav> {
     let yard = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/levels/yard.obj");
     let level = Level::open(std::env::args().nth(1).unwrap_or(yard.into()))?;
     let settings = Settings::unreal()
-        .with_keep_ground(true)
         .with_agent("rat", 30.0, 40.0, 40.0)
         .with_agent("guard", 60.0, 180.0, 60.0)
         .with_agent("ogre", 90.0, 300.0, 100.0);

@@ -1,5 +1,7 @@
 //! Crowds in the user's coordinates.
 
+use glam::Vec3;
+
 use crate::crowd::{self, AgentId, AgentSettings, AgentState, Event};
 use crate::detour::{Location, Path};
 use crate::{ErrorKind, LinkCrossing, Nav, Result};
@@ -51,12 +53,6 @@ impl Nav {
         let radius =
             if size.radius() > 0.0 { size.radius() } else { self.settings().cell_size() / 2.0 };
         AgentSettings::new(radius, size.height(), speed)
-    }
-
-    /// A point of the navmesh in the user's coordinates, on the level's own floor if that was kept.
-    fn underfoot(&self, point: [f32; 3]) -> [f32; 3] {
-        let point = self.frame().to_user(point);
-        if self.settings().keep_ground() { self.ground(point).unwrap_or(point) } else { point }
     }
 }
 
@@ -309,10 +305,17 @@ impl<'a> Agent<'a> {
 
     /// Where its feet are: on the ground, unless it is crossing a link.
     pub fn position(&self) -> [f32; 3] {
-        match self.on_mesh.link() {
-            Some(_) => self.nav.frame().to_user(self.on_mesh.position()),
-            None => self.nav.underfoot(self.on_mesh.position()),
-        }
+        let query = self.nav.query();
+        let Some(link) = self.on_mesh.link() else {
+            return query.underfoot(self.on_mesh.position());
+        };
+        // The link runs between points of the navmesh, and each has its own way down to the floor.
+        let point = Vec3::from(self.on_mesh.position());
+        let [(to_start, start), (to_end, end)] = [link.from(), link.to()].map(|it| {
+            (point.distance(it.point().into()), query.feet(it.point()).y - it.point()[1])
+        });
+        let share = to_start / (to_start + to_end).max(f32::MIN_POSITIVE);
+        self.nav.frame().to_user(point.with_y(point.y + start + (end - start) * share))
     }
 
     /// Its level velocity in the last tick.
@@ -327,7 +330,7 @@ impl<'a> Agent<'a> {
 
     /// Its target, if it has one.
     pub fn target(&self) -> Option<[f32; 3]> {
-        self.on_mesh.target().map(|point| self.nav.underfoot(point))
+        self.on_mesh.target().map(|point| self.nav.query().underfoot(point))
     }
 
     /// The agent that it follows, if any.
@@ -348,7 +351,8 @@ impl<'a> Agent<'a> {
     /// The link that it is on, if it is on one.
     pub fn link(&self) -> Option<LinkCrossing> {
         let link = self.on_mesh.link()?;
-        let [from, to] = [link.from(), link.to()].map(|end| self.nav.underfoot(end.point()));
+        let [from, to] =
+            [link.from(), link.to()].map(|end| self.nav.query().underfoot(end.point()));
         Some(LinkCrossing { id: link.id(), kind: link.kind(), from, to, frame: self.nav.frame() })
     }
 
@@ -359,7 +363,7 @@ impl<'a> Agent<'a> {
     pub fn corners(&self, count: usize) -> Result<Vec<[f32; 3]>> {
         let mut path = Path::new();
         self.on_mesh.corridor().corners(self.nav.mesh(), count, &mut path)?;
-        Ok(path.points().skip(1).map(|point| self.nav.underfoot(point)).collect())
+        Ok(path.points().skip(1).map(|point| self.nav.query().underfoot(point)).collect())
     }
 
     /// Its settings.
@@ -376,13 +380,12 @@ mod tests {
     /// A floor of 20 by 20 at a height of 1, with Z up.
     fn yard() -> Nav {
         let floor = [[0.0, 0.0, 1.0], [20.0, 0.0, 1.0], [20.0, 20.0, 1.0], [0.0, 20.0, 1.0]];
-        let settings =
-            Settings::default().with_frame(Frame::ZUp).with_dynamic(true).with_keep_ground(true);
+        let settings = Settings::default().with_frame(Frame::ZUp).with_dynamic(true);
         bake(&Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]]).unwrap(), &settings).unwrap()
     }
 
     fn is_near(a: [f32; 3], b: [f32; 3]) -> bool {
-        glam::Vec3::from(a).distance(b.into()) < 0.02
+        Vec3::from(a).distance(b.into()) < 0.02
     }
 
     #[test]

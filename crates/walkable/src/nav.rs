@@ -28,7 +28,10 @@ impl Nav {
 
     /// Wraps a navmesh from elsewhere, to be queried in `frame`.
     pub fn from_mesh(mesh: NavMesh, frame: Frame) -> Self {
-        let mut settings = Settings::default().with_frame(frame).with_index(mesh.has_index());
+        let mut settings = Settings::default()
+            .with_keep_ground(false)
+            .with_frame(frame)
+            .with_index(mesh.has_index());
         if let Some(tile) = mesh.tiles().next() {
             let size = tile.agent_size();
             settings = settings

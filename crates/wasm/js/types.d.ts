@@ -4,15 +4,15 @@ export type Vector = [number, number, number];
 
 /** What any query takes. */
 export interface Options {
-  /** Paths are the cheapest, instead of Detour's. */
+  /** Paths are the cheapest, by default. With false they are Detour's. */
   best?: boolean;
-  /** Paths are the shortest, whatever they cost. */
+  /** Paths are the shortest seen from above. It cannot be combined with costs. */
   shortest?: boolean;
-  /** Paths get a point at each change of slope. */
+  /** Paths follow the ground, by default. With false they have only their corners. */
   followGround?: boolean;
   /** A longer path is "too_far". */
   maxLength?: number;
-  /** A point is put on the storey that it is on, even where another is nearer. */
+  /** A point stays on its storey and its side of a wall, by default. */
   preferLevel?: boolean;
   /** A slide ends at the first wall. */
   stopAtWall?: boolean;

@@ -7,7 +7,7 @@ import * as query from "walkable/query";
 
 const OBJ = Buffer.from("v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n");
 const ROOM = { vertices: [0, 0, 0, 0, 0, 20, 20, 0, 20, 20, 0, 0], triangles: [0, 1, 2, 0, 2, 3] };
-const SETTINGS = { dynamic: true, keepGround: true, ledges: true, tileSize: 32 };
+const SETTINGS = { dynamic: true, ledges: true, tileSize: 32 };
 const WEST = [2, 0, 10];
 const EAST = [18, 0, 10];
 const nav = await bake(OBJ, SETTINGS);

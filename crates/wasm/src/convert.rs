@@ -129,7 +129,11 @@ impl<'a> Fields<'a> {
     }
 
     pub(crate) fn switch(&self, name: &str, default: bool) -> bool {
-        field(self.0, name).map_or(default, |number| number != 0.0)
+        self.choice(name).unwrap_or(default)
+    }
+
+    fn choice(&self, name: &str) -> Option<bool> {
+        field(self.0, name).map(|number| number != 0.0)
     }
 
     pub(crate) fn number(&self, name: &str) -> Option<f32> {
@@ -151,10 +155,10 @@ pub(crate) fn prepare(options: Option<Options>) -> Result<Prepared> {
     let costs =
         costs.as_chunks().0.iter().map(|&[area, cost]| Ok((whole("an area", area)?, cost as f32)));
     let options = walkable_bindings::Options {
-        best: fields.switch("best", false),
+        best: fields.choice("best"),
         shortest: fields.switch("shortest", false),
-        follow_ground: fields.switch("followGround", false),
-        prefer_level: fields.switch("preferLevel", false),
+        follow_ground: fields.choice("followGround"),
+        prefer_level: fields.choice("preferLevel"),
         stop_at_wall: fields.switch("stopAtWall", false),
         max_length: fields.number("maxLength"),
         extents: extents(&options).as_ref().map(Into::into),

@@ -90,7 +90,7 @@ impl Nav {
         Ok(to_route(query, &query.path_to_any(from, goals.to_vec()).throw()?))
     }
 
-    /// Whether any path leads there, without a search. Shut doors play no part.
+    /// Whether a path would be complete. It is far quicker than finding it.
     pub fn reachable(&self, from: &Point, to: &Point, options: Option<Options>) -> Result<bool> {
         prepare(options)?.on(&self.0).reachable(from, to).throw()
     }
@@ -105,7 +105,7 @@ impl Nav {
         Ok(prepare(options)?.on(&self.0).raycast(from, to).throw()?.map(to_hit))
     }
 
-    /// Casts a ray against the level's own triangles. It needs a bake with `keepGround`.
+    /// Casts a ray against the level's own triangles.
     #[wasm_bindgen(js_name = raycastLevel)]
     pub fn raycast_level(&self, from: &Point, to: &Point) -> Result<Option<Hit>> {
         Ok(self.0.raycast_level(from, to).throw()?.map(to_hit))

@@ -104,13 +104,13 @@ impl Scene {
         Ok(Baker::new(triangles, self.settings())?)
     }
 
-    /// Our whole bake, as users call it.
+    /// Our whole bake of RecastDemo's navmesh.
     pub fn bake(&self) -> Result<Nav> {
         Ok(walkable::bake(&self.level, &self.bake_settings())?)
     }
 
     pub fn bake_settings(&self) -> walkable::Settings {
-        let settings = walkable::Settings::from(self.settings().clone());
+        let settings = walkable::Settings::from(self.settings().clone()).with_like_recast(true);
         match self.source == Source::named(AURORA) {
             true => settings.with_as_is(true).with_tile_size(TileSize::Auto),
             false => settings,

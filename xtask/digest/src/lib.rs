@@ -21,7 +21,7 @@ pub extern "C" fn digest(work: u32) -> u64 {
     let soup = walkable_benches::generate("village").expect("there is such a level");
     let level = Level::from_triangles(soup.vertices, soup.triangles).expect("it is valid");
     let settings = Settings::default().with_tile_size(TileSize::Cells(48));
-    let settings = settings.with_dynamic(true).with_keep_ground(true).with_index(true);
+    let settings = settings.with_dynamic(true).with_index(true);
     let settings = settings.with_jump_down(4.0).with_jump_up(1.5).with_jump_across(3.0);
     let nav = walkable::bake(&level, &settings).expect("it bakes");
     // Its keys are fixed, and it is given only bytes, so one compiler gives one hash everywhere.

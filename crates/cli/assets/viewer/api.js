@@ -51,7 +51,7 @@ export class Refusal extends Error {
  * @param {object} request
  */
 export async function call(name, request = {}) {
-  const response = await fetch(`/api/${name}`, { method: "POST", body: JSON.stringify(request) }).catch((cause) => {
+  const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(request) }).catch((cause) => {
     throw new Error("the viewer does not answer; start `walkable view` again", { cause });
   });
   if (!response.ok) throw new Refusal(await response.json());

@@ -14,8 +14,8 @@ mod svg;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use walkable::Nav;
 use walkable::debug::Drawing;
-use walkable::{Nav, PathOptions};
 
 use crate::convert::Destination;
 use crate::input::{has_extension, parse_point};
@@ -221,10 +221,7 @@ pub(crate) fn add_path(
     [from, to]: [[f32; 3]; 2],
     shortest: bool,
 ) -> Result<()> {
-    let query = nav
-        .query()
-        .with_path_options(PathOptions::new().with_follow_ground(true))
-        .with_shortest(shortest);
+    let query = nav.query().with_shortest(shortest);
     let route = query.path(from, to)?;
     let kind = if route.is_complete() { "path" } else { "partial path" };
     drawing.add_legend(

@@ -97,13 +97,11 @@ fn presets() -> Value {
 
 /// The command that writes the same file as the download.
 fn command(source: &Source, subject: &Subject, output: &str) -> Result<String> {
-    // Flags are laid over what a level has recorded, which is scaled with it.
-    let recorded = Settings::recorded_in(subject.prepare_bake()?.level());
     let changes = query::ask(subject.nav()?.clone(), &json!({ "op": "changes" }))?;
     let requests = changes["requests"].as_array().into_iter().flatten();
     let mut words = vec!["walkable build".to_owned()];
     words.extend(source.levels().iter().map(|file| quote(file)));
-    words.extend(info::flags(&subject.settings, &recorded));
+    words.extend(info::flags(&subject.settings, subject.level.as_deref())?);
     words.extend(requests.map(|it| format!("--request {}", shell_word(&it.to_string()))));
     words.push(format!("-o {}", quote(Path::new(output))));
     Ok(words.join(" "))

@@ -26,7 +26,8 @@ const MAX_CONNECTIONS: usize = 256;
 /// the response.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// The page may load nothing from elsewhere, and no other site may frame it or load from it.
-const POLICY: [(&str, &str); 4] = [
+const POLICY: [(&str, &str); 5] = [
+    ("referrer-policy", "no-referrer"),
     ("content-security-policy", "default-src 'self'; frame-ancestors 'none'"),
     ("cross-origin-resource-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),

@@ -5,6 +5,7 @@ mod describe;
 mod geometry;
 mod http;
 mod page;
+mod secret;
 mod times;
 mod workbench;
 
@@ -19,6 +20,7 @@ use walkable_requests::Reply;
 use crate::draw::Source;
 use crate::{Failure, Report, Result, check};
 use http::{Request, Response};
+use secret::Secret;
 use workbench::Workbench;
 
 #[derive(clap::Args)]
@@ -44,19 +46,25 @@ impl View {
             )
         })?;
         let workbench = Workbench::open(self.source)?;
-        let url = format!("http://{}/", listener.local_addr()?);
+        let secret = Secret::new()?;
+        let url = format!("http://{}/{secret}/", listener.local_addr()?);
         Report {
             text: format!("Open {url} in a browser. Ctrl-C stops the viewer."),
             json: json!({ "url": url }),
         }
         .print(as_json)?;
-        Ok(http::serve(listener, Arc::new(move |request| route(&workbench, request)))?)
+        Ok(http::serve(listener, Arc::new(move |request| route(&workbench, &secret, request)))?)
     }
 }
 
-fn route(workbench: &Workbench, request: &Request) -> Response {
-    match (&request.method, request.path.strip_prefix("/api/")) {
-        (&Method::GET | &Method::HEAD, None) => page::file(&request.path)
+fn route(workbench: &Workbench, secret: &Secret, request: &Request) -> Response {
+    let Some(path) = secret.strip_from(&request.path) else {
+        let message =
+            "this is not the viewer's whole address; open the one that `walkable view` printed";
+        return Response::refusal(StatusCode::FORBIDDEN, message);
+    };
+    match (&request.method, path.strip_prefix("/api/")) {
+        (&Method::GET | &Method::HEAD, None) => page::file(path)
             .unwrap_or_else(|| Response::refusal(StatusCode::NOT_FOUND, "there is no such file")),
         (&Method::POST, Some("query")) => timed(|| workbench.answer(&request.body)),
         (&Method::POST, Some("edit")) => timed(|| workbench.edit(&request.body)),

@@ -11,6 +11,8 @@ use crate::{succeed, walkable};
 struct Viewer {
     process: Child,
     address: String,
+    /// What every path starts with.
+    root: String,
     folder: TempDir,
 }
 
@@ -33,8 +35,10 @@ impl Viewer {
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
-        let port = url.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/');
-        Self { process, address: format!("127.0.0.1:{port}"), folder }
+        let (port, secret) =
+            url.strip_prefix("http://127.0.0.1:").unwrap().split_once('/').unwrap();
+        let root = format!("/{}", secret.trim_end_matches('/'));
+        Self { process, address: format!("127.0.0.1:{port}"), root, folder }
     }
 
     /// Sends text as it is, and returns the status and the body.
@@ -49,7 +53,8 @@ impl Viewer {
     fn post(&self, name: &str, request: Value) -> (u16, Vec<u8>) {
         let body = request.to_string();
         self.send(&format!(
-            "POST /api/{name} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{body}",
+            "POST {}/api/{name} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{body}",
+            self.root,
             self.address,
             body.len()
         ))
@@ -283,7 +288,8 @@ fn every_file_of_the_page_is_served() {
         {
             if let Ok(bytes) = fs::read(entry.path()) {
                 let request = format!(
-                    "GET {folder}{} HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                    "GET {}{folder}{} HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                    viewer.root,
                     entry.file_name().display()
                 );
                 assert!(viewer.send(&request) == (200, bytes), "{request}");
@@ -299,16 +305,20 @@ fn foreign_oversized_and_malformed_requests_are_refused_while_others_stall() {
     let mut stalled: Vec<_> =
         (0..20).map(|_| TcpStream::connect(&viewer.address).unwrap()).collect();
     stalled.iter_mut().for_each(|stream| stream.write_all(b"POST /api/sta").unwrap());
+    let root = &viewer.root;
     let post = |headers: &str| {
-        format!("POST /api/state HTTP/1.1\r\nHost: localhost:9\r\n{headers}\r\n\r\n{{}}")
+        format!("POST {root}/api/state HTTP/1.1\r\nHost: localhost:9\r\n{headers}\r\n\r\n{{}}")
     };
     for (request, status) in [
-        ("GET / HTTP/1.1\r\nHost: example.com\r\n\r\n".into(), 403),
-        ("GET / HTTP/1.1\r\nHost: localhost.example.com:80\r\n\r\n".into(), 403),
-        ("GET / HTTP/1.0\r\n\r\n".into(), 403),
-        ("GET /beside.txt HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), 404),
-        ("GET /tools/../beside.txt HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), 404),
-        ("GET /api/navmesh HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), 405),
+        (format!("GET {root}/ HTTP/1.1\r\nHost: example.com\r\n\r\n"), 403),
+        (format!("GET {root}/ HTTP/1.1\r\nHost: localhost.example.com:80\r\n\r\n"), 403),
+        (format!("GET {root}/ HTTP/1.0\r\n\r\n"), 403),
+        (format!("GET {root}/beside.txt HTTP/1.1\r\nHost: localhost\r\n\r\n"), 404),
+        (format!("GET {root}/tools/../beside.txt HTTP/1.1\r\nHost: localhost\r\n\r\n"), 404),
+        (format!("GET {root}/api/navmesh HTTP/1.1\r\nHost: localhost\r\n\r\n"), 405),
+        ("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".into(), 403),
+        (post("Content-Length: 2").replace(root, ""), 403),
+        (post("Content-Length: 2").replace(root, &format!("/{}", "0".repeat(32))), 403),
         ("\u{16}\u{3}\u{1}\r\n\r\n".into(), 400),
         (post("Origin: http://example.com\r\nContent-Length: 2"), 403),
         (post("Origin: http://localhost:8\r\nContent-Length: 2"), 403),
@@ -327,10 +337,16 @@ fn foreign_oversized_and_malformed_requests_are_refused_while_others_stall() {
 #[test]
 fn head_gets_no_body_and_expect_gets_its_go_ahead() {
     let viewer = Viewer::start("KEEP");
-    assert_eq!(viewer.send("HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n"), (200, Vec::new()));
+    assert_eq!(
+        viewer.send(&format!("HEAD {}/ HTTP/1.1\r\nHost: localhost\r\n\r\n", viewer.root)),
+        (200, Vec::new())
+    );
 
     let mut stream = BufReader::new(TcpStream::connect(&viewer.address).unwrap());
-    let head = "POST /api/state HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n";
+    let head = format!(
+        "POST {}/api/state HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n",
+        viewer.root
+    );
     stream.get_mut().write_all(head.as_bytes()).unwrap();
     let mut response = String::new();
     stream.read_line(&mut response).unwrap();

@@ -48,8 +48,8 @@ impl NavMesh {
 
     /// Whether a complete path exists for a filter that passes everything.
     ///
-    /// So `false` holds for every filter, while `true` may not for one that shuts a door. One-way
-    /// links count in their own direction only. It takes constant time, unless such links leave
+    /// For any other filter, ask [`Search::reachable`](crate::Search::reachable). One-way links
+    /// count in their own direction only. It takes constant time, unless such links leave
     /// the first island: then it follows them from island to island.
     ///
     /// # Errors

@@ -97,7 +97,7 @@ impl NavMesh {
         let shape = link.digest();
         self.record(shape.with(link.flags()).with(link.area()));
         let (first, first_node) = self.slots.reserve(1, shape.finish());
-        self.areas.count(Holder::Link, [link.area()], 1);
+        self.census.count(Holder::Link, &[link.surface()], 1);
         let serial = self.links.push(&self.grid, &link, first.slot());
         let home = Home { first, first_node, components: Arc::default(), serial };
         self.slots.put(Patch::pending(home, Source::Link(link, None)));
@@ -113,7 +113,7 @@ impl NavMesh {
         for &slot in leaving {
             let Some(patch) = self.vacate(slot, &mut change) else { continue };
             let Some((link, _)) = patch.link() else { continue };
-            self.areas.count(Holder::Link, [link.area()], -1);
+            self.census.count(Holder::Link, &[link.surface()], -1);
             self.links.remove(&self.grid, link, patch.home.serial);
             moves.leave(&patch);
         }

@@ -1,6 +1,6 @@
 //! The navmesh: tiles and links, joined into one graph.
 
-mod areas;
+mod census;
 mod grid;
 mod index;
 mod islands;
@@ -16,8 +16,8 @@ mod validate;
 
 use std::fmt;
 
-use areas::Areas;
-pub(crate) use areas::Holder;
+use census::Census;
+pub(crate) use census::Holder;
 use glam::Vec3;
 pub use grid::TileGrid;
 pub(crate) use grid::compass;
@@ -50,7 +50,7 @@ pub struct NavMesh {
     pub(crate) index: TileIndex,
     links: LinkIndex,
     islands: Islands,
-    pub(crate) areas: Areas,
+    pub(crate) census: Census,
     /// The index for long routes.
     pub(crate) overlay: Option<Overlay>,
     /// Counts the changes.
@@ -69,7 +69,7 @@ impl NavMesh {
             index: TileIndex::default(),
             links: LinkIndex::default(),
             islands: Islands::default(),
-            areas: Areas::default(),
+            census: Census::default(),
             overlay: None,
             clock: 0,
             history: 0,

@@ -103,10 +103,8 @@ impl NavMesh {
         if surface == old {
             return Ok(());
         }
-        if surface.area != old.area {
-            self.areas.count(holder, [old.area], -1);
-            self.areas.count(holder, [surface.area], 1);
-        }
+        self.census.count(holder, &[old], -1);
+        self.census.count(holder, &[surface], 1);
         self.clock += 1;
         self.record(Digest::default().with(polygon).with(surface.bits()));
         if let Some(patch) = self.slots.get_mut(polygon.slot()) {
@@ -136,7 +134,7 @@ impl NavMesh {
             let Some(patch) = self.vacate(slot, &mut change) else { continue };
             let Some(tile) = patch.tile() else { continue };
             self.index.remove(tile);
-            self.areas.count(Holder::Ground, tile.surfaces.iter().map(|it| it.area), -1);
+            self.census.count(Holder::Ground, &tile.surfaces, -1);
             areas.push(tile.shape.bounds);
             vertices[number_of(tile)] = patch.home.components.to_vec();
         }
@@ -177,7 +175,7 @@ impl NavMesh {
         let surfaces = tile.surfaces.iter().map(|surface| surface.bits());
         self.record(Digest::default().with(tile.shape.fingerprint).with_all(surfaces));
         let (first, first_node) = self.slots.reserve(tile.polygon_count(), tile.shape.fingerprint);
-        self.areas.count(Holder::Ground, tile.surfaces.iter().map(|it| it.area), 1);
+        self.census.count(Holder::Ground, &tile.surfaces, 1);
         self.index.insert(&self.grid, &tile, first.slot());
         let home = Home { first, first_node, components, serial: 0 };
         self.slots.put(Patch::pending(home, Source::Tile(tile)));

@@ -81,6 +81,7 @@ impl Cell {
                 edge: None,
                 beyond: polygon.id,
             }));
+            shape.extend(polygon.detail_triangles().flatten().flatten().map(f32::to_bits));
             let own = &transitions[first..];
             shape.extend(own.iter().flat_map(|it| it.point.to_array().map(f32::to_bits)));
             shape.extend([own.len() as u32, polygon.edge_count() as u32]);

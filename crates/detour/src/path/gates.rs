@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::geometry::flat;
+use super::Waypoint;
+use crate::geometry::{crossing, flat};
 use crate::mesh::patch::Corner;
 use crate::{PolyRef, Polygon, Tile};
 
@@ -39,6 +40,17 @@ impl Gate {
     #[inline]
     pub(super) fn is_stop(&self) -> bool {
         matches!(self.kind, Kind::Stop | Kind::End)
+    }
+
+    /// How much of a leg comes before it.
+    pub(super) fn share_of(&self, from: &Waypoint, to: &Waypoint) -> f64 {
+        let [from, to] = [from, to].map(|end| flat(end.location.point));
+        let [left, right] = self.ends.map(flat);
+        let along = to - from;
+        let length_squared = along.length_squared().max(f64::MIN_POSITIVE);
+        let [a, b] = [left, right].map(|end| (end - from).dot(along) / length_squared);
+        // A leg that runs along a portal meets its line anywhere.
+        crossing(left, right, from, to).unwrap_or(0.0).max(a.min(b)).min(a.max(b))
     }
 }
 

@@ -6,17 +6,18 @@ mod funnel;
 mod gates;
 mod ground;
 mod options;
+pub(crate) mod reachable;
 pub(crate) mod shortest;
 mod sliced;
 
-use std::fmt;
+use std::ops::Range;
+use std::{fmt, mem};
 
 pub use best::BestSearch;
 use gates::Gate;
 pub use options::{Crossings, PathOptions};
 pub use sliced::{SearchState, SlicedSearch};
 
-use crate::geometry::{crossing, flat};
 use crate::{Filter, LinkKind, Location, NavMesh, PolyRef};
 
 /// How far a path gets.
@@ -150,27 +151,31 @@ impl Path {
     /// What it costs to walk: each leg's length times the [unit costs](Filter::unit_cost) of the
     /// polygons or the link that it crosses. A polygon that has gone since costs nothing.
     pub fn cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> f32 {
-        let unit_cost = |index: usize| {
-            mesh.find(self.polygons[index]).map_or(0.0, |it| f64::from(filter.unit_cost(it)))
-        };
-        let leg = |pair: &[Waypoint]| {
-            let [from, to] = [pair[0], pair[1]].map(|it| it.location.point);
-            // Each change of cost counts for the rest of the leg.
-            let mut current = unit_cost(pair[0].index);
-            let mut mean = current;
-            for gate in pair[0].index..pair[1].index.min(self.gates.len()) {
-                let next = unit_cost(gate + 1);
-                let Gate { ends: [left, right], .. } = self.gates[gate];
-                if next != current && !self.gates[gate].is_stop() {
-                    let share =
-                        crossing(flat(left), flat(right), flat(from), flat(to)).unwrap_or(1.0);
-                    mean += (next - std::mem::replace(&mut current, next))
-                        * (1.0 - share.clamp(0.0, 1.0));
-                }
+        let mut cost = 0.0;
+        for (leg, ends) in self.waypoints.windows(2).enumerate() {
+            let length = f64::from(ends[0].location.point.distance(ends[1].location.point));
+            for (polygon, shares) in self.stretches(leg) {
+                let unit_cost = mesh.find(polygon).map_or(0.0, |it| filter.unit_cost(it));
+                cost += length * (shares.end - shares.start) * f64::from(unit_cost);
             }
-            mean * f64::from(from.distance(to))
-        };
-        self.waypoints.windows(2).map(leg).fold(0.0, |sum, leg| sum + leg) as f32
+        }
+        cost as f32
+    }
+
+    /// The polygons, or the link, that the leg from the waypoint of this number to the next
+    /// crosses. Each comes with the part of the leg that lies in it, from 0 to 1.
+    pub fn stretches(&self, leg: usize) -> impl Iterator<Item = (PolyRef, Range<f64>)> {
+        let ends = self.waypoints.get(leg..).and_then(<[_]>::first_chunk::<2>);
+        ends.into_iter().flat_map(move |[from, to]| {
+            let last = to.index.min(self.gates.len());
+            let mut start = 0.0;
+            (from.index..=last).filter_map(move |index| {
+                let gate = self.gates.get(index).filter(|gate| index < last && !gate.is_stop());
+                let end = gate.map_or(1.0, |gate| gate.share_of(from, to).clamp(start, 1.0));
+                let shares = mem::replace(&mut start, end)..end;
+                (!shares.is_empty()).then(|| (self.polygons[index], shares))
+            })
+        })
     }
 
     fn clear(&mut self) {

@@ -31,7 +31,9 @@ pub struct PathOptions {
     crossings: Crossings,
     any_angle: bool,
     give_up_early: bool,
-    follow_ground: bool,
+    /// Unless it is left to the caller: see `follow_ground_or`.
+    follow_ground: Option<bool>,
+    length_from_above: bool,
 }
 
 impl PathOptions {
@@ -44,7 +46,8 @@ impl PathOptions {
             crossings: Crossings::None,
             any_angle: false,
             give_up_early: false,
-            follow_ground: false,
+            follow_ground: None,
+            length_from_above: false,
         }
     }
 
@@ -80,7 +83,7 @@ impl PathOptions {
     /// legs lie on the detail mesh instead of cutting through hills.
     #[must_use]
     pub const fn with_follow_ground(self, follow_ground: bool) -> Self {
-        Self { follow_ground, ..self }
+        Self { follow_ground: Some(follow_ground), ..self }
     }
 
     /// Stops after this many waypoints. The start counts as one, and is always given.
@@ -94,6 +97,13 @@ impl PathOptions {
     #[must_use]
     pub const fn with_max_length(self, max_length: f32) -> Self {
         Self { max_length: max_length.to_bits(), ..self }
+    }
+
+    /// Sets whether the [greatest length](Self::with_max_length) is measured from above, so that
+    /// ups and downs do not count.
+    #[must_use]
+    pub const fn with_length_from_above(self, length_from_above: bool) -> Self {
+        Self { length_from_above, ..self }
     }
 
     /// How long a best path may be.
@@ -123,7 +133,20 @@ impl PathOptions {
 
     /// Whether the path lies on the detail mesh.
     pub const fn follow_ground(&self) -> bool {
-        self.follow_ground
+        self.follow_ground_or(false)
+    }
+
+    /// What [`Self::with_follow_ground`] has set, or else `default`.
+    pub const fn follow_ground_or(&self, default: bool) -> bool {
+        match self.follow_ground {
+            Some(follow_ground) => follow_ground,
+            None => default,
+        }
+    }
+
+    /// Whether the greatest length is measured from above.
+    pub const fn length_from_above(&self) -> bool {
+        self.length_from_above
     }
 
     /// How many waypoints the path may have.

@@ -7,7 +7,7 @@ use std::fmt;
 
 pub(crate) use nodes::{Node, Nodes};
 
-use crate::path::{BestSearch, shortest};
+use crate::path::{BestSearch, reachable, shortest};
 
 /// Memory for the queries that explore a navmesh.
 ///
@@ -19,6 +19,7 @@ pub struct Search {
     pub(crate) nodes: Nodes,
     pub(crate) sight: shortest::Memory,
     pub(crate) best: BestSearch,
+    pub(crate) reachable: reachable::Memory,
 }
 
 impl Search {

@@ -69,14 +69,18 @@ pub(crate) fn read(source: &mut dyn Read, path: Option<&Path>) -> Result<Level> 
         let remedy = "check that the export includes the level's meshes, and not only a selection";
         return Err(Error::new(ErrorKind::Empty, "the scene has no triangles", remedy));
     }
-    let is_from_unreal =
-        root.asset.generator.as_ref().is_some_and(|it| it.starts_with("Unreal Engine"));
-    Ok(Level {
-        exporter: is_from_unreal.then_some(Exporter::UnrealGltf),
+    let mut level = Level {
         notes: scene::note_on_others(&root, &scene).into_iter().collect(),
         has_double_sided_material: soup.has_double_sided_material,
         ..Level::new(soup.vertices, soup.triangles, soup.parts)
-    })
+    };
+    if root.asset.generator.as_ref().is_some_and(|it| it.starts_with("Unreal Engine")) {
+        level.exporter = Some(Exporter::UnrealGltf);
+        // glTF is in meters, but Unreal's exporter can be told to keep its centimeters.
+        let is_unscaled = level.survey().units() == crate::Units::Centimeters;
+        level.meter = Some(if is_unscaled { 100.0 } else { 1.0 });
+    }
+    Ok(level)
 }
 
 fn check_size(root: &Root, placements: &[scene::Placement]) -> Result<()> {

@@ -108,6 +108,7 @@ impl Reader {
         }
         level.remove_triangles(&spare);
         level.exporter = self.exporter;
+        level.meter = self.exporter.map(|_| unreal::CENTIMETERS_PER_METER);
         self.unreal.add_to(&mut level)?;
         Ok(level)
     }

@@ -5,7 +5,7 @@ use crate::geometry;
 use crate::text::{self, Statement};
 use crate::{Exporter, Level, RecordedPartition, RecordedSettings, Units, Volume};
 
-const CENTIMETERS_PER_METER: f32 = 100.0;
+pub(super) const CENTIMETERS_PER_METER: f32 = 100.0;
 
 #[derive(Default)]
 pub(super) struct Extras {
@@ -70,6 +70,7 @@ impl Extras {
             unit = CENTIMETERS_PER_METER;
             level.notes.push(note);
         }
+        level.meter = Some(CENTIMETERS_PER_METER / unit);
         if let Some(exported) = &mut level.exported {
             exported.lengths_mut().into_iter().for_each(|length| *length /= unit);
             exported.bounds = self

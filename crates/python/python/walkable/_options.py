@@ -8,15 +8,15 @@ class Options(TypedDict, total=False):
     """The keywords that any query takes."""
 
     best: bool
-    """Paths are the cheapest, instead of Detour's."""
+    """Paths are the cheapest, by default. With False they are Detour's."""
     shortest: bool
-    """Paths are the shortest, whatever they cost."""
+    """Paths are the shortest seen from above. It cannot be combined with costs."""
     follow_ground: bool
-    """Paths get a point at each change of slope."""
+    """Paths follow the ground, by default. With False they have only their corners."""
     max_length: float | None
     """A longer path has the status too_far."""
     prefer_level: bool
-    """A point is put on the storey that it is on, even where another is nearer."""
+    """A point stays on its storey and its side of a wall, by default."""
     stop_at_wall: bool
     """A slide ends at the first wall."""
     extents: Sequence[float] | None

@@ -2,7 +2,7 @@
 
 use crate::level::{Direction, Exporter, Survey, Units, UpAxis};
 use crate::message::setting;
-use crate::{Error, ErrorKind, Frame, Level, Settings, Warning, WarningKind, recast};
+use crate::{Error, ErrorKind, Frame, Level, Result, Settings, Warning, WarningKind, recast};
 
 /// An agent this tall is in centimeters, and one shorter in meters.
 const TALLEST_IN_METERS: f32 = 25.0;
@@ -30,7 +30,6 @@ impl<'a> Advisor<'a> {
             (WarningKind::Frame, self.exporter()),
             (WarningKind::Frame, self.up_axis()),
             (WarningKind::Winding, self.winding()),
-            (WarningKind::Level, self.unused_settings()),
             (WarningKind::Units, self.units()),
             (
                 WarningKind::Size,
@@ -43,6 +42,30 @@ impl<'a> Advisor<'a> {
         });
         let in_cells = self.settings.agents().filter(|_| !self.settings.as_is());
         about_level.chain(in_cells.flat_map(|(name, agent)| rounding(name, &agent))).collect()
+    }
+
+    /// Refuses a level that is plainly not what the defaults are for, unless the user has spoken of that.
+    pub(super) fn check_frame_and_units(&self) -> Result<()> {
+        let settings = self.settings;
+        let refuse = |problem: String, insist: &str| {
+            Err(ErrorKind::InvalidSetting.because(format_args!(
+                "{}: {problem}. To bake it as it is, give {}",
+                self.level.name(),
+                setting(insist)
+            )))
+        };
+        // One who has sized the bake has looked at the level, and gets only a warning.
+        if settings.has_given_size() {
+            return Ok(());
+        }
+        if let Some(problem) = self.up_axis().filter(|_| !settings.is_given("frame")) {
+            return refuse(problem, "frame y-up");
+        }
+        // Faces that are taken as they are need no size.
+        match self.units().filter(|_| !settings.is_given("scale") && !settings.as_is()) {
+            Some(problem) => refuse(problem, "agent-height 2"),
+            None => Ok(()),
+        }
     }
 
     /// Adds the likeliest cause to the error for a grid that is too large or too tall.
@@ -92,18 +115,6 @@ impl<'a> Advisor<'a> {
             format!(
                 "it was exported by {source}, so points will not be in Unreal's coordinates; use {}",
                 setting(format_args!("frame {name}"))
-            )
-        })
-    }
-
-    fn unused_settings(&self) -> Option<String> {
-        let is_unused =
-            self.level.exporter_settings().len() > 0 && self.level.recorded_settings().is_none();
-        is_unused.then(|| {
-            format!(
-                "it holds Unreal's own agent, cells and box, which are not used; to bake with them, \
-                 give {} and no preset",
-                setting("level-settings")
             )
         })
     }

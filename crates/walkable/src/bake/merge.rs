@@ -7,8 +7,9 @@ use crate::kept::places::{Area, Place};
 use crate::kept::plan::Plan;
 use crate::kept::{Kept, Scene};
 use crate::message::setting;
+use crate::settings::Bearing;
 use crate::world::{Origin, Part, World, area_of};
-use crate::{ErrorKind, Level, Link, Nav, Result, Settings, Warning, WarningKind};
+use crate::{ErrorKind, Level, Link, Nav, Result, Warning, WarningKind};
 
 impl Part {
     pub(super) fn new(level: &Level, range: [[u32; 2]; 2]) -> Self {
@@ -30,7 +31,7 @@ impl Part {
     }
 }
 
-/// Joins bakes of tile ranges ([`Settings::with_tiles`]), given in any order. Parts that cover the
+/// Joins bakes of tile ranges ([`Settings::with_tiles`](crate::Settings::with_tiles)), given in any order. Parts that cover the
 /// level give exactly the navmesh of one whole bake; if they do not, the result has a warning and
 /// can be merged again.
 ///
@@ -49,17 +50,19 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
     }
     let mut whole = World::clone(first);
     let plan = &first.scene.plan;
-    let settings = without_range(&plan.settings);
+    let mut settings = plan.settings.clone();
+    settings.tiles = None;
     whole.scene.plan = Plan { settings, layouts: plan.layouts.clone(), tiling: plan.tiling }.into();
     for (index, agent) in whole.agents.iter_mut().enumerate() {
         agent.mesh =
             merge_meshes(&agent.mesh, worlds.iter().map(|world| &world.agents[index].mesh))?;
+        let edited = Vec::from_iter(worlds.iter().map(|it| it.agents[index].edited_places()));
+        agent.by_hand = edited.iter().flat_map(|places| places.keys().copied()).collect();
         let ledges = worlds.iter().flat_map(|world| world.agents[index].ledges.iter());
         agent.set_ledges(ledges.map(|(&place, ledges)| (place, ledges.clone())).collect())?;
     }
     for world in &worlds[1..] {
         merge_kept(&mut whole.scene, &world.scene);
-        whole.is_changed_by_hand |= world.is_changed_by_hand;
     }
     let ranges: Option<Vec<_>> =
         worlds.iter().map(|world| Some(world.origin.part.as_ref()?.ranges.clone())).collect();
@@ -96,26 +99,14 @@ fn missing_tiles(part: &Part, all: Area) -> Option<Warning> {
     )))
 }
 
-fn without_range(settings: &Settings) -> Settings {
-    let mut settings = settings.clone();
-    settings.tiles = None;
-    settings
-}
-
 fn difference(first: &World, other: &World) -> Option<String> {
-    let [ours, theirs] =
-        [first, other].map(|world| without_range(world.settings()).named().collect::<Vec<_>>());
-    let show = |setting: Option<&(&str, String)>| {
-        setting.map_or("nothing more".into(), |(name, value)| format!("{name} {value}"))
-    };
-    if let Some(place) =
-        (0..ours.len().max(theirs.len())).find(|&place| ours.get(place) != theirs.get(place))
-    {
-        return Some(format!(
-            "have different settings ({} and {})",
-            show(ours.get(place)),
-            show(theirs.get(place))
-        ));
+    if let Some(name) = first.settings().difference(other.settings(), Bearing::Navmesh) {
+        let [ours, theirs] = [first, other].map(|world| {
+            let values = world.settings().named().filter(|&(own, _)| own == name);
+            let shown = Vec::from_iter(values.map(|(name, value)| format!("{name} {value}")));
+            if shown.is_empty() { format!("no {name}") } else { shown.join(", ") }
+        });
+        return Some(format!("have different settings ({ours} and {theirs})"));
     }
     let same_checksum = first
         .origin

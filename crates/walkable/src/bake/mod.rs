@@ -8,6 +8,7 @@ mod reachable;
 mod reuse;
 
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -33,7 +34,7 @@ use crate::{
 ///
 /// [`Bake`] does the same in two steps, with warnings before the long work and progress during it.
 ///
-/// A `.gset`'s bounds always apply. For its other settings, start from [`Settings::recorded_in`].
+/// Settings that were not given come from the level's file: see [`Settings::for_level`].
 ///
 /// # Errors
 /// A setting is out of range, the level is beyond a limit, or nothing in it is walkable. The
@@ -51,7 +52,6 @@ pub struct Progress {
 }
 
 /// A bake that has been checked and is ready to run.
-#[derive(Debug)]
 pub struct Bake<'a> {
     level: Cow<'a, Level>,
     settings: Settings,
@@ -60,7 +60,7 @@ pub struct Bake<'a> {
     /// One for each agent.
     layouts: Vec<Layout>,
     warnings: Vec<Warning>,
-    earlier: Option<&'a Nav>,
+    earlier: Option<World>,
     /// The polygons, where the level's faces are the navmesh.
     faces: Option<as_is::Faces>,
 }
@@ -78,12 +78,15 @@ impl<'a> Bake<'a> {
     /// Checks the level against the settings, which takes little time.
     ///
     /// # Errors
-    /// A setting is out of range, or the level is too large for the cell size.
+    /// A setting is out of range, the level is too large for the cell size, or it is plainly in
+    /// other units or axes and no setting speaks of those.
     pub fn new(level: &'a Level, settings: &Settings) -> Result<Self> {
-        settings.validate()?;
+        let mut settings = settings.for_level(level);
         let mut level = settings.prepare(level)?;
-        let mut settings =
-            settings.clone().with_exact_radius(settings.exact_radius() && !settings.as_is());
+        settings.validate()?;
+        if settings.as_is() {
+            settings = settings.with_exact_radius(false);
+        }
         let bounds =
             level.recorded_settings().map_or_else(|| level.bounds(), |recorded| recorded.bounds());
         let mut faces =
@@ -93,6 +96,7 @@ impl<'a> Bake<'a> {
             level.to_mut().turn_faces_up();
         }
         let advisor = Advisor::new(&level, &settings);
+        advisor.check_frame_and_units()?;
         let layouts = settings.agents().map(|(_, agent)| {
             Layout::new(bounds, &agent).map_err(|error| advisor.explain_layout(error))
         });
@@ -110,7 +114,9 @@ impl<'a> Bake<'a> {
             earlier: None,
             faces,
         };
-        bake.follow_recast_demo_flags();
+        if bake.settings.like_recast() && bake.level.format() == Some(Format::Gset) {
+            bake.follow_recast_demo_flags();
+        }
         bake.check_tile_range()?;
         Ok(bake)
     }
@@ -155,9 +161,10 @@ impl<'a> Bake<'a> {
     ///
     /// If no tile can be reused, a warning says why. [`Nav::tiles_baked`] tells how many were not.
     #[must_use]
-    pub fn with_reuse(mut self, earlier: &'a Nav) -> Self {
+    pub fn with_reuse(mut self, earlier: &Nav) -> Self {
         let reason = reuse::obstacle_to_reuse(earlier.world(), &self.plan());
-        self.earlier = reason.is_none().then_some(earlier);
+        self.earlier = reason.is_none().then(|| earlier.world().clone());
+        self.earlier.iter_mut().flat_map(|it| &mut it.agents).for_each(AgentMesh::note_edits);
         self.warnings.extend(reason.map(|reason| {
             WarningKind::NotReused.because(format_args!(
                 "no tile of the earlier navmesh can be reused, so all are baked: {reason}"
@@ -264,11 +271,11 @@ impl<'a> Bake<'a> {
         if self.settings.min_island() > 0.0 {
             reachable::drop_small_islands(&mut world.agents, &self.settings)?;
         }
-        reachable::keep_reachable(&mut world.agents, &self.settings)?;
+        reachable::keep_reachable(&mut world)?;
         for (agent, level) in bakers.iter().enumerate().filter(|_| self.settings.has_ledges()) {
             let fresh = places.iter().zip(&mut outcomes).filter(|(_, it)| it.is_fresh);
             let solids = fresh.map(|(&place, it)| (place, it.baked[agent].solids.take())).collect();
-            let earlier = self.earlier.map(Nav::world);
+            let earlier = self.earlier.as_ref();
             ledges::find(&mut world, (agent, level), range, solids, earlier)?;
         }
         if baked_range != range {
@@ -300,7 +307,8 @@ impl<'a> Bake<'a> {
         let Some(digest) = baker.digest(level, place) else {
             return baker.skip(STEPS * level.len()).map(|()| Outcome::default());
         };
-        let reused = self.earlier.and_then(|earlier| reuse::reused(earlier.world(), place, digest));
+        let reused =
+            self.earlier.as_ref().and_then(|earlier| reuse::reused(earlier, place, digest));
         let is_fresh = reused.is_none();
         let (kept, baked) = match reused {
             Some(reused) => baker.skip(STEPS * level.len()).map(|()| reused)?,
@@ -348,7 +356,7 @@ impl<'a> Bake<'a> {
             .iter()
             .map(Volume::area)
             .filter(|area| (5..recast::WALKABLE).contains(area));
-        for area in areas.filter(|_| self.level.format() == Some(Format::Gset)) {
+        for area in areas {
             if self.settings.area_flags.get(&area).is_none() {
                 let message = format!(
                     "as in RecastDemo, area {area} has no flags, so paths keep out of it; open it with {}",
@@ -369,6 +377,12 @@ impl<'a> Bake<'a> {
             ))),
             _ => Ok(()),
         }
+    }
+}
+
+impl fmt::Debug for Bake<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Bake").field("settings", &self.settings).finish_non_exhaustive()
     }
 }
 

@@ -1,18 +1,19 @@
 //! Drops the ground that the settings' starting points do not lead to, or that is too small.
 
 use crate::message::setting;
-use crate::world::AgentMesh;
-use crate::{Error, ErrorKind, Result, Settings, StandardFilter};
+use crate::world::{AgentMesh, World};
+use crate::{Error, ErrorKind, Nav, Result, Settings};
 
 /// A point need not suit every agent: a giant has no ground where rats spawn.
-pub(super) fn keep_reachable(agents: &mut [AgentMesh], settings: &Settings) -> Result<()> {
+pub(super) fn keep_reachable(world: &mut World) -> Result<()> {
+    let Some(&first) = world.settings().keep_reachable.first() else { return Ok(()) };
+    let whole = Nav::new(world.clone());
+    let settings = whole.settings();
     let points = &settings.keep_reachable;
-    let Some(&first) = points.first() else { return Ok(()) };
     let mut is_used = vec![false; points.len()];
-    for agent in agents {
-        let locate =
-            |&point| agent.mesh.snap(settings.frame().to_mesh(point), &StandardFilter::new());
-        let starts: Vec<_> = points.iter().map(|point: &[f32; 3]| locate(point).ok()).collect();
+    for (number, agent) in world.agents.iter_mut().enumerate() {
+        let nav = whole.for_agent_number(number);
+        let starts: Vec<_> = points.iter().map(|&point| nav.query().locate(point).ok()).collect();
         is_used.iter_mut().zip(&starts).for_each(|(is_used, start)| *is_used |= start.is_some());
         if agent.mesh.polygon_count() > 0 && starts.iter().all(Option::is_none) {
             return Err(settings.about_agent(&agent.name, no_ground_at(first)));

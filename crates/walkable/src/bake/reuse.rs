@@ -1,39 +1,21 @@
 //! Takes over the tiles of an earlier bake whose inputs have not changed.
 
-use crate::Settings;
 use crate::kept::Kept;
 use crate::kept::places::Place;
 use crate::kept::plan::Plan;
 use crate::message::setting;
+use crate::settings::Bearing;
 use crate::tiles::Baked;
 use crate::world::World;
 
-/// The settings that only change the level's triangles or which are baked. Digests cover those.
-const BEFORE_THE_BAKE: [&str; 9] = [
-    "scale",
-    "flip-winding",
-    "double-sided",
-    "level-settings",
-    "fan-faces",
-    "exclude",
-    "area",
-    "tiles",
-    "frame",
-];
-
 /// Why no tile of `old` can serve a bake by `plan`, if none can.
 pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
-    let relevant = |settings: &Settings| -> Vec<_> {
-        settings.named().filter(|(name, _)| !BEFORE_THE_BAKE.contains(name)).collect()
-    };
-    let [before, now] = [old.settings(), &plan.settings].map(relevant);
-    let differing = (0..before.len().max(now.len())).find(|&at| before.get(at) != now.get(at));
     let [old_bounds, bounds] = [&*old.scene.plan, plan].map(Plan::bounds);
     if old_bounds.is_none() {
         Some("it came from another tool".into())
     } else if plan.settings.as_is() {
         Some(format!("{} makes every tile from the faces, which is as quick", setting("as-is")))
-    } else if let Some((name, _)) = differing.and_then(|at| now.get(at).or(before.get(at))) {
+    } else if let Some(name) = old.settings().difference(&plan.settings, Bearing::Tiles) {
         Some(format!("it was baked with another {}", setting(name)))
     } else if let Some(pruning) = plan.settings.pruning() {
         Some(format!("{pruning} drops ground by what the whole level is like"))
@@ -42,7 +24,7 @@ pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
         Some(format!(
             "the level's bounds, which every tile counts from, were {before:?} and are {now:?}"
         ))
-    } else if old.is_changed_by_hand || old.scene.tiles.values().all(|it| it.digest.is_none()) {
+    } else if old.scene.tiles.values().all(|it| it.digest.is_none()) {
         Some(
             "it does not say what its tiles were baked from, as a file of version 1 does not"
                 .into(),

@@ -62,7 +62,7 @@ impl Findings {
 impl<'a> Check<'a> {
     /// A check of the navmeshes that these settings give.
     pub fn new(level: &'a Level, settings: &Settings) -> Self {
-        Self { level, settings: settings.clone(), trip: None }
+        Self { level, settings: settings.for_level(level), trip: None }
     }
 
     /// Also names the places that come nearest to joining two points, if no path does.
@@ -77,7 +77,7 @@ impl<'a> Check<'a> {
     /// The bake fails, or an end of the trip is near no agent's navmesh.
     pub fn run(&self) -> Result<Findings> {
         self.settings.validate()?;
-        let mut settings = self.settings.clone().with_dynamic(false).with_keep_ground(false);
+        let mut settings = self.settings.clone().with_dynamic(false);
         settings.tiles = None;
         let keeps_everything = std::mem::take(&mut settings.keep_reachable).is_empty();
         let level = settings.prepare(self.level)?;

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::detour::Tile;
 use crate::kept::block::checksum;
 use crate::kept::places::Listed;
 use crate::kept::rule::FlagRule;
 use crate::kept::wire::{Wire, put, take, take_all};
 use crate::world::World;
+use crate::world::by_hand::Edited;
 use crate::{ErrorKind, Geometry, Link, Nav, Obstacle, Result};
 
 /// One call to an [`Editor`](crate::Editor), as a value. Everything is in your coordinates.
@@ -50,6 +52,13 @@ pub enum Change {
         corners: [[f32; 3]; 2],
         area: u8,
         flags: u16,
+    },
+    /// What was done through [`Editor::mesh_mut`](crate::Editor::mesh_mut): all the tiles that an
+    /// agent now has in one column and row of the grid, in the navmesh's axes.
+    ReplaceTiles {
+        agent: String,
+        column: [i32; 2],
+        tiles: Vec<Tile>,
     },
 }
 
@@ -126,7 +135,7 @@ impl<'a> IntoIterator for &'a Changes {
 
 impl Nav {
     /// The fewest changes that turn the navmesh as it was opened, or baked, into this state.
-    /// What is loaded plays no part, nor what was done through [`Editor::mesh_mut`](crate::Editor::mesh_mut).
+    /// What is loaded plays no part.
     pub fn changes(&self) -> Changes {
         let world = self.world();
         let corners = |bounds: [[f32; 3]; 2]| bounds.map(|corner| self.frame().to_user(corner));
@@ -138,6 +147,7 @@ impl Nav {
         obstacle_changes(world, &mut changes);
         link_changes(world, &mut changes);
         changes.extend(new_rules(world).iter().map(|rule| self.as_change(rule)));
+        tile_changes(world, &mut changes);
         Changes(changes)
     }
 
@@ -174,6 +184,18 @@ fn obstacle_changes(world: &World, changes: &mut Vec<Change>) {
             Some(_) => Change::MoveObstacle { id, obstacle },
             None => Change::AddObstacle { id, obstacle },
         });
+    }
+}
+
+fn tile_changes(world: &World, changes: &mut Vec<Change>) {
+    for (number, agent) in world.agents.iter().enumerate() {
+        for (&place, &edited) in agent.edited_places().iter() {
+            // What has changed since the file was opened is in memory, so reading it cannot fail.
+            if let (Edited::SinceOrigin, Ok(tiles)) = (edited, world.tiles_at(number, place)) {
+                let column = [place.x(), place.z()];
+                changes.push(Change::ReplaceTiles { agent: agent.name.to_string(), column, tiles });
+            }
+        }
     }
 }
 
@@ -251,6 +273,9 @@ impl Wire for Change {
             Self::RemoveLink { id } => put!(output: 7_u8, id),
             Self::SetLinkFlags { id, flags } => put!(output: 8_u8, id, flags),
             Self::SetFlags { corners, area, flags } => put!(output: 9_u8, corners, area, flags),
+            Self::ReplaceTiles { agent, column, tiles } => {
+                put!(output: 10_u8, agent, column, tiles)
+            }
         }
     }
 
@@ -266,6 +291,11 @@ impl Wire for Change {
             7 => Self::RemoveLink { id: take(input)? },
             8 => Self::SetLinkFlags { id: take(input)?, flags: take(input)? },
             9 => Self::SetFlags { corners: take(input)?, area: take(input)?, flags: take(input)? },
+            10 => Self::ReplaceTiles {
+                agent: take(input)?,
+                column: take(input)?,
+                tiles: take(input)?,
+            },
             _ => {
                 return Err(ErrorKind::InvalidData
                     .because("these changes are from a later version; upgrade Walkable"));

@@ -15,7 +15,7 @@ pub use streaming::Fetched;
 use crate::detour::{NavMesh, Tile};
 use crate::kept::Scene;
 use crate::kept::obstacle::Placed;
-use crate::kept::places::{Area, Tiling, overlap};
+use crate::kept::places::{Area, Place, Tiling, overlap};
 use crate::kept::rule::FlagRule;
 use crate::message::setting;
 use crate::tiles::Baker;
@@ -270,16 +270,21 @@ impl Editor {
                 let rule = FlagRule { bounds: self.nav.box_between(corners)?, area, flags };
                 self.transact(|world| world.set_flags(rule).map(drop))
             }
+            Change::ReplaceTiles { agent, column: [x, z], tiles } => {
+                let agent = self.nav.for_agent(&agent)?.agent_number();
+                self.transact(|world| world.put_edited(agent, Place::new(x, z), tiles))?;
+                // They already show the changes that came before.
+                self.dirty.remove(&(agent, Place::new(x, z)));
+                Ok(())
+            }
         }
     }
 
     /// One agent's navmesh, to change single polygons or tiles in its own axes. Such changes are
-    /// saved, but are lost when their tile is rebuilt.
+    /// saved, and are among [`Nav::changes`]. A later change that would bake such a tile again is refused.
     pub fn mesh_mut(&mut self) -> &mut NavMesh {
         let agent = self.nav.agent_number();
-        let world = self.nav.world_mut();
-        world.is_changed_by_hand = true;
-        &mut world.agents[agent].mesh
+        self.nav.world_mut().agents[agent].lend()
     }
 
     /// The number of tiles, over all agents, that wait to be rebuilt.
@@ -301,7 +306,7 @@ impl Editor {
     /// published when its last one is done.
     ///
     /// # Errors
-    /// A tile has become too complex, or its stored voxels are damaged. The changes to obstacles and
+    /// A tile has become too complex, was changed by hand, or its stored voxels are damaged. The changes to obstacles and
     /// geometry that were not yet published are dropped then.
     pub fn update(&mut self, max_tiles: usize) -> Result<usize> {
         let rebuild = self.rebuild.take().unwrap_or_else(|| self.start_rebuild());
@@ -322,10 +327,10 @@ impl Editor {
         let dirty = std::mem::take(&mut self.dirty);
         let world = self.nav.world();
         for (&tile @ (agent, place), &redo) in &dirty {
-            let is_as_baked = !world.is_changed_by_hand && world.unloaded.get(&place).is_none();
+            let is_loaded = world.unloaded.get(&place).is_none();
             if redo == Redo::FromVoxels {
                 self.unobstructed.forget(tile);
-            } else if is_as_baked && world.scene.obstacles.at(place).is_empty() {
+            } else if is_loaded && world.scene.obstacles.at(place).is_empty() {
                 self.unobstructed.remember(tile, world.agents[agent].mesh.tile(place).cloned());
             }
         }

@@ -7,13 +7,13 @@ use crate::detour::{Link, NavMesh, TileGrid};
 use crate::kept::Scene;
 use crate::kept::geometry::{Geometry, Piece};
 use crate::kept::obstacle::{Obstacle, Placed};
-use crate::kept::places::Bounds;
+use crate::kept::places::{Bounds, Place};
 use crate::kept::plan::Plan;
 use crate::kept::rule::FlagRule;
 use crate::kept::wire::{Wire, damaged, put, put_bytes, put_each, take, take_all_with, take_bytes};
 use crate::recast::Layout;
 use crate::world::{Origin, Part, World};
-use crate::{Error, ErrorKind, Result, Settings, level};
+use crate::{Error, ErrorKind, Result, level};
 
 /// The first byte is not text and the line ending would be rewritten, so a text-mode copy shows.
 pub(super) const MAGIC: &[u8; 8] = b"\x89WALK\r\n\0";
@@ -30,6 +30,7 @@ const FLAG_RULES: Tag = *b"FLAG";
 const GEOMETRY: Tag = *b"GEOM";
 const OUTSKIRTS: Tag = *b"OUTS";
 const PART: Tag = *b"PART";
+const BY_HAND: Tag = *b"HAND";
 
 pub(super) fn from_later_version(what: impl std::fmt::Display) -> Error {
     ErrorKind::InvalidData.because(format_args!(
@@ -59,7 +60,7 @@ fn put_list<T>(
 
 pub(super) fn write(world: &World, output: &mut Vec<u8>) {
     let scene = &world.scene;
-    put_section(SETTINGS, &world.settings().to_bytes(), output);
+    put_section(SETTINGS, &super::settings::to_bytes(world.settings()), output);
     let put_mesh = |agent: usize, output: &mut Vec<u8>| {
         world.agents[agent].mesh.grid().put(output);
         put_each(world.placed_links(agent), output, Link::put);
@@ -76,6 +77,10 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
         |(id, piece), output| put!(output: id, piece.geometry),
         output,
     );
+    let edited = (0_u32..).zip(&world.agents).flat_map(|(agent, own)| {
+        Vec::from_iter(own.edited_places().keys().map(|place| (agent, [place.x(), place.z()])))
+    });
+    put_list(BY_HAND, edited, |place, output| place.put(output), output);
     scene.outskirts.as_ref().inspect(|tree| put_section(OUTSKIRTS, &tree.to_bytes(), output));
     world.origin.part.as_ref().inspect(|part| put_section(PART, &part.to_bytes(), output));
 }
@@ -111,8 +116,12 @@ impl<'a> Sections<'a> {
     }
 
     /// Reads all that is left into a world with these navmeshes, and with no more of its tiles.
-    pub(super) fn into_world(mut self, meshes: Vec<NavMesh>) -> Result<(World, Origin)> {
-        let mut scene = Scene::new(self.take_plan(&meshes)?);
+    pub(super) fn into_world(
+        mut self,
+        meshes: Vec<NavMesh>,
+        version: u32,
+    ) -> Result<(World, Origin)> {
+        let mut scene = Scene::new(self.take_plan(&meshes, version)?);
         for volume in self.take_list::<level::Volume>(VOLUMES)? {
             scene.push_volume(volume)?;
         }
@@ -129,6 +138,11 @@ impl<'a> Sections<'a> {
         for rule in self.take_list::<FlagRule>(FLAG_RULES)? {
             world.rules.push(world.scene.plan.tiling.touched(rule.bounds), rule);
         }
+        let edited = self.take_list::<(u32, [i32; 2])>(BY_HAND)?;
+        for (agent, own) in (0..).zip(&mut world.agents) {
+            let places = edited.iter().filter(|it| it.0 == agent);
+            own.by_hand = places.map(|&(_, [x, z])| Place::new(x, z)).collect();
+        }
         let origin = Origin { part: self.take(PART)?, ..Origin::default() };
         match self.0.keys().find(|tag| !tag[0].is_ascii_lowercase()) {
             Some(tag) => Err(from_later_version(format_args!("a section {}", tag.escape_ascii()))),
@@ -136,9 +150,9 @@ impl<'a> Sections<'a> {
         }
     }
 
-    fn take_plan(&mut self, meshes: &[NavMesh]) -> Result<Plan> {
-        let settings: Settings =
-            self.take(SETTINGS)?.ok_or_else(|| damaged("it has no settings"))?;
+    fn take_plan(&mut self, meshes: &[NavMesh], version: u32) -> Result<Plan> {
+        let settings = self.take_with(SETTINGS, |input| super::settings::read(input, version))?;
+        let settings = settings.ok_or_else(|| damaged("it has no settings"))?;
         if meshes.len() != settings.agents().count() {
             return Err(damaged("its agents and navmeshes do not match"));
         }

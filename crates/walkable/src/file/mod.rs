@@ -1,19 +1,20 @@
 //! Saving and loading: our `.nav`, RecastDemo's `.bin`, and the files of other programs.
 
+mod directory;
 mod head;
 #[cfg(feature = "foreign")]
 mod mmap;
+mod settings;
 #[cfg(feature = "foreign")]
 mod tile_cache;
 mod version_1;
-mod version_2;
 
 use std::io::{Read, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use directory::Output;
 use head::MAGIC;
-use version_2::Output;
 
 use crate::detour::collections::Map;
 use crate::detour::{FileFormat, NavMesh, RefWidth};
@@ -108,14 +109,14 @@ impl Nav {
     pub fn stream(input: impl Read + Seek + Send + 'static) -> Result<Self> {
         let source = Arc::new(Source::new(input));
         let length = source.length()?;
-        let start = source.read(0, length.min(version_2::HEADER as u64))?;
-        if !start.starts_with(MAGIC) || version_of(&start, length)? != version_2::VERSION {
+        let start = source.read(0, length.min(directory::HEADER as u64))?;
+        if !start.starts_with(MAGIC) || version_of(&start, length)? == 1 {
             return Self::from_bytes(&source.read(0, length)?)?.unloaded();
         }
-        let head = source.read(0, version_2::head_length(&start, length)?)?;
+        let head = source.read(0, directory::head_length(&start, length)?)?;
         let block =
             |offset, length, checksum| Ok(Block::in_file(&source, offset, length, checksum));
-        let world = version_2::read(&head, length, block);
+        let world = directory::read(&head, length, block);
         world.map(Self::new).map_err(|error| error.with_kind(ErrorKind::InvalidData))
     }
 
@@ -169,7 +170,6 @@ impl Nav {
         let lost = [
             (self.agent_names().len() > 1, "the other agents"),
             (settings.dynamic(), "the voxels"),
-            (settings.keep_ground(), "the exact ground"),
             (self.frame() != Frame::YUp, "the frame (it has Y up)"),
         ];
         let lost: Vec<_> =
@@ -188,7 +188,7 @@ impl Nav {
 fn version_of(start: &[u8], length: u64) -> Result<u32> {
     let (version, stated): (u32, u64) =
         take(&mut &start[MAGIC.len()..]).map_err(|_| damaged("it is cut short"))?;
-    if !(1..=version_2::VERSION).contains(&version) {
+    if !(1..=directory::VERSION).contains(&version) {
         return Err(head::from_later_version(format_args!("format version {version}")));
     }
     if stated != length {
@@ -202,11 +202,11 @@ fn read_whole(bytes: &[u8]) -> Result<World> {
     if version_of(bytes, length)? == 1 {
         return version_1::read(bytes);
     }
-    let head = &bytes[..version_2::head_length(bytes, length)? as usize];
+    let head = &bytes[..directory::head_length(bytes, length)? as usize];
     let block = |offset, length, checksum| {
         Block::checked(&bytes[offset as usize..][..length as usize], checksum)
     };
-    let mut world = version_2::read(head, length, block)?.whole()?.into_owned();
+    let mut world = directory::read(head, length, block)?.whole()?.into_owned();
     // There is no file to go back to.
     Arc::make_mut(&mut world.origin).on_file = Map::default();
     Ok(world)

@@ -31,7 +31,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<World> {
     let meshes = sections.take_with(MESHES, |input| take_each(input, take_mesh))?;
     let voxels: Vec<Vec<PackedVoxels>> = sections.take_list(VOXELS)?;
     let layers = sections.take_with(GROUND, |input| take_each(input, take_layer))?;
-    let (mut world, origin) = sections.into_world(meshes.unwrap_or_default())?;
+    let (mut world, origin) = sections.into_world(meshes.unwrap_or_default(), 1)?;
 
     let agents = if world.settings().dynamic() { world.agents.len() } else { 0 };
     if voxels.len() != agents {

@@ -4,31 +4,11 @@ use super::geometry::Geometry;
 use super::obstacle::{Obstacle, Shape};
 use super::rule::FlagRule;
 use super::wire::{Wire, damaged, put, put_bytes, put_each, take, take_bytes};
+use crate::Result;
 use crate::detour::{Link, Tile};
 use crate::level::Volume;
-use crate::{ErrorKind, Result, Settings};
 
 type Point = [f32; 3];
-
-impl Wire for Settings {
-    fn put(&self, output: &mut Vec<u8>) {
-        // Only what differs, so that a new setting shuts out older readers only where it is used.
-        let defaults: Vec<_> = Self::default().named().collect();
-        put_each(
-            self.named().filter(|setting| !defaults.contains(setting)),
-            output,
-            |(name, text), output| (name.to_owned(), text).put(output),
-        );
-    }
-
-    fn take(input: &mut &[u8]) -> Result<Self> {
-        let named: Vec<(String, String)> = take(input)?;
-        named.iter().try_fold(Self::default(), |settings, (name, text)| {
-            let unknown = |_| ErrorKind::InvalidData.because(format_args!("the file has the setting {name} = {text}, from a later version; upgrade Walkable"));
-            settings.with_named(name, text).map_err(unknown)
-        })
-    }
-}
 
 impl Wire for Tile {
     fn put(&self, output: &mut Vec<u8>) {

@@ -32,10 +32,10 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             let sideways = agent.size.radius() + 2.0 * cell_size;
             let extents = [sideways, agent.size.climb() + world.settings().cell_height(), sideways];
             let on_mesh = agent.mesh.nearest(landing, extents, self.filter);
-            on_mesh.map_or(landing.into(), |location| location.point())
+            self.feet(on_mesh.map_or(landing.into(), |location| location.point()))
         });
         Some(Ledge {
-            drop: landing.map(|landing| point[1] - landing[1]),
+            drop: landing.map(|landing| self.feet(point).y - landing.y),
             landing: landing.map(|landing| self.nav.frame().to_user(landing)),
         })
     }

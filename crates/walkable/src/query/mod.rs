@@ -1,18 +1,25 @@
 //! Queries in the user's coordinates.
 
 mod flee;
-mod floor;
+mod floors;
+mod ground;
 mod ledge;
 mod loaded;
 mod mover;
+mod place;
+mod profile;
 mod route;
 mod sight;
 mod surroundings;
+mod walls;
 
 use std::cell::Cell;
 
+use floors::Floors;
+use glam::Vec3;
 pub use ledge::Ledge;
 pub use mover::{Contact, Mover, Slide};
+use place::Placer;
 pub use route::{LinkCrossing, Route};
 pub use surroundings::{RayHit, WallHit};
 
@@ -26,6 +33,8 @@ struct Scratch {
     visited: Vec<PolyRef>,
     surroundings: detour::Surroundings,
     path: detour::Path,
+    candidates: Vec<(f32, Location)>,
+    profile: profile::Profile,
 }
 
 fn with_scratch<R>(work: impl FnOnce(&mut Scratch) -> R) -> R {
@@ -60,7 +69,8 @@ struct Options {
     extents: Option<[f32; 3]>,
     path: PathOptions,
     shortest: bool,
-    best: bool,
+    /// Unless it is left to `shortest`.
+    best: Option<bool>,
     prefer_level: bool,
     exact_ground: bool,
     mode: crate::slide::Mode,
@@ -86,8 +96,8 @@ impl Nav {
                 extents: None,
                 path: PathOptions::new(),
                 shortest: false,
-                best: false,
-                prefer_level: false,
+                best: None,
+                prefer_level: true,
                 exact_ground: true,
                 mode: crate::slide::Mode::Slide,
             },
@@ -144,91 +154,122 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         Self { options: Options { extents: Some(extents.into()), ..self.options }, ..self }
     }
 
-    /// Sets whether paths are the shortest there are, ignoring costs, instead of Detour's.
+    /// Sets whether paths are the shortest there are, seen from above, instead of the cheapest. It
+    /// is an error to ask for such a path with a filter that has costs.
     #[must_use]
     pub fn with_shortest(self, shortest: bool) -> Self {
         Self { options: Options { shortest, ..self.options }, ..self }
     }
 
-    /// Sets whether paths are the cheapest under the filter's costs, instead of Detour's or the
-    /// shortest. See [`Search::best_path`].
+    /// Sets whether paths are the [cheapest](Search::best_path) under the filter's costs, as they
+    /// are by default. With `false` they are [Detour's](Search::find_path).
     #[must_use]
     pub fn with_best(self, best: bool) -> Self {
-        Self { options: Options { best, ..self.options }, ..self }
+        Self { options: Options { best: Some(best), ..self.options }, ..self }
     }
 
-    /// Sets whether a point is put on the storey that it is on, even where another is nearer, as
-    /// the one below is under an obstacle. That is the ground within half the agent's height.
+    /// Sets whether a point stays on its storey and on its side of a wall, as it does by default.
+    /// With `false` it goes to the nearest ground and a ray ignores its goal's height, as in Detour.
     #[must_use]
     pub fn with_prefer_level(self, prefer_level: bool) -> Self {
         Self { options: Options { prefer_level, ..self.options }, ..self }
     }
 
-    /// Sets how paths are searched for and which points they get, such as to follow the ground.
+    /// Sets how paths are searched for and which points they get. They follow the ground unless
+    /// these say [not to](PathOptions::with_follow_ground).
     #[must_use]
     pub fn with_path_options(self, path: PathOptions) -> Self {
         Self { options: Options { path, ..self.options }, ..self }
     }
 
-    /// Sets whether paths, slides and [`Self::ground`] give the height of the level's own floor,
-    /// if the bake kept it, instead of the navmesh's. By default they do.
+    /// Sets whether queries use the level's own triangles, as they do by default. With `false`
+    /// points have the navmesh's heights, and walls hide nothing.
     #[must_use]
     pub fn with_exact_ground(self, exact_ground: bool) -> Self {
         Self { options: Options { exact_ground, ..self.options }, ..self }
     }
 
-    /// The nearest place on the navmesh, in its own axes, for the queries of [`detour`].
+    /// Like [`Self::nearest`], but the place on the navmesh in its own axes, for the queries of
+    /// [`detour`].
     ///
     /// # Errors
     /// [`ErrorKind::OffMesh`] if there is no navmesh within the extents, and
     /// [`ErrorKind::NotLoaded`] if the nearest may be on a tile that is not loaded.
     pub fn locate(&self, point: impl Into<[f32; 3]>) -> Result<Location> {
         let point = point.into();
-        let mesh = self.nav.mesh();
         let at = self.nav.to_mesh(point)?;
-        let on_level = self.options.prefer_level.then(|| self.on_level(at)).transpose()?.flatten();
-        let found = match (on_level, self.options.extents) {
-            (Some(found), _) => Ok(found),
-            (None, Some(_)) => mesh.nearest(at, self.extents()?, self.filter),
-            (None, None) => mesh.snap(at, self.filter),
+        let (found, is_nearest) = if self.options.prefer_level {
+            let placed = Placer::new(self, at)?.place()?;
+            (placed.map(|it| it.location), placed.is_some_and(|it| it.is_on_storey))
+        } else {
+            (self.snap(at)?, true)
         };
         if !self.nav.is_all_loaded() {
-            self.require_nearest(at, found.as_ref().ok().copied())?;
+            self.require_nearest(at, found.filter(|_| is_nearest))?;
         }
-        found.map_err(|error| self.explain(error, point))
+        found.ok_or_else(|| self.off_mesh("no navmesh near", point))
     }
 
-    fn on_level(&self, at: [f32; 3]) -> Result<Option<Location>> {
-        let [x, y, z] = self.extents()?;
-        let storey = self.nav.agent_size().height() / 2.0 + self.nav.settings().cell_height();
-        Ok(self.nav.mesh().nearest(at, [x, y.min(storey), z], self.filter).ok())
+    /// Detour's nearest point.
+    fn snap(&self, at: [f32; 3]) -> Result<Option<Location>> {
+        let found = match self.options.extents {
+            Some(_) => self.nav.mesh().nearest(at, self.extents()?, self.filter),
+            None => self.nav.mesh().snap(at, self.filter),
+        };
+        match found {
+            Err(error) if error.kind() == detour::ErrorKind::OffMesh => Ok(None),
+            found => Ok(Some(found?)),
+        }
     }
 
-    /// The nearest point on the navmesh.
+    /// Where an agent would stand that is put at a point. Within the extents, that is the first of:
+    ///
+    /// 1. the ground straight above or below the point, on its storey;
+    /// 2. the nearest ground on its storey that no wall of the level hides from it;
+    /// 3. the nearest ground that is not hidden.
+    ///
+    /// For a point inside a solid, that solid hides nothing. Every query places its points so.
     ///
     /// # Errors
-    /// [`ErrorKind::OffMesh`] if there is none within the extents.
+    /// [`ErrorKind::OffMesh`] if there is no such ground.
     pub fn nearest(&self, point: impl Into<[f32; 3]>) -> Result<[f32; 3]> {
         Ok(self.point_of(self.locate(point)?))
     }
 
-    /// Whether any path leads from one point to the other, without a search. Filters only place
-    /// the points, so a shut door between them still gives `true`.
+    /// Whether [`Self::path`] would be complete. It is far quicker than finding the path.
     ///
     /// # Errors
     /// A point is not near the navmesh, or the only ways that may lead there are not loaded.
     pub fn reachable(&self, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Result<bool> {
-        let from = self.locate(from)?;
-        if self.nav.mesh().reachable(from, self.locate(to)?)? {
+        let [from, to] = [self.locate(from)?, self.locate(to)?];
+        if with_scratch(|it| it.search.reachable(self.nav.mesh(), from, to, self.filter))? {
             return Ok(true);
         }
-        let way = self.way_to_unloaded(from, |_| true);
+        let way = self.way_to_unloaded(from, |polygon| self.filter.passes(polygon));
         way.map_or(Ok(false), |(place, at)| Err(self.nav.not_loaded(place, at)))
     }
 
-    /// The way back from [`Self::locate`]: where a location is, in your coordinates.
+    /// The way back from [`Self::locate`]: where one stands at a location, in your coordinates.
     pub fn point_of(&self, location: Location) -> [f32; 3] {
-        self.nav.frame().to_user(location.point())
+        self.underfoot(location.point())
+    }
+
+    /// The floor at a point of the navmesh, in the user's coordinates.
+    #[inline]
+    pub(crate) fn underfoot(&self, on_mesh: [f32; 3]) -> [f32; 3] {
+        self.nav.frame().to_user(self.feet(on_mesh))
+    }
+
+    /// The same in the navmesh's axes.
+    #[inline]
+    pub(crate) fn feet(&self, on_mesh: [f32; 3]) -> Vec3 {
+        let point = Vec3::from(on_mesh);
+        self.floors().map_or(point, |floors| point.with_y(floors.under(point)))
+    }
+
+    #[inline]
+    fn floors(&self) -> Option<Floors<'a>> {
+        Floors::of(self.nav).filter(|_| self.options.exact_ground)
     }
 
     /// In the navmesh's axes.
@@ -241,15 +282,6 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
             Some(extents) => Err(ErrorKind::InvalidArgument.because(format_args!(
                 "the extents cannot be {extents:?}; give finite half sizes, 0 or more"
             ))),
-        }
-    }
-
-    /// Restates a miss in the user's coordinates.
-    fn explain(&self, error: detour::Error, point: [f32; 3]) -> crate::Error {
-        if error.kind() == detour::ErrorKind::OffMesh {
-            self.off_mesh("no navmesh near", point)
-        } else {
-            error.into()
         }
     }
 
@@ -275,7 +307,7 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
                 )
             }
             Some(_) => {
-                "move the point nearer to walkable ground, or widen the extents or the filter"
+                "move the point nearer to walkable ground on its side of any wall, or widen the extents or the filter"
                     .into()
             }
         };

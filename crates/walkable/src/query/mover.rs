@@ -239,7 +239,6 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     #[inline]
     pub fn mover_at(&self, on_mesh: impl Into<slide::Mover>) -> Mover {
         let on_mesh = on_mesh.into();
-        let point @ [x, _, z] = on_mesh.position();
-        Mover { on_mesh, position: self.nav.frame().to_user([x, self.floor_under(point), z]) }
+        Mover { on_mesh, position: self.underfoot(on_mesh.position()) }
     }
 }

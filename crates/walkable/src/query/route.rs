@@ -3,11 +3,9 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::with_scratch;
-use crate::detour::{Location, Path, Polygon, Search};
-use crate::{ErrorKind, Filter, Frame, LinkKind, Mover, PathStatus, Query, Result};
-
-/// A leg that follows the real floor may stray from it by this share of a cell height.
-const FLOOR_TOLERANCE: f32 = 0.1;
+use crate::detour::{Location, Path, Polygon, Search, Waypoint};
+use crate::recast::WALKABLE;
+use crate::{ErrorKind, Filter, Frame, LinkKind, Mover, PathOptions, PathStatus, Query, Result};
 
 /// A link, in the direction in which it is taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,17 +36,19 @@ impl LinkCrossing {
 pub struct Route {
     path: Path,
     points: Vec<[f32; 3]>,
+    /// For each of the path's waypoints, its number among the points.
+    corners: Vec<usize>,
     links: Vec<(usize, u32, LinkKind)>,
     frame: Frame,
     needs_loading: bool,
-    is_too_far: bool,
+    status: PathStatus,
     goal: Option<usize>,
 }
 
 impl Route {
     /// How far the route gets. A partial one ends as near the goal as the search came.
     pub fn status(&self) -> PathStatus {
-        if self.is_too_far { PathStatus::TooFar } else { self.path.status() }
+        self.status
     }
 
     /// Whether the route ends at its goal.
@@ -67,16 +67,16 @@ impl Route {
         self.goal
     }
 
-    /// The start, each turn, both ends of each link, and the end.
+    /// The start, each turn, both ends of each link, and the end. Between them are as many as keep
+    /// the straight lines within half the agent's climb of the ground.
     pub fn points(&self) -> &[[f32; 3]] {
         &self.points
     }
 
     /// The sum of the distances between its points.
     pub fn length(&self) -> f32 {
-        self.points
-            .windows(2)
-            .fold(0.0, |length, leg| length + Vec3::from(leg[0]).distance(leg[1].into()))
+        let legs = self.points.windows(2).map(|leg| Vec3::from(leg[0]).distance(leg[1].into()));
+        legs.fold(0.0, |length, leg| length + f64::from(leg)) as f32
     }
 
     /// The links that it takes: the number of the point where each starts, and the link's id.
@@ -94,18 +94,26 @@ impl Route {
         })
     }
 
-    /// The polygons and waypoints, in the navmesh's axes.
+    /// The polygons and the turns, in the navmesh's axes and at its heights.
     pub fn on_mesh(&self) -> &Path {
         &self.path
+    }
+
+    fn truncate(&mut self, most_points: usize) {
+        if self.points.len() > most_points {
+            self.points.truncate(most_points);
+            self.links.retain(|&(point, ..)| point < most_points);
+            self.status = PathStatus::Truncated;
+        }
     }
 }
 
 impl<F: Filter + ?Sized> Query<'_, F> {
-    /// A route between the places on the navmesh nearest to two points. If the goal cannot be
-    /// reached, the route is partial, which is not an error.
+    /// The cheapest route between two points, each [placed](Self::nearest) on the navmesh. If the
+    /// goal cannot be reached, the route is partial, which is not an error.
     ///
     /// # Errors
-    /// A point is not near the navmesh.
+    /// A point is not near the navmesh, or the options cannot all hold.
     pub fn path(&self, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Result<Route> {
         let mut route = Route::default();
         self.path_into(from, to, &mut route).map(|()| route)
@@ -143,9 +151,38 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             .map(|()| route)
     }
 
-    /// What a route costs under the filter. At a cost of 1 that is its length on the navmesh.
+    /// What a route costs under the filter. At a cost of 1 that is its [length](Route::length).
     pub fn cost(&self, route: &Route) -> f32 {
-        route.path.cost(self.nav.mesh(), self.filter)
+        let on_mesh = |point: &[f32; 3]| Vec3::from(route.frame.to_mesh(*point));
+        let mut cost = 0.0;
+        for (leg, ends) in route.path.waypoints().windows(2).enumerate() {
+            let [start, end] = [ends[0], ends[1]].map(|it| Vec3::from(it.point()).xz());
+            let last = route.corners[leg + 1];
+            // Each straight line takes a part of the leg, and pays for the stretches in that part.
+            let mut stretches = route.path.stretches(leg).peekable();
+            let mut from = 0.0;
+            for number in route.corners[leg]..last.min(route.points.len() - 1) {
+                let [a, b] = [number, number + 1].map(|it| on_mesh(&route.points[it]));
+                let to = match number + 1 == last {
+                    true => 1.0,
+                    false => f64::from(b.xz().distance(start) / end.distance(start)),
+                };
+                let length = f64::from(a.distance(b));
+                while let Some((polygon, shares)) = stretches.peek() {
+                    let polygon = self.nav.mesh().polygon(*polygon);
+                    let unit_cost = polygon.map_or(0.0, |it| self.filter.unit_cost(it));
+                    let overlap = shares.end.min(to) - shares.start.max(from);
+                    let part = if to > from { overlap.max(0.0) / (to - from) } else { 1.0 };
+                    cost += length * part * f64::from(unit_cost);
+                    if shares.end >= to {
+                        break;
+                    }
+                    stretches.next();
+                }
+                from = to;
+            }
+        }
+        cost as f32
     }
 
     /// Like [`Self::path_into`], from where a mover stands. That needs no search for the start, and
@@ -171,12 +208,12 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         search: &mut Search,
         from: Location,
         goals: &[Location],
+        options: PathOptions,
         path: &mut Path,
     ) -> Result<Option<usize>> {
         let mesh = self.nav.mesh();
-        let options = self.options.path;
         let all = goals.iter().copied();
-        if self.options.best {
+        if self.options.best.unwrap_or(!self.options.shortest) {
             search.best_path_to_any(mesh, from, all, self.filter, options, path)?;
             return Ok(path.goal());
         }
@@ -204,26 +241,55 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         Ok(chosen)
     }
 
+    fn check_path_options(&self) -> Result<()> {
+        let limit = self.options.path.max_length();
+        let has_costs = || (0..=WALKABLE).any(|area| self.filter.least_unit_cost(area) != 1.0);
+        let problem = if limit.is_nan() || limit < 0.0 {
+            format!("the greatest length cannot be {limit}; give 0 or more")
+        } else if self.options.shortest && self.options.best == Some(true) {
+            "`best` and `shortest` are two searches; give one".into()
+        } else if self.options.shortest && has_costs() {
+            "the `shortest` route knows no costs; leave out one of them".into()
+        } else {
+            return Ok(());
+        };
+        Err(ErrorKind::InvalidArgument.because(problem))
+    }
+
     fn route_between(&self, from: Location, goals: &[Location], route: &mut Route) -> Result<()> {
-        let options = self.options.path;
-        let limit = options.max_length();
-        if limit.is_nan() || limit < 0.0 {
-            return Err(ErrorKind::InvalidArgument
-                .because(format_args!("the greatest length cannot be {limit}; give 0 or more")));
+        self.check_path_options()?;
+        let wanted = self.options.path;
+        let limit = wanted.max_length();
+        // The search only drops what is surely too long. The route's own points decide the rest.
+        let mut options = wanted.with_follow_ground(false).with_length_from_above(true);
+        if limit < f32::INFINITY {
+            let rounding = limit * 1e-4 + self.nav.settings().cell_size() * 1e-2;
+            options = options.with_max_length(limit + rounding).with_max_waypoints(usize::MAX);
         }
         let goal =
-            with_scratch(|scratch| self.search(&mut scratch.search, from, goals, &mut route.path))?;
-        route.is_too_far = limit < f32::INFINITY && route.path.length() > limit;
-        if route.is_too_far {
+            with_scratch(|it| self.search(&mut it.search, from, goals, options, &mut route.path))?;
+        self.write_points(route);
+        if limit < f32::INFINITY && self.length_of(route) > limit {
             let start = from.point();
             let corridor = [from.polygon()];
             self.nav.mesh().straight_path(start, start, &corridor, options, &mut route.path)?;
+            self.write_points(route);
+            route.status = PathStatus::TooFar;
         }
+        route.truncate(wanted.max_waypoints().max(1));
         route.goal = goal.filter(|_| route.is_complete());
         route.needs_loading = route.status() == PathStatus::Partial
             && self.way_to_unloaded(from, |polygon| self.filter.passes(polygon)).is_some();
-        self.write_points(route);
         Ok(())
+    }
+
+    /// The length that the limit is on.
+    fn length_of(&self, route: &Route) -> f32 {
+        if !self.options.path.length_from_above() {
+            return route.length();
+        }
+        let place = |waypoint: &Waypoint| Vec3::from(waypoint.point()).xz();
+        route.path.waypoints().windows(2).map(|leg| place(&leg[0]).distance(place(&leg[1]))).sum()
     }
 
     /// A path that a search of [`detour`](crate::detour) found on [`Nav::mesh`](crate::Nav::mesh),
@@ -235,23 +301,46 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     }
 
     fn write_points(&self, route: &mut Route) {
-        let options = self.options.path;
-        route.frame = self.nav.frame();
-        route.points.clear();
-        route.links.clear();
-        let waypoints = route.path.waypoints();
-        for (place, waypoint) in waypoints.iter().enumerate() {
-            let link = waypoint.link_id().zip(waypoint.link_kind());
-            route.links.extend(link.map(|(id, kind)| (route.points.len(), id, kind)));
-            let point = Vec3::from(waypoint.point());
-            route.points.push(point.with_y(self.floor_under(point.into())).into());
-            if let Some(next) = waypoints.get(place + 1).filter(|_| {
-                options.follow_ground() && self.exact().is_some() && waypoint.link_id().is_none()
-            }) {
-                self.follow_floor(point, next.point().into(), &mut route.points);
+        let Route { path, points, corners, links, .. } = route;
+        points.clear();
+        corners.clear();
+        links.clear();
+        let follows_ground = self.options.path.follow_ground_or(true);
+        // Where a leg starts, unless that is a link.
+        let mut start = None;
+        with_scratch(|scratch| {
+            for (number, waypoint) in path.waypoints().iter().enumerate() {
+                let feet = self.feet_at(waypoint, follows_ground);
+                if let Some(start) = start.filter(|_| follows_ground) {
+                    self.follow_ground(
+                        (path, number - 1),
+                        [start, feet],
+                        &mut scratch.profile,
+                        points,
+                    );
+                }
+                let link = waypoint.link_id().zip(waypoint.link_kind());
+                links.extend(link.map(|(id, kind)| (points.len(), id, kind)));
+                corners.push(points.len());
+                points.push(feet.into());
+                start = link.is_none().then_some(feet);
             }
+        });
+        route.frame = self.nav.frame();
+        route.status = route.path.status();
+        route.points.iter_mut().for_each(|point| *point = route.frame.to_user(*point));
+    }
+
+    /// Detour leaves a waypoint in the middle of an edge at the straight edge's height, and so do
+    /// its corners here where there is no better floor to put them on.
+    fn feet_at(&self, waypoint: &Waypoint, follows_ground: bool) -> Vec3 {
+        let mut point = waypoint.point();
+        if (follows_ground || self.floors().is_some())
+            && let Ok(polygon) = self.nav.mesh().polygon(waypoint.location().polygon())
+        {
+            point[1] = polygon.height(point);
         }
-        route.points.iter_mut().for_each(|point| *point = self.nav.frame().to_user(*point));
+        self.feet(point)
     }
 
     /// Whether a route can still be walked: its polygons and links are all there, and open. If not,
@@ -265,36 +354,6 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             mesh.polygon(id).is_ok_and(|polygon| place == 0 || self.filter.passes(polygon))
         };
         !polygons.is_empty() && polygons.iter().enumerate().all(is_open)
-    }
-
-    /// Adds the points between two waypoints at which the real floor bends, looking once in each cell.
-    fn follow_floor(&self, from: Vec3, to: Vec3, points: &mut Vec<[f32; 3]>) {
-        let settings = self.nav.settings();
-        let steps =
-            (from.xz().distance(to.xz()) / settings.cell_size()).ceil().min(65_536.0) as u32;
-        let floor_at = |step: u32| {
-            let point = from + (to - from) * (step as f32 / steps as f32);
-            point.with_y(self.floor_under(point.into()))
-        };
-        // A leg goes on while one straight slope from its start passes close to every sample.
-        let tolerance = settings.cell_height() * FLOOR_TOLERANCE;
-        let Some(&start) = points.last() else { return };
-        let mut previous = Vec3::from(start);
-        let mut start = (0, start[1]);
-        let mut slopes = (f32::MIN, f32::MAX);
-        for step in 1..=steps {
-            let point = floor_at(step);
-            if !(slopes.0..=slopes.1).contains(&((point.y - start.1) / (step - start.0) as f32)) {
-                points.push(previous.into());
-                (start, slopes) = ((step - 1, previous.y), (f32::MIN, f32::MAX));
-            }
-            let rise = point.y - start.1;
-            let run = (step - start.0) as f32;
-            (previous, slopes) = (
-                point,
-                (slopes.0.max((rise - tolerance) / run), slopes.1.min((rise + tolerance) / run)),
-            );
-        }
     }
 }
 

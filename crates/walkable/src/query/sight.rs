@@ -43,7 +43,7 @@ impl Nav {
     fn cast(&self, from: [f32; 3], to: [f32; 3], targets: Targets) -> Result<Option<RayHit>> {
         if !self.settings().keep_ground() {
             return Err(ErrorKind::NotKept.because(format_args!(
-                "this navmesh has none of the level's triangles; bake it with {}",
+                "this navmesh has none of the level's triangles; bake its level with {}",
                 setting("keep-ground")
             )));
         }

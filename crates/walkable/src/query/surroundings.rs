@@ -1,6 +1,8 @@
 //! What is around a point: rays, walls and random places.
 
+use super::place::Placer;
 use super::with_scratch;
+use crate::detour::{PolyRef, Ray};
 use crate::{ErrorKind, Filter, Ledge, Query, Result};
 
 /// Where a ray stopped.
@@ -31,7 +33,8 @@ pub struct WallHit {
 
 impl<F: Filter + ?Sized> Query<'_, F> {
     /// Walks straight over the navmesh from one point towards another, and gives the wall in the
-    /// way, if there is one. The height of `to` plays no part.
+    /// way, if there is one. If the walk ends under or over the storey that `to` is on, that is a
+    /// hit too: at its end, with a normal that points straight down or up.
     ///
     /// # Errors
     /// `from` is not near the navmesh, or a point is not finite.
@@ -40,13 +43,33 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         from: impl Into<[f32; 3]>,
         to: impl Into<[f32; 3]>,
     ) -> Result<Option<RayHit>> {
-        let ray =
-            self.nav.mesh().raycast(self.locate(from)?, self.nav.to_mesh(to)?, self.filter)?;
-        ray.hit().map_or(Ok(()), |hit| self.nav.require_loaded(hit.location().point(), 0.0))?;
-        Ok(ray.hit().map(|hit| RayHit {
-            t: hit.t(),
-            point: self.point_of(hit.location()),
-            normal: self.nav.frame().to_user(hit.normal()),
+        let to = self.nav.to_mesh(to)?;
+        match self.nav.mesh().raycast(self.locate(from)?, to, self.filter)? {
+            Ray::Clear(last) if self.options.prefer_level => self.miss_of_storey(last, to),
+            Ray::Clear(_) => Ok(None),
+            Ray::Hit(hit) => {
+                self.nav.require_loaded(hit.location().point(), 0.0)?;
+                Ok(Some(RayHit {
+                    t: hit.t(),
+                    point: self.point_of(hit.location()),
+                    normal: self.nav.frame().to_user(hit.normal()),
+                }))
+            }
+        }
+    }
+
+    /// The hit of a ray that has met no wall, if its goal is on another storey than its `last` polygon.
+    fn miss_of_storey(&self, last: PolyRef, goal: [f32; 3]) -> Result<Option<RayHit>> {
+        let end = self.nav.mesh().polygon(last)?.closest_point(goal);
+        if (end.point()[1] - goal[1]).abs() <= self.nav.agent_size().climb() {
+            return Ok(None);
+        }
+        let end = self.standing(end);
+        let frame = self.nav.frame();
+        Ok(Placer::new(self, goal)?.is_off_storey(end)?.then(|| RayHit {
+            t: 1.0,
+            point: frame.to_user(end.feet),
+            normal: frame.to_user([0.0, (end.feet.y - goal[1]).signum(), 0.0]),
         }))
     }
 

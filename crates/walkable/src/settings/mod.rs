@@ -1,5 +1,6 @@
 //! Everything that steers a bake.
 
+mod defaults;
 mod jumps;
 mod named;
 mod overrides;
@@ -10,12 +11,14 @@ mod value;
 use std::borrow::Cow;
 use std::path::Path;
 
+use defaults::Given;
 pub(crate) use jumps::Jumps;
+pub(crate) use named::Bearing;
 pub use named::SettingInfo;
 pub use overrides::Overrides;
 
 use crate::detour::collections::Map;
-use crate::level::{ReadOptions, RecordedPartition};
+use crate::level::ReadOptions;
 use crate::message::setting;
 use crate::{ErrorKind, Frame, Level, Partition, Result, TileSize, flag, recast};
 
@@ -30,18 +33,21 @@ struct NamedAgent {
     climb: f32,
 }
 
-/// The settings of a bake. The default is RecastDemo's: a person, in meters, with Y up.
+/// The settings of a bake. Those that you do not give come from [the level](Self::for_level), or
+/// else suit a person, in meters, with Y up.
 ///
 /// Lengths are in the level's units unless they are said to be in cells. Setters accept any value,
 /// and the bake refuses the ones that make no sense. To give sizes in whole cells, as an `rcConfig`
 /// does, convert a [`recast::Settings`].
 ///
 /// ```
-/// let settings = walkable::Settings::unreal().with_agent("rat", 15.0, 40.0, 25.0).with_keep_ground(true);
+/// let settings = walkable::Settings::unreal().with_agent("rat", 15.0, 40.0, 25.0);
 /// assert_eq!(settings.cell_size(), 30.0);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
+    given: Given,
+    like_recast: bool,
     mesh: recast::Settings,
     frame: Frame,
     scale: f32,
@@ -67,24 +73,26 @@ pub struct Settings {
     pub(crate) keep_reachable: Vec<[f32; 3]>,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        recast::Settings::default().into()
+impl From<recast::Settings> for Settings {
+    fn from(mesh: recast::Settings) -> Self {
+        Self { mesh, given: Given::mesh_settings(), ..Self::default() }
     }
 }
 
-impl From<recast::Settings> for Settings {
-    fn from(mesh: recast::Settings) -> Self {
+impl Default for Settings {
+    fn default() -> Self {
         Self {
-            mesh,
+            given: Given::default(),
+            like_recast: false,
+            mesh: recast::Settings::default().with_exact_heights(true),
             frame: Frame::YUp,
             scale: 1.0,
             flip_winding: false,
             double_sided: false,
             as_is: false,
-            level_settings: false,
+            level_settings: true,
             fan_faces: false,
-            keep_ground: false,
+            keep_ground: true,
             dynamic: false,
             index: false,
             min_island: 0.0,
@@ -105,7 +113,9 @@ impl From<recast::Settings> for Settings {
 
 /// A getter and a setter for each setting that the mesh's stages use.
 macro_rules! mesh_settings {
-    ($($name:ident, $setter:ident: $type:ty, $what:literal;)*) => {$(
+    ($($name:ident, $setter:ident: $type:ty, $what:literal;)*) => {
+        const MESH_SETTINGS: &[&str] = &[$(stringify!($name)),*];
+    $(
         #[doc = concat!("Gets ", $what, ".")]
         pub fn $name(&self) -> $type {
             self.mesh.$name()
@@ -114,7 +124,7 @@ macro_rules! mesh_settings {
         #[doc = concat!("Sets ", $what, ".")]
         #[must_use]
         pub fn $setter(self, $name: $type) -> Self {
-            Self { mesh: self.mesh.$setter($name), ..self }
+            Self { mesh: self.mesh.$setter($name), given: self.given.with(stringify!($name)), ..self }
         }
     )*};
 }
@@ -130,56 +140,12 @@ macro_rules! own_settings {
         #[doc = concat!("Sets ", $what, ".")]
         #[must_use]
         pub fn $setter(self, $name: $type) -> Self {
-            Self { $name, ..self }
+            Self { $name, given: self.given.with(stringify!($name)), ..self }
         }
     )*};
 }
 
 impl Settings {
-    /// For a person in a level exported from the Unreal editor: centimeters, in Unreal's axes.
-    pub fn unreal() -> Self {
-        Self::default().for_unreal()
-    }
-
-    fn for_unreal(self) -> Self {
-        let cells = self.with_cell_size(30.0).with_cell_height(20.0).with_edge_max_length(1200.0);
-        cells
-            .with_agent_height(180.0)
-            .with_agent_radius(30.0)
-            .with_agent_climb(90.0)
-            .with_frame(Frame::Unreal)
-    }
-
-    /// The settings that RecastDemo saved in a `.gset` level, or else the default. For those of an
-    /// Unreal export, call [`Level::record_exporter_settings`] first.
-    pub fn recorded_in(level: &Level) -> Self {
-        let Some(recorded) = level.recorded_settings() else { return Self::default() };
-        Self::default()
-            .with_cell_size(recorded.cell_size())
-            .with_cell_height(recorded.cell_height())
-            .with_agent_height(recorded.agent_height())
-            .with_agent_radius(recorded.agent_radius())
-            .with_agent_climb(recorded.agent_climb())
-            .with_agent_slope(recorded.agent_slope())
-            .with_region_min(recorded.region_min())
-            .with_region_merge(recorded.region_merge())
-            .with_edge_max_length(recorded.edge_max_length())
-            .with_edge_max_error(recorded.edge_max_error())
-            .with_verts_per_poly(recorded.verts_per_poly())
-            .with_detail_distance(recorded.detail_distance())
-            .with_detail_error(recorded.detail_error())
-            .with_partition(match recorded.partition() {
-                RecordedPartition::Monotone => Partition::Monotone,
-                RecordedPartition::Layers => Partition::Layers,
-                _ => Partition::Watershed,
-            })
-            .with_tile_size(if recorded.tile_size() == 0 {
-                TileSize::Single
-            } else {
-                TileSize::Cells(recorded.tile_size())
-            })
-    }
-
     mesh_settings! {
         cell_size, with_cell_size: f32, "the side of a cell on the ground plane";
         cell_height, with_cell_height: f32, "the height of a cell";
@@ -201,7 +167,7 @@ impl Settings {
         low_ceiling_filter, with_low_ceiling_filter: bool, "whether the ground under a low ceiling is removed";
         median_filter, with_median_filter: bool, "whether specks of one area inside another are smoothed away";
         exact_radius, with_exact_radius: bool, "whether the mesh keeps [the whole radius](recast::Settings::exact_radius) from every wall";
-        exact_heights, with_exact_heights: bool, "whether exports too are without RecastDemo's height spikes, which no query follows";
+        exact_heights, with_exact_heights: bool, "whether exports are without RecastDemo's height spikes, which no query follows";
         max_cells, with_max_cells: u64, "the most cells that a level may cover";
     }
 
@@ -211,10 +177,10 @@ impl Settings {
         flip_winding, with_flip_winding: bool, "whether every triangle is turned over first";
         double_sided, with_double_sided: bool, "whether a face is walkable however it is wound";
         as_is, with_as_is: bool, "whether the level's faces are the navmesh, with no voxels and no erosion";
-        level_settings, with_level_settings: bool, "whether the `rd_*` lines of an Unreal export count as a `.gset`'s settings do: their box bounds the bake, and [`Overrides`] starts from their values";
+        level_settings, with_level_settings: bool, "whether the `rd_*` lines of an Unreal export count as a `.gset`'s settings do: their box bounds the bake, and their values stand in for those that are not given";
         fan_faces, with_fan_faces: bool, "whether [`Self::open_level`] splits every OBJ face as a fan, as RecastDemo does";
         min_island, with_min_island: f32, "the area, in square units, below which an island is dropped unless a link touches it";
-        keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, for exact ground heights and rays against the level";
+        keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, so that feet are on the real floor and walls hide what is behind them";
         dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
         index, with_index: bool, "whether each navmesh has an index that makes long best routes fast";
         ledges, with_ledges: bool, "whether the bake finds out which edges are ledges, as any jump makes it do";
@@ -299,8 +265,13 @@ impl Settings {
     /// # Errors
     /// A name is not in the level, or the scale or an area is out of range.
     pub fn prepare<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
+        self.for_level(level).apply(level)
+    }
+
+    fn apply<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
         let mut level = Cow::Borrowed(level);
-        if self.level_settings && level.recorded_settings().is_none() {
+        let is_unrecorded = level.recorded_settings().is_none();
+        if self.level_settings && is_unrecorded && level.exported_settings().is_some() {
             level.to_mut().record_exporter_settings()?;
         }
         for (material, area) in &self.areas {
@@ -329,7 +300,7 @@ impl Settings {
         let mut own = self.clone().with_level_settings(false);
         own.areas.retain(|(material, area)| level.clone().set_area(material, *area).is_ok());
         own.excluded.retain(|name| level.clone().exclude(name).is_ok());
-        own.prepare(level)
+        own.apply(level)
     }
 
     /// Each agent's name and the settings that its navmesh is baked with.

@@ -8,9 +8,27 @@ struct Entry {
     name: &'static str,
     /// Unless it is only for files: its group, what it takes (nothing for a switch) and its help.
     about: Option<(&'static str, &'static str, &'static str)>,
+    bearing: Bearing,
     values: fn(&Settings) -> Vec<String>,
     /// The error is what the text should have been.
     set: fn(Settings, &str) -> std::result::Result<Settings, &'static str>,
+}
+
+/// What a setting makes a difference to. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Bearing {
+    /// What a tile's triangles are baked into.
+    Tiles,
+    /// The navmesh in any other way, such as by changing the level's triangles.
+    Navmesh,
+    /// Only the other settings, or which part of the navmesh is baked.
+    Request,
+}
+
+impl Entry {
+    const fn bearing_on(self, bearing: Bearing) -> Self {
+        Self { bearing, ..self }
+    }
 }
 
 const LEVEL: &str = "Level";
@@ -26,7 +44,7 @@ pub struct SettingInfo {
     pub name: &'static str,
     /// A heading that it shares with related settings.
     pub group: &'static str,
-    /// What its value looks like, such as `LENGTH`; `None` for a switch that is off by default.
+    /// What its value looks like, such as `LENGTH`; `None` for a switch.
     pub value_name: Option<&'static str>,
     /// One line on what it does.
     pub help: &'static str,
@@ -37,6 +55,7 @@ macro_rules! plain {
         Entry {
             name: $name,
             about: Some($about),
+            bearing: Bearing::Tiles,
             values: |settings| vec![settings.$getter().show()],
             set: |settings, text| Ok(settings.$setter(Value::parse(text)?)),
         }
@@ -49,13 +68,16 @@ macro_rules! in_cells {
         Entry {
             name: $name,
             about: None,
+            bearing: Bearing::Tiles,
             values: |Settings { mesh, .. }| {
                 let rounded =
                     recast::Settings::$plain_setter(mesh.clone(), mesh.$plain_getter()).$getter();
                 Vec::from_iter((rounded != mesh.$getter()).then(|| mesh.$getter().show()))
             },
             set: |settings, text| {
-                Ok(Settings { mesh: settings.mesh.$setter(Value::parse(text)?), ..settings })
+                let mesh = settings.mesh.$setter(Value::parse(text)?);
+                let given = settings.given.with(stringify!($plain_getter));
+                Ok(Settings { mesh, given, ..settings })
             },
         }
     };
@@ -65,15 +87,23 @@ const ENTRIES: &[Entry] = &[
     Entry {
         name: "preset",
         about: None,
+        bearing: Bearing::Tiles,
         values: |_| Vec::new(),
         set: |settings, text| {
             if text.eq_ignore_ascii_case("unreal") {
-                Ok(settings.for_unreal())
+                Ok(settings.with_unreal_preset())
             } else {
                 Err("unreal")
             }
         },
     },
+    plain!(
+        "like-recast",
+        like_recast,
+        with_like_recast,
+        (MESH, "", "Take RecastDemo's defaults, for its navmesh bit for bit")
+    )
+    .bearing_on(Bearing::Request),
     plain!("cell-size", cell_size, with_cell_size, (MESH, "LENGTH", "The side of a voxel")),
     plain!("cell-height", cell_height, with_cell_height, (MESH, "LENGTH", "The height of a voxel")),
     plain!(
@@ -200,7 +230,7 @@ const ENTRIES: &[Entry] = &[
         "exact-heights",
         exact_heights,
         with_exact_heights,
-        (MESH, "", "Leave RecastDemo's height spikes out of exports too")
+        (MESH, "", "Leave RecastDemo's height spikes out of exports")
     ),
     plain!(
         "min-island",
@@ -213,31 +243,36 @@ const ENTRIES: &[Entry] = &[
         max_cells,
         with_max_cells,
         (MESH, "N", "Refuse a level that covers more cells")
-    ),
+    )
+    .bearing_on(Bearing::Navmesh),
     plain!(
         "frame",
         frame,
         with_frame,
         (LEVEL, "FRAME", "Your axes: y-up, z-up, unreal, unreal-nav or mangos")
-    ),
+    )
+    .bearing_on(Bearing::Navmesh),
     plain!(
         "scale",
         scale,
         with_scale,
         (LEVEL, "FACTOR", "Enlarge the level first; sizes and points are in the new units")
-    ),
+    )
+    .bearing_on(Bearing::Navmesh),
     plain!(
         "flip-winding",
         flip_winding,
         with_flip_winding,
         (LEVEL, "", "Turn every triangle over")
-    ),
+    )
+    .bearing_on(Bearing::Navmesh),
     plain!(
         "double-sided",
         double_sided,
         with_double_sided,
         (LEVEL, "", "A face is walkable however it is wound")
-    ),
+    )
+    .bearing_on(Bearing::Navmesh),
     plain!(
         "as-is",
         as_is,
@@ -248,19 +283,21 @@ const ENTRIES: &[Entry] = &[
         "level-settings",
         level_settings,
         with_level_settings,
-        (LEVEL, "", "Start from the rd_* settings and box of an Unreal export")
-    ),
+        (LEVEL, "", "Use the rd_* settings and box of an Unreal export")
+    )
+    .bearing_on(Bearing::Request),
     plain!(
         "fan-faces",
         fan_faces,
         with_fan_faces,
         (LEVEL, "", "Split every OBJ face as a fan, as RecastDemo does, even a concave one")
-    ),
+    )
+    .bearing_on(Bearing::Navmesh),
     plain!(
         "keep-ground",
         keep_ground,
         with_keep_ground,
-        (KEEP, "", "Keep the level's triangles, for exact ground heights")
+        (KEEP, "", "Keep the level's triangles, for feet on the real floor and for sight")
     ),
     plain!(
         "dynamic",
@@ -273,7 +310,8 @@ const ENTRIES: &[Entry] = &[
         index,
         with_index,
         (KEEP, "", "Keep an index that makes long best routes fast")
-    ),
+    )
+    .bearing_on(Bearing::Navmesh),
     plain!(
         "ledges",
         ledges,
@@ -329,6 +367,7 @@ const ENTRIES: &[Entry] = &[
             "NAME=RADIUS,HEIGHT,CLIMB",
             "Bake a navmesh for this agent. Repeatable",
         )),
+        bearing: Bearing::Tiles,
         values: |settings| {
             settings
                 .agents
@@ -348,6 +387,7 @@ const ENTRIES: &[Entry] = &[
     Entry {
         name: "agent-jumps",
         about: Some((AGENT, "NAME=DOWN,UP,ACROSS", "Give one agent jumps of its own. Repeatable")),
+        bearing: Bearing::Tiles,
         values: |settings| {
             let all = settings.agent_jumps.iter();
             all.map(|(name, it)| format!("{name}={},{},{}", it.down, it.up, it.across)).collect()
@@ -366,6 +406,7 @@ const ENTRIES: &[Entry] = &[
             "MATERIAL=AREA",
             "Give a material an area from 1 to 62, or 0 for unwalkable. Repeatable",
         )),
+        bearing: Bearing::Navmesh,
         values: |settings| {
             settings.areas.iter().map(|(material, area)| format!("{material}={area}")).collect()
         },
@@ -383,12 +424,14 @@ const ENTRIES: &[Entry] = &[
             "NAME",
             "Leave out objects, groups and materials of this name; * matches anything. Repeatable",
         )),
+        bearing: Bearing::Navmesh,
         values: |settings| settings.excluded.clone(),
         set: |settings, text| Ok(settings.with_exclude(text)),
     },
     Entry {
         name: "area-flags",
         about: Some((LEVEL, "AREA=FLAGS", "Set the flags of an area's polygons. Repeatable")),
+        bearing: Bearing::Tiles,
         values: |settings| {
             settings.area_flags.iter().map(|(area, flags)| format!("{area}={flags}")).collect()
         },
@@ -406,6 +449,7 @@ const ENTRIES: &[Entry] = &[
             "X0,Z0,X1,Z1",
             "Bake only this range of tiles, ends included, for `merge`",
         )),
+        bearing: Bearing::Request,
         values: |settings| {
             settings
                 .tiles
@@ -422,6 +466,7 @@ const ENTRIES: &[Entry] = &[
     Entry {
         name: "keep-reachable",
         about: Some((KEEP, "X,Y,Z", "Drop what cannot be reached from this point. Repeatable")),
+        bearing: Bearing::Tiles,
         values: |settings| {
             settings.keep_reachable.iter().map(|[x, y, z]| format!("{x},{y},{z}")).collect()
         },
@@ -474,6 +519,12 @@ impl Settings {
                 .because(format_args!("`{text}` is not a value of {}; give {wanted}", entry.name))
         };
         (entry.set)(self, text.trim()).map_err(refuse)
+    }
+
+    /// The name of a setting with this bearing or a closer one in which two differ, if there is any.
+    pub(crate) fn difference(&self, other: &Self, bearing: Bearing) -> Option<&'static str> {
+        let differs = |entry: &&Entry| (entry.values)(self) != (entry.values)(other);
+        Some(ENTRIES.iter().filter(|entry| entry.bearing <= bearing).find(differs)?.name)
     }
 
     /// Every setting's name and text. Given to [`Self::with_named`] in order, they make the same settings.

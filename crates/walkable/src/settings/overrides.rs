@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::{ErrorKind, Level, Result, Settings};
 
-/// What a user has asked for, to be laid over the settings that a level brings.
+/// What a user has asked for, from several sources.
 ///
 /// In whatever order they are given here, each of these overrides the ones before it: the defaults,
 /// the settings recorded in the level, the preset, the settings file, and single settings.
@@ -59,9 +59,9 @@ impl Overrides {
         &self,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<(Level, Settings)> {
-        let given = self.over(Settings::default())?;
+        let given = self.given()?;
         let level = given.open_levels(paths)?;
-        let settings = self.with_recorded(&level, given)?;
+        let settings = given.for_level(&level);
         Ok((level, settings))
     }
 
@@ -70,18 +70,11 @@ impl Overrides {
     /// # Errors
     /// The file cannot be read, or a name or a value is not a setting's.
     pub fn settings_for(&self, level: &Level) -> Result<Settings> {
-        self.with_recorded(level, self.over(Settings::default())?)
+        Ok(self.given()?.for_level(level))
     }
 
-    fn with_recorded(&self, level: &Level, given: Settings) -> Result<Settings> {
-        if level.recorded_settings().is_none() && !given.level_settings() {
-            return Ok(given);
-        }
-        // Recorded lengths are in the level's own units, so they are scaled with it.
-        self.over(Settings::recorded_in(&*given.prepare(level)?))
-    }
-
-    fn over(&self, mut settings: Settings) -> Result<Settings> {
+    fn given(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
         if let Some(preset) = &self.preset {
             settings = settings.with_named("preset", preset)?;
         }

@@ -20,6 +20,7 @@ impl World {
         };
         let mut is_known = false;
         for agent in 0..self.agents.len() {
+            self.agents[agent].note_edits();
             is_known |= apply(&mut self.agents[agent].mesh)?;
             for place in area.places_in(&self.unloaded) {
                 let tiles = self.tiles_at(agent, place)?;

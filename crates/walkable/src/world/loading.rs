@@ -155,6 +155,7 @@ impl World {
         current.extend(self.decode(&Vec::from_iter(outdated.iter().map(Decoded::place)))?);
         for (agent, own) in self.agents.iter_mut().enumerate() {
             let tiles = current.iter_mut().flat_map(|it| std::mem::take(&mut it.tiles[agent]));
+            own.note_edits();
             own.mesh.update_tiles([], tiles)?;
             own.set_ledges(
                 current.iter().map(|it| (it.place, it.ledges[agent].clone())).collect(),
@@ -184,6 +185,7 @@ impl World {
         }
         for own in &mut self.agents {
             own.set_ledges(leaving.iter().map(|&place| (place, Arc::default())).collect())?;
+            own.note_edits();
             let mesh = &mut own.mesh;
             let tiles = leaving.iter().flat_map(|place| mesh.tiles_at(place.x(), place.z()));
             mesh.update_tiles(Vec::from_iter(tiles.map(Tile::coord)), [])?;

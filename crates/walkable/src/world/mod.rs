@@ -1,11 +1,13 @@
 //! One state of a baked level: a navmesh for each agent, and what is kept beside them.
 
+pub(crate) mod by_hand;
 mod flags;
 mod ledges;
 pub(crate) mod loading;
 
 use std::sync::Arc;
 
+use by_hand::ByHand;
 use loading::MeshBlocks;
 
 use crate::detour::collections::Map;
@@ -24,6 +26,7 @@ pub(crate) struct AgentMesh {
     pub(crate) mesh: NavMesh,
     /// Of the loaded places. Their links are in the navmesh.
     pub(crate) ledges: Map<Place, Arc<Ledges>>,
+    pub(crate) by_hand: ByHand,
 }
 
 /// What a navmesh that lacks some of its tiles knows of the whole.
@@ -66,8 +69,6 @@ pub(crate) struct World {
     pub(crate) rules: Listed<FlagRule>,
     /// The places that are not loaded, with what the navmeshes would have there.
     pub(crate) unloaded: Map<Place, MeshBlocks>,
-    /// Whether a navmesh has been handed out to be changed, so that no tile can be vouched for.
-    pub(crate) is_changed_by_hand: bool,
     pub(crate) origin: Arc<Origin>,
 }
 
@@ -77,14 +78,19 @@ impl World {
         let agents = scene.plan.settings.agents().zip(meshes).map(|((name, agent), mesh)| {
             let size =
                 AgentSize::new(agent.agent_radius(), agent.agent_height(), agent.agent_climb());
-            AgentMesh { name: name.into(), size, mesh, ledges: Map::default() }
+            AgentMesh {
+                name: name.into(),
+                size,
+                mesh,
+                ledges: Map::default(),
+                by_hand: ByHand::default(),
+            }
         });
         Self {
             agents: agents.collect(),
             scene,
             rules: Listed::default(),
             unloaded: Map::default(),
-            is_changed_by_hand: false,
             origin: Arc::default(),
         }
     }
@@ -122,7 +128,7 @@ impl World {
 
     /// Whether anything has been put on a place since the level was baked.
     pub(crate) fn is_touched(&self, place: Place) -> bool {
-        self.is_changed_by_hand
+        self.agents.iter().any(|agent| agent.is_edited(place))
             || self.scene.added.get(&place).is_some()
             || !self.scene.obstacles.at(place).is_empty()
             || !self.rules.at(place).is_empty()
@@ -134,7 +140,12 @@ impl World {
         agent: usize,
         tiles: Vec<(Place, Option<Tile>)>,
     ) -> Result<()> {
-        if self.scene.plan.tiling.is_one_tile() && !tiles.is_empty() {
+        if tiles.is_empty() {
+            return Ok(());
+        }
+        self.agents[agent].note_edits();
+        tiles.iter().try_for_each(|(place, _)| self.agents[agent].require_unedited(*place))?;
+        if self.scene.plan.tiling.is_one_tile() {
             self.fit_grid_to_only_tile(agent)?;
         }
         let (away, mut here): (Vec<_>, Vec<_>) =

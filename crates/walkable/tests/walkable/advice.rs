@@ -58,7 +58,11 @@ fn a_doubtful_bake_is_warned_of_before_it_starts() {
         (open("levels/yard.obj"), Settings::unreal(), None),
         (exported.clone(), Settings::unreal(), None),
         (exported, Settings::unreal().with_frame(Frame::UnrealNav), Some(WarningKind::Frame)),
-        (open("levels/yard.obj"), Settings::default(), Some(WarningKind::Units)),
+        (
+            open("levels/yard.obj"),
+            Settings::default().with_agent_height(2.0),
+            Some(WarningKind::Units),
+        ),
         (
             open("levels/hills.obj"),
             Settings::default().with_flip_winding(true),
@@ -102,4 +106,26 @@ fn a_point_off_the_mesh_is_told_in_the_users_coordinates() {
     let nav = walkable::bake(&open("levels/yard.obj"), &Settings::unreal()).unwrap();
     let message = nav.path([0.0; 3], [1.0, 2.0, 9000.0]).unwrap_err().to_string();
     assert!(message.contains("[1.0, 2.0, 9000.0]") && message.contains("Z up"), "{message}");
+}
+
+#[test]
+fn a_level_in_other_units_or_axes_is_refused_unless_the_user_speaks_of_them() {
+    let mut on_its_side = open("levels/hills.obj");
+    on_its_side.map_points(|point| Frame::ZUp.to_user(point)).unwrap();
+    let usual = Settings::default;
+    for (level, cure, answers) in [
+        (
+            open("levels/yard.obj"),
+            "`preset = unreal`",
+            [usual().with_scale(1.0), Settings::unreal()],
+        ),
+        (on_its_side, "`frame = z-up`", [Frame::YUp, Frame::ZUp].map(|it| usual().with_frame(it))),
+    ] {
+        let error = Bake::new(&level, &usual()).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::InvalidSetting && error.to_string().contains(cure),
+            "{error}"
+        );
+        assert!(answers.iter().all(|settings| Bake::new(&level, settings).is_ok()));
+    }
 }

@@ -266,7 +266,7 @@ fn a_batch_of_movers_moves_as_each_would_alone() {
         .with_slide_mode(walkable::slide::Mode::StopAtWall)
         .slide(&mut charger, [1000.0, -100.0, 0.0])
         .unwrap();
-    assert_near(charger.position(), [1445.0, -214.5, 10.0], 0.01);
+    assert_near(charger.position(), [1445.0, -214.5, 0.0], 0.01);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use walkable::detour::{
     BestSearch, Location, NavMesh, Path, PolyRef, Polygon, Search, SearchState,
 };
@@ -12,6 +12,16 @@ use walkable::{
 };
 
 use crate::levels::{Shapes, assert_near, tiled};
+
+/// The length of a straight walk over a polygon's detail mesh.
+fn walk(polygon: Polygon<'_>, from: Vec3, to: Vec3) -> f32 {
+    let steps = 4;
+    let at = |step: u8| {
+        let point = from + (to - from) * f32::from(step) / f32::from(steps);
+        point.with_y(polygon.height(point))
+    };
+    (0..steps).map(|step| at(step).distance(at(step + 1))).sum()
+}
 
 /// Dijkstra's search over points every quarter of a unit along each portal.
 fn cheapest(mesh: &NavMesh, filter: &StandardFilter, from: Location, to: Location) -> Option<f32> {
@@ -48,10 +58,21 @@ fn cheapest(mesh: &NavMesh, filter: &StandardFilter, from: Location, to: Locatio
             return Some(cost);
         }
         let walks = points[at].1.iter().flat_map(|id| {
-            let unit_cost = filter.unit_cost(mesh.polygon(*id).unwrap());
+            let polygon = mesh.polygon(*id).unwrap();
+            let unit_cost = filter.unit_cost(polygon);
+            let is_level = polygon.detail_triangles().flatten().all(|it| it[1] == points[at].0.y);
             let points = &points;
             on[id].iter().map(move |&next| {
-                (next, unit_cost * points[at].0.xz().distance(points[next].0.xz()))
+                let [from, to] = [at, next].map(|it| points[it].0);
+                (
+                    next,
+                    unit_cost
+                        * if is_level {
+                            from.distance(to.with_y(from.y))
+                        } else {
+                            walk(polygon, from, to)
+                        },
+                )
             })
         });
         for (next, step) in walks.chain(jumps.get(&at).copied()) {
@@ -201,7 +222,7 @@ fn a_goal_that_is_shut_off_gives_the_nearest_point_without_a_search_of_everythin
         assert_eq!(route.status(), PathStatus::Partial);
         assert_near(
             *route.points().last().unwrap(),
-            [if moat == 0 { 308.0 } else { 306.0 }, 0.2, 301.0],
+            [if moat == 0 { 308.0 } else { 306.0 }, if moat == 0 { 0.2 } else { 0.0 }, 301.0],
             0.1,
         );
         assert!(filter.0.get() < nav.mesh().polygon_count() / 2, "{}", filter.0.get());
@@ -284,4 +305,108 @@ fn a_point_under_an_obstacle_can_stay_on_its_storey() {
             [1]
     };
     assert!(height(false) < 1.0 && height(true) > 2.7);
+}
+
+#[test]
+fn the_level_way_is_taken_where_the_way_over_a_hump_is_longer() {
+    // Seen from above the hump is 58 long, and the level way 60.
+    let level = |top: f32| {
+        let ends = Shapes::default().floor([-30.0, -2.0], [-20.0, 8.0], 0.0).floor(
+            [20.0, -2.0],
+            [30.0, 8.0],
+            0.0,
+        );
+        (ends.floor([-20.0, 4.0], [20.0, 8.0], 0.0))
+            .quad([[-20.0, 0.0, -2.0], [-20.0, 0.0, 2.0], [0.0, top, 2.0], [0.0, top, -2.0]])
+            .quad([[0.0, top, -2.0], [0.0, top, 2.0], [20.0, 0.0, 2.0], [20.0, 0.0, -2.0]])
+    };
+    for settings in
+        [Settings::default(), tiled(16).with_index(true), Settings::default().with_as_is(true)]
+    {
+        for (top, goes_over) in [(12.0, false), (2.0, true)] {
+            let nav = level(top).bake(&settings);
+            for nav in [Nav::from_mesh(nav.mesh().clone(), nav.frame()), nav] {
+                let route = nav.path([-29.0, 0.0, 0.0], [29.0, 0.0, 0.0]).unwrap();
+                let highest = route.points().iter().fold(0.0_f32, |most, point| most.max(point[1]));
+                assert!(
+                    route.is_complete() && (highest > 1.0) == goes_over,
+                    "{top}: {:?}",
+                    route.points()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn on_steep_hills_it_is_nearly_the_shortest_walk() {
+    let ground = |x: f32, z: f32| [x, 2.2 * (x * 0.33).sin() * (z * 0.29).cos(), z];
+    let cells = (0..400).map(|cell| ((cell % 20 * 2) as f32, (cell / 20 * 2) as f32));
+    let hills = cells.fold(Shapes::default(), |shapes, (x, z)| {
+        shapes.quad([
+            ground(x, z),
+            ground(x, z + 2.0),
+            ground(x + 2.0, z + 2.0),
+            ground(x + 2.0, z),
+        ])
+    });
+    let nav = hills.bake(&Settings::default().with_as_is(true));
+    let filter = StandardFilter::new();
+    let mut dice = fastrand::Rng::with_seed(3);
+    let mut excesses = [0.0; 2];
+    for _ in 0..12 {
+        let ends = [(); 2].map(|()| nav.mesh().random_point(&filter, || dice.f32()).unwrap());
+        let least = cheapest(nav.mesh(), &filter, ends[0], ends[1]).unwrap();
+        let excess = |shortest: bool| {
+            let mut path = Path::new();
+            let options = PathOptions::new().with_follow_ground(true);
+            let find = if shortest { Search::shortest_path } else { Search::best_path };
+            find(&mut Search::new(), nav.mesh(), ends[0], ends[1], &filter, options, &mut path)
+                .unwrap();
+            path.length() / least - 1.0
+        };
+        assert!(excess(false) < 0.03, "{ends:?}: {}", excess(false));
+        excesses = [excesses[0] + excess(false), excesses[1] + excess(true)];
+    }
+    assert!(excesses[0] < 0.7 * excesses[1], "{excesses:?}");
+}
+
+#[test]
+fn options_that_cannot_both_hold_are_refused() {
+    let nav = Shapes::room(20.0).bake(&Settings::default());
+    let costs = StandardFilter::new().with_area_cost(1, 5.0).unwrap();
+    let shortest = nav.query().with_shortest(true);
+    for (query, is_refused) in [
+        (shortest, false),
+        (shortest.with_best(false), false),
+        (shortest.with_best(true), true),
+        (shortest.with_filter(&costs), true),
+    ] {
+        let kind = query.path([2.0, 0.0, 2.0], [9.0, 0.0, 9.0]).err().map(|it| it.kind());
+        assert_eq!(kind, is_refused.then_some(ErrorKind::InvalidArgument));
+    }
+}
+
+#[test]
+fn reachable_agrees_with_path_under_any_filter() {
+    let mut answers = [0; 2];
+    for seed in 0..12 {
+        let dice = &mut fastrand::Rng::with_seed(seed);
+        let mut editor = costed_field(dice).0.edit();
+        let mesh = editor.mesh_mut();
+        for id in Vec::from_iter(mesh.polygons().chain(mesh.link_polygons()).map(|it| it.id())) {
+            mesh.set_flags(id, [0, 1, 1, 1, 2, 3][dice.usize(..6)]).unwrap();
+        }
+        for filter in [StandardFilter::new(), StandardFilter::new().with_exclude(2)] {
+            let query = editor.nav().query().with_filter(&filter);
+            // Enough questions that the searches give way to zones.
+            for _ in 0..150 {
+                let [from, to] = [(); 2].map(|()| query.random_point(|| dice.f32()).unwrap());
+                let is_complete = query.path(from, to).unwrap().is_complete();
+                assert_eq!(query.reachable(from, to).unwrap(), is_complete, "seed {seed}");
+                answers[usize::from(is_complete)] += 1;
+            }
+        }
+    }
+    assert!(answers.iter().all(|&count| count > 500), "{answers:?}");
 }

@@ -33,7 +33,7 @@ fn any_sequence_of_building_and_streaming_equals_a_fresh_bake_and_can_be_undone(
             1 => dynamic(24).with_agent("rat", 0.3, 0.5, 0.4).with_agent("ogre", 1.2, 3.0, 1.0),
             _ => dynamic(24),
         };
-        let first = shapes.bake(&settings.with_keep_ground(true));
+        let first = shapes.bake(&settings);
         let mut editor = Nav::stream(std::io::Cursor::new(first.to_bytes())).unwrap().edit();
         let mut pieces = BTreeMap::new();
         let mut obstacles = BTreeMap::new();
@@ -91,7 +91,7 @@ fn the_world_grows_in_every_direction_and_shrinks_again() {
     // The level's edge is on the border of its tiles at 0, and ramps begin exactly there.
     let ramps = [ramp([-30.0, -9.0], [0.0, 0.0]), ramp([19.2, 0.0], [50.0, 9.0])];
     for tile_size in [TileSize::Cells(8), TileSize::Cells(32), TileSize::Auto] {
-        let settings = dynamic(0).with_tile_size(tile_size).with_keep_ground(true);
+        let settings = dynamic(0).with_tile_size(tile_size);
         let first = Shapes::room(19.2).bake(&settings);
         let mut added = first.clone();
         let mut replaced = first.clone();
@@ -131,7 +131,7 @@ fn a_floor_is_wound_the_same_way_in_every_frame() {
 
 #[test]
 fn replaced_ground_does_not_pile_up_and_has_no_cracks() {
-    let mut nav = Shapes::room(12.0).bake(&dynamic(16).with_keep_ground(true));
+    let mut nav = Shapes::room(12.0).bake(&dynamic(16));
     let mut sizes = Vec::new();
     for turn in 0..200 {
         let x = 2.0 + (turn % 5) as f32 * 1.1;

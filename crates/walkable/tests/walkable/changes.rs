@@ -12,6 +12,10 @@ pub(crate) fn dynamic(cells: u32) -> Settings {
     tiled(cells).with_dynamic(true)
 }
 
+fn is_open_ground(nav: &Nav, point: [f32; 3]) -> bool {
+    nav.query().with_extents([0.01; 3]).nearest(point).is_ok()
+}
+
 pub(crate) fn random_obstacle(dice: &mut fastrand::Rng, side: f32) -> Obstacle {
     let (at, size) = (
         Vec3::new(dice.f32() * side, dice.f32() * 4.0 - 2.0, dice.f32() * side),
@@ -150,7 +154,7 @@ fn yaw_turns_from_x_towards_y_in_unreal() {
     })
     .unwrap();
     assert_eq!(
-        [[19.0, 19.0, 0.0], [19.0, 11.0, 0.0]].map(|point| nav.ground(point).is_ok()),
+        [[19.0, 19.0, 0.0], [19.0, 11.0, 0.0]].map(|point| is_open_ground(&nav, point)),
         [false, true]
     );
 }
@@ -234,7 +238,7 @@ fn a_bridge_falls_and_is_built_again() {
         banks.clone().floor([20.0, 8.0], [30.0, 12.0], 0.0),
         [[19.0, 0.0, 7.0], [31.0, 0.0, 13.0]],
     );
-    let settings = dynamic(24).with_keep_ground(true);
+    let settings = dynamic(24);
     let (mut nav, from, to) = (bridged.bake(&settings), [5.0, 0.0, 10.0], [45.0, 0.0, 10.0]);
     let mut mover = nav.mover([25.0, 0.0, 10.0]).unwrap();
 
@@ -267,7 +271,7 @@ fn readers_only_ever_see_a_whole_navmesh() {
         let check = || loop {
             let nav = reader.snapshot();
             let blocked =
-                |x: f32| (2..29).filter(|&z| nav.ground([x, 0.0, z as f32]).is_err()).count();
+                |x: f32| (2..29).filter(|&z| !is_open_ground(&nav, [x, 0.0, z as f32])).count();
             assert!(
                 nav.mesh().island_count() == 2
                     && [(27, 0), (0, 27)].contains(&(blocked(8.0), blocked(22.0)))
@@ -368,4 +372,33 @@ fn a_mover_finds_its_way_out_of_a_door_that_has_shut_on_it() -> walkable::Result
     nav.query().path_from(&mover, goal, &mut route)?;
     assert!(route.is_complete() && nav.query().is_open(&route));
     Ok(())
+}
+
+#[test]
+fn a_change_by_hand_is_never_lost() {
+    let dungeon = Shapes::room(30.0).bake(&dynamic(32));
+    let barrel = |x: f32| Obstacle::cylinder([x, 0.0, 5.0], 1.0, 2.0);
+    let spot = [2.0, 0.0, 2.0];
+    let mut editor = dungeon.edit();
+    editor.add_obstacle(1, barrel(6.0)).and(editor.commit()).unwrap();
+    let polygon = editor.nav().query().locate(spot).unwrap().polygon();
+    editor.mesh_mut().set_flags(polygon, 0).unwrap();
+    editor.add_obstacle(2, barrel(25.0)).and(editor.commit()).unwrap();
+    let instance = editor.nav().clone();
+
+    let mut restored = dungeon.clone();
+    let changes = walkable::Changes::from_bytes(&instance.changes().to_bytes()).unwrap();
+    restored.change(|editor| editor.apply(&changes)).unwrap();
+    assert!(restored.to_bytes() == instance.to_bytes());
+    let reopened = Nav::from_bytes(&instance.to_bytes()).unwrap();
+    assert!(reopened.changes().is_empty());
+    for mut nav in [instance, restored, reopened] {
+        let error = nav.change(|editor| editor.remove_obstacle(1)).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::NotKept && error.to_string().contains("(0, 0)"),
+            "{error}"
+        );
+        nav.change(|editor| editor.remove_obstacle(2)).unwrap();
+        assert!(!is_open_ground(&nav, spot) && is_open_ground(&dungeon, spot));
+    }
 }

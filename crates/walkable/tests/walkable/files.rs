@@ -24,10 +24,27 @@ fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
+/// Those that versions 1 and 2 leave out of a file.
+fn with_first_defaults(settings: Settings) -> Settings {
+    settings.with_keep_ground(false).with_exact_heights(false).with_level_settings(false)
+}
+
+#[test]
+fn every_setting_is_written_out() {
+    let nav = Shapes::room(9.0).bake(&Settings::default());
+    let bytes = nav.to_bytes();
+    for (name, _) in nav.settings().named() {
+        assert!(bytes.windows(name.len()).any(|word| word == name.as_bytes()), "{name}");
+    }
+}
+
 #[test]
 fn a_plain_file_of_version_1_opens() {
     let nav = Nav::from_bytes(&frozen("yard.nav")).unwrap();
-    assert_eq!((nav.settings(), nav.mesh().polygon_count()), (&Settings::unreal(), 43));
+    assert_eq!(
+        (nav.settings(), nav.mesh().polygon_count()),
+        (&with_first_defaults(Settings::unreal()), 43)
+    );
     assert_arrives(nav.path([-44.0, -790.0, 457.0], [0.0; 3]), 2000.0, 2300.0);
 }
 
@@ -52,9 +69,10 @@ fn a_grown_world_a_part_and_stored_changes_of_version_2_open() {
     restored.change(|editor| editor.apply(&changes)).unwrap();
     assert!(restored.mesh().tiles().eq(grown.mesh().tiles()));
 
-    let rest = Shapes::room(20.0).bake(&tiled(40).with_tiles([1, 0], [1, 1]));
+    let rest =
+        Shapes::room(20.0).bake(&tiled(40).with_like_recast(true).with_tiles([1, 0], [1, 1]));
     let whole = walkable::merge([Nav::from_bytes(&frozen_2("part.nav")).unwrap(), rest]).unwrap();
-    assert!(whole.mesh().tiles().eq(Shapes::room(20.0).bake(&tiled(40)).mesh().tiles()));
+    assert!(whole.mesh().tiles().eq(Shapes::room(20.0).bake(whole.settings()).mesh().tiles()));
 }
 
 #[test]
@@ -101,15 +119,11 @@ fn changes_on(mut nav: Nav) {
 
 #[test]
 fn a_part_and_an_import_of_version_1_open() {
-    let rest = Shapes::room(20.0).bake(&tiled(40).with_tiles([1, 0], [1, 1]));
+    let rest =
+        Shapes::room(20.0).bake(&tiled(40).with_like_recast(true).with_tiles([1, 0], [1, 1]));
     let whole = walkable::merge([Nav::from_bytes(&frozen("part.nav")).unwrap(), rest]).unwrap();
-    // Version 1 has no digests of its tiles' inputs. Handing a navmesh out drops them all.
-    let [merged, baked] = [whole, Shapes::room(20.0).bake(&tiled(40))].map(|nav| {
-        let mut editor = nav.edit();
-        editor.mesh_mut();
-        editor.nav().to_bytes()
-    });
-    assert!(merged == baked);
+    let baked = Shapes::room(20.0).bake(&with_first_defaults(tiled(40)));
+    assert!(whole.settings() == baked.settings() && whole.mesh().tiles().eq(baked.mesh().tiles()));
 
     let imported = Nav::from_bytes(&frozen("imported.nav")).unwrap();
     assert!(

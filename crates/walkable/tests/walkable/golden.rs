@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use walkable::recast::{OpenSpan, Side};
-use walkable::{Bake, Level, Nav, RefWidth, Settings, StandardFilter};
+use walkable::{Bake, Level, Nav, PathOptions, RefWidth, Settings, StandardFilter};
 
 use crate::levels::{fixture, on_threads};
 
@@ -23,7 +23,7 @@ fn cases_in(root: &Path) -> Vec<Case> {
     };
     let read = |case: &Value| {
         let mut flags = case["flags"].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap());
-        let mut settings = Settings::default();
+        let mut settings = Settings::default().with_like_recast(true);
         while let Some(flag) = flags.next() {
             settings = settings
                 .with_named(
@@ -147,7 +147,9 @@ fn answer(nav: &Nav, request: &Value) -> Option<Value> {
         filter =
             filter.with_area_cost(area.parse().unwrap(), cost.as_f64().unwrap() as f32).unwrap();
     }
-    let query = nav.query().with_filter(&filter);
+    let corners = PathOptions::new().with_follow_ground(false);
+    let query = nav.query().with_best(false).with_prefer_level(false).with_path_options(corners);
+    let query = query.with_filter(&filter);
     Some(match request["op"].as_str().unwrap() {
         "nearest" => query.nearest(point(&request["at"])).map_or_else(
             |error| json!({ "error": error.kind().name() }),

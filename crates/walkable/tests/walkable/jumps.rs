@@ -271,7 +271,7 @@ fn a_crowd_follows_the_arc() {
         assert!(agent.link().is_none_or(|link| link.kind == LinkKind::Jump));
         highest = highest.max(agent.position()[1]);
     }
-    assert!((0.6..1.0).contains(&highest), "{highest}");
+    assert!((0.4..0.8).contains(&highest), "{highest}");
     assert_eq!(crowd.agent(id).unwrap().state(), AgentState::Arrived);
 }
 

@@ -170,8 +170,9 @@ fn a_tile_with_too_many_vertices_suggests_a_tile_size() {
 #[test]
 fn an_enormous_grid_is_refused_until_the_limit_is_raised() {
     let specks = Shapes::room(10.0).floor([30_000.0; 2], [30_010.0; 2], 0.0);
-    assert_refused(&specks, &tiled(1024), "max cells");
-    assert_eq!(specks.bake(&tiled(1024).with_max_cells(1 << 34)).mesh().island_count(), 2);
+    let settings = tiled(1024).with_agent_height(2.0);
+    assert_refused(&specks, &settings, "max cells");
+    assert_eq!(specks.bake(&settings.with_max_cells(1 << 34)).mesh().island_count(), 2);
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod layers;
 mod levels;
 mod limits;
 mod other_writers;
+mod placing;
 mod reuse;
 mod settings;
 mod sight;

@@ -26,10 +26,7 @@ fn bake_of(shapes: &Shapes, settings: &Settings) -> impl Fn() -> Bake<'static> {
 
 #[test]
 fn only_tiles_whose_inputs_or_state_changed_are_baked() {
-    let settings = dynamic(16)
-        .with_keep_ground(true)
-        .with_agent("rat", 0.3, 0.5, 0.4)
-        .with_agent("ogre", 1.5, 3.0, 1.0);
+    let settings = dynamic(16).with_agent("rat", 0.3, 0.5, 0.4).with_agent("ogre", 1.5, 3.0, 1.0);
     let shapes = with_crate(10.0);
     let first = shapes.bake(&settings);
     let earlier = Nav::stream(std::io::Cursor::new(first.to_bytes())).unwrap();
@@ -57,16 +54,24 @@ fn a_navmesh_that_cannot_be_reused_is_told_why() {
     let shapes = with_crate(10.0);
     let settings = dynamic(32);
     let first = shapes.bake(&settings);
-    let mut by_hand = first.edit();
-    by_hand.mesh_mut();
     for (earlier, reason) in [
         (shapes.bake(&settings.clone().with_agent_radius(0.9)), "`agent-radius`"),
         (shapes.bake(&settings.clone().with_area_flags(0, 3)), "`area-flags`"),
         (shapes.clone().floor([0.0; 2], [1.0; 2], -9.0).bake(&settings), "bounds"),
         (Nav::open(fixture("golden/yard.bin")).unwrap(), "another tool"),
-        (by_hand.nav().clone(), "does not say"),
     ] {
         let (baked, warnings) = again(&earlier, bake_of(&shapes, &settings));
         assert!(baked == first.tiles_baked() && warnings[0].contains(reason), "{warnings:?}");
     }
+}
+
+#[test]
+fn an_index_spoils_no_tile_and_a_change_by_hand_only_its_own() {
+    let shapes = with_crate(10.0);
+    let settings = dynamic(32);
+    let mut earlier = shapes.bake(&settings.clone().with_index(true)).edit();
+    assert_eq!(again(earlier.nav(), bake_of(&shapes, &settings)).0, 0);
+    let polygon = earlier.nav().mesh().polygons().next().unwrap().id();
+    earlier.mesh_mut().set_area(polygon, 7).unwrap();
+    assert_eq!(again(earlier.nav(), bake_of(&shapes, &settings)).0, 1);
 }

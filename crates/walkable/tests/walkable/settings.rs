@@ -127,3 +127,14 @@ fn each_source_of_settings_overrides_the_ones_before_it() {
     ];
     assert_eq!(got, [30.0, 30.0, 150.0, 10.0]);
 }
+
+#[test]
+fn like_recast_changes_only_what_is_not_given() {
+    let switches = |settings: Settings| [settings.keep_ground(), settings.exact_heights()];
+    let usual = Settings::default;
+    assert_eq!(switches(usual()), [true, true]);
+    assert_eq!(switches(Settings::unreal().with_like_recast(true)), [false, false]);
+    assert_eq!(switches(usual().with_keep_ground(true).with_like_recast(true)), [true, false]);
+    assert_eq!(switches(usual().with_like_recast(true).with_keep_ground(true)), [true, false]);
+    assert_eq!(usual().with_like_recast(true).with_like_recast(false), usual());
+}

@@ -14,7 +14,7 @@ fn each_shape_blocks_where_it_is_and_nowhere_else() {
         (Obstacle::cylinder([12.0, 0.0, 10.0], 1.5, 2.0), 10.5),
         (Obstacle::prism(notched.map(|[x, z]| [x, 0.0, z]), 0.0, 2.0), 12.0),
     ] {
-        let mut nav = Shapes::room(20.0).bake(&dynamic(16).with_keep_ground(true));
+        let mut nav = Shapes::room(20.0).bake(&dynamic(16));
         nav.change(|editor| {
             editor.add_obstacle(1, obstacle.clone())?;
             editor.add_obstacle(2, Obstacle::cylinder([5.0, 0.0, 10.0], 1.0, 2.0).with_area(1))?;
@@ -37,7 +37,7 @@ fn each_shape_blocks_where_it_is_and_nowhere_else() {
         assert_eq!(sight([1.0, 1.0, 10.0], [19.0, 5.0, 10.0]), None);
         assert_eq!(nav.raycast_level([1.0, 1.0, 10.0], [19.0, 1.0, 10.0]), Ok(None));
     }
-    let plain = Shapes::room(9.0).bake(&dynamic(16));
+    let plain = Shapes::room(9.0).bake(&dynamic(16).with_keep_ground(false));
     assert_eq!(plain.sight([0.0; 3], [1.0; 3]).unwrap_err().kind(), ErrorKind::NotKept);
 }
 
@@ -50,7 +50,7 @@ fn nothing_slips_through_shared_edges_or_tile_borders() {
         let [east, north] = [x, z].map(|at| ((at / 2.4).round() + 1.0) * 2.4);
         shapes.quad([height(x, z), height(x, north), height(east, north), height(east, z)])
     });
-    let settings = dynamic(16).with_keep_ground(true);
+    let settings = dynamic(16);
     let mut added = Shapes::default().floor([0.0; 2], [9.0; 2], -30.0).bake(&settings);
     added.change(|editor| editor.add_geometry(1, slope.geometry())).unwrap();
     for nav in [slope.bake(&settings), added] {

@@ -21,7 +21,7 @@ fn every_answer_is_the_whole_worlds_or_says_that_it_is_not_loaded() {
     let mut counts = [0; 2];
     for seed in 0..6 {
         let mut dice = fastrand::Rng::with_seed(seed);
-        let whole = Shapes::random(&mut dice).bake(&tiled(16).with_keep_ground(true));
+        let whole = Shapes::random(&mut dice).bake(&tiled(16));
         let part = with_loaded(streamed(&whole), [20.0, 0.0, 20.0], 9.0);
         for _ in 0..300 {
             let from = [4.0 + dice.f32() * 32.0, dice.f32() * 4.0, 4.0 + dice.f32() * 32.0];
@@ -86,7 +86,7 @@ fn a_route_and_a_mover_say_when_the_ground_ahead_is_not_loaded() {
 
 #[test]
 fn changes_to_ground_that_is_not_loaded_are_those_to_the_whole() {
-    let whole = Shapes::room(30.0).bake(&dynamic(16).with_keep_ground(true));
+    let whole = Shapes::room(30.0).bake(&dynamic(16));
     let patch = Shapes::default().floor([18.0; 2], [28.0; 2], 0.4).level();
     let [mut whole, mut part] = [whole.clone(), streamed(&whole)];
     let fetched = part.fetch([15.0, 0.0, 15.0], 50.0).unwrap();
@@ -146,8 +146,7 @@ fn any_navmesh_file_streams_and_can_be_saved_over() {
 
 #[test]
 fn unloading_gives_the_memory_back() {
-    let nav =
-        Shapes::random(&mut fastrand::Rng::with_seed(1)).bake(&dynamic(32).with_keep_ground(true));
+    let nav = Shapes::random(&mut fastrand::Rng::with_seed(1)).bake(&dynamic(32));
     let mut editor = streamed(&nav).edit();
     crate::levels::on_threads(1, || {
         let loaded = allocation_counter::measure(|| _ = editor.load([0.0; 3], 99.0)).bytes_current;

@@ -19,7 +19,7 @@ pub fn first_bake<const THREADS: usize>(scene: &Scene, options: &Options) -> Res
     let level = level_file(scene, folder.path())?;
     let mut ours = Command::new(command_line()?);
     ours.arg("build").arg(&level).arg("-o").arg(folder.path().join("out.nav"));
-    ours.args(["--json", "--fan-faces", "--threads", &THREADS.to_string()]);
+    ours.args(["--json", "--like-recast", "--fan-faces", "--threads", &THREADS.to_string()]);
     let settings = scene.settings();
     for (flag, value) in [
         ("--tile-size", scene.layout.tile_cells().unwrap_or(0) as f32),

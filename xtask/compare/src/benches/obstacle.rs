@@ -15,7 +15,7 @@ const OBSTACLES: usize = 50;
 /// Each obstacle is added and removed again. A tile whose last obstacle goes needs no bake here, so
 /// there is also a row without `REMOVALS`, in which only the adding is timed.
 pub fn update<const REMOVALS: bool>(scene: &Scene, options: &Options) -> Result<Row> {
-    let settings = Settings::from(scene.settings().clone()).with_dynamic(true);
+    let settings = scene.bake_settings().with_dynamic(true);
     let nav = walkable::bake(&scene.level, &settings)?;
     let meter = scene.meter();
     let baker = cpp::Baker::new(scene);

@@ -23,7 +23,7 @@ pub fn stream<const SECONDS: bool>(scene: &Scene, options: &Options) -> Result<R
     let folder = TempDir::new()?;
     let path = folder.path().join("world.nav");
     let settings =
-        Settings::from(scene.settings().clone()).with_dynamic(true).with_keep_ground(true);
+        scene.bake_settings().with_dynamic(true).with_keep_ground(true);
     let nav = walkable::bake(&scene.level, &settings)?;
     nav.save(&path)?;
     // Where polygons are densest, which is the dearest region to load.
@@ -60,6 +60,7 @@ pub fn reuse(scene: &Scene, options: &Options) -> Result<Row> {
     let build = |level: &str, output: &str| {
         let mut command = Command::new(&binary);
         command.current_dir(folder.path()).args(["build", level, "-o", output, "--json"]);
+        command.arg("--like-recast");
         command.arg(format!("--tile-size={}", scene.layout.tile_cells().unwrap_or(0)));
         command
     };

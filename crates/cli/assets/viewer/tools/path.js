@@ -1,6 +1,6 @@
 // The three searches, side by side.
 
-import { call, query } from "../api.js";
+import { call } from "../api.js";
 import { attempt, create, find, show } from "../dom.js";
 import { COLORS, Sketch } from "../sketch.js";
 import { distance, groundDistance } from "../vector.js";
@@ -12,9 +12,9 @@ import { twoPoints } from "./two-points.js";
 
 /** The widest first, so that all show where they agree. No link has these colors. */
 const SEARCHES = [
-  { name: "default", fields: {}, color: COLORS.white, width: 9 },
-  { name: "shortest", fields: { shortest: true }, color: COLORS.black, width: 6 },
-  { name: "best", fields: { best: true }, color: COLORS.red, width: 3 },
+  { name: "Detour's", fields: { best: false }, color: COLORS.white, width: 9 },
+  { name: "shortest", fields: { shortest: true, costs: null }, color: COLORS.black, width: 6 },
+  { name: "best", fields: {}, color: COLORS.red, width: 3 },
 ];
 /** The quickest of this many answers counts. */
 const ROUNDS = 3;
@@ -31,14 +31,15 @@ export function pathTool(kit) {
     let isComplete = true;
     for (const { name, fields, color, width } of SEARCHES) {
       const { route, microseconds } = await timePath({ ...trip, ...fields });
-      const drawn = withArcs(await query("path", { ...trip, ...fields, follow_ground: true }));
       sketch.key(`${name} path`, color).line(
-        drawn.map((point) => world.toMesh(point)),
+        withArcs(route).map((point) => world.toMesh(point)),
         color,
         width,
       );
       const length = groundLength(route.points.map((point) => world.toMesh(point)));
-      table.append(row("td", name, show(length), show(route.cost), `${microseconds.toFixed(0)} µs`));
+      // The shortest route knows no costs.
+      const cost = fields.shortest && costs.value.trim() ? "none" : show(route.cost);
+      table.append(row("td", name, show(length), cost, `${microseconds.toFixed(0)} µs`));
       isComplete &&= route.status === "complete";
     }
     const remarks = [];

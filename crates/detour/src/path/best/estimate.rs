@@ -47,8 +47,8 @@ impl Estimate {
         self.goals.extend(goals.map(|goal| goal.point.xz() - origin));
         self.around_goals = self.goals.iter().copied().fold(NOWHERE, including);
         let least = |areas| {
-            mesh.areas
-                .in_use(areas)
+            mesh.census
+                .areas(areas)
                 .map(|it| filter.least_unit_cost(it).max(0.0))
                 .fold(f32::MAX, f32::min)
         };

@@ -97,11 +97,37 @@ impl Funnel {
     /// The length of the way from the apex to a point beyond the portal.
     #[inline(always)]
     pub(super) fn length_to(&self, point: Vec2) -> f32 {
+        let post = self.last_turn(point);
+        post.length + post.point.distance(point)
+    }
+
+    /// Where the way to a point beyond the portal turns last, or the apex.
+    #[inline(always)]
+    fn last_turn(&self, point: Vec2) -> Post {
         let apex = Post { point: self.apex, length: 0.0 };
         let (side, passed) = self.way_to(point);
         let post = &self.sides[side].0[passed.saturating_sub(1)];
-        let post = select_unpredictable(passed == 0, &apex, post);
-        post.length + post.point.distance(point)
+        *select_unpredictable(passed == 0, &apex, post)
+    }
+
+    /// Its left and its right end.
+    #[inline(always)]
+    pub(super) fn portal(&self) -> [Vec2; 2] {
+        self.sides.map(|side| side.end().point)
+    }
+
+    /// Where the way to a point beyond the portal crosses it.
+    #[inline]
+    pub(super) fn crossing_to(&self, point: Vec2) -> Vec2 {
+        let [left, right] = self.portal();
+        let from = self.last_turn(point).point;
+        let along = right - left;
+        let mut share = (from - left).perp_dot(point - from) / along.perp_dot(point - from);
+        if !share.is_finite() {
+            // The way runs along the portal.
+            share = (from - left).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+        }
+        left + along * share.clamp(0.0, 1.0)
     }
 
     /// The funnel through the next portal, and how far its apex is from this one's.
@@ -141,7 +167,7 @@ impl Funnel {
     /// The length of the shortest way from the apex that touches the portal and ends at a point.
     #[inline(always)]
     pub(super) fn length_by_portal(&self, point: Vec2) -> f32 {
-        let [left, right] = self.sides.map(|side| side.end().point);
+        let [left, right] = self.portal();
         let along = right - left;
         let beyond = along.perp_dot(point - left);
         // The way to a point on the near side is as long as that to its mirror image.

@@ -8,6 +8,7 @@
 //!   to any point beyond, so corridors are compared as they will be walked.
 //! - Each portal remembers the least cost at a few [`samples`], and only labels that are cheapest
 //!   at one of them go on. That bounds the labels of a polygon.
+//! - Funnels are flat, so a label also carries what the ground's ups and downs add: its [`climb`].
 //! - Where the cost changes, a route may bend anywhere, so a label starts afresh from each sample.
 //!   At the end those [`bends`] slide to where they are cheapest.
 //!
@@ -16,6 +17,7 @@
 
 mod approach;
 mod bends;
+mod climb;
 mod estimate;
 mod funnel;
 mod ground;
@@ -30,9 +32,10 @@ use std::fmt;
 
 use bends::Bends;
 use glam::Vec3;
-use reach::{Direction, Reach};
+use reach::Reach;
 use wave::{Entry, Outcome, Wave};
 
+use super::reachable::Direction;
 use super::{Path, PathOptions, PathStatus, SearchState};
 use crate::{Error, Filter, Location, NavMesh, Result, Search};
 
@@ -45,8 +48,8 @@ impl Search {
     /// Finds the cheapest route from `from` to `to`, to within 3% and mostly far less, and writes
     /// it into `path`.
     ///
-    /// A polygon costs its [`Filter::unit_cost`] for each unit of distance, and so does a link. That
-    /// may be below 1, or 0. If the goal cannot be reached, the path is partial, and ends at the
+    /// A polygon costs its [`Filter::unit_cost`] for each unit of distance along its ground, uphill
+    /// and down, and so does a link. That may be below 1, or 0. If the goal cannot be reached, the path is partial, and ends at the
     /// reachable point that is nearest to it.
     ///
     /// # Errors
@@ -341,7 +344,7 @@ impl BestSearch {
         self.bends.trace(&self.wave, last, end, mesh, filter, path)?;
         self.bends.settle(start, mesh, filter, path)?;
         path.status = status;
-        if self.options.max_length() < f32::INFINITY {
+        if self.options.max_length() < f32::INFINITY && !self.options.length_from_above() {
             // The search measures from above, and the limit is on the real length.
             path.pull_through_gates(mesh, start, PathOptions::new())?;
             if path.length() > self.options.max_length() {

@@ -4,13 +4,8 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use crate::geometry::Bounds;
+use crate::path::reachable::{Direction, steps};
 use crate::{Filter, Location, NavMesh, PolyRef, Polygon};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
-    Forward,
-    Backward,
-}
 
 /// Sets of polygons, which keep their memory.
 #[derive(Clone, Default)]
@@ -53,20 +48,7 @@ impl Reach {
             if next > most {
                 return false;
             }
-            // Backwards, a polygon that does not pass may be the start, but nothing enters it.
-            if direction == Direction::Backward && !filter.passes(polygon) {
-                continue;
-            }
-            let over_links = polygon.attached_links().filter_map(|(link, [_, far], is_start)| {
-                let is_open =
-                    link.link()?.both_ways() || is_start == (direction == Direction::Forward);
-                link.find(far.polygon).filter(|_| is_open && filter.passes(link))
-            });
-            let beside =
-                polygon.corners().iter().filter_map(|corner| polygon.follow(corner.across));
-            let others = beside
-                .chain(over_links)
-                .filter(|&it| direction == Direction::Backward || filter.passes(it));
+            let others = steps(polygon, direction, filter);
             self.flooded
                 .extend(others.map(|other| other.id).filter(|&it| self.is_flooded.insert(it)));
         }

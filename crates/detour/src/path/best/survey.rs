@@ -42,7 +42,7 @@ impl Wave {
                         Entry::Portal(edge) => Some(edge as u8),
                         _ => None,
                     });
-                    shortcuts.add([from, to as usize], label.length, edges);
+                    shortcuts.add([from, to as usize], label.cost, edges);
                     missing -= 1;
                 }
             }

@@ -10,11 +10,11 @@ use std::sync::Arc;
 pub(crate) use facet::{Facet, Window};
 use glam::{DVec3, Vec3};
 use tree::Hit;
-pub(crate) use tree::{Tree, Triangle};
+pub(crate) use tree::Tree;
 
 use super::Scene;
 use super::block::Block;
-use super::places::{Area, Place};
+use super::places::{Area, Bounds, Place};
 use super::plan::Plan;
 use super::wire::{Wire, take_all};
 use crate::Result;
@@ -81,8 +81,20 @@ pub(crate) enum Targets {
     Level,
     /// Those of the level and of added geometry.
     All,
-    /// Of those, the ones that can be walked on.
-    Floors,
+    /// Of those, the ones that face the segment's start.
+    Fronts,
+    /// The ones that face away from it.
+    Backs,
+}
+
+impl Targets {
+    fn include(self, hit: &Hit, along: DVec3) -> bool {
+        match self {
+            Self::Level | Self::All => true,
+            Self::Fronts => hit.normal.dot(along) < 0.0,
+            Self::Backs => hit.normal.dot(along) > 0.0,
+        }
+    }
 }
 
 /// Where a segment first meets a triangle.
@@ -102,18 +114,34 @@ pub(crate) struct Cast {
 }
 
 impl Scene {
-    /// The first triangle on the way straight up or down from `from` to the height `to`.
+    /// Visits the loaded facets that reach into a box, some more than once. `wanted` can rule out
+    /// parts of that box.
     #[inline]
-    pub(crate) fn height_between(&self, from: [f32; 3], to: f32, targets: Targets) -> Option<f32> {
-        let place = self.plan.tiling.place(from);
-        let from = Vec3::from(from).as_dvec3();
-        let along = DVec3::new(0.0, f64::from(to) - from.y, 0.0);
-        let mut best = None;
-        self.cast_in(place, from, along, targets, &mut best);
-        if !self.plan.area().contains(place) {
-            self.cast_outskirts(from, along, targets, &mut best);
+    pub(crate) fn for_each_facet(
+        &self,
+        bounds: Bounds,
+        wanted: impl Fn([Vec3; 2]) -> bool,
+        mut visit: impl FnMut(Facet),
+    ) {
+        let [low, high] = bounds.map(Vec3::from);
+        let wanted =
+            |own: [Vec3; 2]| own[0].cmple(high).all() & own[1].cmpge(low).all() && wanted(own);
+        let area = self.plan.tiling.near(bounds, 0.0);
+        for z in area.first[1]..=area.last[1] {
+            for place in (area.first[0]..=area.last[0]).map(|x| Place::new(x, z)) {
+                if let Some(Ground::Loaded(tree, _)) =
+                    self.kept(place).and_then(|it| it.ground.as_ref())
+                {
+                    tree.for_each(&wanted, &mut visit);
+                }
+                if let Some(tree) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
+                    tree.for_each(&wanted, &mut visit);
+                }
+            }
         }
-        best.map(|hit| (from.y + along.y * hit.fraction) as f32)
+        if let Some(tree) = self.outskirts.as_ref().filter(|_| !self.plan.area().covers(area)) {
+            tree.for_each(&wanted, &mut visit);
+        }
     }
 
     pub(crate) fn cast(&self, from: [f32; 3], to: [f32; 3], targets: Targets) -> Cast {
@@ -154,9 +182,8 @@ impl Scene {
         targets: Targets,
         best: &mut Option<Hit>,
     ) -> bool {
-        let accept = |triangle: &Triangle, point: [f32; 3]| {
-            (triangle.walkable || targets != Targets::Floors)
-                && self.plan.tiling.place(point) == place
+        let accept = |hit: &Hit, point: [f32; 3]| {
+            targets.include(hit, along) && self.plan.tiling.place(point) == place
         };
         match self.kept(place).and_then(|kept| kept.ground.as_ref()) {
             Some(Ground::Loaded(tree, _)) => tree.cast(from, along, &accept, best),
@@ -171,9 +198,8 @@ impl Scene {
     }
 
     fn cast_outskirts(&self, from: DVec3, along: DVec3, targets: Targets, best: &mut Option<Hit>) {
-        let accept = |triangle: &Triangle, point: [f32; 3]| {
-            (triangle.walkable || targets != Targets::Floors)
-                && !self.plan.area().contains(self.plan.tiling.place(point))
+        let accept = |hit: &Hit, point: [f32; 3]| {
+            targets.include(hit, along) && !self.plan.area().contains(self.plan.tiling.place(point))
         };
         self.outskirts.iter().for_each(|tree| tree.cast(from, along, &accept, best));
     }

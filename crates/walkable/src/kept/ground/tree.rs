@@ -16,11 +16,11 @@ const LEAF: usize = 8;
 const WORTH_A_THREAD: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Triangle {
+pub(super) struct Triangle {
     corners: [u32; 3],
     /// 0 for everywhere, and else one more than its place among the windows.
     window: u32,
-    pub(super) walkable: bool,
+    walkable: bool,
 }
 
 /// Where a segment meets a triangle.
@@ -128,12 +128,44 @@ impl Tree {
         triangle.window.checked_sub(1).map_or(EVERYWHERE, |window| self.windows[window as usize])
     }
 
-    /// Replaces `best` with any earlier hit that `accept` allows, given the triangle and the point.
+    /// Visits the facets in the boxes that are `wanted`, and perhaps a few more.
+    #[inline]
+    pub(super) fn for_each(
+        &self,
+        wanted: &impl Fn([Vec3; 2]) -> bool,
+        visit: &mut impl FnMut(Facet),
+    ) {
+        self.for_each_in(1, 0..self.triangles.len(), wanted, visit);
+    }
+
+    fn for_each_in(
+        &self,
+        node: usize,
+        triangles: Range<usize>,
+        wanted: &impl Fn([Vec3; 2]) -> bool,
+        visit: &mut impl FnMut(Facet),
+    ) {
+        if !wanted(self.boxes[node]) {
+            return;
+        }
+        if let Some([first, second]) = halves(&triangles) {
+            self.for_each_in(2 * node, first, wanted, visit);
+            return self.for_each_in(2 * node + 1, second, wanted, visit);
+        }
+        for triangle in &self.triangles[triangles] {
+            let [a, b, c] = self.corners(triangle);
+            if wanted([a.min(b).min(c), a.max(b).max(c)]) {
+                visit(self.facet(triangle));
+            }
+        }
+    }
+
+    /// Replaces `best` with any earlier hit that `accept` allows, given the hit and its point.
     pub(super) fn cast(
         &self,
         from: DVec3,
         along: DVec3,
-        accept: &impl Fn(&Triangle, [f32; 3]) -> bool,
+        accept: &impl Fn(&Hit, [f32; 3]) -> bool,
         best: &mut Option<Hit>,
     ) {
         self.cast_in(1, 0..self.triangles.len(), (from, along), accept, best);
@@ -144,7 +176,7 @@ impl Tree {
         node: usize,
         triangles: Range<usize>,
         ray @ (from, along): (DVec3, DVec3),
-        accept: &impl Fn(&Triangle, [f32; 3]) -> bool,
+        accept: &impl Fn(&Hit, [f32; 3]) -> bool,
         best: &mut Option<Hit>,
     ) {
         if !meets_box(from, along, self.boxes[node], best.map_or(1.0, |hit| hit.fraction)) {
@@ -163,7 +195,7 @@ impl Tree {
                 best.is_none_or(|best| hit.fraction < best.fraction)
                     && (low[0]..=high[0]).contains(&x)
                     && (low[1]..=high[1]).contains(&z)
-                    && accept(triangle, point)
+                    && accept(hit, point)
             }) {
                 *best = Some(hit);
             }

@@ -11,6 +11,7 @@ use label::Here;
 pub(super) use label::{Entry, Label};
 pub(super) use skip::unpack;
 
+use super::climb::Climb;
 use super::estimate::Estimate;
 use super::funnel::Funnel;
 use super::open::Open;
@@ -119,6 +120,7 @@ impl Wave {
                 funnel,
                 cost: 0.0,
                 length: 0.0,
+                climb: Climb::default(),
                 polygon: from.polygon,
                 parent: NONE,
                 entry,
@@ -206,7 +208,8 @@ impl Wave {
         number: u32,
     ) -> Result<()> {
         let own_cost = unit_cost(filter, polygon)?;
-        let here = Here { label, number, unit_cost: own_cost };
+        let ground = Some(polygon).filter(|_| !self.goes_by_apex);
+        let here = Here { label, number, unit_cost: own_cost, ground, origin: self.origin };
         if matches!(label.entry, Entry::Link(..))
             && self.try_skipping(polygon.mesh, filter, &here, polygon.id)
         {
@@ -275,6 +278,7 @@ impl Wave {
             return;
         }
 
+        let climb = here.climb_to(ends);
         let mut samples = 0..0;
         if first_label != number {
             let is_new;
@@ -282,12 +286,24 @@ impl Wave {
             let own = &mut self.samples.all[samples.start as usize..samples.end as usize];
             if is_new {
                 let first = &mut self.labels[first_label as usize];
-                first.claim(own, first_label, here.unit_cost, 0.0);
+                first.claim(
+                    own,
+                    (first.funnel.portal(), first.climb),
+                    first_label,
+                    here.unit_cost,
+                    0.0,
+                );
                 first.samples = samples.clone();
             }
             let width = (ends[0] - ends[1]).abs().max_element();
             let least_gain = LEAST_GAIN * here.unit_cost * width + here.label.cost * 1e-6;
-            if !here.label.claim(own, number, here.unit_cost, least_gain.min(DEAREST)) {
+            if !here.label.claim(
+                own,
+                (ends, climb),
+                number,
+                here.unit_cost,
+                least_gain.min(DEAREST),
+            ) {
                 return;
             }
         }
@@ -296,6 +312,7 @@ impl Wave {
             funnel,
             cost: (here.label.cost + here.unit_cost * moved).min(DEAREST),
             length: here.label.length + moved,
+            climb,
             polygon: next.id,
             parent: here.number,
             entry: Entry::Portal(edge),
@@ -329,10 +346,9 @@ impl Wave {
             }
             let entry = Entry::Link(link.id, is_start);
             let mut label = here.at_point(near.point.xz() - self.origin, far.polygon, entry);
-            let across = near.point.distance(far.point);
             label.funnel = Funnel::at(far.point.xz() - self.origin);
-            label.cost += unit_cost(filter, link)? * across;
-            label.length += across;
+            label.cost += unit_cost(filter, link)? * near.point.distance(far.point);
+            label.length += near.point.xz().distance(far.point.xz());
             let key = [Vec2::splat(f32::from(is_start)); 2];
             let (portal, _) = self.samples.portal(link.node(0).number(), key, NONE);
             let sample = self.samples.of(portal, |_| 1.0).0.start;
@@ -372,7 +388,8 @@ impl Wave {
             if dearer_by > 0.0 { dearer_by * label.funnel.length_to_portal() } else { 0.0 };
         // Only what lies beyond the portal is a guess.
         let ahead = (rest - self.estimate.unit_cost * label.funnel.shorter_side()).max(0.0);
-        let priority = label.cost + surcharge + rest + (self.greed - 1.0) * ahead;
+        let climbed = (unit_cost * label.climb.least()).min(DEAREST);
+        let priority = label.cost + climbed + surcharge + rest + (self.greed - 1.0) * ahead;
         self.push(label, priority);
     }
 

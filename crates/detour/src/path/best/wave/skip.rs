@@ -1,6 +1,6 @@
 //! The part of the search that crosses the index's cells by their shortcuts.
 
-use super::{DEAREST, Entry, Funnel, Here, Label, SKIP, Wave};
+use super::{Climb, Entry, Funnel, Here, Label, SKIP, Wave};
 use crate::overlay::{Cell, Member, Overlay, Shortcuts, Transition};
 use crate::path::best::ground::Ground;
 use crate::path::best::visits::{Arrival, Departure};
@@ -10,7 +10,7 @@ use crate::{Filter, Location, NavMesh, PolyRef, Polygon, Result};
 /// A route that must pass through transitions is a little off at each. That is only a small share
 /// of it if it is this many times as long as they are apart.
 const SPACINGS_IN_A_ROUTE: f32 = 12.0;
-/// Pulled taut, a route is at least this share of its shortcuts' length.
+/// Pulled taut, a route is at least this share of the lines between its transitions.
 const TAUT_SHARE: f32 = 0.95;
 /// The probe reaches across this share of a block, which is about a house, or of a shorter trip.
 const PROBED_SHARE: f32 = 1.0 / 3.0;
@@ -78,10 +78,8 @@ impl Wave {
             if (transition.beyond != here.label.polygon) | is_elsewhere {
                 continue;
             }
-            let length = here.label.funnel.length_to(point);
-            let cost = (here.label.cost + here.unit_cost * length).min(DEAREST);
+            let Label { cost, length, .. } = here.at_point(point, next, Entry::Start);
             if cost < self.visits.cost_at(visit, number) {
-                let length = here.label.length + length;
                 let arrival = Arrival { parent: here.number, transition: number as u8, length };
                 self.visits.arrive(visit, arrival, cost, shortcuts.lengths_from(number));
                 has_arrived = true;
@@ -136,14 +134,16 @@ impl Wave {
         self.requeue(visit);
         let Departure { arrival, transition: to, cost } = departure;
         let number = self.visits.all[visit].cell;
-        let Some((cell, shortcuts)) = filled_cell(mesh, number) else { return Ok(false) };
+        let Some((cell, _)) = filled_cell(mesh, number) else { return Ok(false) };
         let transition = cell.transitions[usize::from(to)];
         let point = transition.point - self.origin;
-        let skipped = shortcuts.lengths_from(arrival.transition.into())[usize::from(to)];
+        let skipped =
+            cell.transitions[usize::from(arrival.transition)].point.distance(transition.point);
         let label = Label {
             funnel: Funnel::at(point),
             cost,
             length: arrival.length + TAUT_SHARE * skipped,
+            climb: Climb::default(),
             polygon: transition.polygon,
             parent: arrival.parent,
             entry: Entry::Shortcut { cell: number, transitions: [arrival.transition, to] },
@@ -155,10 +155,12 @@ impl Wave {
         }
         let number = self.labels.len() as u32;
         let unit_cost = self.visits.all[visit].unit_cost.unwrap_or_default();
-        let here = Here { label: &label, number, unit_cost };
+        let here = Here { label: &label, number, unit_cost, ground: None, origin: self.origin };
         self.labels.push(label.clone());
         let Some(edge) = transition.edge else {
-            return self.take_links(filter, &here, mesh.polygon(label.polygon)?).map(|()| true);
+            let polygon = mesh.polygon(label.polygon)?;
+            let here = Here { ground: Some(polygon), ..here };
+            return self.take_links(filter, &here, polygon).map(|()| true);
         };
         let next = transition.beyond;
         if !self.try_skipping(mesh, filter, &here, next) && filter.passes(mesh.polygon(next)?) {

@@ -1,4 +1,4 @@
-//! The format that is written: a head with a directory, and then each tile's blocks.
+//! Versions 2 and 3 of the format: a head with a directory, and then each tile's blocks.
 
 use std::io::{self, Write};
 
@@ -14,7 +14,8 @@ use crate::world::World;
 use crate::world::loading::{AgentBlocks, in_tile};
 use crate::{Error, Result, parallel};
 
-pub(super) const VERSION: u32 = 2;
+/// The one that is written.
+pub(super) const VERSION: u32 = 3;
 /// The magic, the version, the file's length and the head's.
 pub(super) const HEADER: usize = MAGIC.len() + 4 + 8 + 8;
 const CHECKSUM: usize = 8;
@@ -100,7 +101,7 @@ fn list(world: &World, place: Place) -> (Entry, Vec<Block>) {
     let ground = vec![kept.ground.as_ref().map(Ground::block)];
     let mut entry = Entry {
         place: [place.x(), place.z()],
-        digest: kept.digest.filter(|_| !world.is_changed_by_hand),
+        digest: kept.digest,
         extent: kept.extent,
         blocks: Vec::new(),
     };
@@ -154,7 +155,7 @@ pub(super) fn read(
         });
     let meshes = meshes.collect::<Result<_>>()?;
     let directory: Vec<Entry> = sections.take_list(DIRECTORY)?;
-    let (mut world, mut origin) = sections.into_world(meshes)?;
+    let (mut world, mut origin) = sections.into_world(meshes, take(&mut &head[MAGIC.len()..])?)?;
 
     let mut offset = head.len() as u64;
     for Entry { place: [x, z], digest, extent, blocks } in directory {
