@@ -356,6 +356,9 @@ typedef struct WalkableLink {
   uint16_t flags;
 } WalkableLink;
 
+// A choice that is on unless you turn it off. `true` turns it on too, but `false` is the default.
+typedef uint8_t WalkableSwitch;
+
 // What a unit of distance costs in an area.
 typedef struct WalkableCost {
   // From 0 to 63.
@@ -368,14 +371,14 @@ typedef struct WalkableCost {
 typedef struct WalkableOptionsDef {
   // Its sizeof.
   uint32_t size;
-  // Paths are the cheapest, instead of Detour's.
-  bool best;
-  // Paths are the shortest, whatever they cost.
+  // Paths are the cheapest. Off, they are Detour's.
+  WalkableSwitch best;
+  // Paths are the shortest seen from above. It cannot be combined with `costs`, or with `best` on.
   bool shortest;
-  // Paths get a point at each change of slope.
-  bool follow_ground;
-  // A point is put on the storey that it is on, even where another is nearer.
-  bool prefer_level;
+  // Paths keep within half the agent's climb of the ground. Off, they have only their corners.
+  WalkableSwitch follow_ground;
+  // A point stays on its storey and its side of a wall. Off, it goes to the nearest ground.
+  WalkableSwitch prefer_level;
   // A slide ends at the first wall.
   bool stop_at_wall;
   // Ground needs one of these flags. 0 is all of them.
@@ -443,6 +446,15 @@ typedef struct WalkableRouteInfo {
   // How many links it takes.
   size_t link_count;
 } WalkableRouteInfo;
+
+// As is right for the other options.
+#define WALKABLE_DEFAULT 0
+
+// On.
+#define WALKABLE_ON 1
+
+// Off.
+#define WALKABLE_OFF 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -696,7 +708,7 @@ WalkableStatus walkable_move_along_surface(const struct WalkableNav *nav,
                                            struct WalkableVec3 to,
                                            struct WalkableVec3 *out);
 
-// Whether any path leads from one point to the other, without a search. Shut doors play no part.
+// Whether a path would be complete. It is far quicker than finding it.
 WalkableStatus walkable_reachable(const struct WalkableNav *nav,
                                   const struct WalkableOptions *options,
                                   struct WalkableVec3 from,
@@ -710,7 +722,7 @@ WalkableStatus walkable_raycast(const struct WalkableNav *nav,
                                 struct WalkableVec3 to,
                                 struct WalkableHit *out);
 
-// Casts a ray against the level's own triangles. It needs a bake with `keep-ground`.
+// Casts a ray against the level's own triangles.
 WalkableStatus walkable_raycast_level(const struct WalkableNav *nav,
                                       struct WalkableVec3 from,
                                       struct WalkableVec3 to,

@@ -34,6 +34,8 @@ impl Usual {
 }
 
 pub(super) fn guess(level: &Level, up: usize, size: Vector, columns: &Columns) -> Units {
+    // A tower's height gives no room to walk.
+    let across = size[(up + 1) % 3].max(size[(up + 2) % 3]);
     let size = size[geometry::main_axis(size)];
     let triangles = || super::sample(level, TRIANGLES_SAMPLED, 1);
     // An edge that spans much of the level only repeats its size.
@@ -49,7 +51,8 @@ pub(super) fn guess(level: &Level, up: usize, size: Vector, columns: &Columns) -
         let fits = measures
             .iter()
             .filter_map(|(usual, length)| Some(usual.likelihood((*length)? / per_meter)));
-        (units, if size / per_meter < SMALLEST_LEVEL { 0.0 } else { prior * fits.product::<f64>() })
+        let has_room = across / per_meter >= SMALLEST_LEVEL;
+        (units, if has_room { prior * fits.product::<f64>() } else { 0.0 })
     });
     let total: f64 = likelihoods.iter().map(|&(_, likelihood)| likelihood).sum();
     likelihoods

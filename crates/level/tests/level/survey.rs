@@ -114,3 +114,13 @@ fn shares_and_size_are_measured() {
     assert_eq!(directions.map(|direction| survey.facing(direction) * 32.0), [8.0, 4.0, 8.0, 2.0]);
     assert_eq!(survey.size(), [1.0, 2.0, 4.0]);
 }
+
+#[test]
+fn a_tall_and_narrow_level_is_not_taken_for_centimeters() {
+    let corners = |y: f32| [[0.0, y, 0.0], [0.0, y, 12.0], [12.0, y, 12.0], [12.0, y, 0.0]];
+    let vertices = [-2000.0, 0.0, 2000.0].into_iter().flat_map(corners);
+    let triangles =
+        [0, 4, 8].into_iter().flat_map(|at| [[at, at + 1, at + 2], [at, at + 2, at + 3]]);
+    let tower = Level::from_triangles(vertices, triangles).unwrap();
+    assert_eq!(tower.survey().units(), Units::Meters);
+}
