@@ -86,11 +86,9 @@ fn paths(runner: &mut Runner<'_>, mesh: &NavMesh) {
     let mut search = Search::new();
     let mut path = Path::new();
     let plain = PathOptions::new();
-    for (name, options) in [
-        ("path/plain", plain),
-        ("path/any-angle", plain.with_any_angle(true)),
-        ("path/follow-ground", plain.with_follow_ground(true)),
-    ] {
+    for (name, options) in
+        [("path/plain", plain), ("path/follow-ground", plain.with_follow_ground(true))]
+    {
         runner.bench(name, |it| {
             search.find_path(mesh, it.from, it.goal, FILTER, options, &mut path).unwrap()
         });

@@ -18,7 +18,13 @@ fn voxel_stages(criterion: &mut Criterion, triangles: Triangles<'_>, settings: &
         bench.iter_batched_ref(|| solid.clone(), |solid| solid.filter(), BatchSize::PerIteration);
     });
     solid.filter();
-    group.bench_function("compact", |bench| bench.iter(|| solid.compact().unwrap()));
+    group.bench_function("compact", |bench| {
+        bench.iter_batched(
+            || solid.clone(),
+            |solid| solid.compact().unwrap(),
+            criterion::BatchSize::LargeInput,
+        );
+    });
     let open = solid.compact().unwrap();
     group.bench_function("erode", |bench| {
         bench.iter_batched_ref(|| open.clone(), |open| open.erode(), BatchSize::PerIteration);
@@ -28,7 +34,7 @@ fn voxel_stages(criterion: &mut Criterion, triangles: Triangles<'_>, settings: &
 fn mesh_stages(criterion: &mut Criterion, triangles: Triangles<'_>, settings: &Settings) {
     let eroded = |partition| {
         let baker = Baker::new(triangles, &settings.clone().with_partition(partition)).unwrap();
-        let mut solid = baker.rasterize([0, 0]).unwrap();
+        let mut solid = baker.rasterize([0, 0], &mut Default::default()).unwrap();
         solid.filter();
         let mut open = solid.compact().unwrap();
         open.erode();

@@ -15,8 +15,7 @@ Usage: cargo xtask TASK
   soak [MOVES]                  Hold random slides to every invariant: 10 million by default
   package OUT [c|python|js]...  Build the packages for other languages; all of them by default
   package --header              Generate the C header again
-  same-bits                     Check that results are the same here, on ARM and in WebAssembly
-  api-check BASE                Check that the public API has not broken since the commit BASE";
+  same-bits                     Check that results are the same here, on ARM and in WebAssembly";
 
 type Outcome = Result<ExitCode, Box<dyn Error>>;
 
@@ -31,7 +30,6 @@ fn main() -> ExitCode {
             run(cargo(&["run", "--locked", "--package", "walkable-package", "--"]).args(rest))
         }
         ["same-bits"] => same_bits::same_bits(),
-        ["api-check", base] => api_check(base),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(ExitCode::SUCCESS)
@@ -79,29 +77,6 @@ fn soak(moves: &str) -> Outcome {
     }
     println!("{moves} moves broke no invariant");
     Ok(ExitCode::SUCCESS)
-}
-
-fn api_check(base: &str) -> Outcome {
-    if !cargo(&["semver-checks", "--version"]).output()?.status.success() {
-        return Err(
-            "cargo-semver-checks is missing; run `cargo install cargo-semver-checks`".into()
-        );
-    }
-    // Judged as a minor release, so that raising the version cannot excuse a break.
-    let mut command = cargo(&["semver-checks", "--workspace", "--release-type", "minor"]);
-    // A crate that is newer than the base has nothing to break.
-    for entry in std::fs::read_dir(root().join("crates"))? {
-        let name = entry?.file_name().display().to_string();
-        let mut lookup = Command::new("git");
-        let listing = lookup
-            .args(["ls-tree", base, &format!("crates/{name}")])
-            .current_dir(root())
-            .output()?;
-        if listing.status.success() && listing.stdout.is_empty() {
-            command.args(["--exclude", &format!("walkable-{name}")]);
-        }
-    }
-    run(command.args(["--baseline-rev", base]).current_dir(root()))
 }
 
 fn root() -> &'static Path {

@@ -52,7 +52,7 @@ void queries(const Nav& nav) {
   CHECK(nav.flee({10, 0, 10}, kWest, 5).value().x > 12 && nav.reachable(kWest, kEast).value());
   CHECK(is_near(nav.move_along_surface(kWest, {-5, 0, 10}).value().x, 0.9F));
   CHECK(nav.raycast(kWest, {-5, 0, 10}).value().normal.x == 1 && !nav.sight({2, 1, 2}, {9, 1, 9}).value().hit);
-  CHECK(nav.raycast_level({2, 1, 2}, {2, -1, 2}).value().t == 0.5F);
+  CHECK(nav.sight({2, 1, 2}, {2, -1, 2}).value().t == 0.5F);
   const WalkableEdge edge = nav.nearest_wall(kWest, 3).value();
   CHECK(edge.found && edge.is_ledge && !edge.has_landing && is_near(edge.distance, 1.1F));
 

@@ -2,7 +2,8 @@
 
 use std::ffi::{c_char, c_void};
 
-use walkable_bindings::{Failure, Result, Source, bake_watched};
+use walkable::Result;
+use walkable_requests::shared::{Source, bake_watched, invalid_argument};
 
 use crate::boundary::{Growing, create, given, items, points, read, text};
 use crate::{WalkableNav, WalkableStatus, WalkableVec3};
@@ -58,7 +59,7 @@ impl WalkableBake {
                     )?,
                 ),
                 _ => {
-                    return Err(Failure::argument(
+                    return Err(invalid_argument(
                         "a bake takes one level; set just one of `path`, `bytes` and `triangles`",
                     ));
                 }

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use walkable::ErrorKind;
-use walkable_bindings::{Failure, Result};
+use walkable::{Error, ErrorKind, Result};
+use walkable_requests::shared::invalid_argument;
 
 /// A point or a vector, in the coordinates that the level was baked for.
 #[repr(C)]
@@ -110,24 +110,22 @@ pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> WalkableStatus {
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => WalkableStatus::Ok,
         Ok(Err(failure)) => record(&failure),
-        Err(_) => record(&Failure {
-            kind: ErrorKind::Other,
-            message: "Walkable has a fault, which it described on standard error; please report it"
-                .into(),
-        }),
+        Err(_) => record(&ErrorKind::Other.because(
+            "Walkable has a fault, which it described on standard error; please report it",
+        )),
     }
 }
 
 #[cold]
-fn record(failure: &Failure) -> WalkableStatus {
+fn record(failure: &Error) -> WalkableStatus {
     // A thread that is ending has nowhere to keep it.
-    _ = MESSAGE.try_with(|message| message.replace(c_string(&failure.message)));
-    failure.kind.into()
+    _ = MESSAGE.try_with(|message| message.replace(c_string(&failure.to_string())));
+    failure.kind().into()
 }
 
 #[cold]
-fn null(name: &str) -> Failure {
-    Failure::argument(format!("`{name}` is NULL; give a valid pointer"))
+fn null(name: &str) -> Error {
+    invalid_argument(format!("`{name}` is NULL; give a valid pointer"))
 }
 
 /// A pointer that may be null. A reference in an `Option` has the same form.
@@ -162,7 +160,7 @@ pub(crate) unsafe fn items<'a, T>(name: &str, first: *const T, count: usize) -> 
         return Ok(&[]);
     }
     if count > isize::MAX as usize / size_of::<T>() {
-        return Err(Failure::argument(format!(
+        return Err(invalid_argument(format!(
             "`{name}` cannot hold {count} items; check its count"
         )));
     }
@@ -183,7 +181,7 @@ pub(crate) unsafe fn points<'a>(
 pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<&'a str> {
     // SAFETY: it is not null, so by the header's rules it ends with a 0.
     let text = given(name, (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) }))?;
-    text.to_str().map_err(|_| Failure::argument(format!("`{name}` is not UTF-8; convert it")))
+    text.to_str().map_err(|_| invalid_argument(format!("`{name}` is not UTF-8; convert it")))
 }
 
 /// A struct that begins with its size as the caller knows it. A new field must lie beyond the old
@@ -202,7 +200,7 @@ unsafe fn size_of_given<T: Growing>(name: &str, pointer: *const T) -> Result<usi
     if (T::LEAST..=size_of::<T>()).contains(&(size as usize)) {
         return Ok(size as usize);
     }
-    Err(Failure::argument(format!(
+    Err(invalid_argument(format!(
         "the size of `{name}` is {size}, where this library knows {}; set it to the struct's sizeof, and link a library as new as the header",
         size_of::<T>()
     )))

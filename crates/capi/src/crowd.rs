@@ -1,10 +1,9 @@
 //! Crowds.
 
 use walkable::{AgentState, Crowd, EventKind};
-use walkable_bindings::{AgentOptions, Failure};
+use walkable_requests::shared::{AgentOptions, Options, invalid_argument};
 
 use crate::boundary::{Growing, answer, create, describe, given, guard, read, unless_zero};
-use crate::query::prepared;
 use crate::{WalkableCrossing, WalkableNav, WalkableOptions, WalkableStatus, WalkableVec3};
 
 /// Agents that find their own ways and keep out of each other's. Give each call the navmesh as it is now.
@@ -167,21 +166,20 @@ pub unsafe extern "C" fn walkable_crowd_add(
         answer(out, || {
             let def = read("def", def)?;
             let agent = AgentOptions {
-                speed: def.speed,
+                speed: Some(def.speed),
                 radius: unless_zero(def.radius),
                 height: unless_zero(def.height),
                 acceleration: unless_zero(def.acceleration),
-                priority: def.priority,
-                avoidance: !def.no_avoidance,
-                pushable: !def.unpushable,
+                priority: Some(def.priority),
+                avoidance: Some(!def.no_avoidance),
+                pushable: Some(!def.unpushable),
                 manual_links: def.manual_links,
             };
-            agent.add(
-                &mut given("crowd", crowd)?.0,
-                &given("nav", nav)?.0,
-                at.into(),
-                prepared(options),
-            )
+            let usual = Options::default();
+            let options = options.map_or(&usual, |options| &options.0);
+            Ok(agent
+                .add(&mut given("crowd", crowd)?.0, &given("nav", nav)?.0, at.into(), options)?
+                .into())
         })
     }
 }
@@ -192,7 +190,7 @@ pub extern "C" fn walkable_crowd_remove(
     crowd: Option<&mut WalkableCrowd>,
     agent: u64,
 ) -> WalkableStatus {
-    guard(|| Ok(given("crowd", crowd)?.0.remove(agent.into())?))
+    guard(|| given("crowd", crowd)?.0.remove(agent.into()))
 }
 
 /// Sends an agent to a point, until its walk there is no longer than `stop_distance`.
@@ -205,12 +203,8 @@ pub extern "C" fn walkable_crowd_set_target(
     stop_distance: f32,
 ) -> WalkableStatus {
     guard(|| {
-        Ok(given("crowd", crowd)?.0.approach(
-            &given("nav", nav)?.0,
-            agent.into(),
-            to,
-            stop_distance,
-        )?)
+        let target = walkable::Within(<[f32; 3]>::from(to), stop_distance);
+        given("crowd", crowd)?.0.set_target(&given("nav", nav)?.0, agent.into(), target)
     })
 }
 
@@ -224,12 +218,12 @@ pub extern "C" fn walkable_crowd_follow(
     stop_distance: f32,
 ) -> WalkableStatus {
     guard(|| {
-        Ok(given("crowd", crowd)?.0.follow(
+        given("crowd", crowd)?.0.follow(
             &given("nav", nav)?.0,
             agent.into(),
             other.into(),
             stop_distance,
-        )?)
+        )
     })
 }
 
@@ -240,7 +234,7 @@ pub extern "C" fn walkable_crowd_set_velocity(
     agent: u64,
     velocity: WalkableVec3,
 ) -> WalkableStatus {
-    guard(|| Ok(given("crowd", crowd)?.0.set_velocity(agent.into(), velocity)?))
+    guard(|| given("crowd", crowd)?.0.set_velocity(agent.into(), velocity))
 }
 
 /// Takes away an agent's order.
@@ -249,7 +243,7 @@ pub extern "C" fn walkable_crowd_stop(
     crowd: Option<&mut WalkableCrowd>,
     agent: u64,
 ) -> WalkableStatus {
-    guard(|| Ok(given("crowd", crowd)?.0.stop(agent.into())?))
+    guard(|| given("crowd", crowd)?.0.stop(agent.into()))
 }
 
 /// Puts an agent somewhere else.
@@ -260,7 +254,7 @@ pub extern "C" fn walkable_crowd_teleport(
     agent: u64,
     to: WalkableVec3,
 ) -> WalkableStatus {
-    guard(|| Ok(given("crowd", crowd)?.0.teleport(&given("nav", nav)?.0, agent.into(), to)?))
+    guard(|| given("crowd", crowd)?.0.teleport(&given("nav", nav)?.0, agent.into(), to))
 }
 
 /// Knocks an agent back by a displacement over some seconds.
@@ -271,7 +265,7 @@ pub extern "C" fn walkable_crowd_push(
     by: WalkableVec3,
     seconds: f32,
 ) -> WalkableStatus {
-    guard(|| Ok(given("crowd", crowd)?.0.push(agent.into(), by, seconds)?))
+    guard(|| given("crowd", crowd)?.0.push(agent.into(), by, seconds))
 }
 
 /// Puts an agent down at the far end of the link that it is on.
@@ -281,7 +275,7 @@ pub extern "C" fn walkable_crowd_finish_link(
     nav: Option<&WalkableNav>,
     agent: u64,
 ) -> WalkableStatus {
-    guard(|| Ok(given("crowd", crowd)?.0.finish_link(&given("nav", nav)?.0, agent.into())?))
+    guard(|| given("crowd", crowd)?.0.finish_link(&given("nav", nav)?.0, agent.into()))
 }
 
 /// Sets how many agents may be on a link at once. SIZE_MAX is any number.
@@ -301,7 +295,7 @@ pub extern "C" fn walkable_crowd_tick(
     nav: Option<&WalkableNav>,
     dt: f32,
 ) -> WalkableStatus {
-    guard(|| Ok(given("crowd", crowd)?.0.tick(&given("nav", nav)?.0, dt)?))
+    guard(|| given("crowd", crowd)?.0.tick(&given("nav", nav)?.0, dt))
 }
 
 /// Describes an agent.
@@ -337,7 +331,7 @@ pub unsafe extern "C" fn walkable_crowd_agent_link(
         describe(out, || {
             let link = given("crowd", crowd)?.0.agent(agent.into())?.link();
             let link = link.ok_or_else(|| {
-                Failure::argument("the agent is on no link; look at its state first")
+                invalid_argument("the agent is on no link; look at its state first")
             })?;
             Ok(WalkableCrossing::new(0, link))
         })
@@ -362,7 +356,7 @@ pub unsafe extern "C" fn walkable_crowd_event(
         describe(out, || {
             let event = given("crowd", crowd)?.0.events().get(index);
             let event = event.ok_or_else(|| {
-                Failure::argument(format!(
+                invalid_argument(format!(
                     "there is no event {index}; stay below walkable_crowd_event_count"
                 ))
             })?;

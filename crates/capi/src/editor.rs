@@ -2,9 +2,10 @@
 
 use std::ffi::c_char;
 
+use walkable::Result;
 use walkable::{Changes, Editor, Geometry, Link, Obstacle};
-use walkable_bindings::{Failure, Result, set_obstacle};
 use walkable_requests::Service;
+use walkable_requests::shared::{invalid_argument, set_obstacle};
 
 use crate::boundary::{
     Growing, answer, create, given, guard, items, points, read, text, unless_zero,
@@ -134,7 +135,7 @@ pub unsafe extern "C" fn walkable_editor_set_obstacle(
             }
             (None, [], Some(radius)) => Obstacle::cylinder(given.at, radius, given.height),
             _ => {
-                return Err(Failure::argument(
+                return Err(invalid_argument(
                     "an obstacle has one shape; set just one of `half_extents`, `points` and `radius`",
                 ));
             }
@@ -149,7 +150,7 @@ pub extern "C" fn walkable_editor_remove_obstacle(
     editor: Option<&mut WalkableEditor>,
     id: u32,
 ) -> WalkableStatus {
-    guard(|| Ok(edit(editor)?.remove_obstacle(id)?))
+    guard(|| edit(editor)?.remove_obstacle(id))
 }
 
 /// Adds floors, ramps or walls: three corners for each triangle. Area 63 is plain ground.
@@ -165,8 +166,7 @@ pub unsafe extern "C" fn walkable_editor_add_geometry(
         // SAFETY: by the header's rules.
         let triangles =
             unsafe { items("corners", corners.cast::<[[f32; 3]; 3]>(), triangle_count) }?;
-        Ok(edit(editor)?
-            .add_geometry(id, Geometry::new(triangles.iter().copied()).with_area(area))?)
+        edit(editor)?.add_geometry(id, Geometry::new(triangles.iter().copied()).with_area(area))
     })
 }
 
@@ -176,7 +176,7 @@ pub extern "C" fn walkable_editor_remove_geometry(
     editor: Option<&mut WalkableEditor>,
     id: u32,
 ) -> WalkableStatus {
-    guard(|| Ok(edit(editor)?.remove_geometry(id)?))
+    guard(|| edit(editor)?.remove_geometry(id))
 }
 
 /// Adds a link.
@@ -192,7 +192,7 @@ pub unsafe extern "C" fn walkable_editor_add_link(
         let radius = unless_zero(given.radius).unwrap_or(editor.nav().agent_size().radius());
         let link = Link::new(given.id, given.from, given.to, radius).with_both_ways(!given.one_way);
         let link = unless_zero(given.area).into_iter().fold(link, Link::with_area);
-        Ok(editor.add_link(unless_zero(given.flags).into_iter().fold(link, Link::with_flags))?)
+        editor.add_link(unless_zero(given.flags).into_iter().fold(link, Link::with_flags))
     })
 }
 
@@ -202,7 +202,7 @@ pub extern "C" fn walkable_editor_remove_link(
     editor: Option<&mut WalkableEditor>,
     id: u32,
 ) -> WalkableStatus {
-    guard(|| Ok(edit(editor)?.remove_link(id)?))
+    guard(|| edit(editor)?.remove_link(id))
 }
 
 /// Sets a link's flags. With none, no path takes it.
@@ -212,7 +212,7 @@ pub extern "C" fn walkable_editor_set_link_flags(
     id: u32,
     flags: u16,
 ) -> WalkableStatus {
-    guard(|| Ok(edit(editor)?.set_link_flags(id, flags)?))
+    guard(|| edit(editor)?.set_link_flags(id, flags))
 }
 
 /// Gives flags to the polygons of an area that reach into the box between two corners: the way to shut a door.
@@ -224,7 +224,7 @@ pub extern "C" fn walkable_editor_set_flags(
     area: u8,
     flags: u16,
 ) -> WalkableStatus {
-    guard(|| Ok(edit(editor)?.set_flags([from, to], area, flags)?))
+    guard(|| edit(editor)?.set_flags([from, to], area, flags))
 }
 
 /// Loads the tiles within a radius of a point.
@@ -234,7 +234,7 @@ pub extern "C" fn walkable_editor_load(
     at: WalkableVec3,
     radius: f32,
 ) -> WalkableStatus {
-    guard(|| Ok(edit(editor)?.load(at, radius).map(drop)?))
+    guard(|| edit(editor)?.load(at, radius).map(drop))
 }
 
 /// Unloads them. No change is lost.
@@ -244,7 +244,7 @@ pub extern "C" fn walkable_editor_unload(
     at: WalkableVec3,
     radius: f32,
 ) -> WalkableStatus {
-    guard(|| Ok(edit(editor)?.unload(at, radius).map(drop)?))
+    guard(|| edit(editor)?.unload(at, radius).map(drop))
 }
 
 /// Gives what sets the state so far apart from its file, as bytes to store. No tile may be waiting for an update.
@@ -254,7 +254,8 @@ pub extern "C" fn walkable_editor_changes(
     out: Option<&mut WalkableBuffer>,
 ) -> WalkableStatus {
     guard(|| {
-        given("out", out)?.set(&walkable_bindings::changes(given("editor", editor)?.0.editor())?);
+        given("out", out)?
+            .set(&walkable_requests::shared::changes(given("editor", editor)?.0.editor())?);
         Ok(())
     })
 }
@@ -269,7 +270,7 @@ pub unsafe extern "C" fn walkable_editor_apply(
     guard(|| {
         // SAFETY: by the header's rules.
         let bytes = unsafe { items("bytes", bytes, count) }?;
-        Ok(edit(editor)?.apply(&Changes::from_bytes(bytes)?)?)
+        edit(editor)?.apply(&Changes::from_bytes(bytes)?)
     })
 }
 

@@ -113,7 +113,7 @@ pub unsafe extern "C" fn walkable_nav_save(
     path: *const c_char,
 ) -> WalkableStatus {
     // SAFETY: by the header's rules.
-    guard(|| Ok(given("nav", nav)?.0.save(unsafe { text("path", path) }?)?))
+    guard(|| given("nav", nav)?.0.save(unsafe { text("path", path) }?))
 }
 
 /// Gives the bytes of a .nav.

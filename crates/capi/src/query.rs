@@ -1,13 +1,13 @@
 //! Questions about places.
 
-use walkable::{Ledge, Query, RayHit};
-use walkable_bindings::{Options, Prepared, Result, random_point};
+use walkable::{Query, RayHit, Result};
+use walkable_requests::shared::{Edge, Options, filter, random_point};
 
 use crate::boundary::{Growing, answer, create, describe, given, items, read, unless_zero};
 use crate::{WalkableNav, WalkableStatus, WalkableVec3};
 
 /// A filter and other options, for any number of queries on any navmesh. Wherever a call takes them, NULL is the defaults.
-pub struct WalkableOptions(pub(crate) Prepared);
+pub struct WalkableOptions(pub(crate) Options);
 
 /// What a unit of distance costs in an area.
 #[repr(C)]
@@ -121,30 +121,20 @@ impl From<Option<RayHit>> for WalkableHit {
     }
 }
 
-impl WalkableEdge {
-    pub(crate) fn new(
-        distance: f32,
-        point: [f32; 3],
-        normal: [f32; 3],
-        ledge: Option<Ledge>,
-    ) -> Self {
-        let landing = ledge.and_then(|ledge| ledge.landing);
+impl From<Edge> for WalkableEdge {
+    fn from(edge: Edge) -> Self {
         Self {
             size: 0,
             found: true,
-            is_ledge: ledge.is_some(),
-            has_landing: landing.is_some(),
-            distance,
-            point: point.into(),
-            normal: normal.into(),
-            drop: ledge.and_then(|ledge| ledge.drop).unwrap_or_default(),
-            landing: landing.unwrap_or_default().into(),
+            is_ledge: edge.is_ledge,
+            has_landing: edge.landing.is_some(),
+            distance: edge.distance,
+            point: edge.point.into(),
+            normal: edge.normal.into(),
+            drop: edge.drop.unwrap_or_default(),
+            landing: edge.landing.unwrap_or_default().into(),
         }
     }
-}
-
-pub(crate) fn prepared(options: Option<&WalkableOptions>) -> &Prepared {
-    options.map_or(Prepared::DEFAULT, |options| &options.0)
 }
 
 #[inline]
@@ -167,7 +157,8 @@ pub unsafe extern "C" fn walkable_options_new(
         create(out, || {
             let def = read("def", def)?;
             let costs = items("costs", def.costs, def.cost_count)?;
-            let options = Options {
+            let costs = costs.iter().map(|it| (it.area, it.cost));
+            Ok(WalkableOptions(Options {
                 best: switch(def.best),
                 shortest: def.shortest,
                 follow_ground: switch(def.follow_ground),
@@ -175,11 +166,8 @@ pub unsafe extern "C" fn walkable_options_new(
                 stop_at_wall: def.stop_at_wall,
                 max_length: unless_zero(def.max_length),
                 extents: unless_zero(def.extents).map(Into::into),
-                include: unless_zero(def.include),
-                exclude: def.exclude,
-                costs: costs.iter().map(|it| (it.area, it.cost)).collect(),
-            };
-            options.prepare().map(WalkableOptions)
+                filter: filter(unless_zero(def.include), Some(def.exclude), costs)?,
+            }))
         })
     }
 }
@@ -299,7 +287,7 @@ pub unsafe extern "C" fn walkable_reachable(
     out: *mut bool,
 ) -> WalkableStatus {
     // SAFETY: by the header's rules.
-    unsafe { answer(out, || Ok(query(nav, options)?.reachable(from, to)?)) }
+    unsafe { answer(out, || query(nav, options)?.reachable(from, to)) }
 }
 
 /// Walks straight over the navmesh towards a point, up to the first wall.
@@ -315,19 +303,7 @@ pub unsafe extern "C" fn walkable_raycast(
     unsafe { describe(out, || Ok(query(nav, options)?.raycast(from, to)?.into())) }
 }
 
-/// Casts a ray against the level's own triangles.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn walkable_raycast_level(
-    nav: Option<&WalkableNav>,
-    from: WalkableVec3,
-    to: WalkableVec3,
-    out: *mut WalkableHit,
-) -> WalkableStatus {
-    // SAFETY: by the header's rules.
-    unsafe { describe(out, || Ok(given("nav", nav)?.0.raycast_level(from, to)?.into())) }
-}
-
-/// The same, but added geometry and obstacles stop it too.
+/// What first blocks the line between two points: the level, added geometry or an obstacle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn walkable_sight(
     nav: Option<&WalkableNav>,
@@ -352,9 +328,7 @@ pub unsafe extern "C" fn walkable_nearest_wall(
     unsafe {
         describe(out, || {
             let wall = query(nav, options)?.nearest_wall(at, radius)?;
-            Ok(wall
-                .map(|it| WalkableEdge::new(it.distance, it.point, it.normal, it.ledge))
-                .unwrap_or_default())
+            Ok(wall.map(|it| Edge::from(it).into()).unwrap_or_default())
         })
     }
 }

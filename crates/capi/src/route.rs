@@ -1,7 +1,7 @@
 //! Paths.
 
 use walkable::{LinkCrossing, LinkKind, PathStatus, Route};
-use walkable_bindings::Failure;
+use walkable_requests::shared::invalid_argument;
 
 use crate::boundary::{Growing, answer, describe, given, guard, points};
 use crate::query::query;
@@ -132,7 +132,7 @@ pub extern "C" fn walkable_path(
     to: WalkableVec3,
     out: Option<&mut WalkableRoute>,
 ) -> WalkableStatus {
-    guard(|| Ok(query(nav, options)?.path_into(from, to, &mut given("out", out)?.0)?))
+    guard(|| query(nav, options)?.path_into(from, to, &mut given("out", out)?.0))
 }
 
 /// The same from where a mover stands, which is quicker.
@@ -145,11 +145,7 @@ pub extern "C" fn walkable_path_from(
     out: Option<&mut WalkableRoute>,
 ) -> WalkableStatus {
     guard(|| {
-        Ok(query(nav, options)?.path_from(
-            &given("mover", mover)?.mover,
-            to,
-            &mut given("out", out)?.0,
-        )?)
+        query(nav, options)?.path_from(&given("mover", mover)?.mover, to, &mut given("out", out)?.0)
     })
 }
 
@@ -199,7 +195,7 @@ pub unsafe extern "C" fn walkable_route_info(
                 length: route.length(),
                 needs_loading: route.needs_loading(),
                 goal: route.goal().unwrap_or_default(),
-                link_count: route.links().len(),
+                link_count: route.crossings().len(),
             })
         })
     }
@@ -217,7 +213,7 @@ pub unsafe extern "C" fn walkable_route_link(
         describe(out, || {
             let link = given("route", route)?.0.crossings().nth(index);
             let (point, link) = link.ok_or_else(|| {
-                Failure::argument(format!(
+                invalid_argument(format!(
                     "the route has no link {index}; stay below its `link_count`"
                 ))
             })?;

@@ -3,6 +3,8 @@
 use walkable::slide::Outcome;
 use walkable::{Mover, Slide};
 
+use walkable_requests::shared::Edge;
+
 use crate::boundary::{answer, create, describe, given, guard, items};
 use crate::query::query;
 use crate::{
@@ -148,9 +150,7 @@ pub unsafe extern "C" fn walkable_mover_contact(
             let query = query(nav, options)?;
             let WalkableMover { mover, last } = given("mover", mover)?;
             let contact = last.and_then(|slide| query.contacts(mover, &slide).nth(index));
-            Ok(contact
-                .map(|it| WalkableEdge::new(0.0, mover.position(), it.normal, it.ledge))
-                .unwrap_or_default())
+            Ok(contact.map(|it| Edge::touched(mover.position(), it).into()).unwrap_or_default())
         })
     }
 }

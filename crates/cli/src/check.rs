@@ -49,9 +49,12 @@ impl Check {
             let at = show_point(finding.at());
             format!("{kind} at {at}{}\n  {message}", whose.unwrap_or_default())
         };
-        let mut lines = Vec::from_iter(is_joined.map(|is_joined| match is_joined {
-            true => "A path joins the two points.".to_owned(),
-            false => "No path joins the two points. What stands between them comes first.".into(),
+        let mut lines = Vec::from_iter(is_joined.map(|is_joined| {
+            if is_joined {
+                "A path joins the two points.".to_owned()
+            } else {
+                "No path joins the two points. What stands between them comes first.".into()
+            }
         }));
         lines.extend(findings.iter().take(FINDINGS_SHOWN).map(describe));
         let mut summary = count(findings.iter().len(), "finding");

@@ -77,7 +77,9 @@ fn describe_nav(nav: &Nav) -> Result<Report> {
     json["suggested_flags"] = frame.into_iter().flat_map(|frame| ["--frame", frame]).collect();
     let flags = flags(nav.settings(), None)?;
     lines.push(format!("Settings: {}", flags.unwrap_or("the defaults".into())));
-    lines.extend(nav.settings().dynamic().then(|| format!("Obstacles: {}", nav.obstacles().len())));
+    if nav.settings().dynamic() {
+        lines.push(format!("Obstacles: {}", nav.obstacles().len()));
+    }
     lines.extend(
         defects
             .first()
@@ -193,6 +195,8 @@ fn suggested_flags(level: &Level) -> Vec<&'static str> {
         }
     }
     let turn = if level.has_double_sided_material() { "--double-sided" } else { "--flip-winding" };
-    flags.extend(survey.floors_flipped().then_some(turn));
+    if survey.floors_flipped() {
+        flags.push(turn);
+    }
     flags
 }

@@ -37,13 +37,13 @@ pub(crate) fn tell(label: &str, message: &str) {
 
 /// How a message writes a setting here.
 pub(crate) fn as_flag(name: &str, value: Option<&str>) -> String {
-    value.map_or_else(|| format!("--{name}"), |value| format!("--{name} {value}"))
+    value.map_or_else(|| format!("--{name}"), |value| format!("--{name} {}", shell_word(value)))
 }
 
 /// Text as one word for a shell.
 pub(crate) fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "=,/._-".contains(letter));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    // No argument can hold a NUL, which is all that cannot be quoted.
+    shlex::try_quote(&text.replace('\0', "")).unwrap_or_default().into_owned()
 }
 
 /// Prints warnings, and returns their texts.

@@ -5,12 +5,12 @@ use std::fmt;
 use walkable_detour::{Location, NavMesh};
 
 use crate::agent::{Order, Target};
-use crate::error::{POSITIVE, check_location, check_range, check_vector};
+use crate::check::{POSITIVE, check_location, check_range, check_vector};
 use crate::plane::flat;
 use crate::planner::Planner;
 use crate::roster::Roster;
 use crate::tick::{self, Stepper};
-use crate::{Agent, AgentId, AgentSettings, Error, Event, EventKind, Result};
+use crate::{Agent, AgentId, AgentSettings, Error, Event, EventKind, NavMeshes, Result, Within};
 
 /// The search nodes that a tick may spend unless told otherwise.
 const SEARCH_BUDGET: usize = 4096;
@@ -89,24 +89,8 @@ impl Crowd {
         at: Location,
         settings: &AgentSettings,
     ) -> Result<AgentId> {
-        self.add_on(0, mesh, at, settings)
-    }
-
-    /// Adds an agent to a crowd that walks on several navmeshes of one level, such as one for rats
-    /// and one for ogres. `navmesh` is the place of its own among those given to [`Self::tick_on`].
-    /// Every other call for this agent takes that navmesh.
-    ///
-    /// # Errors
-    /// As [`Self::add`], and if `navmesh` is above 255.
-    pub fn add_on(
-        &mut self,
-        navmesh: usize,
-        mesh: &NavMesh,
-        at: Location,
-        settings: &AgentSettings,
-    ) -> Result<AgentId> {
+        let navmesh = usize::from(settings.navmesh());
         settings.check()?;
-        check_range("the navmesh's number", navmesh as f32, 0.0..=255.0)?;
         let at = check_location("the agent's position", mesh, at)?;
         self.revisions.resize(self.revisions.len().max(navmesh + 1), None);
         let id = self.roster.insert(|id| Agent::new(id, navmesh, at, settings.clone()));
@@ -155,27 +139,20 @@ impl Crowd {
         self.roster.agents.is_empty()
     }
 
-    /// Sends an agent to a target. Call it on every tick to chase one that moves.
+    /// Sends an agent to a target, or to [`Within`] a distance of one. Call it on every tick to chase
+    /// one that moves.
     ///
     /// # Errors
-    /// If there is no such agent, or the location is stale, not finite or on a link.
+    /// If there is no such agent, the location is stale, not finite or on a link, or the distance is
+    /// negative or not finite.
     #[doc(alias = "requestMoveTarget")]
-    pub fn set_target(&mut self, mesh: &NavMesh, id: AgentId, target: Location) -> Result<()> {
-        self.approach(mesh, id, target, 0.0)
-    }
-
-    /// Like [`Self::set_target`], but the agent has arrived once its walk to the target is no
-    /// longer than `stop_distance`.
-    ///
-    /// # Errors
-    /// Also if the distance is negative or not finite.
-    pub fn approach(
+    pub fn set_target(
         &mut self,
         mesh: &NavMesh,
         id: AgentId,
-        target: Location,
-        stop_distance: f32,
+        target: impl Into<Within<Location>>,
     ) -> Result<()> {
+        let Within(target, stop_distance) = target.into();
         check_stop_distance(stop_distance)?;
         let location = self.accept("the target", mesh, id, target)?;
         let target = Target { point: location.point(), location, stop_distance, agent: None };
@@ -316,21 +293,19 @@ impl Crowd {
     /// A tick in which an agent could walk more than one and a half of its radii is cut into
     /// [steps](Crowd::steps_in) that short.
     ///
-    /// # Errors
-    /// As [`Crowd::steps_in`]. Nothing has then changed.
-    #[doc(alias = "update")]
-    pub fn tick(&mut self, mesh: &NavMesh, dt: f32) -> Result<()> {
-        self.tick_on(&[mesh], dt)
-    }
-
-    /// [`Self::tick`] for a crowd on several navmeshes. See [`Self::add_on`].
+    /// Give it a navmesh, or a slice of them for agents [of several sizes](AgentSettings::with_navmesh).
     ///
     /// # Errors
-    /// Also if a navmesh that has had an agent is missing.
-    pub fn tick_on(&mut self, meshes: &[&NavMesh], dt: f32) -> Result<()> {
+    /// As [`Crowd::steps_in`], and if a navmesh that has had an agent is missing. Nothing has then changed.
+    #[doc(alias = "update")]
+    pub fn tick(&mut self, meshes: &(impl NavMeshes + ?Sized), dt: f32) -> Result<()> {
+        meshes.with_all(|meshes| self.advance(meshes, dt))
+    }
+
+    fn advance(&mut self, meshes: &[&NavMesh], dt: f32) -> Result<()> {
         if meshes.len() < self.revisions.len() {
             return Err(Error::argument(format_args!(
-                "this crowd walks on {} navmeshes, and was given {}; give `tick_on` all of them",
+                "this crowd walks on {} navmeshes, and was given {}; give `tick` all of them",
                 self.revisions.len(),
                 meshes.len()
             )));

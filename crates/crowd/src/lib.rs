@@ -2,10 +2,11 @@
 #![forbid(unsafe_code)]
 
 mod agent;
+mod arguments;
 mod avoid;
+mod check;
 mod corridor;
 mod crowd;
-mod error;
 mod event;
 mod links;
 mod plane;
@@ -15,9 +16,10 @@ mod settings;
 mod tick;
 
 pub use agent::{Agent, AgentState, LinkCrossing};
+pub use arguments::{NavMeshes, Within};
 pub use corridor::{Corridor, Shortcuts};
 pub use crowd::Crowd;
-pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, EventKind};
 pub use roster::AgentId;
 pub use settings::{AgentSettings, LinkMode};
+pub use walkable_detour::{Error, ErrorKind, Result};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use walkable_detour::{Filter, StandardFilter};
 
 use crate::Result;
-use crate::error::{POSITIVE, check_range};
+use crate::check::{POSITIVE, check_range};
 
 /// Who takes an agent across a link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,6 +44,7 @@ pub struct AgentSettings {
     avoidance: bool,
     pushable: bool,
     link_mode: LinkMode,
+    navmesh: u8,
     filter: Option<Arc<dyn Filter + Send + Sync>>,
 }
 
@@ -59,6 +60,7 @@ impl AgentSettings {
             avoidance: true,
             pushable: true,
             link_mode: LinkMode::Automatic,
+            navmesh: 0,
             filter: None,
         }
     }
@@ -158,6 +160,19 @@ impl AgentSettings {
         Self { link_mode, ..self }
     }
 
+    /// The number of the navmesh that it walks on.
+    pub fn navmesh(&self) -> u8 {
+        self.navmesh
+    }
+
+    /// For a crowd on several navmeshes of one level, such as one for rats and one for ogres: the
+    /// place of its own among those given to [`Crowd::tick`](crate::Crowd::tick). Every other call for
+    /// this agent takes that navmesh. It counts when the agent is added, and is 0 by default.
+    #[must_use]
+    pub fn with_navmesh(self, navmesh: u8) -> Self {
+        Self { navmesh, ..self }
+    }
+
     /// Where it may go, and at what cost. Clones of the settings share the filter.
     #[doc(alias = "queryFilterType")]
     pub fn filter(&self) -> &(dyn Filter + Send + Sync) {
@@ -178,7 +193,9 @@ impl AgentSettings {
     }
 
     pub(crate) fn shares_filter_with(&self, other: &Self) -> bool {
-        std::ptr::addr_eq(self.filter(), other.filter())
+        let [own, other] = [self, other].map(Self::filter);
+        std::ptr::addr_eq(own, other)
+            || own.as_standard().is_some_and(|it| other.as_standard() == Some(it))
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -75,7 +75,9 @@ impl Stepper {
 
         self.links.clear();
         for agent in notices.iter().map(|notice| &agents[notice.agent]) {
-            agent.link().into_iter().for_each(|link| self.links.add(agent, link));
+            if let Some(link) = agent.link() {
+                self.links.add(agent, link);
+            }
         }
         for Notice { agent: index, link } in notices {
             let agent = &mut agents[index];

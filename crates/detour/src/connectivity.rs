@@ -163,8 +163,11 @@ impl Connectivity {
         if roles[0] == Role::Inner && (parents[0].is_none() || parents[0] != parents[1]) {
             self.merge(edge.from, edge.to);
         }
-        if self.count(edge, roles, count) && roles[0] != Role::Inner {
-            self.lift(edge).into_iter().for_each(|lifted| self.add_edge(lifted, 1));
+        if self.count(edge, roles, count)
+            && roles[0] != Role::Inner
+            && let Some(lifted) = self.lift(edge)
+        {
+            self.add_edge(lifted, 1);
         }
     }
 
@@ -174,7 +177,9 @@ impl Connectivity {
             return;
         }
         if roles[0] != Role::Inner {
-            self.lift(edge).into_iter().for_each(|lifted| self.remove_edge(lifted, 1));
+            if let Some(lifted) = self.lift(edge) {
+                self.remove_edge(lifted, 1);
+            }
         } else if let Some(cut_off) = self.smaller_side(edge.from, edge.to) {
             let parent = self.create_above(edge.from);
             self.regroup(&cut_off, parent);
@@ -223,7 +228,9 @@ impl Connectivity {
         }
         let old_parent = self.vertex(members[0]).parent;
         let mut lifted = Vec::with_capacity(16);
-        old_parent.into_iter().for_each(|own| self.lift_all(own, &outward, -1, &mut lifted));
+        if let Some(own) = old_parent {
+            self.lift_all(own, &outward, -1, &mut lifted);
+        }
         let numbers = members.iter().map(|member| member.number().into());
         self.levels[members[0].level()]
             .vertices
@@ -444,7 +451,9 @@ mod tests {
                 }
             }
             graph.change_edges(edges.into_iter().map(|edge| (edge, -1)).collect());
-            vertices.into_iter().for_each(|vertex| graph.remove_vertex(vertex));
+            for vertex in vertices {
+                graph.remove_vertex(vertex);
+            }
             assert_eq!(
                 [
                     graph.levels.iter().map(|level| level.numbers.in_use()).sum(),

@@ -1,4 +1,4 @@
-//! The crate's one error type.
+//! The one error type of this crate, and of `walkable-slide` and `walkable-crowd`.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum ErrorKind {
     /// An argument is not finite, is out of range, or does not suit the call.
     InvalidArgument,
-    /// A tile or a file is cut short, damaged, or in another format.
+    /// A tile, a file or a stored mover is cut short, damaged, or in another format.
     InvalidData,
     /// No polygon that the filter accepts lies where one was looked for.
     OffMesh,
@@ -23,10 +23,12 @@ pub enum ErrorKind {
     StaleReference,
     /// There is a tile in that place already.
     Occupied,
-    /// There is no such link.
+    /// There is no such link, or no such agent in a crowd.
     NotFound,
     /// A count exceeds what the format can hold.
     TooLarge,
+    /// No short walk leads from a location to a crowd's corridor.
+    OffCorridor,
 }
 
 /// A failure, with a message that says what to do about it.
@@ -37,7 +39,8 @@ pub struct Error(Cause);
 /// Failures that a running game meets all the time are worded only when shown, so they do not allocate.
 #[derive(Clone, Debug, PartialEq)]
 enum Cause {
-    OffMesh { point: [f32; 3], extents: [f32; 3] },
+    /// `{0}` and `{1}` in the message stand for the two points.
+    Deferred(&'static (ErrorKind, &'static str), [[f32; 3]; 2]),
     Stale(PolyRef),
     Other(ErrorKind, Box<str>),
 }
@@ -46,27 +49,40 @@ impl Error {
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         match self.0 {
-            Cause::OffMesh { .. } => ErrorKind::OffMesh,
+            Cause::Deferred(&(kind, _), _) => kind,
             Cause::Stale(_) => ErrorKind::StaleReference,
             Cause::Other(kind, _) => kind,
         }
     }
 
+    #[doc(hidden)]
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         Self(Cause::Other(kind, message.to_string().into()))
     }
 
-    pub(crate) fn argument(message: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn argument(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::InvalidArgument, message)
     }
 
-    pub(crate) fn data(message: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn data(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::InvalidData, message)
     }
 
     pub(crate) fn off_mesh(point: Vec3, extents: Vec3) -> Self {
-        Self(Cause::OffMesh { point: point.into(), extents: extents.into() })
+        let words = &(
+            ErrorKind::OffMesh,
+            "no navmesh within {1} of {0}; move the point, or widen the extents",
+        );
+        Self::deferred(words, [point.into(), extents.into()])
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn deferred(words: &'static (ErrorKind, &'static str), points: [[f32; 3]; 2]) -> Self {
+        Self(Cause::Deferred(words, points))
     }
 
     #[inline]
@@ -83,11 +99,9 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Cause::OffMesh { point, extents } => {
-                write!(
-                    f,
-                    "no navmesh within {extents:?} of {point:?}; move the point, or widen the extents"
-                )
+            Cause::Deferred((_, words), points) => {
+                let [first, second] = points.map(|point| format!("{point:?}"));
+                f.write_str(&words.replace("{0}", &first).replace("{1}", &second))
             }
             Cause::Stale(polygon) => write!(
                 f,

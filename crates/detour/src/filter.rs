@@ -38,29 +38,13 @@ pub trait Filter {
         step.length()
     }
 
-    /// What a unit of distance costs anywhere in a polygon or on a link, for a
-    /// [best path](crate::Search::best_path). By default, what it does along the first edge.
-    fn unit_cost(&self, polygon: Polygon<'_>) -> f32 {
-        let [from, to] = [0, 1].map(|corner| polygon.corner(corner).point);
-        let to = if from == to { to + Vec3::Y } else { to };
-        let step = Step { from, to, polygon, previous: None, next: None };
-        self.cost(&step) / step.length()
-    }
-
-    /// The least [`Self::unit_cost`] of anything with this area; by default 1. A best path only
+    /// The least [`Polygon::unit_cost`] of anything with this area; by default 1. A best path only
     /// goes out of its way for what is cheaper than that if this says so.
     fn least_unit_cost(&self, _area: u8) -> f32 {
         1.0
     }
 
-    /// Whether [`Self::passes`] and [`Self::unit_cost`] look only at a polygon's area and flags; by
-    /// default `false`. If so, a best path need not ask about each polygon that the
-    /// [index](crate::NavMesh::build_index) lets it skip.
-    fn is_by_area_and_flags(&self) -> bool {
-        false
-    }
-
-    /// The standard filter that this is, if it is one. Queries know what that passes without asking.
+    /// The standard filter that this is, if it is one. Queries then need not ask about each polygon.
     fn as_standard(&self) -> Option<&StandardFilter> {
         None
     }
@@ -77,17 +61,8 @@ impl<F: Filter + ?Sized> Filter for &F {
         F::cost(self, step)
     }
 
-    #[inline]
-    fn unit_cost(&self, polygon: Polygon<'_>) -> f32 {
-        F::unit_cost(self, polygon)
-    }
-
     fn least_unit_cost(&self, area: u8) -> f32 {
         F::least_unit_cost(self, area)
-    }
-
-    fn is_by_area_and_flags(&self) -> bool {
-        F::is_by_area_and_flags(self)
     }
 
     #[inline]
@@ -96,17 +71,50 @@ impl<F: Filter + ?Sized> Filter for &F {
     }
 }
 
+impl Polygon<'_> {
+    /// What a unit of distance costs anywhere in it, for a [best path](crate::Method::Best): the
+    /// filter's [cost](Filter::cost) of a step along its first edge, over that step's length.
+    #[inline]
+    pub fn unit_cost(self, filter: &(impl Filter + ?Sized)) -> f32 {
+        if let Some(standard) = filter.as_standard() {
+            return standard.least_unit_cost(self.area());
+        }
+        let [from, to] = [0, 1].map(|corner| self.corner(corner).point);
+        let mut step =
+            Step::new([from, if from == to { to + Vec3::Y } else { to }], self, None, None);
+        if !self.is_link() {
+            // Dividing by a power of two is exact, so ground of one price has the very same cost.
+            const EXPONENT: u32 = f32::INFINITY.to_bits();
+            let length = f32::from_bits(step.length.to_bits() & EXPONENT).max(f32::MIN_POSITIVE);
+            step.to = from + (step.to - from) * (length / step.length.max(length));
+            step.length = length;
+        }
+        filter.cost(&step) / step.length
+    }
+}
+
 /// A straight move across one polygon or link, for a [`Filter`] to put a price on.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
-    pub(crate) from: Vec3,
-    pub(crate) to: Vec3,
-    pub(crate) polygon: Polygon<'a>,
-    pub(crate) previous: Option<PolyRef>,
-    pub(crate) next: Option<PolyRef>,
+    from: Vec3,
+    to: Vec3,
+    length: f32,
+    polygon: Polygon<'a>,
+    previous: Option<PolyRef>,
+    next: Option<PolyRef>,
 }
 
 impl<'a> Step<'a> {
+    #[inline(always)]
+    pub(crate) fn new(
+        [from, to]: [Vec3; 2],
+        polygon: Polygon<'a>,
+        previous: Option<PolyRef>,
+        next: Option<PolyRef>,
+    ) -> Self {
+        Self { from, to, length: from.distance(to), polygon, previous, next }
+    }
+
     /// Where the step starts.
     #[inline]
     pub fn from(&self) -> [f32; 3] {
@@ -122,7 +130,7 @@ impl<'a> Step<'a> {
     /// The distance between its ends.
     #[inline]
     pub fn length(&self) -> f32 {
-        self.from.distance(self.to)
+        self.length
     }
 
     /// The polygon that it crosses.
@@ -239,21 +247,12 @@ impl Filter for StandardFilter {
 
     #[inline]
     fn cost(&self, step: &Step<'_>) -> f32 {
-        step.length() * self.unit_cost(step.polygon)
-    }
-
-    #[inline]
-    fn unit_cost(&self, polygon: Polygon<'_>) -> f32 {
-        self.least_unit_cost(polygon.area())
+        step.length() * self.least_unit_cost(step.polygon.area())
     }
 
     #[inline]
     fn least_unit_cost(&self, area: u8) -> f32 {
         self.costs[usize::from(area & MAX_AREA)]
-    }
-
-    fn is_by_area_and_flags(&self) -> bool {
-        true
     }
 
     #[inline]

@@ -5,7 +5,6 @@
 pub mod collections;
 mod connectivity;
 mod digest;
-mod disjoint;
 mod error;
 mod filter;
 mod format;
@@ -28,9 +27,9 @@ pub use link::{Link, LinkKind};
 pub use location::{Location, PolyRef};
 pub use mesh::{Defect, DefectKind, NavMesh, TileGrid};
 pub use path::{
-    BestSearch, Crossings, Path, PathOptions, PathStatus, SearchState, SlicedSearch, Waypoint,
+    Crossings, Method, Path, PathOptions, PathStatus, SearchState, SlicedSearch, Waypoint,
 };
 pub use polygon::{Edge, Polygon};
-pub use query::{Ray, RayHit, RayTrace, Reached, Surroundings, WallHit};
+pub use query::{Distances, Ray, RayHit, RayTrace, Reached, Surroundings, WallHit};
 pub use search::Search;
 pub use tile::{AgentSize, Neighbor, Side, Tile, TileBuilder, TileCoord};

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::Result;
 use crate::digest::Digest;
 use crate::error::{check_area, check_point, check_size};
-use crate::tile::data::Surface;
+use crate::tile::data::Attributes;
 
 /// Where a [`Link`] comes from, and so how it is crossed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -171,8 +171,8 @@ impl Link {
         self.flags
     }
 
-    pub(crate) fn surface(&self) -> Surface {
-        Surface { area: self.area, flags: self.flags }
+    pub(crate) fn surface(&self) -> Attributes {
+        Attributes { area: self.area, flags: self.flags }
     }
 
     /// Of all but its area and flags, which can change while it is in a navmesh.

@@ -10,10 +10,10 @@ use crate::{Location, Polygon};
 
 /// Read from the right place, this gives 0 for each of a polygon's corners and infinity for the
 /// rest of its window, which keeps those out of a minimum without a branch.
-const EXCUSES: [f64; 2 * WINDOW] = {
-    let mut excuses = [f64::INFINITY; 2 * WINDOW];
-    *excuses.first_chunk_mut().unwrap() = [0.0; WINDOW];
-    excuses
+const PADDING: [f64; 2 * WINDOW] = {
+    let mut padding = [f64::INFINITY; 2 * WINDOW];
+    *padding.first_chunk_mut().unwrap() = [0.0; WINDOW];
+    padding
 };
 
 impl<'a> Polygon<'a> {
@@ -31,16 +31,16 @@ impl<'a> Polygon<'a> {
         let corners = self.corners();
         let mut previous = flat(corners[corners.len() - 1].point) - place;
         let mut least = f64::INFINITY;
-        let mut test = |corner: &Corner, excuse: f64| {
+        let mut test = |corner: &Corner, padding: f64| {
             let offset = flat(corner.point) - place;
-            let side = cross(previous, offset) + excuse;
+            let side = cross(previous, offset) + padding;
             (least, previous) = (if side < least { side } else { least }, offset);
         };
         match self.window() {
             Some(window) => window
                 .iter()
-                .zip(&EXCUSES[WINDOW - corners.len()..][..WINDOW])
-                .for_each(|(corner, &excuse)| test(corner, excuse)),
+                .zip(&PADDING[WINDOW - corners.len()..][..WINDOW])
+                .for_each(|(corner, &padding)| test(corner, padding)),
             None => corners.iter().for_each(|corner| test(corner, 0.0)),
         }
         if least == 0.0 { self.covers_on_edge_line(place) } else { least > 0.0 }

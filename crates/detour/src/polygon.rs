@@ -6,7 +6,7 @@ use std::hint::{black_box, select_unpredictable};
 use glam::Vec3;
 
 use crate::geometry::flat;
-use crate::mesh::patch::{Corner, Exit, NodeId, Patch, Record, Target, WALL, WINDOW};
+use crate::mesh::patch::{Corner, Patch, Record, Target, WALL, WINDOW};
 use crate::tile::Detail;
 use crate::{Filter, Link, Location, NavMesh, PolyRef, Tile};
 
@@ -155,8 +155,9 @@ impl<'a> Polygon<'a> {
     /// Every polygon and link that a path can go to from here.
     #[doc(alias = "dtLink")]
     pub fn neighbors(&self) -> impl Iterator<Item = Self> + use<'a> {
-        let mesh = self.mesh;
-        self.exits().iter().filter_map(move |exit| mesh.find(exit.polygon))
+        let own = *self;
+        let beside = self.corners().iter().filter_map(move |corner| own.follow(corner.across));
+        beside.chain(self.link_steps().map(|(next, _)| next))
     }
 
     /// The mean of its vertices.
@@ -221,7 +222,9 @@ impl<'a> Polygon<'a> {
             let window = self.patch.corners.as_chunks::<WINDOW>().0.get(self.id.index());
             black_box(window.map_or([0; 2], |[first, .., last]| [first.across, last.across]));
             black_box(self.record.corners.start);
-            self.detail().into_iter().for_each(Detail::prefetch);
+            if let Some(detail) = self.detail() {
+                detail.prefetch();
+            }
         }
     }
 
@@ -235,6 +238,21 @@ impl<'a> Polygon<'a> {
             let [start, end] = link.link_ends()?;
             Some((link, if is_start { [start, end] } else { [end, start] }, is_start))
         })
+    }
+
+    /// The steps onto links from this ground, or off this link, each with the point where it is
+    /// taken. A link that leads back to the same polygon has none.
+    pub(crate) fn link_steps(&self) -> impl Iterator<Item = (Self, Vec3)> + use<'a> {
+        let own = *self;
+        let links = self.record.has_links.then(|| self.attached_links()).into_iter().flatten();
+        let onto = links.filter_map(|(link, [near, far], is_start)| {
+            let is_open = near.polygon != far.polygon && (is_start || link.is_two_way_link());
+            is_open.then_some((link, near.point))
+        });
+        let ends = self.link_ends().filter(|[start, end]| start.polygon != end.polygon);
+        let landings =
+            ends.into_iter().flatten().rev().take(1 + usize::from(own.is_two_way_link()));
+        onto.chain(landings.filter_map(move |end| Some((own.find(end.polygon)?, end.point))))
     }
 
     /// A copy made field by field, which lets a hot loop keep the original in registers. A plain
@@ -251,9 +269,10 @@ impl<'a> Polygon<'a> {
         self.patch.tolerance
     }
 
+    /// Its number among all the navmesh's polygons, for a search's tables.
     #[inline]
-    pub(crate) fn node(&self, quarter: u8) -> NodeId {
-        self.patch.node(self.id.index(), quarter)
+    pub(crate) fn number(&self) -> usize {
+        self.patch.home.first_node as usize + self.id.index()
     }
 
     #[inline]
@@ -278,11 +297,6 @@ impl<'a> Polygon<'a> {
     }
 
     #[inline]
-    pub(crate) fn exits(&self) -> &'a [Exit] {
-        &self.patch.exits[self.record.exits.start as usize..self.record.exits.end as usize]
-    }
-
-    #[inline]
     pub(crate) fn follow(&self, target: Target) -> Option<Self> {
         match self.patch.polygons.get(target as usize) {
             Some(record) => Some(Self { record, id: self.id.with_index(target as usize), ..*self }),
@@ -293,9 +307,10 @@ impl<'a> Polygon<'a> {
     /// Another polygon of the navmesh, which is most often in the same tile.
     #[inline(always)]
     pub(crate) fn find(&self, id: PolyRef) -> Option<Self> {
-        let patch = match self.id.with_index(id.index()) == id {
-            true => self.patch,
-            false => self.mesh.slots.find(id)?,
+        let patch = if self.id.with_index(id.index()) == id {
+            self.patch
+        } else {
+            self.mesh.slots.find(id)?
         };
         Some(Self { mesh: self.mesh, patch, record: patch.polygons.get(id.index())?, id })
     }

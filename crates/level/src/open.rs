@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 #[cfg(feature = "gltf")]
 use crate::gltf::read as read_gltf;
 use crate::recognize::{HEAD_SIZE, recognize};
-use crate::text::{Encoding, Statements};
+use crate::text::{Statements, decode};
 use crate::{Format, Level, gset, obj};
 
 /// How to read a level file.
@@ -81,7 +81,7 @@ fn read(
     source.by_ref().take(HEAD_SIZE).read_to_end(&mut head).map_err(Error::io)?;
     let format = recognize(&head, path)?;
     // The head is put back, with no seek, so that a pipe can be read too.
-    let mut text = Encoding::of(&head).decode(Cursor::new(head).chain(source));
+    let mut text = decode(Cursor::new(head).chain(source));
     let level = match (format, path) {
         (Format::Obj, _) => obj::read(Statements::new(text), options)?,
         (Format::Gltf, _) => read_gltf(&mut text, path)?,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::Format;
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::{self, Encoding, Statements};
+use crate::text::{self, Statements};
 
 pub(crate) const HEAD_SIZE: u64 = 4096;
 pub(crate) const EXPORT: &str = "export the level as OBJ, glTF or GLB";
@@ -96,7 +96,7 @@ pub(crate) fn recognize(head: &[u8], path: Option<&Path>) -> Result<Format> {
         return Ok(Format::Gltf);
     }
     let mut decoded = Vec::new();
-    Encoding::of(head).decode(head).read_to_end(&mut decoded).map_err(Error::io)?;
+    text::decode(head).read_to_end(&mut decoded).map_err(Error::io)?;
     let start = decoded.strip_prefix(text::BYTE_ORDER_MARK).unwrap_or(&decoded).trim_ascii_start();
     let extension = path
         .and_then(Path::extension)
@@ -120,8 +120,8 @@ pub(crate) fn recognize(head: &[u8], path: Option<&Path>) -> Result<Format> {
     if is_binary(start) {
         return Err(Error::new(
             ErrorKind::NotALevel,
-            "this is binary data, not an OBJ or glTF level",
-            EXPORT,
+            "this is binary data, or text that is neither UTF-8 nor UTF-16 with a byte order mark",
+            format!("{EXPORT}, in UTF-8"),
         ));
     }
     Ok(match extension.as_str() {

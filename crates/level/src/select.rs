@@ -97,7 +97,9 @@ impl Level {
         remove_marked(&mut self.areas, &removed);
         // The triangle before a run ends its face, if the run was the rest of that.
         for before in runs.iter().filter_map(|run| run.start.checked_sub(1)) {
-            self.face_goes_on.get_mut(before).into_iter().for_each(|goes_on| *goes_on = false);
+            if let Some(goes_on) = self.face_goes_on.get_mut(before) {
+                *goes_on = false;
+            }
         }
         remove_marked(&mut self.face_goes_on, &removed);
         let mut end = 0;

@@ -76,7 +76,7 @@ def test_queries(nav):
     assert nav.random_point(5) == pytest.approx(nav.edit().request({"op": "random", "seed": 5})["point"])
     assert nav.flee((10, 0, 10), WEST, 5)[0] > 12 and nav.move_along_surface(WEST, (-5, 0, 10))[0] < 1
     assert nav.raycast(WEST, (-5, 0, 10)).normal == (1, 0, 0) and nav.sight((2, 1, 2), (9, 1, 9)) is None
-    assert nav.raycast_level((2, 1, 2), (2, -1, 2)).t == 0.5 and nav.nearest_wall(WEST, 3).ledge
+    assert nav.sight((2, 1, 2), (2, -1, 2)).t == 0.5 and nav.nearest_wall(WEST, 3).ledge
     mover = nav.mover(WEST)
     slide = nav.slide(mover, (-5, 0, 2))
     assert (slide.outcome, slide.clip((-1, 0, 1)), slide.contacts[0].drop) == ("slid", (0, 0, 1), None)

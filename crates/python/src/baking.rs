@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
-use walkable_bindings::{Failure, Source, bake_watched};
+use walkable_requests::shared::{Source, bake_watched, invalid_argument};
 
 use crate::convert::{ArrayLike, Keywords, Raise, rows};
 use crate::nav::Nav;
@@ -12,7 +12,7 @@ use crate::nav::Nav;
 /// Whole numbers that must each fit a `T`. NumPy's own conversion would wrap round, or drop a fraction.
 fn narrowed<T: TryFrom<i64>>(name: &str, numbers: impl Iterator<Item = f64>) -> PyResult<Vec<T>> {
     let refuse =
-        |number| Failure::argument(format!("`{name}` cannot hold {number}; check the array"));
+        |number| invalid_argument(format!("`{name}` cannot hold {number}; check the array"));
     let whole = |it: f64| Some(it as i64).filter(|&whole| whole as f64 == it)?.try_into().ok();
     numbers.map(|it| whole(it).ok_or_else(|| refuse(it))).collect::<Result<_, _>>().raise()
 }

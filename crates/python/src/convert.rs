@@ -1,11 +1,14 @@
 //! Arrays, options and errors.
 
+use std::collections::BTreeMap;
+
 use numpy::ndarray::Array2;
 use numpy::{AllowTypeChange, Element, IntoPyArray, PyArray2, PyArrayLikeDyn};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use walkable_bindings::{Failure, Options, Prepared};
+use walkable::Error;
+use walkable_requests::shared::{Options, filter, invalid_argument};
 
 pub(crate) type Point = [f32; 3];
 /// A point as Python gets it.
@@ -19,11 +22,11 @@ pub(crate) trait Raise<T> {
     fn raise(self) -> PyResult<T>;
 }
 
-impl<T, E: Into<Failure>> Raise<T> for Result<T, E> {
+impl<T, E: Into<Error>> Raise<T> for Result<T, E> {
     fn raise(self) -> PyResult<T> {
         self.map_err(|error| {
-            let Failure { kind, message } = error.into();
-            exception(kind.name(), &message)
+            let error = error.into();
+            exception(error.kind().name(), &error.to_string())
         })
     }
 }
@@ -46,7 +49,7 @@ where
     if !array.is_empty() && (array.ndim() < 2 || array.shape().last() != Some(&3)) {
         let message =
             format!("`{name}` has the shape {:?}; give rows of three numbers", array.shape());
-        return Err(Failure::argument(message)).raise();
+        return Err(invalid_argument(message)).raise();
     }
     Ok(array
         .rows()
@@ -60,8 +63,10 @@ pub(crate) fn to_array<'py>(py: Python<'py>, points: &[Point]) -> Points<'py> {
     Array2::from(points.to_vec()).into_pyarray(py)
 }
 
-pub(crate) fn options(keywords: Option<&Keywords<'_>>) -> PyResult<Prepared> {
+pub(crate) fn options(keywords: Option<&Keywords<'_>>) -> PyResult<Options> {
     let mut options = Options::default();
+    let (mut include, mut exclude) = (None, None);
+    let mut costs = BTreeMap::new();
     for (name, value) in keywords.into_iter().flatten() {
         match name.extract::<String>()?.as_str() {
             "best" => options.best = value.extract()?,
@@ -71,11 +76,9 @@ pub(crate) fn options(keywords: Option<&Keywords<'_>>) -> PyResult<Prepared> {
             "stop_at_wall" => options.stop_at_wall = value.extract()?,
             "max_length" => options.max_length = value.extract()?,
             "extents" => options.extents = value.extract()?,
-            "include" => options.include = value.extract()?,
-            "exclude" => options.exclude = value.extract()?,
-            "costs" => {
-                options.costs.extend(value.extract::<std::collections::BTreeMap<u8, f32>>()?)
-            }
+            "include" => include = value.extract()?,
+            "exclude" => exclude = value.extract()?,
+            "costs" => costs = value.extract()?,
             name => {
                 return Err(PyTypeError::new_err(format!(
                     "there is no option `{name}`; see walkable.Options"
@@ -83,5 +86,5 @@ pub(crate) fn options(keywords: Option<&Keywords<'_>>) -> PyResult<Prepared> {
             }
         }
     }
-    options.prepare().raise()
+    Ok(Options { filter: filter(include, exclude, costs).raise()?, ..options })
 }

@@ -1,7 +1,7 @@
 //! Crowds.
 
 use pyo3::prelude::*;
-use walkable_bindings::AgentOptions;
+use walkable_requests::shared::AgentOptions;
 
 use crate::convert::{Keywords, Point, Points, Raise, Tuple, options as prepare, to_array};
 use crate::nav::Nav;
@@ -47,16 +47,16 @@ impl Crowd {
         options: Option<&Keywords<'_>>,
     ) -> PyResult<u64> {
         let agent = AgentOptions {
-            speed,
+            speed: Some(speed),
             radius,
             height,
             acceleration,
-            priority,
-            avoidance,
-            pushable,
+            priority: Some(priority),
+            avoidance: Some(avoidance),
+            pushable: Some(pushable),
             manual_links,
         };
-        agent.add(&mut self.0, &nav.0, at, &prepare(options)?).raise()
+        agent.add(&mut self.0, &nav.0, at, &prepare(options)?).raise().map(Into::into)
     }
 
     /// Remove an agent.
@@ -73,7 +73,7 @@ impl Crowd {
         goal: Point,
         stop_distance: f32,
     ) -> PyResult<()> {
-        self.0.approach(&nav.0, agent.into(), goal, stop_distance).raise()
+        self.0.set_target(&nav.0, agent.into(), walkable::Within(goal, stop_distance)).raise()
     }
 
     /// Have an agent chase another until their centers are `stop_distance` apart, or they touch.

@@ -3,8 +3,8 @@
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use walkable::{Changes, Geometry, Link, Obstacle};
-use walkable_bindings::{Failure, set_obstacle};
 use walkable_requests::Service;
+use walkable_requests::shared::{invalid_argument, set_obstacle};
 
 use crate::convert::{ArrayLike, Point, Raise, exception, rows};
 use crate::nav::Nav;
@@ -94,7 +94,7 @@ impl Editor {
     fn add_geometry(&mut self, id: u32, triangles: ArrayLike<'_, f32>, area: u8) -> PyResult<()> {
         let corners = rows("triangles", &triangles)?;
         let (triangles, []) = corners.as_chunks::<3>() else {
-            return Err(Failure::argument("a triangle lacks corners; give three for each")).raise();
+            return Err(invalid_argument("a triangle lacks corners; give three for each")).raise();
         };
         self.0
             .editor_mut()
@@ -154,7 +154,7 @@ impl Editor {
 
     /// Return what sets the state so far apart from its file, as bytes to store. Call `update` first.
     fn changes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        Ok(PyBytes::new(py, &walkable_bindings::changes(self.0.editor()).raise()?))
+        Ok(PyBytes::new(py, &walkable_requests::shared::changes(self.0.editor()).raise()?))
     }
 
     /// Make such changes: all of them, or none.

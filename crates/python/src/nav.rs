@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 use walkable::ErrorKind;
-use walkable_bindings::{Failure, random_point};
+use walkable_requests::shared::{self, invalid_argument, random_point};
 
 use crate::convert::{
     ArrayLike, Keywords, Point, Points, Raise, Tuple, options as prepare, rows, to_array,
@@ -196,7 +196,7 @@ impl Nav {
                 goals.len(),
                 starts.len()
             );
-            return Err(Failure::argument(message)).raise();
+            return Err(invalid_argument(message)).raise();
         }
         let trips = starts.into_iter().zip(goals);
         let routes: walkable::Result<Vec<_>> = py.detach(|| {
@@ -231,12 +231,7 @@ impl Nav {
         Ok(prepare(options)?.on(&self.0).raycast(start, goal).raise()?.map(Into::into))
     }
 
-    /// Cast a ray against the level's own triangles.
-    fn raycast_level(&self, start: Point, goal: Point) -> PyResult<Option<Hit>> {
-        Ok(self.0.raycast_level(start, goal).raise()?.map(Into::into))
-    }
-
-    /// Like `raycast_level`, but added geometry and obstacles stop the ray too.
+    /// Return what first blocks the line between two points: the level, added geometry or an obstacle.
     fn sight(&self, start: Point, goal: Point) -> PyResult<Option<Hit>> {
         Ok(self.0.sight(start, goal).raise()?.map(Into::into))
     }
@@ -250,7 +245,7 @@ impl Nav {
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Option<Edge>> {
         let wall = prepare(options)?.on(&self.0).nearest_wall(at, radius).raise()?;
-        Ok(wall.map(|it| Edge::new(it.distance, it.point, it.normal, it.ledge)))
+        Ok(wall.map(|it| shared::Edge::from(it).into()))
     }
 
     /// Return a point anywhere on the navmesh. One seed always gives one point.
@@ -315,7 +310,7 @@ impl Nav {
         let query = options.on(&self.0);
         let slide = query.slide(&mut mover.0, by).raise()?;
         let contacts = query.contacts(&mover.0, &slide);
-        let contacts = contacts.map(|it| Edge::new(0.0, mover.0.position(), it.normal, it.ledge));
+        let contacts = contacts.map(|it| shared::Edge::touched(mover.0.position(), it).into());
         Ok(Slide { slide, contacts: contacts.collect() })
     }
 

@@ -2,7 +2,8 @@
 
 use numpy::PyArray2;
 use pyo3::prelude::*;
-use walkable::{Ledge, LinkCrossing, LinkKind, Query, RayHit};
+use walkable::{LinkCrossing, Query, RayHit};
+use walkable_requests::shared;
 
 use crate::convert::{Point, Tuple, to_array};
 
@@ -60,8 +61,8 @@ pub(crate) struct Crossing {
 
 impl From<LinkCrossing> for Crossing {
     fn from(link: LinkCrossing) -> Self {
-        let id = (link.kind == LinkKind::Placed).then_some(link.id);
-        Self { kind: link.kind.name(), id, arc: link.arc().map(Into::into).collect() }
+        let shared::Crossing { kind, id, arc } = link.into();
+        Self { kind, id, arc: arc.into_iter().map(Into::into).collect() }
     }
 }
 
@@ -100,15 +101,15 @@ pub(crate) struct Edge {
     landing: Option<Tuple>,
 }
 
-impl Edge {
-    pub(crate) fn new(distance: f32, point: Point, normal: Point, ledge: Option<Ledge>) -> Self {
+impl From<shared::Edge> for Edge {
+    fn from(edge: shared::Edge) -> Self {
         Self {
-            distance,
-            point: point.into(),
-            normal: normal.into(),
-            ledge: ledge.is_some(),
-            drop: ledge.and_then(|ledge| ledge.drop),
-            landing: ledge.and_then(|ledge| ledge.landing).map(Into::into),
+            distance: edge.distance,
+            point: edge.point.into(),
+            normal: edge.normal.into(),
+            ledge: edge.is_ledge,
+            drop: edge.drop,
+            landing: edge.landing.map(Into::into),
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::parallel::Threads;
@@ -147,32 +146,17 @@ impl<'a> Baker<'a> {
             .collect();
         let total = tiles.len() * STAGES;
         let done = AtomicUsize::new(0);
-        let failure = OnceLock::new();
-        let bake = |workspace: &mut Workspace, tile| {
+        let mut baked = crate::try_map_with(&tiles, |workspace, &tile| {
             let report = |stage| {
                 // A repair repeats stages, so the count can pass the total.
                 let fraction =
                     (done.fetch_add(1, Ordering::Relaxed) + 1).min(total) as f32 / total as f32;
                 proceed(progress(Progress { tile, stage, fraction }))
             };
-            failure
-                .get()
-                .is_none()
-                .then(|| self.bake_reporting(tile, workspace, &report))?
-                .map_err(|error| failure.set(error))
-                .ok()
-        };
-        let baked = Threads::all().enter(|| Threads::all().map_with(tiles, Workspace::new, bake));
-        failure.into_inner().map_or_else(
-            || {
-                Ok(baked
-                    .into_iter()
-                    .flatten()
-                    .filter(|tile| !tile.poly_mesh.faces.is_empty())
-                    .collect())
-            },
-            Err,
-        )
+            self.bake_reporting(tile, workspace, &report)
+        })?;
+        baked.retain(|tile| !tile.poly_mesh.faces.is_empty());
+        Ok(baked)
     }
 
     /// Bakes one tile, which may turn out to have no polygons.
@@ -187,15 +171,7 @@ impl<'a> Baker<'a> {
     ///
     /// # Errors
     /// There is no such tile.
-    pub fn rasterize(&self, tile: [u32; 2]) -> Result<Heightfield> {
-        self.rasterize_with(tile, &mut Workspace::new())
-    }
-
-    /// Like [`Self::rasterize`], with memory that a thread keeps from one tile to the next.
-    ///
-    /// # Errors
-    /// There is no such tile.
-    pub fn rasterize_with(&self, tile: [u32; 2], workspace: &mut Workspace) -> Result<Heightfield> {
+    pub fn rasterize(&self, tile: [u32; 2], workspace: &mut Workspace) -> Result<Heightfield> {
         let grid = self.layout.grid(tile)?;
         let triangles =
             self.triangles_in(tile).map_or_else(|| self.surface.numbers().into(), Cow::from);
@@ -231,7 +207,7 @@ impl<'a> Baker<'a> {
         workspace: &mut Workspace,
         report: Report<'_>,
     ) -> Result<BakedTile> {
-        let solid = self.rasterize_with(tile, workspace)?;
+        let solid = self.rasterize(tile, workspace)?;
         report(Stage::Rasterize)?;
         solid.bake_reporting(&self.volumes, report)
     }
@@ -255,7 +231,7 @@ impl Heightfield {
     fn bake_reporting(mut self, volumes: &[Volume], report: Report<'_>) -> Result<BakedTile> {
         self.filter();
         report(Stage::Filter)?;
-        let field = self.into_compact()?;
+        let field = self.compact()?;
         report(Stage::Compact)?;
         field.bake_reporting(volumes, report)
     }

@@ -27,6 +27,8 @@ pub use compact::{CompactHeightfield, OpenSpan, Side};
 pub use contour::{Contour, Contours};
 pub use detail::{DetailMesh, DetailPolygon, DetailTriangle};
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use parallel::try_map_with;
 pub use polymesh::{Neighbor, PolyMesh, Polygon};
 pub use region::{DistanceField, Regions};
 pub use repair::Repair;

@@ -1,6 +1,31 @@
 //! Spreads independent jobs over threads. Results keep the order of the jobs.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The jobs' results, or the first error in their order. Each thread has a workspace. This serves
+/// Walkable's own crates too.
+#[doc(hidden)]
+pub fn try_map_with<T: Sync, W: Default + Send, R: Send, E: Send>(
+    jobs: &[T],
+    work: impl Fn(&mut W, &T) -> Result<R, E> + Sync + Send,
+) -> Result<Vec<R>, E> {
+    if jobs.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Jobs after a failed one are skipped and earlier ones are not, so the error is always the same.
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let run = |workspace: &mut W, (index, job)| {
+        (index < first_failure.load(Relaxed)).then(|| {
+            work(workspace, job).inspect_err(|_| _ = first_failure.fetch_min(index, Relaxed))
+        })
+    };
+    // Even a single job starts on a pool thread, from where it can share out its stages cheaply.
+    let threads = Threads::all();
+    let results =
+        threads.enter(|| threads.map_with(jobs.iter().enumerate().collect(), W::default, run));
+    results.into_iter().flatten().collect()
+}
 
 /// How many threads a piece of work may use.
 #[derive(Clone, Copy, Debug)]

@@ -16,5 +16,5 @@ pub(crate) fn heap(seed: u64, count: u32, size: [f32; 3], settings: &Settings) -
     let faces: Vec<_> = (0..count).map(|face| [0, 1, 2].map(|at| 3 * face + at)).collect();
     let areas: Vec<_> = faces.iter().map(|_| [0, 5, 63, 63][dice.usize(..4)]).collect();
     let triangles = Triangles::new(&vertices, &faces).unwrap().with_areas(&areas).unwrap();
-    Baker::new(triangles, settings).unwrap().rasterize([0, 0]).unwrap()
+    Baker::new(triangles, settings).unwrap().rasterize([0, 0], &mut Default::default()).unwrap()
 }

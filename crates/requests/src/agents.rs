@@ -3,26 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use walkable::{AgentId, Crowd, ErrorKind, LinkMode, Nav};
+use walkable::{AgentId, Crowd, ErrorKind, Result, Within};
 
-use crate::context::{Context, Done, Lasting, Operation};
-use crate::crowd::{Given, filtered, jogger, new_crowd, run};
-use crate::failure::{Failure, Result};
+use crate::context::{Context, Done, Operation, bad_request};
 use crate::fields::{Number, Point, Whole};
-
-impl Lasting {
-    pub(crate) fn new(nav: &Nav) -> Self {
-        Self { crowd: new_crowd(nav), members: BTreeMap::new(), template: None }
-    }
-
-    fn member(&self, Whole(id): Whole<u32>) -> Result<AgentId> {
-        self.members.get(&id).copied().ok_or_else(|| {
-            let message =
-                format!("there is no agent {id} in the crowd; use the id that it was added with");
-            Failure::of_kind(ErrorKind::NotFound, message)
-        })
-    }
-}
+use crate::options::AgentOptions;
+use crate::results;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,33 +30,17 @@ impl Operation for AddAgent {
     type Reply = Done;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
-        let Self {
-            id: Whole(id),
-            at,
-            radius,
-            height,
-            speed,
-            acceleration,
-            priority,
-            avoidance,
-            ..
-        } = self;
-        if context.lasting.members.contains_key(&id) {
-            let message = format!(
-                "there is an agent {id} in the crowd already; remove it first, or choose another id"
-            );
-            return Err(Failure::of_kind(ErrorKind::Occupied, message));
-        }
-        let template = context.lasting.template.take().filter(|(it, _)| *it == context.filter);
-        let base = template.map_or_else(|| filtered(context), |(_, base)| base);
-        context.lasting.template = Some((context.filter.clone(), base.clone()));
-        let settings = Given { radius, height, speed, acceleration, priority, avoidance }
-            .over(jogger(base, context))
-            .with_pushable(self.pushable.unwrap_or(true))
-            .with_link_mode(if self.manual_links { LinkMode::Manual } else { LinkMode::Automatic });
-        let at = context.query().nearest(at)?;
-        let own = context.lasting.crowd.add(&context.nav, at, &settings)?;
-        context.lasting.members.insert(id, own);
+        let agent = AgentOptions {
+            speed: self.speed.map(Number::get),
+            radius: self.radius.map(Number::get),
+            height: self.height.map(Number::get),
+            acceleration: self.acceleration.map(Number::get),
+            priority: self.priority.map(Whole::get),
+            avoidance: self.avoidance,
+            pushable: self.pushable,
+            manual_links: self.manual_links,
+        };
+        context.agents.add(&context.nav, self.id.0, self.at, agent, &context.options)?;
         Ok(Done {})
     }
 }
@@ -84,9 +54,9 @@ pub(crate) struct RemoveAgent {
 impl Operation for RemoveAgent {
     type Reply = Done;
 
-    fn answer(self, Context { lasting, .. }: &mut Context<'_>) -> Result<Done> {
-        lasting.crowd.remove(lasting.member(self.id)?)?;
-        lasting.members.remove(&self.id.0);
+    fn answer(self, Context { agents, .. }: &mut Context<'_>) -> Result<Done> {
+        agents.crowd.remove(agents.member(self.id)?)?;
+        agents.members.remove(&self.id.0);
         Ok(Done {})
     }
 }
@@ -104,22 +74,23 @@ impl Operation for SetTarget {
     type Reply = Done;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
-        let id = context.lasting.member(self.id)?;
+        let id = context.agents.member(self.id)?;
         let stop_distance = self.stop_distance.map_or(0.0, |distance| distance.0);
         match (self.to, self.follow) {
             (Some(to), None) => {
-                let agent = context.lasting.crowd.agent(id)?;
-                let nav = context.nav.for_agent(agent.nav().agent_name())?;
-                let to =
-                    context.query_on(&nav).with_filter(agent.settings().filter()).nearest(to)?;
-                context.lasting.crowd.approach(&nav, id, to, stop_distance)?;
+                context.agents.set_target(
+                    &context.nav,
+                    id,
+                    Within(to, stop_distance),
+                    &context.options,
+                )?;
             }
             (None, Some(other)) if other.0 != self.id.0 => {
-                let other = context.lasting.member(other)?;
-                context.lasting.crowd.follow(&context.nav, id, other, stop_distance)?;
+                let other = context.agents.member(other)?;
+                context.agents.crowd.follow(&context.nav, id, other, stop_distance)?;
             }
             _ => {
-                return Err(Failure::bad_request(
+                return Err(bad_request(
                     "give either the field `to`, or `follow` with another agent's id",
                 ));
             }
@@ -138,8 +109,8 @@ pub(crate) struct SetVelocity {
 impl Operation for SetVelocity {
     type Reply = Done;
 
-    fn answer(self, Context { lasting, .. }: &mut Context<'_>) -> Result<Done> {
-        lasting.crowd.set_velocity(lasting.member(self.id)?, self.velocity)?;
+    fn answer(self, Context { agents, .. }: &mut Context<'_>) -> Result<Done> {
+        agents.crowd.set_velocity(agents.member(self.id)?, self.velocity)?;
         Ok(Done {})
     }
 }
@@ -155,9 +126,9 @@ pub(crate) struct Push {
 impl Operation for Push {
     type Reply = Done;
 
-    fn answer(self, Context { lasting, .. }: &mut Context<'_>) -> Result<Done> {
+    fn answer(self, Context { agents, .. }: &mut Context<'_>) -> Result<Done> {
         let seconds = self.seconds.map_or(0.0, |seconds| seconds.0);
-        lasting.crowd.push(lasting.member(self.id)?, self.by, seconds)?;
+        agents.crowd.push(agents.member(self.id)?, self.by, seconds)?;
         Ok(Done {})
     }
 }
@@ -176,9 +147,9 @@ impl Operation for SetLinkCapacity {
         let Whole(id) = self.id;
         if context.nav.mesh().link(id).is_none() {
             let message = format!("there is no link {id}; use the id that it was added with");
-            return Err(Failure::of_kind(ErrorKind::NotFound, message));
+            return Err(ErrorKind::NotFound.because(message));
         }
-        context.lasting.crowd.set_link_capacity(id, self.capacity.map(|it| it.0 as usize));
+        context.agents.crowd.set_link_capacity(id, self.capacity.map(|it| it.0 as usize));
         Ok(Done {})
     }
 }
@@ -192,8 +163,8 @@ pub(crate) struct FinishLink {
 impl Operation for FinishLink {
     type Reply = Done;
 
-    fn answer(self, Context { lasting, nav, .. }: &mut Context<'_>) -> Result<Done> {
-        lasting.crowd.finish_link(nav, lasting.member(self.id)?)?;
+    fn answer(self, Context { agents, nav, .. }: &mut Context<'_>) -> Result<Done> {
+        agents.crowd.finish_link(nav, agents.member(self.id)?)?;
         Ok(Done {})
     }
 }
@@ -240,10 +211,9 @@ struct Event {
 
 fn describe(crowd: &Crowd, id: u32, own: AgentId) -> Result<Agent> {
     let agent = crowd.agent(own)?;
-    let link = agent.link().map(|link| Crossing {
-        id: (link.kind == walkable::LinkKind::Placed).then_some(link.id),
-        kind: link.kind.name(),
-        to: link.to,
+    let link = agent.link().map(|link| {
+        let results::Crossing { id, kind, .. } = link.into();
+        Crossing { id, kind, to: link.to }
     });
     Ok(Agent {
         id,
@@ -259,21 +229,24 @@ impl Operation for Tick {
 
     fn answer(self, context: &mut Context<'_>) -> Result<Agents> {
         let steps = self.steps.map_or(1, |steps| steps.0);
-        let Lasting { crowd, members, .. } = &mut *context.lasting;
-        let wanted = members.iter().filter(|_| self.events);
+        let own = &mut *context.agents;
+        let wanted = own.members.iter().filter(|_| self.events);
         let ids: BTreeMap<_, _> = wanted.map(|(&id, &own)| (own, id)).collect();
         let mut events = Vec::new();
         let mut step = 0;
         // A limit can be met halfway, and a refused request changes nothing.
-        let before = (steps > 1).then(|| crowd.clone());
-        let ticked = run(crowd, &context.nav, self.dt, steps, |crowd| {
+        let before = (steps > 1).then(|| own.crowd.clone());
+        let ticked = own.run(&context.nav, self.dt, steps, |crowd| {
             events.extend(crowd.events().iter().filter_map(|event| {
                 Some(Event { step, id: *ids.get(&event.agent)?, event: event.kind.name() })
             }));
             step += 1;
         });
-        ticked.inspect_err(|_| before.into_iter().for_each(|before| *crowd = before))?;
-        let agents = members.iter().map(|(&id, &own)| describe(crowd, id, own));
+        if let Some(before) = before.filter(|_| ticked.is_err()) {
+            own.crowd = before;
+        }
+        ticked?;
+        let agents = own.members.iter().map(|(&number, &id)| describe(&own.crowd, number, id));
         Ok(Agents { agents: agents.collect::<Result<_>>()?, events: self.events.then_some(events) })
     }
 }

@@ -1,11 +1,12 @@
 //! Requests that only look at the navmesh.
 
 use serde::{Deserialize, Serialize};
-use walkable::{Ledge, LinkCrossing, LinkKind, PathOptions, RayHit};
+use walkable::{LinkCrossing, RayHit, Result};
 
-use crate::context::{Context, Operation};
-use crate::failure::{Failure, Result};
+use crate::context::{Context, Operation, bad_request};
 use crate::fields::{Number, Point, Whole};
+use crate::options::random_point;
+use crate::results::{self, Crossing};
 
 /// Keeps the answer to one request within memory.
 const MAX_STEPS: u32 = 1_000_000;
@@ -85,9 +86,8 @@ struct TakenLink {
 
 impl From<(usize, LinkCrossing)> for TakenLink {
     fn from((point, link): (usize, LinkCrossing)) -> Self {
-        let is_placed = link.kind == LinkKind::Placed;
-        let arc = (!is_placed).then(|| link.arc().collect());
-        Self { point, id: is_placed.then_some(link.id), kind: link.kind.name(), arc }
+        let Crossing { kind, id, arc } = link.into();
+        Self { point, id, kind, arc: id.is_none().then_some(arc) }
     }
 }
 
@@ -95,16 +95,16 @@ impl Operation for Path {
     type Reply = Route;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Route> {
-        let options = PathOptions::new()
-            .with_follow_ground(self.follow_ground.unwrap_or(true))
-            .with_max_length(self.max_length.map_or(f32::INFINITY, |length| length.0));
-        let query = context.query().with_path_options(options).with_shortest(self.shortest);
-        let query = self.best.map_or(query, |best| query.with_best(best));
+        context.options.best = self.best;
+        context.options.shortest = self.shortest;
+        context.options.follow_ground = self.follow_ground;
+        context.options.max_length = self.max_length.map(Number::get);
+        let query = context.query();
         let route = match (self.to, self.to_any) {
             (Some(goal), None) => query.path(self.from, goal)?,
             (None, Some(goals)) if !goals.is_empty() => query.path_to_any(self.from, goals)?,
             _ => {
-                return Err(Failure::bad_request(
+                return Err(bad_request(
                     "give either the field `to`, or `to_any` with at least one point",
                 ));
             }
@@ -133,7 +133,7 @@ macro_rules! segments {
     )*};
 }
 
-segments!(Reachable, Raycast, RaycastLevel, Sight, Move);
+segments!(Reachable, Raycast, Sight, Move);
 
 #[derive(Serialize)]
 pub(crate) struct Reachability {
@@ -179,14 +179,6 @@ impl Operation for Raycast {
 
     fn answer(self, context: &mut Context<'_>) -> Result<Ray> {
         Ok(context.query().raycast(self.from, self.to)?.into())
-    }
-}
-
-impl Operation for RaycastLevel {
-    type Reply = Ray;
-
-    fn answer(self, context: &mut Context<'_>) -> Result<Ray> {
-        Ok(context.nav.raycast_level(self.from, self.to)?.into())
     }
 }
 
@@ -244,13 +236,9 @@ pub(crate) struct Edge {
 }
 
 impl Edge {
-    fn new(normal: [f32; 3], ledge: Option<Ledge>, context: &Context<'_>) -> Self {
-        Self {
-            normal,
-            ledge: context.nav.settings().has_ledges().then_some(ledge.is_some()),
-            drop: ledge.and_then(|ledge| ledge.drop),
-            landing: ledge.and_then(|ledge| ledge.landing),
-        }
+    fn new(edge: &results::Edge, context: &Context<'_>) -> Self {
+        let ledge = context.nav.settings().has_ledges().then_some(edge.is_ledge);
+        Self { normal: edge.normal, ledge, drop: edge.drop, landing: edge.landing }
     }
 }
 
@@ -260,7 +248,7 @@ impl Operation for Slide {
     fn answer(self, context: &mut Context<'_>) -> Result<Track> {
         let steps = self.steps.map_or(1, |steps| steps.0);
         if steps > MAX_STEPS {
-            return Err(Failure::bad_request(format!(
+            return Err(bad_request(format!(
                 "{steps} steps are too many for one request; ask for at most {MAX_STEPS}"
             )));
         }
@@ -273,7 +261,8 @@ impl Operation for Slide {
             points.push(mover.position());
         }
         let contacts = last.iter().flat_map(|slide| query.contacts(&mover, slide));
-        let contacts = contacts.map(|contact| Edge::new(contact.normal, contact.ledge, context));
+        let contacts = contacts
+            .map(|contact| Edge::new(&results::Edge::touched(mover.position(), contact), context));
         Ok(Track {
             points,
             contacts: context.nav.settings().has_ledges().then(|| contacts.collect()),
@@ -307,8 +296,9 @@ impl Operation for Wall {
 
     fn answer(self, context: &mut Context<'_>) -> Result<NearestWall> {
         Ok(match context.query().nearest_wall(self.at, self.radius.0)? {
-            Some(walkable::WallHit { distance, point, normal, ledge, .. }) => {
-                NearestWall::Found { distance, point, edge: Edge::new(normal, ledge, context) }
+            Some(wall) => {
+                let edge = Edge::new(&wall.into(), context);
+                NearestWall::Found { distance: wall.distance, point: wall.point, edge }
             }
             None => NearestWall::NoneWithin { distance: self.radius.0 },
         })
@@ -328,24 +318,19 @@ impl Operation for Random {
     type Reply = Place;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Place> {
-        let seed = self.seed.map(|seed| seed.0 as u64);
-        let mut dice = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-        let query = context.query();
-        let point = match (self.at, self.radius, self.min_radius) {
-            (Some(center), Some(radius), Some(least)) => {
-                query.random_point_between(center, least.0, radius.0, || dice.f32())?
+        let seed = self.seed.map_or_else(|| fastrand::u64(..), |seed| seed.0 as u64);
+        let around = match (self.at, self.radius, self.min_radius) {
+            (Some(center), Some(radius), least) => {
+                Some((center.0, [least.map_or(0.0, Number::get), radius.0]))
             }
-            (Some(center), Some(radius), None) => {
-                query.random_point_around(center, radius.0, || dice.f32())?
-            }
-            (None, None, None) => query.random_point(|| dice.f32())?,
+            (None, None, None) => None,
             _ => {
-                return Err(Failure::bad_request(
+                return Err(bad_request(
                     "`at` and `radius` go together; give both, or neither for anywhere on the mesh",
                 ));
             }
         };
-        Ok(Place { point })
+        Ok(Place { point: random_point(context.query(), seed, around)? })
     }
 }
 

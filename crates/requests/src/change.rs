@@ -2,11 +2,11 @@
 //! the answer to `changes`.
 
 use serde::{Deserialize, Serialize};
-use walkable::{Change, ErrorKind, Geometry, Link, Obstacle, Shape};
+use walkable::{Change, Editor, ErrorKind, Geometry, Link, Obstacle, Result, Shape};
 
-use crate::context::{Context, Done, Operation};
-use crate::failure::{Failure, Result};
+use crate::context::{Context, Done, Operation, bad_request};
 use crate::fields::{Number, Point, Whole};
+use crate::options::invalid_argument;
 
 /// The area of triangles that are given none.
 const PLAIN_GROUND: u8 = walkable::recast::WALKABLE;
@@ -71,7 +71,7 @@ impl ObstacleFields {
                 Obstacle::prism(points, bottom.0, top.0)
             }
             _ => {
-                return Err(Failure::bad_request(
+                return Err(bad_request(
                     "an obstacle has exactly one shape; give `box`, `cylinder` or `prism`",
                 ));
             }
@@ -184,7 +184,7 @@ fn geometry(
 ) -> Result<Geometry> {
     let geometry = Geometry::new(triangles);
     match (area, areas) {
-        (Some(_), Some(_)) => Err(Failure::bad_request(
+        (Some(_), Some(_)) => Err(bad_request(
             "`area` is for all triangles, and `areas` for each; leave out one of them",
         )),
         (Some(area), None) => Ok(geometry.with_area(area.0)),
@@ -288,7 +288,7 @@ impl Operation for RemoveLink {
 
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
         context.editor.remove_link(self.id.0)?;
-        context.lasting.crowd.set_link_capacity(self.id.0, None);
+        context.agents.crowd.set_link_capacity(self.id.0, None);
         Ok(Done {})
     }
 }
@@ -304,7 +304,7 @@ impl Operation for SetLinkFlags {
     type Reply = Done;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
-        Ok(context.editor.set_link_flags(self.id.0, self.flags.0).map(|()| Done {})?)
+        context.editor.set_link_flags(self.id.0, self.flags.0).map(|()| Done {})
     }
 }
 
@@ -315,6 +315,7 @@ pub(crate) struct SetFlags {
     to: Point,
     area: Whole<u8>,
     flags: Whole<u16>,
+    /// The answer to `changes` has it, since a stored door may have no ground when it is replayed.
     #[serde(default)]
     allow_empty: bool,
 }
@@ -325,9 +326,10 @@ impl Operation for SetFlags {
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
         let Self { from, to, area: Whole(area), flags: Whole(flags), allow_empty } = self;
         let corners = [from.0, to.0];
-        match allow_empty {
-            true => context.editor.apply([&Change::SetFlags { corners, area, flags }])?,
-            false => context.editor.set_flags(corners, area, flags)?,
+        if allow_empty {
+            context.editor.apply([&Change::SetFlags { corners, area, flags }])?;
+        } else {
+            context.editor.set_flags(corners, area, flags)?;
         }
         Ok(Done {})
     }
@@ -445,8 +447,22 @@ impl Operation for Changes {
     fn answer(self, context: &mut Context<'_>) -> Result<Requests> {
         let requests = context.nav.changes().iter().map(Request::of).collect::<Option<_>>();
         let unknown = "tiles were changed through `mesh_mut`, which no request can do; store `Nav::changes` as bytes";
-        Ok(Requests {
-            requests: requests.ok_or_else(|| Failure::of_kind(ErrorKind::Other, unknown.into()))?,
-        })
+        Ok(Requests { requests: requests.ok_or_else(|| ErrorKind::Other.because(unknown))? })
     }
+}
+
+/// Adds an obstacle, or moves the one that has this id.
+pub fn set_obstacle(editor: &mut Editor, id: u32, obstacle: Obstacle) -> Result<()> {
+    match editor.add_obstacle(id, obstacle.clone()) {
+        Err(error) if error.kind() == ErrorKind::Occupied => editor.move_obstacle(id, obstacle),
+        added => added,
+    }
+}
+
+/// The changes to store. They would leave out whatever still waits for an update.
+pub fn changes(editor: &Editor) -> Result<Vec<u8>> {
+    if editor.pending() > 0 {
+        return Err(invalid_argument("some changes are not baked yet; call `update` first"));
+    }
+    Ok(editor.nav().changes().to_bytes())
 }

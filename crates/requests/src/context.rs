@@ -4,10 +4,23 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use walkable::{AgentId, AgentSettings, Crowd, Editor, Nav, Query, StandardFilter};
+use walkable::{Editor, Error, ErrorKind, Nav, Query, Result};
 
-use crate::failure::Result;
+use crate::crowd::NumberedCrowd;
 use crate::fields::{Number, Point, Whole};
+use crate::options::{Options, filter};
+
+pub(crate) fn bad_request(message: impl std::fmt::Display) -> Error {
+    ErrorKind::BadRequest.because(message)
+}
+
+pub(crate) fn check_size(what: &str, size: u64, limit: u64, remedy: &str) -> Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    Err(ErrorKind::TooLarge
+        .because(format_args!("{what} is {size}, and the limit is {limit}; {remedy}")))
+}
 
 /// A request's own fields, and how it is answered.
 pub(crate) trait Operation: DeserializeOwned {
@@ -37,61 +50,38 @@ impl Common {
         ["agent", "extents", "include", "exclude", "costs", "prefer_level"];
 }
 
-/// The agents that last from request to request.
-#[derive(Clone)]
-pub(crate) struct Lasting {
-    pub(crate) crowd: Crowd,
-    /// By the user's id.
-    pub(crate) members: BTreeMap<u32, AgentId>,
-    /// The last agent's filter and settings. Only agents with the very same filter share searches.
-    pub(crate) template: Option<(StandardFilter, AgentSettings)>,
-}
-
 pub(crate) struct Context<'a> {
     pub(crate) editor: &'a mut Editor,
-    pub(crate) lasting: &'a mut Lasting,
+    /// The agents that last from request to request.
+    pub(crate) agents: &'a mut NumberedCrowd,
     /// As it was before the request, for the agent that it names.
     pub(crate) nav: Nav,
-    pub(crate) filter: StandardFilter,
-    extents: Option<Point>,
-    prefer_level: bool,
+    pub(crate) options: Options,
     pub(crate) warnings: Vec<String>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(
         editor: &'a mut Editor,
-        lasting: &'a mut Lasting,
+        agents: &'a mut NumberedCrowd,
         common: Common,
     ) -> Result<Self> {
-        let mut filter = StandardFilter::new()
-            .with_include(common.include.map_or(u16::MAX, |flags| flags.0))
-            .with_exclude(common.exclude.map_or(0, |flags| flags.0));
-        for (area, Number(cost)) in common.costs {
-            filter = filter.with_area_cost(area, cost)?;
-        }
+        let [include, exclude] = [common.include, common.exclude].map(|it| it.map(Whole::get));
+        let costs = common.costs.into_iter().map(|(area, cost)| (area, cost.get()));
+        let options = Options {
+            filter: filter(include, exclude, costs)?,
+            extents: common.extents.map(Into::into),
+            prefer_level: common.prefer_level,
+            ..Options::default()
+        };
         let nav = match &common.agent {
             Some(name) => editor.nav().for_agent(name)?,
             None => editor.nav().clone(),
         };
-        Ok(Self {
-            editor,
-            lasting,
-            nav,
-            filter,
-            extents: common.extents,
-            prefer_level: common.prefer_level.unwrap_or(true),
-            warnings: Vec::new(),
-        })
+        Ok(Self { editor, agents, nav, options, warnings: Vec::new() })
     }
 
     pub(crate) fn query(&self) -> Query<'_> {
-        self.query_on(&self.nav)
-    }
-
-    /// With the request's filter and extents.
-    pub(crate) fn query_on<'q>(&'q self, nav: &'q Nav) -> Query<'q> {
-        let query = nav.query().with_filter(&self.filter).with_prefer_level(self.prefer_level);
-        self.extents.map_or(query, |extents| query.with_extents(extents))
+        self.options.on(&self.nav)
     }
 }

@@ -1,11 +1,13 @@
-//! The crowd that is walked at once, and what it shares with the one that lasts.
+//! A crowd whose agents have the user's ids, and the request that walks one of its own at once.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use walkable::{AgentSettings, Crowd, Nav};
+use walkable::{AgentId, Crowd, ErrorKind, Nav, Result, Within};
 
-use crate::context::{Context, Operation};
-use crate::failure::{Result, check_size};
+use crate::context::{Context, Operation, check_size};
 use crate::fields::{Number, Point, Whole};
+use crate::options::{AgentOptions, Options};
 
 /// The points in an answer, which keeps it within memory.
 const MAX_POINTS: u64 = 2_000_000;
@@ -16,73 +18,83 @@ const SEARCH_BUDGET: usize = 100_000;
 /// What the searches of one request may take. It runs out only on thousands of goals that cannot be
 /// reached, in a large level.
 const MAX_NODES: u64 = 200_000_000;
-/// The default speed, in agent heights a second: a jog in any unit.
-const JOG: f32 = 1.75;
 const DEFAULT_DT: f32 = 0.05;
 
-/// The settings of an agent that a request may give.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Given {
-    pub(crate) radius: Option<Number>,
-    pub(crate) height: Option<Number>,
-    pub(crate) speed: Option<Number>,
-    pub(crate) acceleration: Option<Number>,
-    pub(crate) priority: Option<Whole<u8>>,
-    pub(crate) avoidance: Option<bool>,
+#[derive(Clone)]
+pub(crate) struct NumberedCrowd {
+    pub(crate) crowd: Crowd,
+    /// By the user's id.
+    pub(crate) members: BTreeMap<u32, AgentId>,
 }
 
-impl Given {
-    pub(crate) fn over(self, base: AgentSettings) -> AgentSettings {
-        let or = |given: Option<Number>, own: f32| given.map_or(own, |given| given.0);
-        let settings = base
-            .clone()
-            .with_radius(or(self.radius, base.radius()))
-            .with_height(or(self.height, base.height()))
-            .with_speed(or(self.speed, base.speed()))
-            .with_priority(self.priority.map_or(base.priority(), |priority| priority.0))
-            .with_avoidance(self.avoidance.unwrap_or(base.avoidance()));
-        self.acceleration
-            .into_iter()
-            .fold(settings, |settings, it| settings.with_acceleration(it.0))
+impl NumberedCrowd {
+    pub(crate) fn new(nav: &Nav) -> Self {
+        Self { crowd: nav.crowd().with_search_budget(SEARCH_BUDGET), members: BTreeMap::new() }
     }
-}
 
-/// Settings with the request's filter, and no size yet.
-pub(crate) fn filtered(context: &Context<'_>) -> AgentSettings {
-    AgentSettings::new(0.0, 0.0, 0.0).with_filter(context.filter.clone())
-}
-
-/// With the size of the request's navmesh, and the default speed.
-pub(crate) fn jogger(base: AgentSettings, context: &Context<'_>) -> AgentSettings {
-    let size = context.nav.agent_settings(JOG * context.nav.agent_size().height());
-    base.with_radius(size.radius()).with_height(size.height()).with_speed(size.speed())
-}
-
-pub(crate) fn new_crowd(nav: &Nav) -> Crowd {
-    nav.crowd().with_search_budget(SEARCH_BUDGET)
-}
-
-/// Ticks a crowd within the limits of one request, and shows it to `observe` after each step.
-pub(crate) fn run(
-    crowd: &mut Crowd,
-    nav: &Nav,
-    dt: Option<Number>,
-    steps: u32,
-    mut observe: impl FnMut(&Crowd),
-) -> Result<()> {
-    let dt = dt.map_or(DEFAULT_DT, |dt| dt.0);
-    let moves = crowd.len().max(1) as u64 * u64::from(steps);
-    let moves = moves.saturating_mul(crowd.on_mesh().steps_in(dt)?.max(1) as u64);
-    let remedy = "ask for fewer agents or steps, or a shorter dt";
-    check_size("the number of moves", moves, MAX_MOVES, remedy)?;
-    let mut nodes = 0;
-    for _ in 0..steps {
-        crowd.tick(nav, dt)?;
-        nodes += crowd.on_mesh().searched() as u64;
-        check_size("the number of nodes searched", nodes, MAX_NODES, "ask for fewer agents")?;
-        observe(crowd);
+    pub(crate) fn member(&self, Whole(id): Whole<u32>) -> Result<AgentId> {
+        self.members.get(&id).copied().ok_or_else(|| {
+            ErrorKind::NotFound.because(format_args!(
+                "there is no agent {id} in the crowd; use the id that it was added with"
+            ))
+        })
     }
-    Ok(())
+
+    pub(crate) fn add(
+        &mut self,
+        nav: &Nav,
+        id: u32,
+        at: Point,
+        agent: AgentOptions,
+        options: &Options,
+    ) -> Result<AgentId> {
+        if self.members.contains_key(&id) {
+            return Err(ErrorKind::Occupied.because(format_args!(
+                "there is an agent {id} in the crowd already; remove it first, or choose another id"
+            )));
+        }
+        let own = agent.add(&mut self.crowd, nav, at.0, options)?;
+        self.members.insert(id, own);
+        Ok(own)
+    }
+
+    /// The point is placed with the extents of `options`, and the agent's own navmesh and filter.
+    pub(crate) fn set_target(
+        &mut self,
+        nav: &Nav,
+        id: AgentId,
+        Within(to, distance): Within<Point>,
+        options: &Options,
+    ) -> Result<()> {
+        let agent = self.crowd.agent(id)?;
+        let nav = nav.for_agent(agent.nav().agent_name())?;
+        let to = options.on(&nav).with_filter(agent.settings().filter()).nearest(to)?;
+        self.crowd.set_target(&nav, id, Within(to, distance))
+    }
+
+    /// Ticks within the limits of one request, and shows the crowd to `observe` after each step.
+    pub(crate) fn run(
+        &mut self,
+        nav: &Nav,
+        dt: Option<Number>,
+        steps: u32,
+        mut observe: impl FnMut(&Crowd),
+    ) -> Result<()> {
+        let crowd = &mut self.crowd;
+        let dt = dt.map_or(DEFAULT_DT, Number::get);
+        let moves = crowd.len().max(1) as u64 * u64::from(steps);
+        let moves = moves.saturating_mul(crowd.on_mesh().steps_in(dt)?.max(1) as u64);
+        let remedy = "ask for fewer agents or steps, or a shorter dt";
+        check_size("the number of moves", moves, MAX_MOVES, remedy)?;
+        let mut nodes = 0;
+        for _ in 0..steps {
+            crowd.tick(nav, dt)?;
+            nodes += crowd.on_mesh().searched() as u64;
+            check_size("the number of nodes searched", nodes, MAX_NODES, "ask for fewer agents")?;
+            observe(crowd);
+        }
+        Ok(())
+    }
 }
 
 /// Walks a crowd of its own to its goals.
@@ -121,19 +133,26 @@ impl Operation for Walk {
         let Self { agents, radius, speed, acceleration, dt, steps: Whole(steps) } = self;
         let points = agents.len().max(1) as u64 * u64::from(steps);
         check_size("agents times steps", points, MAX_POINTS, "ask for fewer agents or steps")?;
-        let shared = Given { radius, speed, acceleration, ..Given::default() }
-            .over(jogger(filtered(context), context));
-        let nav = &context.nav;
-        let mut crowd = new_crowd(nav);
-        for Trip { from, to, radius, speed, acceleration, priority } in agents {
-            let own = Given { radius, speed, acceleration, priority, ..Given::default() };
-            let id = crowd.add(nav, context.query().nearest(from)?, &own.over(shared.clone()))?;
-            crowd.set_target(nav, id, context.query().nearest(to)?)?;
+        let Context { nav, options, .. } = context;
+        let mut own = NumberedCrowd::new(nav);
+        for (trip, id) in agents.iter().zip(0..) {
+            let agent = AgentOptions {
+                radius: trip.radius.or(radius).map(Number::get),
+                speed: trip.speed.or(speed).map(Number::get),
+                acceleration: trip.acceleration.or(acceleration).map(Number::get),
+                priority: trip.priority.map(Whole::get),
+                ..AgentOptions::default()
+            };
+            let id = own.add(nav, id, trip.from, agent, options)?;
+            own.set_target(nav, id, Within(trip.to, 0.0), options)?;
         }
-        let mut tracks = vec![Vec::new(); crowd.len()];
-        run(&mut crowd, nav, dt, steps, |crowd| {
+        let mut tracks = vec![Vec::new(); agents.len()];
+        own.run(nav, dt, steps, |crowd| {
             tracks.iter_mut().zip(crowd.agents()).for_each(|(track, it)| track.push(it.position()));
         })?;
-        Ok(Tracks { states: crowd.agents().map(|agent| agent.state().name()).collect(), tracks })
+        Ok(Tracks {
+            states: own.crowd.agents().map(|agent| agent.state().name()).collect(),
+            tracks,
+        })
     }
 }

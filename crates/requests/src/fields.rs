@@ -7,8 +7,9 @@ use serde::de::value::MapDeserializer;
 use serde::de::{self, DeserializeOwned, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
+use walkable::{Error, Result};
 
-use crate::failure::{Failure, Result};
+use crate::context::bad_request;
 
 /// More than any request has, so an unknown one is among them.
 const MOST_FIELDS: usize = 64;
@@ -22,12 +23,12 @@ pub(crate) struct Fields<'a>(Vec<(String, &'a RawValue)>);
 impl<'a> Fields<'a> {
     pub(crate) fn parse(request: &'a [u8]) -> Result<Self> {
         serde_json::from_slice(request).map_err(|error| {
-            Failure::bad_request(match error.is_data() {
-                true => r#"a request is a JSON object, such as {"op": "nearest", "at": [0, 0, 0]}"#.into(),
-                false => format!(
-                    "the line is not JSON: {error}; send one object on each line, in UTF-8, or in UTF-16 with a byte order mark"
-                ),
-            })
+            if error.is_data() {
+                return bad_request(r#"a request is a JSON object, such as {"op": "nearest", "at": [0, 0, 0]}"#);
+            }
+            bad_request(format_args!(
+                "the line is not JSON: {error}; send one object on each line, in UTF-8, or in UTF-16 with a byte order mark"
+            ))
         })
     }
 
@@ -48,14 +49,14 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> Failure {
+fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> Error {
     let problem = error.inner().to_string();
     // Lines and columns count from the field's own start, which tells nobody anything.
     let problem = problem.rsplit_once(" at line ").map_or(&*problem, |(problem, _)| problem);
     let field = format!("`{}`", error.path());
     let is_named = error.path().iter().len() == 0 || problem.contains(&field);
     let message = if is_named { problem.into() } else { format!("{field}: {problem}") };
-    Failure::bad_request(message.chars().take(LONGEST_MESSAGE).collect::<String>())
+    bad_request(message.chars().take(LONGEST_MESSAGE).collect::<String>())
 }
 
 impl<'de> Deserialize<'de> for Fields<'de> {
@@ -94,6 +95,18 @@ pub(crate) struct Whole<T>(pub(crate) T);
 /// Three finite numbers.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Point(pub(crate) [f32; 3]);
+
+impl Number {
+    pub(crate) fn get(self) -> f32 {
+        self.0
+    }
+}
+
+impl<T> Whole<T> {
+    pub(crate) fn get(self) -> T {
+        self.0
+    }
+}
 
 impl From<Point> for [f32; 3] {
     fn from(point: Point) -> Self {
@@ -180,7 +193,9 @@ impl<'de> Visitor<'de> for Point {
     ) -> std::result::Result<Self, A::Error> {
         let mut count = 0;
         while let Some(Number(number)) = list.next_element()? {
-            self.0.get_mut(count).into_iter().for_each(|own| *own = number);
+            if let Some(own) = self.0.get_mut(count) {
+                *own = number;
+            }
             count += 1;
         }
         if count == 3 { Ok(self) } else { Err(de::Error::invalid_length(count, &self)) }

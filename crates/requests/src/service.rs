@@ -3,10 +3,10 @@
 use std::fmt;
 
 use serde::Deserialize;
-use walkable::{Editor, Nav};
+use walkable::{Editor, Error, Nav, Result};
 
-use crate::context::{Common, Context, Lasting, Operation};
-use crate::failure::{Failure, Result, check_size};
+use crate::context::{Common, Context, Operation, bad_request, check_size};
+use crate::crowd::NumberedCrowd;
 use crate::fields::Fields;
 use crate::reply::Reply;
 use crate::{agents, ask, change, crowd};
@@ -23,7 +23,6 @@ const OPERATIONS: &[(&str, Handler)] = &[
     ("path", handle::<ask::Path>),
     ("reachable", handle::<ask::Reachable>),
     ("raycast", handle::<ask::Raycast>),
-    ("raycast_level", handle::<ask::RaycastLevel>),
     ("sight", handle::<ask::Sight>),
     ("move", handle::<ask::Move>),
     ("slide", handle::<ask::Slide>),
@@ -59,7 +58,7 @@ type Spelling = fn(&str, Option<&str>) -> String;
 /// A navmesh that answers requests, and keeps the changes and the agents that they bring.
 pub struct Service {
     editor: Editor,
-    lasting: Lasting,
+    agents: NumberedCrowd,
     spelling: Option<Spelling>,
 }
 
@@ -69,7 +68,7 @@ impl Service {
 
     /// A service that starts from this state. A request that names no agent is for this one's.
     pub fn new(nav: Nav) -> Self {
-        Self { editor: nav.edit(), lasting: Lasting::new(&nav), spelling: None }
+        Self { editor: nav.edit(), agents: NumberedCrowd::new(&nav), spelling: None }
     }
 
     /// Sets how messages write the settings that they name. See [`walkable::Error::spelled`].
@@ -105,8 +104,10 @@ impl Service {
             tag = fields.take_text("tag");
             self.dispatch(fields)
         });
-        let mut reply = answered.unwrap_or_else(|failure| self.explain(failure));
-        tag.inspect(|tag| reply.tag(tag));
+        let mut reply = answered.unwrap_or_else(|error| self.explain(&error));
+        if let Some(tag) = tag {
+            reply.tag(tag);
+        }
         reply
     }
 
@@ -119,24 +120,18 @@ impl Service {
         let Some((_, handler)) = OPERATIONS.iter().find(|(name, _)| *name == op) else {
             let names: Vec<_> = OPERATIONS.iter().map(|&(name, _)| name).collect();
             let message = format!("there is no op `{op:.64}`; the ops are: {}", names.join(", "));
-            return Err(Failure::bad_request(message));
+            return Err(bad_request(message));
         };
         let mut context =
-            Context::new(&mut self.editor, &mut self.lasting, fields.take(&Common::FIELDS)?)?;
+            Context::new(&mut self.editor, &mut self.agents, fields.take(&Common::FIELDS)?)?;
         let mut reply = handler(fields, &mut context)?;
         reply.warnings = context.warnings;
         Ok(reply)
     }
 
-    fn explain(&self, failure: Failure) -> Reply {
-        match failure {
-            Failure::Refused(kind, message) => Reply::failure(kind, message),
-            Failure::Library(error) => {
-                let message =
-                    self.spelling.map_or_else(|| error.to_string(), |it| error.spelled(it));
-                Reply::failure(error.kind().name(), message)
-            }
-        }
+    fn explain(&self, error: &Error) -> Reply {
+        let message = self.spelling.map_or_else(|| error.to_string(), |it| error.spelled(it));
+        Reply::failure(error.kind().name(), message)
     }
 }
 

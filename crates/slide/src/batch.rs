@@ -2,7 +2,6 @@
 
 use walkable_detour::{Filter, NavMesh};
 
-use crate::error::Cause;
 use crate::{Error, Mode, Mover, Result, Slide};
 
 /// So many movers' polygons stay in the nearest cache.
@@ -39,7 +38,9 @@ pub fn slide_all(
     if displacements.len() != movers.len() {
         let movers = movers.len();
         let displacements = displacements.len();
-        return Err(Error(Cause::BatchLengths { movers, displacements }));
+        return Err(Error::argument(format_args!(
+            "there are {movers} movers and {displacements} displacements; give one for each mover"
+        )));
     }
     for movers in movers.chunks_mut(AT_A_TIME) {
         // In a large world a slide mostly waits for memory, and here those waits overlap.

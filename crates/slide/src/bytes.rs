@@ -3,7 +3,7 @@
 use glam::DVec2;
 use walkable_detour::Location;
 
-use crate::error::Cause;
+use crate::geometry::MAX_COORDINATE;
 use crate::geometry::{flat, is_coordinate, leeway};
 use crate::{Error, Mover, Result};
 
@@ -52,13 +52,21 @@ impl Mover {
     /// If the length is not [`Mover::BYTES`], a number is not finite or is out of range, or the two
     /// positions differ by more than rounding.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let bytes = bytes.try_into().map_err(|_| Error(Cause::ByteCount(bytes.len())))?;
+        let bytes = bytes.try_into().map_err(|_| {
+            let [size, count] = [Self::BYTES, bytes.len()];
+            Error::data(format_args!(
+                "a mover is {size} bytes, not {count}; pass exactly what `Mover::to_bytes` wrote"
+            ))
+        })?;
         let polygon = u64::from_le_bytes(field(bytes, POLYGON));
         let place = DVec2::from(PLACE.map(|at| f64::from_le_bytes(field(bytes, at))));
         let point = POINT.map(|at| f32::from_le_bytes(field(bytes, at)));
         let agree = (place - flat(point)).abs().cmple(DVec2::splat(leeway(flat(point)))).all();
         if !(agree && is_coordinate(point)) {
-            return Err(Error(Cause::DamagedBytes { point, place: place.into() }));
+            return Err(Error::data(format_args!(
+                "these bytes put a mover at {point:?}, with the exact x and z {place}; the two must \
+                 agree and be at most {MAX_COORDINATE:e}, so pass what `Mover::to_bytes` wrote"
+            )));
         }
         Ok(Self { place, location: Location::new(polygon.into(), point) })
     }

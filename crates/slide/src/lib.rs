@@ -4,7 +4,6 @@
 mod batch;
 mod bytes;
 mod contact;
-mod error;
 mod fan;
 mod footing;
 mod geometry;
@@ -17,7 +16,7 @@ mod walk;
 
 pub use batch::slide_all;
 pub use contact::project_on_plane;
-pub use error::{Error, ErrorKind, Result};
 pub use mover::Mover;
 pub use slide::{Mode, Outcome, Slide};
 pub use trace::{SlideTrace, Wall};
+pub use walkable_detour::{Error, ErrorKind, Result};

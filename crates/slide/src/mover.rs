@@ -4,7 +4,6 @@ use glam::DVec2;
 use walkable_detour::{Filter, Location, NavMesh, PolyRef, Polygon};
 
 use crate::contact::Contact;
-use crate::error::Cause;
 use crate::footing::{Survey, on_ground, settle};
 use crate::geometry::flat;
 use crate::walk::{Request, walk};
@@ -200,7 +199,7 @@ fn check_displacement([x, y, z]: [f32; 3]) -> Result<DVec2> {
     if x.is_finite() && y.is_finite() && z.is_finite() {
         Ok(flat([x, y, z]))
     } else {
-        Err(Error(Cause::Displacement([x, y, z])))
+        Err(bad_displacement([x, y, z]))
     }
 }
 
@@ -209,4 +208,13 @@ impl From<Location> for Mover {
     fn from(location: Location) -> Self {
         Self::new(location)
     }
+}
+
+#[cold]
+fn bad_displacement(by: [f32; 3]) -> Error {
+    let words = &(
+        crate::ErrorKind::InvalidArgument,
+        "the displacement is {0}; it must be finite, so check the velocity",
+    );
+    Error::deferred(words, [by; 2])
 }

@@ -3,8 +3,8 @@
 use glam::DVec2;
 use walkable_detour::{AgentSize, Filter, Location, NavMesh, Polygon};
 
-use crate::error::Cause;
 use crate::footing::{find_footing, settle};
+use crate::geometry::MAX_COORDINATE;
 use crate::geometry::{flat, is_coordinate, tolerance};
 use crate::{Error, Mover, Result};
 
@@ -60,7 +60,10 @@ impl Mover {
     ) -> Result<(Polygon<'a>, DVec2)> {
         let point = self.position();
         if !is_coordinate(point) {
-            return Err(Error(Cause::Position(point)));
+            return Err(Error::argument(format_args!(
+                "the mover is at {point:?}; coordinates must be finite and at most \
+                 {MAX_COORDINATE:e}, so make it from a location that the navmesh gave"
+            )));
         }
         let agent = mesh.agent_size().unwrap_or(AgentSize::new(0.0, 0.0, 0.0));
         let [width, depth] = mesh.grid().tile_size();
@@ -70,7 +73,11 @@ impl Mover {
             let polygon = mesh.polygon(location.polygon()).ok()?;
             Some((polygon, self.place_in(mesh, polygon).unwrap_or(flat(location.point()))))
         });
-        found.ok_or(Error(Cause::NoFloor { point, reach }))
+        let words = &(
+            crate::ErrorKind::OffMesh,
+            "the mover has lost its polygon, and no floor is within {1} of {0}; load the tiles there, or make a new mover elsewhere",
+        );
+        found.ok_or(Error::deferred(words, [point, [reach; 3]]))
     }
 
     #[inline]

@@ -13,7 +13,7 @@ fn report(when: &str, nav: &Nav) -> Result<()> {
         "{when}: {:?}, {:.1} long, {} links",
         route.status(),
         route.length(),
-        route.links().len()
+        route.crossings().len()
     );
     Ok(())
 }

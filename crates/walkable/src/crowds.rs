@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::crowd::{self, AgentId, AgentSettings, AgentState, Event};
 use crate::detour::{Location, Path};
-use crate::{ErrorKind, LinkCrossing, Nav, Result};
+use crate::{ErrorKind, LinkCrossing, Nav, Result, Within};
 
 /// Agents that find their own ways and keep out of each other's, in your coordinates.
 ///
@@ -96,8 +96,14 @@ impl Crowd {
         let at = self.locate_on(nav, settings, point.into())?;
         let navmesh =
             self.navs.iter().take_while(|own| own.agent_name() != nav.agent_name()).count();
-        let id = self.on_mesh.add_on(navmesh, nav.mesh(), at, settings)?;
-        self.navs.extend((navmesh == self.navs.len()).then(|| nav.clone()));
+        let number = u8::try_from(navmesh).map_err(|_| {
+            ErrorKind::TooLarge
+                .because("a crowd walks on at most 256 navmeshes; use several crowds")
+        })?;
+        let id = self.on_mesh.add(nav.mesh(), at, &settings.clone().with_navmesh(number))?;
+        if navmesh == self.navs.len() {
+            self.navs.push(nav.clone());
+        }
         Ok(id)
     }
 
@@ -132,28 +138,20 @@ impl Crowd {
         self.on_mesh.is_empty()
     }
 
-    /// Sends an agent to a target. Call it on every tick to chase one that moves.
+    /// Sends an agent to a point, or to [`Within`] a distance of one. Call it on every tick to chase
+    /// one that moves.
     ///
     /// # Errors
-    /// There is no such agent, or as [`Crowd::add`].
-    pub fn set_target(&mut self, nav: &Nav, id: AgentId, point: impl Into<[f32; 3]>) -> Result<()> {
-        self.approach(nav, id, point, 0.0)
-    }
-
-    /// Like [`Self::set_target`], but the agent has arrived once its walk to the target is no
-    /// longer than `stop_distance`.
-    ///
-    /// # Errors
-    /// Also if the distance is negative or not finite.
-    pub fn approach(
+    /// There is no such agent, the distance is negative or not finite, or as [`Crowd::add`].
+    pub fn set_target(
         &mut self,
         nav: &Nav,
         id: AgentId,
-        point: impl Into<[f32; 3]>,
-        stop_distance: f32,
+        target: impl Into<Within<[f32; 3]>>,
     ) -> Result<()> {
-        let (navmesh, target) = self.locate(nav, id, point.into())?;
-        Ok(self.on_mesh.approach(self.navs[navmesh].mesh(), id, target, stop_distance)?)
+        let Within(point, stop_distance) = target.into();
+        let (navmesh, target) = self.locate(nav, id, point)?;
+        Ok(self.on_mesh.set_target(self.navs[navmesh].mesh(), id, Within(target, stop_distance))?)
     }
 
     /// Has an agent chase another, of any size, until their centers are `stop_distance` apart or
@@ -248,7 +246,7 @@ impl Crowd {
     /// `dt` is negative, not finite or [too long](crowd::Crowd::steps_in), or `nav` is not this crowd's.
     pub fn tick(&mut self, nav: &Nav, dt: f32) -> Result<()> {
         self.update(nav)?;
-        Ok(self.on_mesh.tick_on(&Vec::from_iter(self.navs.iter().map(Nav::mesh)), dt)?)
+        Ok(self.on_mesh.tick(&Vec::from_iter(self.navs.iter().map(Nav::mesh))[..], dt)?)
     }
 
     fn wrap<'a>(&'a self, on_mesh: &'a crowd::Agent) -> Agent<'a> {

@@ -4,16 +4,19 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use crate::{Error, ErrorKind, Result};
-
-/// How the name of a file that is being written starts and ends.
-const PREFIX: &str = ".walkable-";
-const SUFFIX: &str = ".tmp";
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(|error| failed("read", path, &error))
+}
+
+/// Windows tools save UTF-16. Stray bytes of another encoding can only be in comments and names.
+#[cfg(feature = "toml")]
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let mut text = encoding_rs_io::DecodeReaderBytes::new(open(path)?);
+    io::copy(&mut text, &mut bytes).map_err(|error| failed("read", path, &error))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub(crate) fn open(path: &Path) -> Result<File> {
@@ -49,7 +52,7 @@ fn target_of(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Writes a file whole or not at all: beside its place first, and then over it.
+/// Writes a file whole or not at all. One that is there keeps its owner and its mode.
 ///
 /// # Errors
 /// The file cannot be written, or is read-only. An earlier one is then as it was.
@@ -72,7 +75,6 @@ pub(crate) fn write_with(
 ///
 /// # Errors
 /// That error.
-#[doc(hidden)]
 pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     let check = |target: PathBuf| match fs::metadata(&target) {
@@ -88,43 +90,35 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         // A pipe or a device cannot be replaced, and holds nothing to lose.
         return write(&mut File::create(path)?);
     }
-    remove_litter(folder_of(path));
-    let temporary = begin(path)?;
-    let mut output = BufWriter::new(temporary.as_file());
+    let mut output = BufWriter::new(begin(path)?);
     write(&mut output)?;
-    output.into_inner()?.sync_all()?;
-    Ok(temporary.persist(path).map(drop)?)
+    finish(output.into_inner().map_err(io::IntoInnerError::into_error)?)
 }
 
-/// An empty file to take the place of `path`. It is locked for as long as its writer lives.
-fn begin(path: &Path) -> io::Result<NamedTempFile> {
-    let permissions = fs::metadata(path).ok().map(|earlier| earlier.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+/// An empty file to take the place of `path`. On Linux it has no name yet, so a kill leaves nothing.
+#[cfg(any(unix, windows))]
+fn begin(path: &Path) -> io::Result<atomic_write_file::AtomicWriteFile> {
+    if fs::metadata(path).is_ok_and(|earlier| earlier.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
-    // Created as any new file is, and not for its owner alone as a temporary one would be.
-    let temporary = tempfile::Builder::new()
-        .prefix(PREFIX)
-        .suffix(SUFFIX)
-        .make_in(folder_of(path), |name| File::create_new(name))?;
-    // Where there are no locks, nobody else gets one either, so nothing is removed.
-    _ = temporary.as_file().lock();
-    permissions.map_or(Ok(()), |permissions| temporary.as_file().set_permissions(permissions))?;
-    Ok(temporary)
+    atomic_write_file::AtomicWriteFile::open(path)
 }
 
-/// Removes what writes that were killed have left.
-fn remove_litter(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let is_ours =
-            name.to_str().is_some_and(|it| it.starts_with(PREFIX) && it.ends_with(SUFFIX));
-        // An empty one may be about to be locked.
-        let is_begun = || entry.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-        if is_ours && is_begun() && File::open(entry.path()).is_ok_and(|it| it.try_lock().is_ok()) {
-            _ = fs::remove_file(entry.path());
-        }
-    }
+#[cfg(any(unix, windows))]
+fn finish(file: atomic_write_file::AtomicWriteFile) -> io::Result<()> {
+    // The commit names the file before it waits for the disk, so that wait comes first.
+    file.sync_all()?;
+    file.commit()
+}
+
+#[cfg(not(any(unix, windows)))]
+fn begin(_: &Path) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(not(any(unix, windows)))]
+fn finish(_: File) -> io::Result<()> {
+    Ok(())
 }
 
 fn failed(verb: &str, path: &Path, error: &io::Error) -> Error {

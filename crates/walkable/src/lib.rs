@@ -3,25 +3,25 @@
 
 pub mod area;
 mod bake;
+mod block;
 mod check;
 mod crowds;
 pub mod debug;
 mod disk;
 mod edit;
-mod error;
 mod file;
 pub mod flag;
 mod frame;
-mod jumps;
-mod kept;
-mod message;
+mod ground;
 mod nav;
-mod parallel;
 mod query;
+mod records;
+mod scene;
 mod settings;
-mod tiles;
-mod warning;
+mod wire;
 mod world;
+
+use walkable_bake::{message, parallel, places};
 
 pub use walkable_crowd as crowd;
 pub use walkable_detour as detour;
@@ -31,24 +31,24 @@ pub use walkable_slide as slide;
 
 pub use bake::{Bake, Progress, bake, merge};
 pub use check::{Check, Finding, FindingKind, Findings};
-pub use crowd::{AgentId, AgentSettings, AgentState, Event, EventKind, LinkMode};
+pub use crowd::{AgentId, AgentSettings, AgentState, Event, EventKind, LinkMode, Within};
 pub use crowds::{Agent, Crowd};
 pub use detour::{
-    AgentSize, FileFormat, Filter, Link, LinkKind, PathOptions, PathStatus, RefWidth,
+    AgentSize, Distances, FileFormat, Filter, Link, LinkKind, PathOptions, PathStatus, RefWidth,
     StandardFilter,
 };
+#[doc(hidden)]
 pub use disk::{check_writable, write_whole};
 pub use edit::{Change, Changes, Editor, Fetched, Reader};
-pub use error::{Error, ErrorKind, Result};
 pub use frame::Frame;
-pub use kept::geometry::Geometry;
-pub use kept::obstacle::{Obstacle, Shape};
 pub use level::Level;
 pub use nav::Nav;
 pub use query::{Contact, Ledge, LinkCrossing, Mover, Query, RayHit, Route, Slide, WallHit};
 pub use recast::{Partition, TileSize};
+pub use scene::geometry::Geometry;
+pub use scene::obstacle::{Obstacle, Shape};
 pub use settings::{Overrides, SettingInfo, Settings};
-pub use warning::{Warning, WarningKind};
+pub use walkable_bake::{Error, ErrorKind, Result, Warning, WarningKind};
 
 /// Compiles the code in the project's README and manual.
 #[cfg(doctest)]

@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::detour::{AgentSize, NavMesh};
-use crate::kept::Scene;
-use crate::kept::plan::Plan;
 use crate::message::setting;
+use crate::scene::Scene;
+use crate::scene::plan::Plan;
 use crate::world::{Origin, World};
 use crate::{ErrorKind, Frame, Link, Result, Settings, Warning};
 
@@ -40,7 +40,8 @@ impl Nav {
                 .with_agent_radius(size.radius())
                 .with_agent_climb(size.climb());
         }
-        let scene = Scene::new(Plan::imported(settings, mesh.grid()));
+        let scene =
+            Scene::new(Plan { settings, layouts: walkable_bake::Layouts::imported(mesh.grid()) });
         Self::new(World::new(scene, vec![mesh]).begin(Origin::default()))
     }
 

@@ -63,7 +63,7 @@ for (const [entry, own] of Object.entries({ full: nav, small: await query.open(n
     assert.deepEqual(own.randomPoint(5), nav.edit().request({ op: "random", seed: 5 }).point.map(Math.fround));
     assert.ok(own.randomPointAround(1, WEST, 3, 4)[0] < 6 && own.flee([10, 0, 10], WEST, 5)[0] > 12);
     assert.ok(own.moveAlongSurface(WEST, [-5, 0, 10])[0] < 1 && own.raycast(WEST, [-5, 0, 10]).normal[0] === 1);
-    assert.ok(own.raycastLevel([2, 1, 2], [2, -1, 2]).t === 0.5 && !own.sight([2, 1, 2], [9, 1, 9]));
+    assert.ok(own.sight([2, 1, 2], [2, -1, 2]).t === 0.5 && !own.sight([2, 1, 2], [9, 1, 9]));
     assert.ok(own.nearestWall(WEST, 3).ledge && own.nearest([-1, 0, 9], { extents: [5, 5, 5] })[0] > 0);
     const mover = own.mover(WEST);
     const { outcome, contacts } = own.slide(mover, [-5, 0, 2]);

@@ -1,6 +1,6 @@
 //! Baking and saving. `js/index.js` gives these the form that users call.
 
-use walkable_bindings::Source;
+use walkable_requests::shared::Source;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Buffer, Result, Throw, view};
@@ -18,7 +18,9 @@ extern "C" {
 fn bake(source: &Source<'_>, settings: Vec<String>, progress: &Progress) -> Result<Nav> {
     let named: Vec<_> =
         settings.as_chunks().0.iter().cloned().map(|[name, text]| (name, text)).collect();
-    walkable_bindings::bake(source, &named, |fraction| call(progress, fraction)).throw().map(Nav)
+    walkable_requests::shared::bake(source, &named, |fraction| call(progress, fraction))
+        .throw()
+        .map(Nav)
 }
 
 /// Bakes an OBJ or a glTF.

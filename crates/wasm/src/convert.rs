@@ -1,7 +1,7 @@
 //! Arguments, results and errors.
 
-use walkable::{Ledge, LinkCrossing, LinkKind, RayHit};
-use walkable_bindings::{Failure, Prepared};
+use walkable::{Error, LinkCrossing, RayHit};
+use walkable_requests::shared::{self, invalid_argument};
 use wasm_bindgen::prelude::*;
 
 pub(crate) type Result<T> = std::result::Result<T, JsValue>;
@@ -76,14 +76,14 @@ pub(crate) trait Throw<T> {
     fn throw(self) -> Result<T>;
 }
 
-impl<T, E: Into<Failure>> Throw<T> for std::result::Result<T, E> {
+impl<T, E: Into<Error>> Throw<T> for std::result::Result<T, E> {
     fn throw(self) -> Result<T> {
         self.map_err(|failure| thrown(&failure.into()))
     }
 }
 
-fn thrown(Failure { kind, message }: &Failure) -> JsValue {
-    error(kind.name(), message)
+fn thrown(failure: &Error) -> JsValue {
+    error(failure.kind().name(), &failure.to_string())
 }
 
 /// What is not three numbers becomes NaN, which the library refuses.
@@ -110,7 +110,7 @@ pub(crate) fn whole<T: TryFrom<u64>>(name: &str, number: f64) -> Result<T> {
     let exact = Some(number as u64).filter(|&whole| whole as f64 == number);
     let bits = 8 * size_of::<T>();
     let refuse = || {
-        Failure::argument(format!(
+        invalid_argument(format!(
             "`{name}` is out of range; give a whole number from 0, below 2^{bits}"
         ))
     };
@@ -124,7 +124,7 @@ impl<'a> Fields<'a> {
     /// `known` has the names that it may have, with commas between them.
     pub(crate) fn new(object: &'a JsValue, known: &str) -> Result<Self> {
         let refuse =
-            |name| Failure::argument(format!("there is no option `{name}`; choose from {known}"));
+            |name| invalid_argument(format!("there is no option `{name}`; choose from {known}"));
         strange_key(object, known).map_or(Ok(Self(object)), |name| Err(refuse(name))).throw()
     }
 
@@ -132,7 +132,7 @@ impl<'a> Fields<'a> {
         self.choice(name).unwrap_or(default)
     }
 
-    fn choice(&self, name: &str) -> Option<bool> {
+    pub(crate) fn choice(&self, name: &str) -> Option<bool> {
         field(self.0, name).map(|number| number != 0.0)
     }
 
@@ -145,16 +145,17 @@ impl<'a> Fields<'a> {
     }
 }
 
-pub(crate) fn prepare(options: Option<Options>) -> Result<Prepared> {
+pub(crate) fn prepare(options: Option<Options>) -> Result<shared::Options> {
     const KNOWN: &str = "best, shortest, followGround, preferLevel, stopAtWall, maxLength, extents, include, exclude, costs";
     let Some(options) = options else {
-        return walkable_bindings::Options::default().prepare().throw();
+        return Ok(shared::Options::default());
     };
     let fields = Fields::new(&options, KNOWN)?;
     let costs = costs(&options);
     let costs =
         costs.as_chunks().0.iter().map(|&[area, cost]| Ok((whole("an area", area)?, cost as f32)));
-    let options = walkable_bindings::Options {
+    let costs = costs.collect::<Result<Vec<_>>>()?;
+    Ok(shared::Options {
         best: fields.choice("best"),
         shortest: fields.switch("shortest", false),
         follow_ground: fields.choice("followGround"),
@@ -162,35 +163,21 @@ pub(crate) fn prepare(options: Option<Options>) -> Result<Prepared> {
         stop_at_wall: fields.switch("stopAtWall", false),
         max_length: fields.number("maxLength"),
         extents: extents(&options).as_ref().map(Into::into),
-        include: fields.whole("include")?,
-        exclude: fields.whole("exclude")?.unwrap_or(0),
-        costs: costs.collect::<Result<_>>()?,
-    };
-    options.prepare().throw()
+        filter: shared::filter(fields.whole("include")?, fields.whole("exclude")?, costs)
+            .throw()?,
+    })
 }
 
 pub(crate) fn to_crossing(point: Option<usize>, link: LinkCrossing) -> Crossing {
-    let id = (link.kind == LinkKind::Placed).then_some(link.id);
-    crossing(point, link.kind.name(), id, Vec::from_iter(link.arc()).as_flattened())
+    let shared::Crossing { kind, id, arc } = link.into();
+    crossing(point, kind, id, arc.as_flattened())
 }
 
 pub(crate) fn to_hit(RayHit { t, point, normal, .. }: RayHit) -> Hit {
     hit(t, point.into(), normal.into())
 }
 
-pub(crate) fn to_edge(
-    distance: f32,
-    point: [f32; 3],
-    normal: [f32; 3],
-    ledge: Option<Ledge>,
-) -> Edge {
-    let landing = ledge.and_then(|ledge| ledge.landing).map(Into::into);
-    edge(
-        distance,
-        point.into(),
-        normal.into(),
-        ledge.is_some(),
-        ledge.and_then(|it| it.drop),
-        landing,
-    )
+pub(crate) fn to_edge(own: shared::Edge) -> Edge {
+    let landing = own.landing.map(Into::into);
+    edge(own.distance, own.point.into(), own.normal.into(), own.is_ledge, own.drop, landing)
 }

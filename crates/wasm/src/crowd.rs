@@ -1,7 +1,7 @@
 //! Crowds.
 
-use walkable::AgentId;
-use walkable_bindings::AgentOptions;
+use walkable::{AgentId, Within};
+use walkable_requests::shared::AgentOptions;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{
@@ -54,16 +54,16 @@ impl Crowd {
             "speed, radius, height, acceleration, priority, avoidance, pushable, manualLinks",
         )?;
         let agent = AgentOptions {
-            speed: fields.number("speed").unwrap_or(f32::NAN),
+            speed: fields.number("speed").or(Some(f32::NAN)),
             radius: fields.number("radius"),
             height: fields.number("height"),
             acceleration: fields.number("acceleration"),
-            priority: fields.whole("priority")?.unwrap_or(0),
-            avoidance: fields.switch("avoidance", true),
-            pushable: fields.switch("pushable", true),
+            priority: fields.whole("priority")?,
+            avoidance: fields.choice("avoidance"),
+            pushable: fields.choice("pushable"),
             manual_links: fields.switch("manualLinks", false),
         };
-        Ok(agent.add(&mut self.0, &nav.0, at.into(), &prepare(options)?).throw()? as f64)
+        Ok(u64::from(agent.add(&mut self.0, &nav.0, at.into(), &prepare(options)?).throw()?) as f64)
     }
 
     /// Removes an agent.
@@ -80,7 +80,13 @@ impl Crowd {
         to: &Point,
         #[wasm_bindgen(js_name = stopDistance)] stop_distance: Option<f32>,
     ) -> Result<()> {
-        self.0.approach(&nav.0, id(agent)?, to, stop_distance.unwrap_or(0.0)).throw()
+        self.0
+            .set_target(
+                &nav.0,
+                id(agent)?,
+                Within(<[f32; 3]>::from(to), stop_distance.unwrap_or(0.0)),
+            )
+            .throw()
     }
 
     /// Has an agent chase another until their centers are `stopDistance` apart, or they touch.

@@ -1,8 +1,8 @@
 //! Changes, streaming and requests.
 
 use walkable::{Changes, Geometry, Link, Obstacle};
-use walkable_bindings::{Failure, set_obstacle};
 use walkable_requests::Service;
+use walkable_requests::shared::{invalid_argument, set_obstacle};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Buffer, Fields, Point, Points, Result, Throw, error, view, whole};
@@ -119,7 +119,7 @@ impl Editor {
     pub fn add_geometry(&mut self, id: f64, corners: &Points, area: Option<f64>) -> Result<()> {
         let corners = corners.to_vec();
         let (triangles, []) = corners.as_chunks::<3>() else {
-            return Err(Failure::argument("a triangle lacks corners; give three for each")).throw();
+            return Err(invalid_argument("a triangle lacks corners; give three for each")).throw();
         };
         let area = area.map(|area| whole("area", area)).transpose()?;
         let geometry =
@@ -193,7 +193,7 @@ impl Editor {
 
     /// What sets the state so far apart from its file, as bytes to store or send. Call `update` first.
     pub fn changes(&self) -> Result<Vec<u8>> {
-        walkable_bindings::changes(self.0.editor()).throw()
+        walkable_requests::shared::changes(self.0.editor()).throw()
     }
 
     /// Makes such changes: all of them, or none.

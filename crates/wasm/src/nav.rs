@@ -1,7 +1,7 @@
 //! A navmesh, and what it can be asked.
 
 use walkable::Query;
-use walkable_bindings::random_point;
+use walkable_requests::shared::{self, random_point};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{
@@ -105,13 +105,7 @@ impl Nav {
         Ok(prepare(options)?.on(&self.0).raycast(from, to).throw()?.map(to_hit))
     }
 
-    /// Casts a ray against the level's own triangles.
-    #[wasm_bindgen(js_name = raycastLevel)]
-    pub fn raycast_level(&self, from: &Point, to: &Point) -> Result<Option<Hit>> {
-        Ok(self.0.raycast_level(from, to).throw()?.map(to_hit))
-    }
-
-    /// The same, but added geometry and obstacles stop it too.
+    /// What first blocks the line between two points: the level, added geometry or an obstacle.
     pub fn sight(&self, from: &Point, to: &Point) -> Result<Option<Hit>> {
         Ok(self.0.sight(from, to).throw()?.map(to_hit))
     }
@@ -125,7 +119,7 @@ impl Nav {
         options: Option<Options>,
     ) -> Result<Option<Edge>> {
         let wall = prepare(options)?.on(&self.0).nearest_wall(at, radius).throw()?;
-        Ok(wall.map(|it| to_edge(it.distance, it.point, it.normal, it.ledge)))
+        Ok(wall.map(|it| to_edge(it.into())))
     }
 
     /// A point anywhere on the navmesh. One seed always gives one point.
@@ -187,7 +181,7 @@ impl Nav {
         let slide = last.insert(query.slide(mover, by).throw()?);
         let contacts = query
             .contacts(mover, slide)
-            .map(|it| to_edge(0.0, mover.position(), it.normal, it.ledge));
+            .map(|it| to_edge(shared::Edge::touched(mover.position(), it)));
         Ok(convert::slide(slide.outcome().name(), contacts.collect()))
     }
 }

@@ -241,9 +241,6 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   Result<WalkableHit> raycast(Vec3 from, Vec3 to, const Options& options = {}) const {
     return detail::fetch<WalkableHit>(walkable_raycast, get(), options.get(), from, to);
   }
-  Result<WalkableHit> raycast_level(Vec3 from, Vec3 to) const {
-    return detail::fetch<WalkableHit>(walkable_raycast_level, get(), from, to);
-  }
   Result<WalkableHit> sight(Vec3 from, Vec3 to) const {
     return detail::fetch<WalkableHit>(walkable_sight, get(), from, to);
   }

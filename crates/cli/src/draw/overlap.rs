@@ -26,7 +26,9 @@ impl HalfPlane {
         let mut kept = Vec::new();
         for (&start, &end) in outline.iter().zip(outline.iter().cycle().skip(1)) {
             let [here, there] = [start, end].map(|point| self.normal.dot(point) + self.offset);
-            kept.extend((here >= 0.0).then_some(start));
+            if here >= 0.0 {
+                kept.push(start);
+            }
             kept.extend(
                 (here * there < 0.0).then(|| start + (end - start) * (here / (here - there))),
             );

@@ -36,9 +36,10 @@ impl Job {
         let started = Instant::now();
         let nav = subject.prepare_bake()?.run_with_progress(|progress| {
             self.steps_done.fetch_max((progress.fraction * STEPS) as u32, Relaxed);
-            match self.is_cancelled.load(Relaxed) {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
+            if self.is_cancelled.load(Relaxed) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             }
         })?;
         Ok((nav.for_agent(&subject.agent)?, started.elapsed().as_secs_f64() * 1e3))

@@ -53,7 +53,7 @@ fn time_tile(
     volumes: &[Volume],
 ) -> std::result::Result<Vec<(Stage, f64)>, recast::Error> {
     let mut previous = Instant::now();
-    let solid = baker.rasterize(tile)?;
+    let solid = baker.rasterize(tile, &mut Default::default())?;
     let ends = Mutex::new(vec![(Stage::Rasterize, Instant::now())]);
     solid.bake(volumes, |stage| {
         ends.lock().unwrap_or_else(PoisonError::into_inner).push((stage, Instant::now()));

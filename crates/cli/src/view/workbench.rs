@@ -66,7 +66,9 @@ impl Session {
         // Each bake that undo can reach stays in memory, so it reaches only the last.
         let before = self.state.shown.clone();
         self.history.retain(|earlier| earlier.origin == before.origin);
-        self.history.extend(before.subject.nav.is_some().then_some(before));
+        if before.subject.nav.is_some() {
+            self.history.push(before);
+        }
         self.show(Shown { subject, milliseconds, origin: self.state.revision + 1 });
     }
 

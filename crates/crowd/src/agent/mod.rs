@@ -131,7 +131,7 @@ impl Agent {
         self.id
     }
 
-    /// The number of the navmesh that it walks on. See [`Crowd::add_on`](crate::Crowd::add_on).
+    /// The number of the navmesh that it walks on. See [`AgentSettings::with_navmesh`](AgentSettings::with_navmesh).
     pub fn navmesh(&self) -> usize {
         self.navmesh
     }
@@ -223,10 +223,8 @@ impl Agent {
         let now = (self.state(), self.progress.is_blocked());
         let before = std::mem::replace(&mut self.reported, now);
         let blocked = (now.1 && !before.1).then_some(EventKind::Blocked);
-        let passed = match std::mem::take(&mut self.has_changed_links) {
-            true => AgentState::Moving,
-            false => before.0,
-        };
+        let passed =
+            if std::mem::take(&mut self.has_changed_links) { AgentState::Moving } else { before.0 };
         let kinds = EventKind::between(before.0, passed).chain(EventKind::between(passed, now.0));
         let kinds = kinds.chain(blocked);
         events.extend(kinds.map(|kind| Event { agent: self.id, kind }));

@@ -4,9 +4,8 @@ use glam::Vec2;
 use walkable_detour::{Filter, NavMesh, PolyRef, Polygon, Step};
 
 use super::Corridor;
-use crate::plane::flat;
-
 use crate::AgentSettings;
+use crate::plane::flat;
 
 /// How far along a corridor one is looked for.
 const PORTALS_AHEAD: usize = 6;
@@ -49,9 +48,14 @@ impl BarredPortals {
         }
     }
 
-    /// An agent's filter, with a toll for them.
+    /// Each, with what it costs an agent of this radius.
+    pub(crate) fn tolls(&self, radius: f32) -> impl Iterator<Item = ([PolyRef; 2], f32)> {
+        self.portals.iter().map(move |&portal| (portal, TOLL * radius))
+    }
+
+    /// An agent's filter with the tolls in its costs, so that no shortcut leads back through one.
     pub(crate) fn over<'a>(&'a self, settings: &'a AgentSettings) -> impl Filter + use<'a> {
-        Tolled { portals: &self.portals, filter: settings.filter(), toll: TOLL * settings.radius() }
+        Tolled(self, settings)
     }
 }
 
@@ -81,24 +85,16 @@ impl Corridor {
     }
 }
 
-struct Tolled<'a> {
-    portals: &'a [[PolyRef; 2]],
-    filter: &'a (dyn Filter + Send + Sync),
-    toll: f32,
-}
+struct Tolled<'a>(&'a BarredPortals, &'a AgentSettings);
 
 impl Filter for Tolled<'_> {
     fn passes(&self, polygon: Polygon<'_>) -> bool {
-        self.filter.passes(polygon)
+        self.1.filter().passes(polygon)
     }
 
     fn cost(&self, step: &Step<'_>) -> f32 {
-        let is_crossed =
-            |&&[from, to]: &&[PolyRef; 2]| from == step.polygon().id() && Some(to) == step.next();
-        self.filter.cost(step) + self.portals.iter().filter(is_crossed).count() as f32 * self.toll
-    }
-
-    fn unit_cost(&self, polygon: Polygon<'_>) -> f32 {
-        self.filter.unit_cost(polygon)
+        let portal = step.next().map(|next| [step.polygon().id(), next]);
+        let paid = self.0.tolls(self.1.radius()).filter(|it| Some(it.0) == portal);
+        self.1.filter().cost(step) + paid.map(|(_, toll)| toll).sum::<f32>()
     }
 }

@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 pub(crate) use steer::{Aim, Turn, TurnKind};
 use walkable_detour::{Filter, Location, NavMesh, Path, PathOptions, PathStatus, PolyRef, Polygon};
 
-use crate::error::check_location;
+use crate::check::check_location;
 use crate::plane::flat;
 use crate::{Error, ErrorKind, LinkCrossing, Result};
 
@@ -112,13 +112,7 @@ impl Corridor {
     #[doc(alias = "findCorners")]
     pub fn corners(&self, mesh: &NavMesh, count: usize, path: &mut Path) -> Result<PathStatus> {
         let options = PathOptions::new().with_max_waypoints(count.saturating_add(1));
-        Ok(mesh.straight_path(
-            self.start.point(),
-            self.end.point(),
-            &self.polygons,
-            options,
-            path,
-        )?)
+        mesh.straight_path(self.start.point(), self.end.point(), &self.polygons, options, path)
     }
 
     /// Moves the start. It drops the polygons that were passed, or adds those that lead back.

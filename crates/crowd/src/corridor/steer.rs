@@ -180,7 +180,7 @@ impl<F: Filter + ?Sized> Funnel<'_, F> {
     /// Where the path bends on a portal between two costs, if it does.
     fn bend_on(&self, edge: [Vec2; 2], sides: [Polygon<'_>; 2]) -> Option<Vec2> {
         let [near, far] = sides;
-        if near.area() == far.area() || self.filter.unit_cost(near) == self.filter.unit_cost(far) {
+        if near.area() == far.area() || near.unit_cost(self.filter) == far.unit_cost(self.filter) {
             return None;
         }
         let is_on = |bend: &Vec2| {

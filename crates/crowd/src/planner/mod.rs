@@ -5,14 +5,14 @@
 //! are left over go to shortcuts. An agent whose goal another has just found a way to searches only
 //! as far as that way.
 
-mod search;
 mod shared;
 
 use std::collections::VecDeque;
 
-use search::AgentSearch;
 use shared::SharedRoutes;
-use walkable_detour::{NavMesh, Path, PathStatus, SearchState};
+use walkable_detour::{
+    Location, Method, NavMesh, Path, PathOptions, PathStatus, SearchState, SlicedSearch,
+};
 
 use crate::agent::Target;
 use crate::roster::Roster;
@@ -41,15 +41,29 @@ struct Job {
     trail: Corridor,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Planner {
     queues: [VecDeque<AgentId>; 3],
     job: Option<Job>,
-    long_search: AgentSearch,
-    short_search: AgentSearch,
+    long_search: SlicedSearch,
+    short_search: SlicedSearch,
     shortcuts: Shortcuts,
     routes: SharedRoutes,
     path: Path,
+}
+
+impl Default for Planner {
+    fn default() -> Self {
+        Self {
+            queues: Default::default(),
+            job: None,
+            long_search: SlicedSearch::by(Method::Best),
+            short_search: SlicedSearch::by(Method::Best),
+            shortcuts: Shortcuts::default(),
+            routes: SharedRoutes::default(),
+            path: Path::default(),
+        }
+    }
 }
 
 impl Planner {
@@ -123,7 +137,7 @@ impl Planner {
         }
         let Some(mut job) = begin(&mut self.short_search, mesh, agent) else { return 0 };
         let search = &mut self.short_search;
-        let progress = search.advance(mesh, agent, budget);
+        let progress = search.advance(mesh, agent.settings().filter(), budget);
         let status = job.extend(search, mesh, agent, &mut self.path);
         match (progress, status) {
             (Ok(SearchState::Done), Ok(status)) => {
@@ -143,9 +157,10 @@ impl Planner {
         let target = agent.seeking()?;
         let junction = self.routes.junction(mesh, agent, target.location)?;
         let search = &mut self.short_search;
-        search.start(mesh, agent, junction.at).ok()?;
-        search.advance(mesh, agent, budget).ok()?;
-        let is_joined = search.finish(mesh, agent, &mut self.path) == Ok(PathStatus::Complete)
+        start(search, mesh, agent, junction.at).ok()?;
+        search.advance(mesh, agent.settings().filter(), budget).ok()?;
+        let is_joined = search.finish(mesh, agent.settings().filter(), &mut self.path)
+            == Ok(PathStatus::Complete)
             && self.path.length() <= junction.within;
         if is_joined && let Ok(mut corridor) = Corridor::from_path(&self.path) {
             corridor.join(junction.route, junction.index, target.location);
@@ -183,7 +198,7 @@ impl Planner {
         let is_of_use = agent.target().is_some_and(|now| agent.is_same_way(job.target.point, now))
             && job.trail.follow(mesh, agent.corridor().start(), filter)
             && job.trail.is_valid(mesh, filter);
-        match is_of_use.then(|| self.long_search.advance(mesh, agent, budget)) {
+        match is_of_use.then(|| self.long_search.advance(mesh, agent.settings().filter(), budget)) {
             Some(Ok(SearchState::Searching)) => return self.job = Some(job),
             Some(Ok(SearchState::Done)) => {
                 match job.extend(&mut self.long_search, mesh, agent, &mut self.path) {
@@ -205,27 +220,35 @@ impl Planner {
     }
 }
 
+/// Starts a search from where the agent's corridor does, with a toll on the portals that it has barred.
+fn start(search: &mut SlicedSearch, mesh: &NavMesh, agent: &Agent, to: Location) -> Result<()> {
+    search.start(mesh, agent.corridor().start(), to, PathOptions::new())?;
+    for ([from, to], toll) in agent.barred().tolls(agent.settings().radius()) {
+        search.add_toll(from, to, toll)?;
+    }
+    Ok(())
+}
+
 /// Starts a search for an agent, which gives up if either end has no ground.
-fn begin(search: &mut AgentSearch, mesh: &NavMesh, agent: &mut Agent) -> Option<Job> {
-    let start = agent.corridor().start();
+fn begin(search: &mut SlicedSearch, mesh: &NavMesh, agent: &mut Agent) -> Option<Job> {
     let target = agent.seeking()?;
-    if search.start(mesh, agent, target.location).is_err() {
+    if start(search, mesh, agent, target.location).is_err() {
         agent.give_up();
         return None;
     }
-    Some(Job { agent: agent.id(), target, trail: Corridor::new(start) })
+    Some(Job { agent: agent.id(), target, trail: Corridor::new(agent.corridor().start()) })
 }
 
 impl Job {
     /// Adds the best path so far to the trail.
     fn extend(
         &mut self,
-        search: &mut AgentSearch,
+        search: &mut SlicedSearch,
         mesh: &NavMesh,
         agent: &Agent,
         path: &mut Path,
     ) -> Result<PathStatus> {
-        let status = search.finish(mesh, agent, path)?;
+        let status = search.finish(mesh, agent.settings().filter(), path)?;
         self.trail.append(path)?;
         Ok(status)
     }

@@ -67,7 +67,7 @@ fn a_stopping_distance_is_not_measured_through_a_wall() {
     let mesh = Level::rooms(3.0, 0.2).bake();
     let mut crowd = Crowd::new();
     let id = spawn(&mut crowd, &mesh, [-1.5, 0.0, 12.0]);
-    crowd.approach(&mesh, id, at(&mesh, [1.5, 0.0, 12.0]), 4.0).unwrap();
+    crowd.set_target(&mesh, id, walkable_crowd::Within(at(&mesh, [1.5, 0.0, 12.0]), 4.0)).unwrap();
     assert_eq!(events(&mut crowd, &mesh, id, 10), [EventKind::Arrived]);
     let [x, _, z] = place(&crowd, id);
     assert!(x > 0.0 && (7.8..8.2).contains(&z), "{x}, {z}");
@@ -121,7 +121,8 @@ fn agents_on_two_navmeshes_avoid_and_follow_each_other() {
     let meshes = [Level::plain().bake_tiled(), Level::rooms(6.0, 1.0).bake()];
     let mut crowd = Crowd::new();
     let ogre = AgentSettings::new(1.5, 3.0, 3.0);
-    let ogre = crowd.add_on(1, &meshes[1], at(&meshes[1], [-9.0, 0.0, 15.0]), &ogre).unwrap();
+    let ogre =
+        crowd.add(&meshes[1], at(&meshes[1], [-9.0, 0.0, 15.0]), &ogre.with_navmesh(1)).unwrap();
     let rats = [12.0, 14.0, 16.0].map(|z| {
         send(
             &mut crowd,
@@ -134,7 +135,7 @@ fn agents_on_two_navmeshes_avoid_and_follow_each_other() {
     assert_eq!(crowd.tick(&meshes[0], DT).unwrap_err().kind(), ErrorKind::InvalidArgument);
     let mut southmost = [f32::MAX; 2];
     for _ in 0..500 {
-        crowd.tick_on(&meshes.each_ref(), DT).unwrap();
+        crowd.tick(&meshes.each_ref()[..], DT).unwrap();
         assert!(spacing(&crowd) > 0.95);
         southmost = [0, 1].map(|it| southmost[it].min(place(&crowd, [rats[1], ogre][it])[2]));
     }
@@ -161,7 +162,7 @@ fn bad_chases_and_pushes_are_refused() {
         let results = [
             crowd.follow(&mesh, a, b, bad),
             crowd.follow(&mesh, a, a, 1.0),
-            crowd.approach(&mesh, a, at(&mesh, [9.0, 0.0, 0.0]), bad),
+            crowd.set_target(&mesh, a, walkable_crowd::Within(at(&mesh, [9.0, 0.0, 0.0]), bad)),
             crowd.push(a, [1.0, 0.0, 0.0], bad),
             crowd.push(a, [bad * 1e30, 0.0, 0.0], 1.0),
         ];

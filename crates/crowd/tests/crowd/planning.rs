@@ -93,6 +93,10 @@ fn agents_with_one_goal_share_the_search() {
         total
     };
     let shared = searched(&person);
-    let alone = searched(&|| person().with_filter(ALL));
+    assert_eq!(searched(&|| person().with_filter(ALL)), shared);
+    // Filters that differ, if only in a flag that no ground has.
+    let count = std::cell::Cell::new(0);
+    let alone =
+        searched(&|| person().with_filter(ALL.with_exclude(count.replace(count.get() + 1) << 8)));
     assert!(shared * 2 < alone, "{shared} against {alone}");
 }

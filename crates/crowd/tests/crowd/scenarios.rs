@@ -24,9 +24,12 @@ fn between(dice: &mut Rng, least: f32, most: f32) -> f32 {
 fn people(dice: &mut Rng) -> impl FnMut() -> AgentSettings + use<> {
     let mut dice = dice.fork();
     let is_mixed = dice.bool();
-    move || match is_mixed {
-        true => AgentSettings::new(between(&mut dice, 0.3, 0.8), 2.0, between(&mut dice, 2.5, 5.0)),
-        false => person(),
+    move || {
+        if is_mixed {
+            AgentSettings::new(between(&mut dice, 0.3, 0.8), 2.0, between(&mut dice, 2.5, 5.0))
+        } else {
+            person()
+        }
     }
 }
 

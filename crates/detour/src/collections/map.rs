@@ -268,7 +268,9 @@ mod tests {
             assert_eq!(map.get(&key), plain.get(&key));
             assert!(map.iter_from(key).take(20).eq(plain.range(key..).take(20)));
             assert_eq!((map.len(), map.last_key()), (plain.len(), plain.keys().last()));
-            earlier.extend((turn % 300 == 0).then(|| (map.clone(), plain.clone())));
+            if turn % 300 == 0 {
+                earlier.push((map.clone(), plain.clone()));
+            }
         }
         assert!(earlier.iter().all(|(map, plain)| map.iter().eq(plain)));
     }

@@ -7,7 +7,6 @@ use super::bytes::Order;
 use super::record::Field::{self, *};
 use super::record::{Record, Values};
 use super::{SET_MAGIC, SET_VERSION, TILE_MAGIC, TILE_VERSION};
-use crate::tile::data::MAX_CORNERS;
 
 /// The program whose layout a navmesh file has. All but Detour's need the feature `foreign`.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -132,7 +131,7 @@ impl TileLayout {
         const MOST: usize = 32;
         let stated = Some(set.count(Corners)).filter(|count| (3..=MOST).contains(count));
         let others = (3..=MOST).filter(move |_| self.has_any_corners && stated.is_none());
-        [stated.unwrap_or(MAX_CORNERS)].into_iter().chain(others)
+        [stated.unwrap_or(super::CORNERS)].into_iter().chain(others)
     }
 }
 

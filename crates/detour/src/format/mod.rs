@@ -9,6 +9,7 @@ mod placement;
 mod read;
 mod record;
 mod set;
+mod spikes;
 mod tree;
 mod wide;
 mod write;
@@ -17,8 +18,9 @@ pub use layout::FileFormat;
 pub use placement::{ExportWarning, ExportWarningKind};
 use record::{Field, Values};
 pub use set::Export;
+pub(crate) use spikes::Spikes;
 
-use crate::{Result, TileGrid};
+use crate::{Neighbor, Result, Side, TileGrid};
 
 const TILE_MAGIC: u32 = u32::from_be_bytes(*b"DNAV");
 const TILE_VERSION: u32 = 7;
@@ -27,9 +29,10 @@ const SET_VERSION: u32 = 1;
 const MMAP_MAGIC: u32 = u32::from_be_bytes(*b"MMAP");
 const TILE_CACHE_MAGIC: u32 = u32::from_be_bytes(*b"TSET");
 const EQEMU_MAGIC: &[u8] = b"EQNAVMESH";
-/// Starts an entry of the connection pool that holds the true height of a spike. Detour overwrites
-/// the pool when it loads a tile, so it sees RecastDemo's tile, and this crate the true ground.
-const SPIKE_MAGIC: u32 = u32::from_be_bytes(*b"SPIK");
+/// How many corners a polygon has room for in C++ Detour.
+const CORNERS: usize = 6;
+/// Set in the code of an edge on a tile's border.
+const BORDER: u16 = 0x8000;
 /// Set in the byte with a polygon's area if the polygon stands for a link.
 const LINK_TYPE: u8 = 1 << 6;
 
@@ -56,4 +59,23 @@ impl RefWidth {
 fn grid_of(header: &Values) -> Result<TileGrid> {
     let tile_size = [Field::TileWidth, Field::TileDepth].map(|field| header.real(field));
     TileGrid::new(header.point(Field::OriginX), tile_size)
+}
+
+/// Detour's code for what is across an edge: 0, a polygon's number plus 1, or `BORDER` and twice the side.
+fn code_of(neighbor: Neighbor) -> u16 {
+    match neighbor {
+        Neighbor::Wall => 0,
+        Neighbor::Polygon(index) => index + 1,
+        Neighbor::Tile(side) => BORDER | (side as u16) << 1,
+    }
+}
+
+/// A code that means nothing gives a polygon that no tile has, which the tile's check refuses.
+#[inline]
+fn neighbor_of(code: u16) -> Neighbor {
+    match code {
+        0 => Neighbor::Wall,
+        _ if code & !0b110 == BORDER => Neighbor::Tile(Side::ALL[usize::from(code >> 1) % 4]),
+        _ => Neighbor::Polygon(code - 1),
+    }
 }

@@ -76,7 +76,7 @@ impl NavMesh {
 }
 
 impl Tile {
-    /// Reads a Detour tile with 32-bit or 64-bit references, or one from [`Tile::to_lean_bytes`].
+    /// Reads a Detour tile with 32-bit or 64-bit references.
     /// With the feature `foreign`, also a `.mmtile`, or a tile of Unreal 4 or of recast4j.
     ///
     /// The links that were stored in it come back beside it, for

@@ -4,13 +4,13 @@ use std::array;
 
 use glam::Vec3;
 
-use super::bytes::{Fields, Number, Order, take};
-use super::layout::{FileFormat, TileLayout};
+use super::bytes::{Fields, Order, take};
+use super::layout::{FileFormat, TILE_32, TileLayout};
 use super::record::{Field, Record, Values};
-use super::{LINK_TYPE, SPIKE_MAGIC, TILE_MAGIC, wide};
+use super::{LINK_TYPE, Spikes, TILE_MAGIC, neighbor_of};
 use crate::error::MAX_AREA;
 use crate::geometry::{Bounds, lerp};
-use crate::tile::data::{DetailRange, Face, Header, MAX_CORNERS, Surface, TileData};
+use crate::tile::data::{Attributes, DetailRange, EdgeRecord, Header, MAX_CORNERS, TileData};
 use crate::{AgentSize, Error, Link, Result, Tile, TileCoord};
 
 /// Each of Unreal's segment links has this many polygons, and becomes as many links.
@@ -34,6 +34,23 @@ pub(super) fn signed<'a>(
         let values = layout.header.read(&mut &*bytes, order, set).ok()?;
         layout.has_signature(&values).then_some(Heading { layout, order, values })
     })
+}
+
+impl Tile {
+    /// Reads what [`Tile::to_stored`] wrote.
+    #[doc(hidden)]
+    pub fn from_stored(bytes: &[u8]) -> Result<Self> {
+        let mut values = TILE_32.header.read(&mut &*bytes, Order::Little, &Values::NONE)?;
+        // The room for corners is what the rest leaves over.
+        let spare = (bytes.len() as u64).saturating_sub(TILE_32.size(&values));
+        let corners = spare / (4 * values.count(Field::Polygons).max(1) as u64);
+        values[Field::Corners] = corners.min(MAX_CORNERS as u64) as f64;
+        let is_whole =
+            TILE_32.has_signature(&values) && TILE_32.size(&values) == bytes.len() as u64;
+        let heading = Heading { layout: &TILE_32, order: Order::Little, values };
+        let tile = if is_whole && heading.counts_agree() { heading.read(bytes)?.0 } else { None };
+        tile.ok_or_else(|| Error::data("a tile is damaged; copy or bake the file again"))
+    }
 }
 
 impl Heading {
@@ -123,9 +140,18 @@ impl Heading {
         let mut vertices: Vec<_> = vertices.map(point).collect();
         let link_vertices = vertices
             .split_off(vertices.len() - 2 * links.len() - 4 * SEGMENT_PARTS * segments.len());
-        let (mut faces, mut surfaces): (Vec<_>, Vec<_>) =
-            polygons.clone().map(|fields| self.polygon(fields)).unzip();
-        faces.truncate(details.len());
+        let mut data = TileData::empty(self.header());
+        data.vertices = vertices;
+        data.reserve(details.len(), 0);
+        let mut surfaces = Vec::with_capacity(polygons.len());
+        for fields in polygons {
+            let (edges, surface) = self.polygon(fields)?;
+            if surfaces.len() < details.len() {
+                data.push_polygon(edges);
+            }
+            surfaces.push(surface);
+        }
+        data.edges.shrink_to_fit();
         let link_surfaces = surfaces.split_off(details.len());
         if surfaces.iter().any(|surface| surface.area > MAX_AREA) {
             return Err(Error::data(
@@ -144,52 +170,33 @@ impl Heading {
         }
         all_links.iter().try_for_each(Link::check).map_err(Error::data)?;
 
-        let mut data = TileData {
-            header: self.header(),
-            vertices,
-            faces,
-            details: details.map(|fields| self.detail(fields)).collect(),
-            detail_vertices: detail_vertices.map(point).collect(),
-            detail_triangles: triangles.map(|fields| array::from_fn(|at| fields.0[at])).collect(),
-            spikes: Vec::new(),
-        };
-        for mut entry in pool.take_while(|entry| entry.0.starts_with(&SPIKE_MAGIC.to_le_bytes())) {
-            let [_, vertex, height] =
-                [Number::U32, Number::U32, Number::F32].map(|it| entry.number(it));
-            data.level_spike(vertex as u32, height as f32);
-        }
-        if self.values.count(Field::Corners) > MAX_CORNERS {
-            let outlines = polygons.take(surfaces.len()).map(|fields| self.outline(fields));
-            wide::split(&mut data, &mut surfaces, outlines.collect())?;
-        }
+        data.details = details.map(|fields| self.detail(fields)).collect();
+        data.detail_vertices = detail_vertices.map(point).collect();
+        data.detail_triangles = triangles.map(|fields| array::from_fn(|at| fields.0[at])).collect();
+        Spikes::read_notes(&mut data, pool);
         let tile = (!surfaces.is_empty()).then(|| Tile::new(data, surfaces)).transpose()?;
         Ok((tile, all_links))
     }
 
-    /// Only the first six corners. The surface's area still has the polygon's type in its top bits.
+    /// The surface's area still has the polygon's type in its top bits.
     #[inline]
-    fn polygon(&self, mut fields: Fields<'_>) -> (Face, Surface) {
-        let corners = self.values.count(Field::Corners);
+    fn polygon<'a>(
+        &self,
+        mut fields: Fields<'a>,
+    ) -> Result<(impl Iterator<Item = EdgeRecord> + use<'a>, Attributes)> {
+        let room = self.values.count(Field::Corners);
         fields.skip(self.layout.first_connection);
-        let mut list = || {
-            let kept = array::from_fn(|corner| if corner < corners { fields.u16() } else { 0 });
-            fields.skip(2 * corners.saturating_sub(MAX_CORNERS));
-            kept
-        };
-        let [vertices, codes] = [list(), list()];
+        let mut list = || take(&mut fields.0, 2 * room).map(|list| Fields(list, self.order));
+        let [mut vertices, mut codes] = [list()?, list()?];
         let flags = fields.u16();
-        let count = fields.u8();
-        (Face { vertices, codes, count }, Surface { flags, area: fields.u8() })
-    }
-
-    fn outline(&self, mut fields: Fields<'_>) -> wide::Outline {
-        let corners = self.values.count(Field::Corners);
-        fields.skip(self.layout.first_connection);
-        let vertices: Vec<_> = (0..corners).map(|_| fields.u16()).collect();
-        let mut outline: Vec<_> = vertices.into_iter().map(|it| (it, fields.u16())).collect();
-        fields.skip(2);
-        outline.truncate(fields.u8().into());
-        outline
+        let count = usize::from(fields.u8());
+        if count > room {
+            return Err(Error::data(format_args!(
+                "a polygon has {count} vertices, and room for {room}; the tile is damaged"
+            )));
+        }
+        let edge = move |_| EdgeRecord { vertex: vertices.u16(), across: neighbor_of(codes.u16()) };
+        Ok(((0..count).map(edge), Attributes { flags, area: fields.u8() }))
     }
 
     #[inline]
@@ -203,24 +210,33 @@ impl Heading {
     }
 
     /// `snapped` is where the program that saved the link had put its ends on the ground.
-    fn point_link(&self, fields: Fields<'_>, surface: Surface, snapped: &[Vec3]) -> Result<Link> {
+    fn point_link(
+        &self,
+        fields: Fields<'_>,
+        surface: Attributes,
+        snapped: &[Vec3],
+    ) -> Result<Link> {
         let values = self.record(self.layout.link, fields)?;
         let mut ends = [Field::FromX, Field::ToX].map(|end| values.point(end));
         // Unreal lets a link look farther up and down for ground than a link here does.
         if values[Field::SnapHeight] as f32 > self.values.real(Field::AgentClimb) {
             ends.iter_mut().zip(snapped).for_each(|(end, snapped)| end.y = snapped.y);
         }
-        Ok(self.link(&values, ends, Surface { area: surface.area ^ LINK_TYPE, ..surface }))
+        Ok(self.link(&values, ends, Attributes { area: surface.area ^ LINK_TYPE, ..surface }))
     }
 
     /// Links spread along two edges, in place of one that may be taken anywhere between them.
-    fn segment_links(&self, fields: Fields<'_>, surface: Surface) -> Result<[Link; SEGMENT_PARTS]> {
+    fn segment_links(
+        &self,
+        fields: Fields<'_>,
+        surface: Attributes,
+    ) -> Result<[Link; SEGMENT_PARTS]> {
         let values = self.record(self.layout.segment, fields)?;
         let edges = [[Field::FromX, Field::ToX], [Field::FarFromX, Field::FarToX]];
         Ok(array::from_fn(|part| {
             let share = (part as f32 + 0.5) / SEGMENT_PARTS as f32;
             let ends = edges.map(|[from, to]| lerp(values.point(from), values.point(to), share));
-            self.link(&values, ends, Surface { area: surface.area & MAX_AREA, ..surface })
+            self.link(&values, ends, Attributes { area: surface.area & MAX_AREA, ..surface })
         }))
     }
 
@@ -228,7 +244,7 @@ impl Heading {
         record.read(&mut fields.0, self.order, &Values::NONE)
     }
 
-    fn link(&self, values: &Values, [start, end]: [Vec3; 2], surface: Surface) -> Link {
+    fn link(&self, values: &Values, [start, end]: [Vec3; 2], surface: Attributes) -> Link {
         Link::new(values[Field::Id] as u32, start, end, values.real(Field::Radius))
             .with_both_ways(values[Field::Direction] as u8 & self.layout.both_ways != 0)
             .with_area(surface.area)

@@ -2,7 +2,7 @@
 
 use super::bytes::Writer;
 use super::placement::place_links;
-use super::{ExportWarning, RefWidth, SET_MAGIC, SET_VERSION};
+use super::{ExportWarning, RefWidth, SET_MAGIC, SET_VERSION, wide};
 use crate::{Error, ErrorKind, NavMesh, Result, Tile};
 
 /// A navmesh written as RecastDemo's file.
@@ -24,8 +24,9 @@ impl NavMesh {
     pub fn to_bytes(&self, width: RefWidth) -> Result<Export> {
         let (links, warnings) = place_links(self);
         let links_in = |tile: &Tile| links.get(&tile.coord()).map_or(&[][..], Vec::as_slice);
+        let tiles = self.tiles().map(wide::split).collect::<Result<Vec<_>>>()?;
         let most_polygons =
-            self.tiles().map(|tile| tile.polygon_count() + links_in(tile).len()).max().unwrap_or(1);
+            tiles.iter().map(|tile| tile.polygon_count() + links_in(tile).len()).max().unwrap_or(1);
         let bits = RefBits::new(width, self.tile_count(), most_polygons)?;
 
         let mut out = Writer(Vec::new());
@@ -33,12 +34,13 @@ impl NavMesh {
         out.f32s(&self.grid().origin());
         out.f32s(&self.grid().tile_size());
         out.u32s(&[1 << bits.tile, 1 << bits.polygon]);
-        for (tile, index) in self.tiles().zip(0..) {
-            // Each link connects to both its ends, and both to it.
-            let ground: usize =
-                self.tile_polygons(tile.coord()).map(|polygon| polygon.exits().len()).sum();
-            let connections = ground + 4 * links_in(tile).len();
-            let spikes = tile.data().spikes.len();
+        for ((whole, tile), index) in self.tiles().zip(&tiles).zip(0..) {
+            let polygons = self.tile_polygons(tile.coord());
+            let ground: usize = polygons.map(|polygon| polygon.neighbors().count()).sum();
+            // Each link connects to both its ends, and both to it. Each piece does to the rest.
+            let pieces = tile.polygon_count() - whole.polygon_count();
+            let connections = ground + 4 * links_in(tile).len() + 2 * pieces;
+            let spikes = tile.data().spikes.0.len();
             let bytes = tile.encode_for_detour(width, links_in(tile), connections, spikes)?;
             // A tile's reference is that of its first polygon, in the first generation.
             match width {

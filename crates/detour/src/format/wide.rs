@@ -1,88 +1,75 @@
-//! Splits the polygons of more than six corners that recast4j and DotRecast allow.
+//! Splits the polygons that have more corners than C++ Detour has room for.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 
-use crate::tile::data::{Face, MAX_CORNERS, MAX_POLYGONS, Surface, TileData};
-use crate::{Error, Result};
+use rustc_hash::FxHashMap;
 
-/// Each corner's vertex, and the neighbor code of the edge that starts there.
-pub(super) type Outline = Vec<(u16, u16)>;
+use super::CORNERS;
+use crate::tile::data::{EdgeRecord, TileData, vertices_of};
+use crate::{Error, ErrorKind, Neighbor, Result, Tile};
 
-/// Replaces a tile's faces and detail meshes by those of `outlines`, in pieces.
-pub(super) fn split(
-    data: &mut TileData,
-    surfaces: &mut Vec<Surface>,
-    mut outlines: Vec<Outline>,
-) -> Result<()> {
-    let damaged =
-        || Error::data("a polygon of over six corners is damaged, or too complex to split");
-    let whole = std::mem::replace(data, TileData::empty(data.header));
-    let corners: Vec<_> = outlines.iter().map(|outline| points(&whole, outline)).collect();
+/// Stands for whichever piece turns out to be across an edge.
+const INNER: Neighbor = Neighbor::Polygon(0);
+
+/// The tile with such polygons in pieces, of which the first keeps the polygon's number.
+pub(super) fn split(tile: &Tile) -> Result<Cow<'_, Tile>> {
+    let whole = tile.data();
+    if whole.outlines().all(|outline| outline.len() <= CORNERS) {
+        return Ok(Cow::Borrowed(tile));
+    }
+    let mut outlines: Vec<_> = whole.outlines().map(<[_]>::to_vec).collect();
     let mut parents: Vec<_> = (0..outlines.len()).collect();
     for parent in 0..parents.len() {
-        while outlines[parent].len() > MAX_CORNERS {
-            // The piece takes the first edges. The diagonal's code is only known to be inner.
-            let mut piece = outlines[parent][..MAX_CORNERS].to_vec();
-            piece[MAX_CORNERS - 1].1 = 1;
-            outlines[parent].drain(1..MAX_CORNERS - 1);
-            outlines[parent][0].1 = 1;
+        while outlines[parent].len() > CORNERS {
+            let mut piece = outlines[parent][..CORNERS].to_vec();
+            piece[CORNERS - 1].across = INNER;
+            outlines[parent].drain(1..CORNERS - 1);
+            outlines[parent][0].across = INNER;
             outlines.push(piece);
             parents.push(parent);
-            surfaces.push(surfaces[parent]);
         }
     }
-    if outlines.len() > MAX_POLYGONS {
-        return Err(damaged());
-    }
-    data.faces = connect(&outlines);
+    connect(&mut outlines);
 
-    // A piece keeps its parent's whole detail mesh, whose corners become vertices that it adds.
-    for (outline, parent) in outlines.iter().zip(parents) {
+    let mut data = TileData::empty(whole.header);
+    data.vertices.clone_from(&whole.vertices);
+    for (outline, &parent) in outlines.into_iter().zip(&parents) {
+        // A piece keeps its parent's whole detail mesh, whose corners become vertices that it adds.
+        let mut points = whole.ring(parent);
+        let shift = if points.len() == outline.len() { 0 } else { outline.len() as u8 };
+        if shift == 0 {
+            points.clear();
+        }
         let range = whole.details[parent];
-        let added = whole.detail_vertices.get(range.vertices()).ok_or_else(damaged)?;
-        let triangles = whole.detail_triangles.get(range.triangles()).ok_or_else(damaged)?;
-        let corners = corners[parent].as_deref().ok_or_else(damaged)?;
-        if corners.len() == outline.len() {
-            data.push_detail(added, triangles);
-            continue;
+        points.extend_from_slice(&whole.detail_vertices[range.vertices()]);
+        if usize::from(shift) + points.len() > usize::from(u8::MAX) {
+            let message = format!(
+                "polygon {parent} of tile {} has too many corners and heights for Detour's file; keep it in a .nav",
+                tile.coord()
+            );
+            return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        let points = [corners, added].concat();
-        u8::try_from(outline.len() + points.len()).map_err(|_| damaged())?;
-        let moved = |corner: u8| corner.saturating_add(outline.len() as u8);
-        let triangles =
-            triangles.iter().map(|&[a, b, c, edges]| [moved(a), moved(b), moved(c), edges]);
+        let triangles = whole.detail_triangles[range.triangles()].iter();
+        let triangles = triangles.map(|&[a, b, c, edges]| [a + shift, b + shift, c + shift, edges]);
         data.push_detail(&points, &triangles.collect::<Vec<_>>());
+        data.push_polygon(outline);
     }
-    data.vertices = whole.vertices;
-    Ok(())
-}
-
-fn points(data: &TileData, outline: &Outline) -> Option<Vec<glam::Vec3>> {
-    outline.iter().map(|&(vertex, _)| data.vertices.get(usize::from(vertex)).copied()).collect()
+    Tile::new(data, parents.iter().map(|&parent| tile.surfaces[parent]).collect()).map(Cow::Owned)
 }
 
 /// Points each inner edge at the piece that now has it.
-fn connect(outlines: &[Outline]) -> Vec<Face> {
-    let face_of = |outline: &Outline| {
-        let corner = |at: usize| outline.get(at).copied().unwrap_or_default();
-        Face {
-            vertices: std::array::from_fn(|at| corner(at).0),
-            codes: std::array::from_fn(|at| corner(at).1),
-            count: outline.len() as u8,
-        }
-    };
-    let mut faces: Vec<_> = outlines.iter().map(face_of).collect();
-    let mut codes = BTreeMap::new();
-    for (face, code) in faces.iter().zip(1..) {
-        codes.extend((0..face.len()).map(|edge| (face.edge(edge), code)));
+fn connect(outlines: &mut [Vec<EdgeRecord>]) {
+    let mut owners = FxHashMap::default();
+    for (number, outline) in outlines.iter().enumerate() {
+        owners.extend((0..outline.len()).map(|edge| (vertices_of(outline, edge), number as u16)));
     }
-    for face in &mut faces {
-        for edge in 0..face.len() {
-            if let crate::Neighbor::Polygon(_) = face.neighbor(edge) {
-                let [start, end] = face.edge(edge);
-                face.codes[edge] = codes.get(&[end, start]).copied().unwrap_or(0);
+    for outline in outlines {
+        for edge in 0..outline.len() {
+            if let Neighbor::Polygon(_) = outline[edge].across {
+                let [start, end] = vertices_of(outline, edge);
+                let owner = owners.get(&[end, start]);
+                outline[edge].across = owner.map_or(Neighbor::Wall, |&it| Neighbor::Polygon(it));
             }
         }
     }
-    faces
 }

@@ -4,9 +4,9 @@ use super::bytes::Writer;
 use super::layout::COUNTS;
 use super::placement::direction_of;
 use super::record::{Field, Values};
-use super::{LINK_TYPE, RefWidth, SPIKE_MAGIC, TILE_MAGIC, TILE_VERSION, tree};
-use crate::tile::data::{Face, MAX_CORNERS, MAX_VERTICES, Surface};
-use crate::{Error, ErrorKind, Link, Result, Tile};
+use super::{CORNERS, LINK_TYPE, RefWidth, Spikes, TILE_MAGIC, TILE_VERSION, code_of, tree, wide};
+use crate::tile::data::{Attributes, EdgeRecord, MAX_VERTICES};
+use crate::{Error, ErrorKind, Link, Neighbor, Result, Tile};
 
 /// How many records of each kind a tile holds, in the order of its header.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ struct Counts {
     links: usize,
     /// The entries of the pool that hold the true height of a spike.
     spikes: usize,
+    /// The room that each polygon has.
+    corners: usize,
 }
 
 impl Counts {
@@ -39,7 +41,7 @@ impl Counts {
 
     fn tile_size(&self, width: RefWidth) -> u64 {
         let mut header = Values::NONE;
-        header[Field::Corners] = MAX_CORNERS as f64;
+        header[Field::Corners] = self.corners as f64;
         COUNTS.iter().zip(self.in_order()).for_each(|(&field, count)| header[field] = count as f64);
         width.layout().size(&header)
     }
@@ -52,18 +54,36 @@ impl Tile {
     /// with each link in the right tile, use [`NavMesh::to_bytes`](crate::NavMesh::to_bytes).
     ///
     /// # Errors
-    /// If a link is invalid, or the links' ends take the tile over 65,534 vertices.
+    /// If a link is invalid, the links' ends take the tile over 65,534 vertices, or a polygon of
+    /// over six corners cannot be split.
     pub fn to_bytes(&self, width: RefWidth, links: &[Link]) -> Result<Vec<u8>> {
-        self.encode_for_detour(width, links, 0, 0)
+        wide::split(self)?.encode_for_detour(width, links, 0, 0)
     }
 
-    /// Writes the tile without what [`Tile::from_bytes`] works out for itself: the room for
-    /// connections and the search tree. That is about half the size, but C++ Detour cannot use it.
-    pub fn to_lean_bytes(&self) -> Vec<u8> {
+    /// The tile for a `.nav`: with no room for connections, no tree, and room for all its corners.
+    #[doc(hidden)]
+    pub fn to_stored(&self) -> Vec<u8> {
         self.encode(&self.counts(), RefWidth::Bits32, &[])
     }
 
-    /// `connections` is how many the tile is known to need, and `spikes` how many true heights to note.
+    fn counts(&self) -> Counts {
+        let data = self.data();
+        Counts {
+            polygons: data.polygon_count(),
+            vertices: data.vertices.len(),
+            pool: data.spikes.0.len(),
+            details: data.details.len(),
+            detail_vertices: data.detail_vertices.len(),
+            triangles: data.detail_triangles.len(),
+            tree_nodes: 0,
+            links: 0,
+            spikes: data.spikes.0.len(),
+            corners: data.outlines().map(<[_]>::len).fold(CORNERS, usize::max),
+        }
+    }
+
+    /// For a tile that has been [split](wide::split). `connections` is how many it is known to need,
+    /// and `spikes` how many true heights to note.
     pub(super) fn encode_for_detour(
         &self,
         width: RefWidth,
@@ -72,22 +92,21 @@ impl Tile {
         spikes: usize,
     ) -> Result<Vec<u8>> {
         links.iter().try_for_each(Link::check)?;
-        let ground = self.counts();
-        let edge_count: usize = self.data().faces.iter().map(|face| face.len()).sum();
+        let data = self.data();
         let borders: usize = self.shape.borders.iter().map(Vec::len).sum();
         let ends_inside =
             links.iter().filter(|link| direction_of(self, link.ends[1]).is_none()).count();
         let counts = Counts {
-            polygons: ground.polygons + links.len(),
-            vertices: ground.vertices + 2 * links.len(),
+            polygons: data.polygon_count() + links.len(),
+            vertices: data.vertices.len() + 2 * links.len(),
             pool: connections
                 .max(spikes)
-                .max(edge_count + 2 * (borders + links.len() + ends_inside)),
+                .max(data.edges.len() + 2 * (borders + links.len() + ends_inside)),
             // Detour's builder adds one empty node more, which its queries take for polygon 0.
-            tree_nodes: 2 * ground.polygons - 1,
+            tree_nodes: 2 * data.polygon_count() - 1,
             links: links.len(),
             spikes,
-            ..ground
+            ..self.counts()
         };
         if counts.vertices.max(counts.polygons) > MAX_VERTICES {
             let coord = self.coord();
@@ -102,60 +121,35 @@ impl Tile {
         Ok(self.encode(&counts, width, links))
     }
 
-    fn counts(&self) -> Counts {
-        let data = self.data();
-        Counts {
-            polygons: data.faces.len(),
-            vertices: data.vertices.len(),
-            pool: data.spikes.len(),
-            details: data.details.len(),
-            detail_vertices: data.detail_vertices.len(),
-            triangles: data.detail_triangles.len(),
-            tree_nodes: 0,
-            links: 0,
-            spikes: data.spikes.len(),
-        }
-    }
-
     fn encode(&self, counts: &Counts, width: RefWidth, links: &[Link]) -> Vec<u8> {
         let data = self.data();
         let mut out = Writer(Vec::with_capacity(counts.tile_size(width) as usize));
         self.write_header(&mut out, counts);
         out.points(&data.vertices);
         links.iter().for_each(|link| out.points(&link.ends));
-        for (face, surface) in data.faces.iter().zip(self.surfaces.iter()) {
-            write_polygon(&mut out, face, *surface);
+        for (outline, surface) in data.outlines().zip(self.surfaces.iter()) {
+            write_polygon(&mut out, counts.corners, outline, *surface);
         }
         for (link, start) in links.iter().zip((data.vertices.len()..).step_by(2)) {
-            let face = Face {
-                vertices: [start as u16, start as u16 + 1, 0, 0, 0, 0],
-                count: 2,
-                ..Face::default()
-            };
-            write_polygon(
-                &mut out,
-                &face,
-                Surface { flags: link.flags(), area: link.area() | LINK_TYPE },
-            );
+            let end = |vertex: usize| EdgeRecord { vertex: vertex as u16, across: Neighbor::Wall };
+            let surface = Attributes { flags: link.flags(), area: link.area() | LINK_TYPE };
+            write_polygon(&mut out, counts.corners, &[end(start), end(start + 1)], surface);
         }
         let pool_entry = width.layout().pool_entry;
-        for &(vertex, _) in &data.spikes[..counts.spikes] {
-            let entry = [SPIKE_MAGIC, vertex, data.detail_vertices[vertex as usize].y.to_bits(), 0];
-            out.u32s(&entry[..pool_entry / size_of::<u32>()]);
-        }
+        Spikes::write_notes(data, counts.spikes, pool_entry, &mut out);
         out.zeros((counts.pool - counts.spikes) * pool_entry);
         for detail in &data.details {
             out.u32s(&[detail.first_vertex, detail.first_triangle]);
             out.bytes(&[detail.vertex_count, detail.triangle_count, 0, 0]);
         }
-        let spiked = self.shape.with_spikes();
+        let spiked = Spikes::restore(data);
         let shape = spiked.as_ref().unwrap_or(&self.shape);
         out.points(&shape.data.detail_vertices);
         out.bytes(data.detail_triangles.as_flattened());
         if counts.tree_nodes > 0 {
             tree::write(&mut out, shape);
         }
-        for (link, polygon) in links.iter().zip(data.faces.len()..) {
+        for (link, polygon) in links.iter().zip(data.polygon_count()..) {
             out.points(&link.ends);
             out.f32s(&[link.radius()]);
             out.u16s(&[polygon as u16]);
@@ -183,10 +177,13 @@ impl Tile {
     }
 }
 
-fn write_polygon(out: &mut Writer, face: &Face, surface: Surface) {
+fn write_polygon(out: &mut Writer, room: usize, outline: &[EdgeRecord], surface: Attributes) {
+    let unused = 2 * (room - outline.len());
     out.zeros(4);
-    out.u16s(&face.vertices);
-    out.u16s(&face.codes);
+    outline.iter().for_each(|edge| out.u16s(&[edge.vertex]));
+    out.zeros(unused);
+    outline.iter().for_each(|edge| out.u16s(&[code_of(edge.across)]));
+    out.zeros(unused);
     out.u16s(&[surface.flags]);
-    out.bytes(&[face.count, surface.area]);
+    out.bytes(&[outline.len() as u8, surface.area]);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::MAX_AREA;
-use crate::tile::data::Surface;
+use crate::tile::data::Attributes;
 
 /// What has an area.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Default for Counts {
 
 impl Census {
     /// `change` is 1 for surfaces that come, and -1 for those that go.
-    pub(super) fn count(&mut self, holder: Holder, surfaces: &[Surface], change: i32) {
+    pub(super) fn count(&mut self, holder: Holder, surfaces: &[Attributes], change: i32) {
         let Counts { areas, flags } = Arc::make_mut(&mut self.0);
         for run in surfaces.chunk_by(|a, b| a == b) {
             let change = change * run.len() as i32;

@@ -34,7 +34,9 @@ impl Islands {
     pub(super) fn apply(&mut self, change: GraphChange) {
         let graph = Arc::make_mut(&mut self.graph);
         graph.change_edges(change.edges);
-        change.removed_vertices.into_iter().for_each(|vertex| graph.remove_vertex(vertex));
+        for vertex in change.removed_vertices {
+            graph.remove_vertex(vertex);
+        }
         self.numbers = Arc::default();
     }
 }

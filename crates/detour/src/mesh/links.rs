@@ -50,10 +50,18 @@ impl NavMesh {
         Ok(())
     }
 
-    /// Removes those of these [generated](Link::is_generated) links that are there.
-    pub fn remove_generated_links(&mut self, links: impl IntoIterator<Item = Link>) {
-        let leaving = links.into_iter().filter_map(|link| self.links.generated(&link));
-        self.remove_link_slots(&Vec::from_iter(leaving));
+    /// The reference of a [generated](Link::is_generated) link with these ends and this kind, if it is there.
+    pub fn generated_link(&self, link: &Link) -> Option<PolyRef> {
+        Some(self.slots.get(self.links.generated(link)?)?.home.first)
+    }
+
+    /// Removes those of these generated links that are there.
+    pub fn remove_generated_links(&mut self, links: impl IntoIterator<Item = PolyRef>) {
+        let is_there =
+            |&id: &PolyRef| self.find(id).and_then(|it| it.link()).is_some_and(Link::is_generated);
+        self.remove_link_slots(&Vec::from_iter(
+            links.into_iter().filter(is_there).map(PolyRef::slot),
+        ));
     }
 
     /// The placed links in the order in which they were added, and then the generated ones.
@@ -91,8 +99,8 @@ impl NavMesh {
 
     /// Gives a link a slot, not yet attached.
     fn place_link(&mut self, link: Link) -> PolyRef {
-        if let Some(same) = self.links.generated(&link).and_then(|slot| self.slots.get(slot)) {
-            return same.home.first;
+        if let Some(same) = self.generated_link(&link) {
+            return same;
         }
         let shape = link.digest();
         self.record(shape.with(link.flags()).with(link.area()));
@@ -147,7 +155,7 @@ impl NavMesh {
             if anchors != old_anchors || old.polygons.is_empty() {
                 let patch = self.join_link(old.home.clone(), link, anchors);
                 moves.leave(old);
-                self.entrances_of(&patch).for_each(|entrance| moves.arrive(entrance));
+                entrances_of(&patch).for_each(|entrance| moves.arrive(entrance));
                 self.set_patch(patch, change);
             }
         }
@@ -191,23 +199,16 @@ impl NavMesh {
         let found = self.find_nearest(end, extents, Fit::Polygon, &Everything)?;
         (flat(found.point).distance(flat(end)) <= f64::from(reach)).then_some(found)
     }
+}
 
-    fn entrances_of(&self, link: &Patch) -> impl Iterator<Item = Entrance> {
-        let ends = link.link().and_then(|(_, anchors)| anchors);
-        let owner = ends.and_then(|[start, _]| self.tile_in(start.polygon.slot()));
-        (0..2).filter_map(move |end| {
-            Some(Entrance {
-                at: ends?[end],
-                link: link.home.first,
-                link_node: link.home.first_node,
-                serial: link.home.serial,
-                owner: owner?.coord(),
-                is_start: end == 0,
-                // A link can be entered at the end opposite each of its exits.
-                is_exit: end < link.exits.len(),
-            })
-        })
-    }
+fn entrances_of(link: &Patch) -> impl Iterator<Item = Entrance> {
+    let ends = link.link().and_then(|(_, anchors)| anchors).into_iter().flatten();
+    ends.zip([true, false]).map(|(at, is_start)| Entrance {
+        at,
+        link: link.home.first,
+        serial: link.home.serial,
+        is_start,
+    })
 }
 
 /// Each with the slot of the tile that it happens on.

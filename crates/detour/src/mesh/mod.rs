@@ -173,6 +173,11 @@ impl NavMesh {
         Some(Polygon { mesh: self, patch, record: patch.polygons.get(id.index())?, id })
     }
 
+    /// Whether a polygon is there, and its tile has not changed since the clock showed `since`.
+    pub(crate) fn is_unchanged(&self, id: PolyRef, since: u64) -> bool {
+        self.find(id).is_some_and(|polygon| polygon.patch.changed <= since)
+    }
+
     /// Checks a location that a caller gave, and moves its point onto its polygon if it is beside it.
     #[inline]
     pub(crate) fn resolve(&self, location: Location) -> Result<(Polygon<'_>, Vec3)> {

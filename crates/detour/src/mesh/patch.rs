@@ -1,14 +1,15 @@
 //! A tile or a link as queries see it: welded, and joined to its neighbors.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
 use super::grid::Weld;
 use crate::connectivity::{Edge, VertexId};
-use crate::tile::data::Surface;
-use crate::{Link, Location, PolyRef, Tile, TileCoord};
+use crate::search::Graph;
+use crate::tile::data::Attributes;
+use crate::{Link, Location, PolyRef, Tile};
 
 /// Names what lies across an edge: one of the patch's own polygons or, counting on
 /// after those, one of its portals.
@@ -27,13 +28,14 @@ pub(crate) struct Patch {
     /// A [`WINDOW`] for each polygon, which a query can fetch before it has the polygon's record.
     /// Then come the outlines that do not fit one, and a spare window.
     pub(crate) corners: Vec<Corner>,
-    pub(crate) exits: Vec<Exit>,
     /// How far `f32` rounding can put a point here from a line that it should be on.
     pub(crate) tolerance: f32,
     pub(crate) portals: Vec<Portal>,
     pub(crate) source: Source,
     pub(crate) home: Home,
     pub(crate) weld: Weld,
+    /// Made when a search first needs it.
+    pub(crate) graph: OnceLock<Graph>,
     /// In the order of their polygons, then of their links.
     pub(super) entrances: Vec<Entrance>,
     /// The components that it joins. Of two tiles, the earlier one speaks for both.
@@ -60,13 +62,8 @@ pub(crate) struct Home {
 pub(super) struct Entrance {
     pub(super) at: Location,
     pub(super) link: PolyRef,
-    pub(super) link_node: u32,
     pub(super) serial: u64,
-    /// The tile where the link starts, which is where Detour would keep it.
-    pub(super) owner: TileCoord,
     pub(super) is_start: bool,
-    /// Whether Detour would enter the link here: not against its way, nor if it leads to the same polygon.
-    pub(super) is_exit: bool,
 }
 
 #[derive(Clone)]
@@ -79,14 +76,15 @@ pub(crate) enum Source {
 #[derive(Clone)]
 pub(crate) struct Record {
     pub(crate) corners: Range<u32>,
-    pub(crate) exits: Range<u32>,
-    pub(crate) surface: Surface,
+    pub(crate) surface: Attributes,
     /// The polygon and its detail mesh are all at one height.
     pub(crate) is_level: bool,
     /// The detail mesh adds no vertices, so the edges are straight.
     pub(crate) is_plain: bool,
     /// An end of a link is on it.
     pub(crate) has_links: bool,
+    /// It has one open edge and no link, so the only way on from it is back.
+    pub(crate) is_dead_end: bool,
 }
 
 /// A vertex of an outline, and what lies across the edge from it to the next.
@@ -96,45 +94,13 @@ pub(crate) struct Corner {
     pub(crate) across: Target,
 }
 
-/// A way out of a polygon for graph searches. A polygon's exits are in the order of Detour's
-/// connections, with Detour's midpoints, so that searches break ties as it does.
-#[derive(Clone, Copy)]
-pub(crate) struct Exit {
-    pub(crate) polygon: PolyRef,
-    pub(crate) midpoint: Vec3,
-    pub(crate) node: NodeId,
-}
-
-/// A polygon's node number and, in the top two bits, the quarter of the compass toward which the
-/// way into it left its tile. Detour's search keeps a node for each quarter.
-#[derive(Clone, Copy)]
-pub(crate) struct NodeId(u32);
-
-impl NodeId {
-    #[inline]
-    pub(crate) fn new(number: u32, quarter: u8) -> Self {
-        Self(u32::from(quarter) << 30 | number)
-    }
-
-    #[inline]
-    pub(crate) fn number(self) -> usize {
-        (self.0 << 2 >> 2) as usize
-    }
-
-    #[inline]
-    pub(crate) fn quarter(self) -> usize {
-        (self.0 >> 30) as usize
-    }
-}
-
 /// An edge into another tile.
 #[derive(Clone, Copy)]
 pub(crate) struct Portal {
     pub(crate) polygon: PolyRef,
-    /// Left and right end as Detour has them: not welded, and rounded to 1/255 of the edge.
-    pub(crate) ends: [Vec3; 2],
-    /// The neighbor has only part of the stored edge.
-    pub(crate) is_rounded: bool,
+    /// Which edge it is a part of, among those that the tiles store: of the polygon that it leaves,
+    /// and of the one that it enters.
+    pub(crate) edges: [u8; 2],
 }
 
 impl Patch {
@@ -144,7 +110,7 @@ impl Patch {
             polygons: Vec::new(),
             corners: Vec::new(),
             tolerance: 0.0,
-            exits: Vec::new(),
+            graph: OnceLock::new(),
             portals: Vec::new(),
             source,
             home,
@@ -153,11 +119,6 @@ impl Patch {
             bridges: Vec::new(),
             changed: 0,
         }
-    }
-
-    #[inline]
-    pub(crate) fn node(&self, polygon: usize, quarter: u8) -> NodeId {
-        NodeId::new(self.home.first_node + polygon as u32, quarter)
     }
 
     /// The links with an end on a polygon, and whether that is their start.
@@ -174,7 +135,7 @@ impl Patch {
         Some(self.home.components[self.tile()?.shape.components[polygon] as usize])
     }
 
-    pub(super) fn set_surface(&mut self, polygon: usize, surface: Surface) {
+    pub(super) fn set_surface(&mut self, polygon: usize, surface: Attributes) {
         self.polygons[polygon].surface = surface;
         match &mut self.source {
             Source::Tile(tile) => Arc::make_mut(&mut tile.surfaces)[polygon] = surface,

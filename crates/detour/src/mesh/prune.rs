@@ -78,8 +78,8 @@ fn subset(tile: &Tile, kept: &[bool]) -> Result<Tile> {
     let old = tile.data();
     let polygons = || (0..kept.len()).filter(|&polygon| kept[polygon]);
     let mut used = vec![false; old.vertices.len()];
-    for face in polygons().map(|polygon| &old.faces[polygon]) {
-        face.vertices[..face.len()].iter().for_each(|&vertex| used[usize::from(vertex)] = true);
+    for edge in polygons().flat_map(|polygon| old.edges_of(polygon)) {
+        used[usize::from(edge.vertex)] = true;
     }
     let polygon_numbers = renumber(kept);
     let vertex_numbers = renumber(&used);
@@ -92,19 +92,16 @@ fn subset(tile: &Tile, kept: &[bool]) -> Result<Tile> {
         .filter_map(|(&vertex, &used)| used.then_some(vertex))
         .collect();
     for polygon in polygons() {
-        let mut face = old.faces[polygon];
-        let detail = &old.details[polygon];
-        for edge in 0..face.len() {
-            face.vertices[edge] = vertex_numbers[usize::from(face.vertices[edge])];
-            if let Neighbor::Polygon(other) = face.neighbor(edge) {
-                face.set_neighbor(edge, Neighbor::Polygon(polygon_numbers[usize::from(other)]));
+        data.push_polygon(old.edges_of(polygon).iter().map(|&edge| {
+            let mut edge = edge;
+            edge.vertex = vertex_numbers[usize::from(edge.vertex)];
+            if let Neighbor::Polygon(other) = &mut edge.across {
+                *other = polygon_numbers[usize::from(*other)];
             }
-        }
-        data.faces.push(face);
-        let [from, to] = [detail.first_vertex, data.detail_vertices.len() as u32];
-        let spikes =
-            old.spikes.iter().filter(|spike| detail.vertices().contains(&(spike.0 as usize)));
-        data.spikes.extend(spikes.map(|&(vertex, height)| (vertex - from + to, height)));
+            edge
+        }));
+        let detail = &old.details[polygon];
+        data.spikes.copy_from(&old.spikes, detail.vertices(), data.detail_vertices.len());
         data.push_detail(
             &old.detail_vertices[detail.vertices()],
             &old.detail_triangles[detail.triangles()],

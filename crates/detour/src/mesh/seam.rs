@@ -14,14 +14,12 @@ use crate::{PolyRef, Side, TileCoord};
 #[derive(Clone, Copy)]
 pub(super) struct Seam<'a> {
     pub(super) edge: BorderEdge,
-    pub(super) side: Side,
     /// Where the stretch starts and ends along the border, in ascending order.
     pub(super) span: [f32; 2],
     pub(super) other: PolyRef,
     pub(super) other_patch: &'a Patch,
     pub(super) other_coord: TileCoord,
-    /// The other polygon's edge along the border, before welding.
-    pub(super) other_stored_span: [f32; 2],
+    pub(super) other_edge: u8,
 }
 
 /// A border edge, seen from across the border.
@@ -33,7 +31,6 @@ struct Profile<'a> {
     /// The coordinate of the border itself.
     position: f32,
     span: [f32; 2],
-    stored_span: [f32; 2],
     heights: [f32; 2],
     climb: f32,
     tolerance: f32,
@@ -84,7 +81,7 @@ impl NavMesh {
                 self.find_profiles(own, side, near);
                 self.find_profiles(others, side.opposite(), far);
                 border.find_matches();
-                border.add_seams(coord, side, is_low, &mut seams);
+                border.add_seams(coord, is_low, &mut seams);
             }
         }
         seams.order_by(|a, b| a.edge.cmp(&b.edge).then(a.span[0].total_cmp(&b.span[0])));
@@ -110,7 +107,6 @@ impl NavMesh {
                     coord: tile.coord(),
                     position: across(welded[0]),
                     span: welded.map(along),
-                    stored_span: stored.map(along),
                     heights: stored.map(|vertex| vertex.y),
                     climb: tile.agent_size().climb(),
                     tolerance: weld.tolerance,
@@ -165,19 +161,18 @@ impl<'a> Border<'a> {
     }
 
     /// Adds the matches of the tile at `coord`, which is the lower of the two or the higher.
-    fn add_seams(&self, coord: TileCoord, side: Side, is_low: bool, seams: &mut Vec<Seam<'a>>) {
+    fn add_seams(&self, coord: TileCoord, is_low: bool, seams: &mut Vec<Seam<'a>>) {
         for &Match { edges, span, .. } in &self.matches {
             let [low, high] = [&self.low[edges[0]], &self.high[edges[1]]];
             let [own, other] = if is_low { [low, high] } else { [high, low] };
             if own.coord == coord {
                 seams.push(Seam {
                     edge: own.edge,
-                    side,
                     span,
                     other: other.patch.home.first.with_index(other.edge.polygon.into()),
                     other_patch: other.patch,
                     other_coord: other.coord,
-                    other_stored_span: other.stored_span,
+                    other_edge: other.edge.edge,
                 });
             }
         }

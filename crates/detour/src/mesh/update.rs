@@ -11,7 +11,7 @@ use crate::connectivity::VertexId;
 use crate::digest::Digest;
 use crate::error::check_area;
 use crate::overlay::Overlay;
-use crate::tile::data::Surface;
+use crate::tile::data::Attributes;
 use crate::{Error, ErrorKind, PolyRef, Result, Side, Tile, TileCoord};
 
 impl NavMesh {
@@ -78,7 +78,7 @@ impl NavMesh {
     /// If the reference is stale.
     #[doc(alias = "setPolyFlags")]
     pub fn set_flags(&mut self, polygon: PolyRef, flags: u16) -> Result<()> {
-        self.set_surface(polygon, |surface| Surface { flags, ..surface })
+        self.set_surface(polygon, |surface| Attributes { flags, ..surface })
     }
 
     /// Sets the area of a polygon or a link. References stay valid.
@@ -88,13 +88,13 @@ impl NavMesh {
     #[doc(alias = "setPolyArea")]
     pub fn set_area(&mut self, polygon: PolyRef, area: u8) -> Result<()> {
         let area = check_area(area)?;
-        self.set_surface(polygon, |surface| Surface { area, ..surface })
+        self.set_surface(polygon, |surface| Attributes { area, ..surface })
     }
 
     fn set_surface(
         &mut self,
         polygon: PolyRef,
-        change: impl FnOnce(Surface) -> Surface,
+        change: impl FnOnce(Attributes) -> Attributes,
     ) -> Result<()> {
         let found = self.polygon(polygon)?;
         let holder = if found.is_link() { Holder::Link } else { Holder::Ground };
@@ -113,7 +113,9 @@ impl NavMesh {
         }
         self.update_overlay(|overlay, mesh| {
             let ground = mesh.find(polygon).filter(|it| !it.is_link());
-            ground.into_iter().for_each(|it| overlay.resurface(it));
+            if let Some(it) = ground {
+                overlay.resurface(it);
+            }
         });
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3Swizzles};
 
 use super::Shortcuts;
-use super::partition::{Block, Cluster};
+use super::partition::{Cluster, TileBlock};
 use crate::{Filter, NavMesh, PolyRef, Polygon};
 
 /// Transitions and edges are numbered in a byte. A cluster with more of either is no cell.
@@ -24,15 +24,15 @@ pub(crate) struct Cell {
     pub(crate) spacing: f32,
     /// The navmesh's clock when it was built, or one of its polygons last changed.
     pub(crate) changed: u64,
-    all: Ground,
+    all: Polygons,
     /// Of those, one for each combination of area and flags.
-    distinct: Ground,
+    distinct: Polygons,
     /// Of all that the shortcuts depend on.
     shape: u64,
 }
 
 #[derive(Clone, Default)]
-struct Ground {
+struct Polygons {
     inside: Vec<PolyRef>,
     /// The neighbors in other cells.
     outside: Vec<PolyRef>,
@@ -50,11 +50,11 @@ pub(crate) struct Transition {
 }
 
 impl Cell {
-    pub(super) fn new(block: &Block<'_>, cluster: &Cluster) -> Option<Self> {
+    pub(super) fn new(block: &TileBlock<'_>, cluster: &Cluster) -> Option<Self> {
         let own_spacing = cluster.spacing?;
         let position = |it| cluster.polygons.binary_search(&block.number_of(it)?).ok();
         let mut transitions = Vec::new();
-        let mut all = Ground::default();
+        let mut all = Polygons::default();
         let mut widest = 0.0_f32;
         let mut shape = Vec::new();
         for polygon in cluster.polygons.iter().map(|&at| block.polygons[at]) {
@@ -67,7 +67,7 @@ impl Cell {
                 shape.push(inside.map_or(u32::MAX, |at| at as u32));
                 let Some(neighbor) = neighbor.filter(|_| inside.is_none()) else { continue };
                 let spacing = block.spacing_towards(own_spacing, neighbor);
-                let portal = Portal::new(polygon, edge);
+                let portal = BorderPortal::new(polygon, edge);
                 widest = widest.max(spacing.min(portal.length()));
                 all.outside.push(neighbor.id);
                 let edge = Some(edge as u8);
@@ -98,7 +98,7 @@ impl Cell {
             spacing: widest,
             changed: 0,
             all,
-            distinct: Ground::default(),
+            distinct: Polygons::default(),
             shape: hasher.finish(),
         };
         cell.find_surfaces(block.polygons.first()?.mesh);
@@ -118,13 +118,15 @@ impl Cell {
             let is_new = |id: &PolyRef| {
                 let surface = mesh.find(*id).map(|it| it.record.surface);
                 let is_new = !seen.contains(&surface);
-                seen.extend(is_new.then_some(surface));
+                if is_new {
+                    seen.push(surface);
+                }
                 is_new
             };
             polygons.iter().copied().filter(is_new).collect()
         };
         self.distinct =
-            Ground { inside: distinct(&self.all.inside), outside: distinct(&self.all.outside) };
+            Polygons { inside: distinct(&self.all.inside), outside: distinct(&self.all.outside) };
         self.changed = mesh.clock;
     }
 
@@ -141,28 +143,26 @@ impl Cell {
     /// What a unit of distance costs, if the whole cell passes and that is the same all over it.
     /// The neighbors must cost the same too: where a route bends, it needs finer points than these.
     pub(crate) fn unit_cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Option<f32> {
-        let Ground { inside, outside } =
-            if filter.is_by_area_and_flags() { &self.distinct } else { &self.all };
+        let Polygons { inside, outside } =
+            if filter.as_standard().is_some() { &self.distinct } else { &self.all };
         let cost =
-            |&id| mesh.find(id).filter(|&it| filter.passes(it)).map(|it| filter.unit_cost(it));
+            |&id| mesh.find(id).filter(|&it| filter.passes(it)).map(|it| it.unit_cost(filter));
         let first = cost(inside.first()?).filter(|cost| (0.0..=DEAREST).contains(cost))?;
-        // A filter that prices steps gives costs that differ in their last digits.
-        let is_same = |cost: f32| (cost - first).abs() <= first * 1e-5;
-        let is_even = inside[1..].iter().all(|id| cost(id).is_some_and(is_same))
-            && outside.iter().filter_map(cost).all(is_same);
+        let is_even = inside[1..].iter().all(|id| cost(id) == Some(first))
+            && outside.iter().filter_map(cost).all(|cost| cost == first);
         is_even.then_some(first)
     }
 }
 
 /// An edge between two cells, the same from both sides.
-struct Portal {
+struct BorderPortal {
     ends: [Vec2; 2],
     /// How many spacings the nearest transition is from each end. Short routes turn round the
     /// corners of walls, so one lies right on those.
     insets: [f32; 2],
 }
 
-impl Portal {
+impl BorderPortal {
     fn new(polygon: Polygon<'_>, edge: usize) -> Self {
         let mut ends = [0, 1].map(|end| polygon.corner(edge + end).point.xz());
         let mut insets = [0, 1].map(|end| if is_on_wall(polygon, edge + end) { 0.0 } else { 0.5 });
@@ -227,7 +227,7 @@ mod tests {
             }
             let grid = TileGrid::new([0.0; 3], [40.0; 2]).unwrap();
             let mesh = NavMesh::from_tiles(grid, [builder.build().unwrap()]).unwrap();
-            let portal = Portal::new(mesh.polygons().nth(2).unwrap(), 0);
+            let portal = BorderPortal::new(mesh.polygons().nth(2).unwrap(), 0);
             let is_at_middle = portal.points(8.0).any(|point| point == vec2(20.0, 20.0));
             assert_eq!(is_at_middle, count == 4);
         }

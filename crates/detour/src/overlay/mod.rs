@@ -26,7 +26,7 @@ mod shortcuts;
 use std::sync::Arc;
 
 pub(crate) use cell::{Cell, Transition};
-use partition::Block;
+use partition::TileBlock;
 pub(crate) use shortcuts::{LANES, Shortcuts};
 
 use crate::collections::{Map, Numbers, Table, sorted_set};
@@ -89,11 +89,11 @@ impl Overlay {
             let [x, z] = key.map(|it| it.saturating_mul(side));
             let rows = (0..side).map(|row| z.saturating_add(row));
             let columns = rows.flat_map(|z| (0..side).map(move |at| [x.saturating_add(at), z]));
-            self.replace(key, &Block::new(mesh, columns, spacing));
+            self.replace(key, &TileBlock::new(mesh, columns, spacing));
         }
     }
 
-    fn replace(&mut self, key: [i32; 2], block: &Block<'_>) {
+    fn replace(&mut self, key: [i32; 2], block: &TileBlock<'_>) {
         let mut old = Vec::new();
         for &number in self.by_block.remove(&key).iter().flat_map(|it| it.iter().rev()) {
             old.extend(self.cells.get_mut(number.into()).take());

@@ -8,8 +8,8 @@ use std::ops::Range;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::TRANSITIONS_ACROSS;
+use crate::collections::DisjointSets;
 use crate::collections::Sort;
-use crate::disjoint::DisjointSets;
 use crate::{NavMesh, Polygon};
 
 /// Larger cells make the search shorter, but the two that hold its ends dearer.
@@ -22,7 +22,7 @@ const FEWEST_POLYGONS: usize = 6;
 /// How many transitions a cell aims to have along all of its border.
 const TRANSITIONS_ROUND: f32 = 40.0;
 
-pub(super) struct Block<'a> {
+pub(super) struct TileBlock<'a> {
     /// Tile by tile.
     pub(super) polygons: Vec<Polygon<'a>>,
     /// Each tile's slot, and its polygons among those. In the order of the slots.
@@ -65,7 +65,7 @@ impl Size {
     }
 }
 
-impl<'a> Block<'a> {
+impl<'a> TileBlock<'a> {
     pub(super) fn new(
         mesh: &'a NavMesh,
         columns: impl Iterator<Item = [i32; 2]>,

@@ -50,6 +50,7 @@ impl Path {
         options: PathOptions,
     ) -> Result<PathStatus> {
         self.gates.clear();
+        self.waypoints.clear();
         self.pull(mesh, [start, goal], portals, options)
     }
 
@@ -250,9 +251,9 @@ impl Funnel<'_> {
     }
 
     #[inline]
-    fn link_at(&self, index: usize) -> Option<(u32, crate::LinkKind, PolyRef)> {
+    fn link_at(&self, index: usize) -> Option<u32> {
         let polygon = self.frontier.mesh.find(self.path.polygons[index])?;
-        polygon.link().map(|link| (link.id(), link.kind(), polygon.id))
+        polygon.link().map(|link| link.id())
     }
 
     /// Adds a waypoint that is `on` one polygon of the corridor, and goes on in the one at `index`.

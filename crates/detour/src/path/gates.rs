@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Waypoint;
 use crate::geometry::{crossing, flat};
 use crate::mesh::patch::Corner;
-use crate::{PolyRef, Polygon, Tile};
+use crate::{Neighbor, PolyRef, Polygon, Tile};
 
 /// Which ends to give portals.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,14 +68,10 @@ pub(super) fn add_gates<'a>(
             .tile()
             .filter(|_| id.slot() == polygon.id.slot() && portals == Portals::Detours);
         if let Some(data) = tile.map(Tile::data) {
-            let face = &data.faces[polygon.id.index()];
-            let Some([left, right]) = face.edge_to(id.index()).map(|edge| face.edge(edge)) else {
-                break;
-            };
-            gates.push(Gate {
-                ends: [data.vertices[left], data.vertices[right]],
-                kind: Kind::Portal,
-            });
+            let across = Neighbor::Polygon(id.index() as u16);
+            let edges = data.edges_of(polygon.id.index());
+            let Some(edge) = edges.iter().position(|edge| edge.across == across) else { break };
+            gates.push(Gate { ends: data.ends(polygon.id.index(), edge), kind: Kind::Portal });
         } else {
             let Some(gate) = outline_gate(polygon, entered, portals) else { break };
             gates.push(gate);
@@ -90,21 +86,17 @@ fn outline_gate(polygon: Polygon<'_>, entered: Polygon<'_>, portals: Portals) ->
     let corners = polygon.corners();
     let Some(edge) = corners.iter().position(|corner| polygon.leads_to(corner.across, entered.id))
     else {
-        return polygon
-            .exits()
-            .iter()
-            .find(|exit| exit.polygon == entered.id)
-            .map(|exit| Gate { ends: [exit.midpoint; 2], kind: Kind::Stop });
+        let (_, point) = polygon.link_steps().find(|(next, _)| next.id == entered.id)?;
+        return Some(Gate { ends: [point; 2], kind: Kind::Stop });
     };
     let exact = [corners[edge].point, polygon.corner(edge + 1).point];
-    let Some(portal) =
-        polygon.patch.portal(corners[edge].across).filter(|_| portals == Portals::Detours)
-    else {
+    let rounded = if portals == Portals::Detours { polygon.rounded_portal(edge) } else { None };
+    let Some(portal) = rounded else {
         return Some(Gate { ends: exact, kind: Kind::Portal });
     };
     let mut ends = portal.ends;
     for (end, beside) in
-        [(0, edge + corners.len() - 1), (1, edge + 1)].into_iter().filter(|_| portal.is_rounded)
+        [(0, edge + corners.len() - 1), (1, edge + 1)].into_iter().filter(|_| portal.is_partial)
     {
         let excess = flat(polygon.patch.weld.apply(ends[end])) - flat(exact[end]);
         if excess.dot(flat(exact[end]) - flat(exact[1 - end])) > 0.0
@@ -113,7 +105,7 @@ fn outline_gate(polygon: Polygon<'_>, entered: Polygon<'_>, portals: Portals) ->
             ends[end] = exact[end];
         }
     }
-    Some(Gate { ends, kind: if portal.is_rounded { Kind::RoundedPortal } else { Kind::Portal } })
+    Some(Gate { ends, kind: if portal.is_partial { Kind::RoundedPortal } else { Kind::Portal } })
 }
 
 /// Whether a path could as well get into `entered` by way of the edge that starts at `beside`.

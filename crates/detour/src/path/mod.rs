@@ -5,20 +5,24 @@ mod best;
 mod funnel;
 mod gates;
 mod ground;
+mod method;
 mod options;
+mod reach;
 pub(crate) mod reachable;
-pub(crate) mod shortest;
+mod shortest;
 mod sliced;
+mod trip;
 
 use std::ops::Range;
 use std::{fmt, mem};
 
-pub use best::BestSearch;
-use gates::Gate;
+use gates::{Gate, Portals};
+pub use method::{Method, SearchState};
 pub use options::{Crossings, PathOptions};
-pub use sliced::{SearchState, SlicedSearch};
+pub use sliced::SlicedSearch;
 
-use crate::{Filter, LinkKind, Location, NavMesh, PolyRef};
+use crate::geometry::flat;
+use crate::{Filter, Location, NavMesh, PolyRef, Result};
 
 /// How far a path gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,7 +58,7 @@ impl PathStatus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
     location: Location,
-    link: Option<(u32, LinkKind, PolyRef)>,
+    link: Option<u32>,
     /// The place in the corridor of the polygon that the path goes on in.
     index: usize,
 }
@@ -76,19 +80,13 @@ impl Waypoint {
     #[doc(alias = "DT_STRAIGHTPATH_OFFMESH_CONNECTION")]
     #[inline]
     pub fn link_id(&self) -> Option<u32> {
-        self.link.map(|(id, ..)| id)
+        self.link
     }
 
-    /// That link's kind.
+    /// The place among the path's polygons of the one, or the link, that it goes on in.
     #[inline]
-    pub fn link_kind(&self) -> Option<LinkKind> {
-        self.link.map(|(_, kind, _)| kind)
-    }
-
-    /// That link's entry among the path's polygons.
-    #[inline]
-    pub fn link_polygon(&self) -> Option<PolyRef> {
-        self.link.map(|(.., polygon)| polygon)
+    pub fn corridor_index(&self) -> usize {
+        self.index
     }
 }
 
@@ -143,19 +141,26 @@ impl Path {
         legs.fold(0.0, |sum, leg| sum + f64::from(leg)) as f32
     }
 
-    /// For a best path that reaches a goal, that goal's number among those that were given.
+    /// The same, seen from above.
+    pub fn length_from_above(&self) -> f32 {
+        let place = |waypoint: &Waypoint| flat(waypoint.location.point);
+        self.waypoints.windows(2).map(|leg| place(&leg[0]).distance(place(&leg[1]))).sum::<f64>()
+            as f32
+    }
+
+    /// For a path that reaches a goal, that goal's number among those that were given.
     pub fn goal(&self) -> Option<usize> {
         self.goal
     }
 
-    /// What it costs to walk: each leg's length times the [unit costs](Filter::unit_cost) of the
+    /// What it costs to walk: each leg's length times the [unit costs](crate::Polygon::unit_cost) of the
     /// polygons or the link that it crosses. A polygon that has gone since costs nothing.
     pub fn cost(&self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> f32 {
         let mut cost = 0.0;
         for (leg, ends) in self.waypoints.windows(2).enumerate() {
             let length = f64::from(ends[0].location.point.distance(ends[1].location.point));
             for (polygon, shares) in self.stretches(leg) {
-                let unit_cost = mesh.find(polygon).map_or(0.0, |it| filter.unit_cost(it));
+                let unit_cost = mesh.find(polygon).map_or(0.0, |it| it.unit_cost(filter));
                 cost += length * (shares.end - shares.start) * f64::from(unit_cost);
             }
         }
@@ -176,6 +181,19 @@ impl Path {
                 (!shares.is_empty()).then(|| (self.polygons[index], shares))
             })
         })
+    }
+
+    /// Makes it the start alone.
+    fn stay_at(
+        &mut self,
+        mesh: &NavMesh,
+        start: Location,
+        status: PathStatus,
+    ) -> Result<PathStatus> {
+        self.clear();
+        self.status = status;
+        self.polygons.push(start.polygon);
+        self.pull_taut(mesh, [start.point; 2], Portals::Exact, PathOptions::new())
     }
 
     fn clear(&mut self) {

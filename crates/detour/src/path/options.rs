@@ -29,7 +29,6 @@ pub struct PathOptions {
     /// As bits, so that options can be `Eq`.
     max_length: u32,
     crossings: Crossings,
-    any_angle: bool,
     give_up_early: bool,
     /// Unless it is left to the caller: see `follow_ground_or`.
     follow_ground: Option<bool>,
@@ -44,7 +43,6 @@ impl PathOptions {
             max_waypoints: usize::MAX,
             max_length: f32::INFINITY.to_bits(),
             crossings: Crossings::None,
-            any_angle: false,
             give_up_early: false,
             follow_ground: None,
             length_from_above: false,
@@ -55,14 +53,6 @@ impl PathOptions {
     #[must_use]
     pub const fn with_budget(self, budget: usize) -> Self {
         Self { budget, ..self }
-    }
-
-    /// Sets whether the search tries straight shortcuts over up to 50 agent radii. It gives
-    /// straighter paths, honors costs, and is several times slower.
-    #[doc(alias = "DT_FINDPATH_ANY_ANGLE")]
-    #[must_use]
-    pub const fn with_any_angle(self, any_angle: bool) -> Self {
-        Self { any_angle, ..self }
     }
 
     /// Sets whether a goal that is not [reachable](crate::NavMesh::reachable) gives, at once, a
@@ -92,8 +82,7 @@ impl PathOptions {
         Self { max_waypoints, ..self }
     }
 
-    /// Makes a [best path](crate::Search::best_path) give up on routes that are longer than this,
-    /// so that it searches no farther. The other searches do not heed it.
+    /// Makes the search give up on routes that are longer than this, so that it looks no farther.
     #[must_use]
     pub const fn with_max_length(self, max_length: f32) -> Self {
         Self { max_length: max_length.to_bits(), ..self }
@@ -106,7 +95,7 @@ impl PathOptions {
         Self { length_from_above, ..self }
     }
 
-    /// How long a best path may be.
+    /// How long a path may be.
     pub const fn max_length(&self) -> f32 {
         f32::from_bits(self.max_length)
     }
@@ -114,11 +103,6 @@ impl PathOptions {
     /// How many nodes the search may expand.
     pub const fn budget(&self) -> usize {
         self.budget
-    }
-
-    /// Whether the search tries straight shortcuts.
-    pub const fn any_angle(&self) -> bool {
-        self.any_angle
     }
 
     /// Whether an unreachable goal ends the search at once.

@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -147,8 +148,8 @@ impl Zones {
                 let beside =
                     polygon.corners().iter().filter_map(|it| polygon.enter(it.across, filter));
                 for next in beside {
-                    if !zones.of_polygon.contains_key(&next.id) {
-                        zones.of_polygon.insert(next.id, zone);
+                    if let Entry::Vacant(entry) = zones.of_polygon.entry(next.id) {
+                        entry.insert(zone);
                         pending.push(next);
                     }
                 }

@@ -74,7 +74,7 @@ impl Search {
         let (first, center) = mesh.resolve(center)?;
         let touches = in_circle(center, check_size("the radius", radius)?);
         found.reached.clear();
-        self.nodes.flood(first, center, filter, touches, |reached| found.reached.push(reached));
+        self.nodes().flood(first, center, filter, touches, |reached| found.reached.push(reached));
         Ok(())
     }
 
@@ -108,7 +108,7 @@ impl Search {
             !ring_edges(&shape).fold(SmallVec::from_slice(&portal), inside).is_empty()
         };
         found.reached.clear();
-        self.nodes.flood(first, start, filter, touches, |reached| found.reached.push(reached));
+        self.nodes().flood(first, start, filter, touches, |reached| found.reached.push(reached));
         Ok(())
     }
 }
@@ -145,13 +145,12 @@ impl Nodes {
                     continue;
                 };
                 let (reached, is_new) = self.reach(next, exit.midpoint);
-                let step = Step {
-                    from: node.position,
-                    to: self[reached].position,
+                let step = Step::new(
+                    [node.position, self[reached].position],
                     polygon,
                     previous,
-                    next: Some(next.id),
-                };
+                    Some(next.id),
+                );
                 let cost = node.cost + step.cost(filter);
                 if is_new || (self.is_open(reached) && cost < self[reached].cost) {
                     (self[reached].cost, self[reached].parent) = (cost, current);

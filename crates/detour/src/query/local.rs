@@ -97,9 +97,9 @@ impl Search {
         let (first, center) = mesh.resolve(center)?;
         let limit = f64::from(check_size("the radius", radius)?).powi(2).next_up();
         let mut walls = NearestWall { place: flat(center), distance_squared: limit, best: None };
-        self.nodes.start(first, center);
+        self.nodes().start(first, center);
         for node in 0.. {
-            let Some(polygon) = self.nodes.nth(mesh, node) else { break };
+            let Some(polygon) = self.nodes().nth(mesh, node) else { break };
             for (a, b) in polygon.sides().filter(|(a, _)| polygon.enter(a.across, filter).is_none())
             {
                 walls.offer(node, polygon, [a.point, b.point]);
@@ -109,7 +109,7 @@ impl Search {
             };
             for (a, _) in polygon.sides().filter(|(a, b)| is_near(a.point, b.point)) {
                 if let Some(neighbor) = polygon.enter(a.across, filter) {
-                    self.nodes.spread(node, neighbor);
+                    self.nodes().spread(node, neighbor);
                 }
             }
         }
@@ -154,10 +154,10 @@ impl Search {
         .powi(2);
         let mut walls =
             NearestWall { place: flat(goal), distance_squared: f64::INFINITY, best: None };
-        self.nodes.start(first, start);
+        self.nodes().start(first, start);
         let mut node = 0;
         let (node, location) = loop {
-            let Some(polygon) = self.nodes.nth(mesh, node) else {
+            let Some(polygon) = self.nodes().nth(mesh, node) else {
                 break walls.best.map_or_else(
                     || (0, first.closest_point(start)),
                     |wall| (wall.node, wall.location()),
@@ -173,7 +173,7 @@ impl Search {
                 match polygon.enter(a.across, filter) {
                     None => walls.offer(node, polygon, [a.point, b.point]),
                     Some(next) if project(middle, a.point, b.point).distance_squared <= reach => {
-                        _ = self.nodes.spread(node, next)
+                        _ = self.nodes().spread(node, next)
                     }
                     Some(_) => {}
                 }
@@ -181,7 +181,7 @@ impl Search {
             node += 1;
         };
         visited.clear();
-        visited.extend(self.nodes.trail(node).map(|node| node.polygon));
+        visited.extend(self.nodes().trail(node).map(|node| node.polygon));
         visited.reverse();
         Ok(location)
     }
@@ -204,7 +204,7 @@ impl Search {
     ) -> Result<()> {
         let (first, center) = mesh.resolve(center)?;
         let reach = f64::from(check_size("the radius", radius)?).powi(2);
-        self.nodes.start(first, center);
+        self.nodes().start(first, center);
         found.reached.clear();
         found.reached.push(Reached { polygon: first.id, parent: None, cost: 0.0 });
         for index in 0.. {
@@ -218,7 +218,7 @@ impl Search {
                 .filter(|(a, b)| project(flat(center), a.point, b.point).distance_squared <= reach)
             {
                 let Some(next) =
-                    polygon.enter(a.across, filter).filter(|&next| self.nodes.spread(0, next))
+                    polygon.enter(a.across, filter).filter(|&next| self.nodes().spread(0, next))
                 else {
                     continue;
                 };

@@ -10,4 +10,5 @@ pub(crate) mod ray_walk;
 pub use around::{Reached, Surroundings};
 pub use local::WallHit;
 pub(crate) use nearest::Fit;
+pub use random::Distances;
 pub use ray::{Ray, RayHit, RayTrace};

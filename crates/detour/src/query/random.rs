@@ -1,6 +1,7 @@
 //! Random points, spread evenly over the ground.
 
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec3};
 
@@ -11,6 +12,32 @@ use crate::{Error, ErrorKind, Filter, Location, NavMesh, Polygon, Result, Search
 
 /// How often a draw that misses is repeated before a slower or a safer way is taken.
 const ATTEMPTS: usize = 32;
+
+/// How far from a center something may be: made from a radius, or from a range such as `5.0..=20.0`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Distances {
+    least: f32,
+    most: f32,
+}
+
+impl Distances {
+    /// The greatest.
+    pub fn most(self) -> f32 {
+        self.most
+    }
+}
+
+impl From<f32> for Distances {
+    fn from(most: f32) -> Self {
+        Self { least: 0.0, most }
+    }
+}
+
+impl From<RangeInclusive<f32>> for Distances {
+    fn from(range: RangeInclusive<f32>) -> Self {
+        Self { least: *range.start(), most: *range.end() }
+    }
+}
 
 impl NavMesh {
     /// A random place on the polygons that pass the filter. Equal areas, seen from above, are
@@ -47,47 +74,34 @@ impl Search {
     /// A random place within `radius` of `center` on the ground plane, which can be reached from it
     /// through edges in that circle. Equal areas are equally likely. `random` gives numbers from 0 up to 1.
     ///
+    /// A range in place of the radius, such as `5.0..=20.0`, also keeps the place that far away.
+    ///
     /// # Errors
-    /// If `center` is stale or on a link, or a number is not finite, or the radius is negative.
+    /// If `center` is stale or on a link, a distance is negative, not finite or out of order, or
+    /// next to no ground that far away can be reached.
     #[doc(alias = "findRandomPointAroundCircle")]
     pub fn random_point_around(
         &mut self,
         mesh: &NavMesh,
         center: Location,
-        radius: f32,
-        filter: &(impl Filter + ?Sized),
-        random: impl FnMut() -> f32,
-    ) -> Result<Location> {
-        let found = self.random_point_between(mesh, center, [0.0, radius], filter, random)?;
-        Ok(found.unwrap_or(mesh.polygon(center.polygon)?.closest_point(mesh.resolve(center)?.1)))
-    }
-
-    /// Like [`Self::random_point_around`], for a place between two distances from `center`. `None`
-    /// if no such place, or next to none, can be reached inside the outer circle.
-    ///
-    /// # Errors
-    /// Also if the first distance is above the second.
-    pub fn random_point_between(
-        &mut self,
-        mesh: &NavMesh,
-        center: Location,
-        [least, radius]: [f32; 2],
+        radius: impl Into<Distances>,
         filter: &(impl Filter + ?Sized),
         mut random: impl FnMut() -> f32,
-    ) -> Result<Option<Location>> {
+    ) -> Result<Location> {
+        let Distances { least, most: radius } = radius.into();
         let (first, center) = mesh.resolve(center)?;
         if check_size("the least distance", least)? > check_size("the radius", radius)? {
             return Err(Error::argument(format_args!(
                 "the least distance, {least}, is above the radius, {radius}; give the smaller first"
             )));
         }
-        self.nodes.flood(first, center, filter, in_circle(center, radius), drop);
+        self.nodes().flood(first, center, filter, in_circle(center, radius), drop);
         let distance = |point: Vec3| flat(point).distance(flat(center));
         let reaches_out = |polygon: &Polygon<'_>| {
             polygon.corners().iter().any(|it| distance(it.point) >= least.into())
         };
         let ground = self
-            .nodes
+            .nodes()
             .all()
             .iter()
             .filter_map(|node| mesh.find(node.polygon))
@@ -103,7 +117,16 @@ impl Search {
         // A thin ring is a small share of what is drawn from.
         let share = (1.0 - (least / radius).powi(2)).max(0.01);
         let attempts = if least > 0.0 { (ATTEMPTS as f32 / share) as usize } else { ATTEMPTS };
-        Ok((0..attempts).find_map(|_| draw()))
+        match (0..attempts).find_map(|_| draw()) {
+            Some(found) => Ok(found),
+            None if least == 0.0 => Ok(first.closest_point(center)),
+            None => Err(Error::new(
+                ErrorKind::OffMesh,
+                format_args!(
+                    "no ground from {least} to {radius} away can be reached; widen the range"
+                ),
+            )),
+        }
     }
 }
 

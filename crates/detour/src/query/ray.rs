@@ -122,8 +122,7 @@ impl NavMesh {
         trace.polygons.clear();
         trace.polygons.push(polygon.id);
         let end;
-        (end, trace.cost) =
-            line.walk_with_cost(polygon, None, |entered| trace.polygons.push(entered));
+        (end, trace.cost) = line.walk_with_cost(polygon, |entered| trace.polygons.push(entered));
         Ok(Ray::new(end))
     }
 }

@@ -16,10 +16,10 @@ use crate::{Filter, PolyRef, Polygon, Step};
 /// Where a walk ended.
 pub(crate) struct End<'a> {
     pub(crate) polygon: Polygon<'a>,
-    pub(crate) block: Option<Block>,
+    pub(crate) block: Option<Blocker>,
 }
 
-pub(crate) struct Block {
+pub(crate) struct Blocker {
     pub(crate) t: f32,
     pub(crate) on: OnEdge,
     pub(crate) normal: DVec2,
@@ -55,9 +55,10 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     pub(crate) fn new(first: Polygon<'_>, start: Vec3, goal: Vec3, filter: &'f F) -> Self {
         let own = first.tolerance();
         let at_goal = first.mesh.grid().tolerance_at(goal);
-        let tolerance = match at_goal <= 2.0 * own {
-            true => own.max(at_goal),
-            false => Self::tolerance_met(first.unpacked(), start, goal, filter),
+        let tolerance = if at_goal <= 2.0 * own {
+            own.max(at_goal)
+        } else {
+            Self::tolerance_met(first.unpacked(), start, goal, filter)
         };
         Self::with_tolerance(start, goal, filter, tolerance)
     }
@@ -138,19 +139,19 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     pub(crate) fn walk_with_cost<'a>(
         &self,
         first: Polygon<'a>,
-        mut previous: Option<PolyRef>,
         mut enter: impl FnMut(PolyRef),
     ) -> (End<'a>, f32) {
         let mut from = self.start;
+        let mut previous = None;
         let mut cost = 0.0;
         let end = self.walk(first, |polygon, next, [left, right]| {
             let to = self.meet(left, right).point();
-            cost += Step { from, to, polygon, previous, next: Some(next.id) }.cost(self.filter);
+            cost += Step::new([from, to], polygon, previous, Some(next.id)).cost(self.filter);
             (from, previous) = (to, Some(polygon.id));
             enter(next.id);
         });
         let to = end.block.as_ref().map_or(self.goal, |block| block.on.point());
-        cost += Step { from, to, polygon: end.polygon, previous, next: None }.cost(self.filter);
+        cost += Step::new([from, to], end.polygon, previous, None).cost(self.filter);
         (end, cost)
     }
 
@@ -207,7 +208,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
         pivot: Vec3,
         along: f64,
         pass: &mut impl FnMut(Polygon<'a>, Polygon<'a>, [Vec3; 2]),
-    ) -> Result<Polygon<'a>, Option<Block>> {
+    ) -> Result<Polygon<'a>, Option<Blocker>> {
         let stop = if along < 0.0 { self.start } else { pivot };
         let mut normal = None;
         let mut fan: Fan<'a> = smallvec![(first, 0)];
@@ -256,7 +257,7 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
 
     /// `None` if the goal is on the wall.
     #[inline]
-    fn block_at_wall(&self, left: Vec3, right: Vec3) -> Option<Block> {
+    fn block_at_wall(&self, left: Vec3, right: Vec3) -> Option<Blocker> {
         let wall = flat(right) - flat(left);
         if side(flat(left), flat(right), self.to).powi(2)
             <= self.tolerance.powi(2) * wall.length_squared()
@@ -267,10 +268,10 @@ impl<'f, F: Filter + ?Sized> Line<'f, F> {
     }
 
     #[inline]
-    fn block(&self, on: OnEdge, normal: Option<DVec2>) -> Block {
+    fn block(&self, on: OnEdge, normal: Option<DVec2>) -> Blocker {
         let t = self.direction.dot(on.place() - self.from) / self.direction.length_squared();
         let normal = normal.unwrap_or_else(|| -self.direction / self.direction.length());
-        Block {
+        Blocker {
             t: t.clamp(0.0, 1.0) as f32,
             on: if t < 0.0 { OnEdge::at(self.start) } else { on },
             normal,

@@ -1,13 +1,15 @@
 //! The memory that graph searches reuse.
 
+mod graph;
 mod heap;
 mod nodes;
 
 use std::fmt;
 
+pub(crate) use graph::Graph;
 pub(crate) use nodes::{Node, Nodes};
 
-use crate::path::{BestSearch, reachable, shortest};
+use crate::path::{SlicedSearch, reachable};
 
 /// Memory for the queries that explore a navmesh.
 ///
@@ -16,9 +18,7 @@ use crate::path::{BestSearch, reachable, shortest};
 #[derive(Clone, Default)]
 #[doc(alias = "dtNavMeshQuery", alias = "dtNodePool")]
 pub struct Search {
-    pub(crate) nodes: Nodes,
-    pub(crate) sight: shortest::Memory,
-    pub(crate) best: BestSearch,
+    pub(crate) paths: SlicedSearch,
     pub(crate) reachable: reachable::Memory,
 }
 
@@ -26,6 +26,12 @@ impl Search {
     /// Empty memory, which has allocated nothing yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The nodes of Detour's method, for its other searches.
+    #[inline]
+    pub(crate) fn nodes(&mut self) -> &mut Nodes {
+        &mut self.by(crate::Method::Detour).detour.nodes
     }
 }
 

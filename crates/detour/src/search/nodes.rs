@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 
 use glam::Vec3;
 
+use super::graph::NodeId;
 use super::heap::Heap;
-use crate::mesh::patch::NodeId;
 use crate::{NavMesh, PolyRef, Polygon};
 
 const NO_PARENT: u32 = u32::MAX;
@@ -21,8 +21,6 @@ pub(crate) struct Node {
     pub(crate) cost: f32,
     pub(crate) estimate: f32,
     pub(crate) parent: u32,
-    /// Reached by a straight line from its parent, which need not be a neighbor.
-    pub(crate) is_shortcut: bool,
     /// Whether it is waiting to be expanded.
     is_open: bool,
     key: Key,
@@ -41,7 +39,6 @@ impl Node {
             cost: f32::INFINITY,
             estimate: 0.0,
             parent: NO_PARENT,
-            is_shortcut: false,
             is_open: false,
             key: Key(0),
         }
@@ -75,7 +72,7 @@ impl Nodes {
         for number in 0..self.list.len() {
             let Node { polygon, key, .. } = self.list[number];
             let Some(polygon) = mesh.find(polygon) else { continue };
-            let key = self.key(polygon.node((key.0 as usize / old_stride) as u8));
+            let key = self.key(NodeId::new(polygon, (key.0 as usize / old_stride) as u8));
             self.list[number].key = Key(key as u32);
             self.table[key] = number as u32 + 1;
         }
@@ -102,7 +99,7 @@ impl Nodes {
     /// A polygon's node, and whether it is new. A new one has no parent and an infinite cost.
     #[inline]
     pub(crate) fn reach(&mut self, polygon: Polygon<'_>, position: Vec3) -> (u32, bool) {
-        match self.find(polygon.node(0)) {
+        match self.find(NodeId::new(polygon, 0)) {
             Ok(node) => (node, false),
             Err(key) => (self.add(key, Node::new(polygon.id, position)), true),
         }
@@ -129,8 +126,8 @@ impl Nodes {
         let node = &mut self[number];
         let total = offer.cost + node.estimate;
         if total < node.cost + node.estimate {
-            (node.cost, node.parent, node.is_shortcut) =
-                (offer.cost, offer.parent, offer.is_shortcut);
+            node.cost = offer.cost;
+            node.parent = offer.parent;
             self.open(number, total);
         }
     }
@@ -146,7 +143,7 @@ impl Nodes {
     /// The cheapest node of a polygon, if it has been reached.
     pub(crate) fn best_of(&self, polygon: Polygon<'_>) -> Option<u32> {
         let entries = (0..QUARTERS)
-            .filter_map(|quarter| self.table.get(self.key(polygon.node(quarter as u8))));
+            .filter_map(|quarter| self.table.get(self.key(NodeId::new(polygon, quarter as u8))));
         entries
             .filter_map(|entry| entry.checked_sub(1))
             .min_by(|&a, &b| self[a].cost.total_cmp(&self[b].cost))

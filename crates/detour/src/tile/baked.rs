@@ -4,6 +4,7 @@ use walkable_recast as recast;
 
 use super::data::{MAX_POLYGONS, MAX_VERTICES};
 use super::{AgentSize, Neighbor, Side, Tile, TileBuilder, TileCoord};
+use crate::format::Spikes;
 use crate::{Error, ErrorKind, Result, TileGrid};
 
 impl Tile {
@@ -55,7 +56,7 @@ impl Tile {
             let first = builder.data.detail_vertices.len();
             builder.push_detail(detail.vertices().skip(corners), triangles)?;
             for (vertex, height) in detail.spikes() {
-                builder.data.level_spike((first + vertex - corners) as u32, height);
+                Spikes::level(&mut builder.data, (first + vertex - corners) as u32, height);
             }
         }
         builder.build().map(Some)

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::data::{Face, Header, MAX_CORNERS, Surface, TileData};
+use super::data::{Attributes, EdgeRecord, Header, MAX_CORNERS, TileData};
 use super::{AgentSize, Side, Tile, TileCoord};
 use crate::error::check_area;
 use crate::geometry::Bounds;
@@ -39,7 +39,7 @@ pub enum Neighbor {
 #[doc(alias = "dtCreateNavMeshData", alias = "dtNavMeshCreateParams")]
 pub struct TileBuilder {
     pub(super) data: TileData,
-    surfaces: Vec<Surface>,
+    surfaces: Vec<Attributes>,
     cell: Vec3,
 }
 
@@ -101,27 +101,23 @@ impl TileBuilder {
     /// Adds a polygon: each of its vertices, with what lies across the edge from it to the next.
     ///
     /// # Errors
-    /// If it does not have 3 to 6 vertices, or its area is above 63.
+    /// If it does not have 3 to 255 vertices, or its area is above 63.
     pub fn push_polygon(
         &mut self,
         edges: impl IntoIterator<Item = (u16, Neighbor)>,
         area: u8,
         flags: u16,
     ) -> Result<()> {
-        let edges: SmallVec<[_; MAX_CORNERS]> = edges.into_iter().take(MAX_CORNERS + 1).collect();
+        let edges: SmallVec<[_; 8]> = edges.into_iter().take(MAX_CORNERS + 1).collect();
         if !(3..=MAX_CORNERS).contains(&edges.len()) {
             let index = self.surfaces.len();
             return Err(Error::argument(format_args!(
                 "polygon {index} must have 3 to {MAX_CORNERS} vertices"
             )));
         }
-        let mut face = Face { count: edges.len() as u8, ..Face::default() };
-        for (edge, (vertex, neighbor)) in edges.into_iter().enumerate() {
-            face.vertices[edge] = vertex;
-            face.set_neighbor(edge, neighbor);
-        }
-        self.surfaces.push(Surface { flags, area: check_area(area)? });
-        self.data.faces.push(face);
+        self.surfaces.push(Attributes { flags, area: check_area(area)? });
+        self.data
+            .push_polygon(edges.into_iter().map(|(vertex, across)| EdgeRecord { vertex, across }));
         Ok(())
     }
 
@@ -172,17 +168,18 @@ impl TileBuilder {
         if self.data.details.is_empty() {
             self.add_fans();
         }
+        self.data.edges.shrink_to_fit();
         Tile::new(self.data, self.surfaces)
     }
 
     /// Stands in for a detail mesh, as Detour does.
     fn add_fans(&mut self) {
-        for index in 0..self.data.faces.len() {
-            let last = self.data.faces[index].count - 1;
+        for index in 0..self.data.polygon_count() {
+            let last = self.data.edges_of(index).len() as u8 - 1;
             let triangle = |corner| {
                 pack_triangle(([0, corner - 1, corner], [corner == 2, true, corner == last]))
             };
-            let fan: SmallVec<[_; MAX_CORNERS]> = (2..=last).map(triangle).collect();
+            let fan: SmallVec<[_; 8]> = (2..=last).map(triangle).collect();
             self.data.push_detail(&[], &fan);
         }
     }

@@ -1,20 +1,20 @@
-//! What Detour's tile format says about the ground, and the checks that make it safe to index.
+//! A tile's polygons, and the checks that make them safe to index.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::Vec3;
 
 use super::{AgentSize, Neighbor, TileCoord};
 use crate::error::{MAX_COORDINATE, is_coordinate};
+use crate::format::Spikes;
 use crate::geometry::{Bounds, Ring};
 use crate::{Error, ErrorKind, Result};
 
-pub(crate) const MAX_CORNERS: usize = 6;
-/// The top bit of a neighbor code marks a tile border, which leaves 15 for a polygon.
-pub(crate) const MAX_POLYGONS: usize = BORDER as usize - 1;
+/// Detail triangles number a polygon's corners in a byte.
+pub(crate) const MAX_CORNERS: usize = u8::MAX as usize;
+/// No more than Detour's file holds, so that every tile can be exported.
+pub(crate) const MAX_POLYGONS: usize = i16::MAX as usize;
 pub(crate) const MAX_VERTICES: usize = u16::MAX as usize - 1;
-const BORDER: u16 = 0x8000;
 
 /// One of a tile's four sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,68 +61,22 @@ pub(crate) struct Header {
 
 /// What filters see of a polygon.
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
-pub(crate) struct Surface {
+pub(crate) struct Attributes {
     pub(crate) flags: u16,
     pub(crate) area: u8,
 }
 
-impl Surface {
+impl Attributes {
     pub(crate) fn bits(self) -> u32 {
         u32::from(self.flags) << 8 | u32::from(self.area)
     }
 }
 
-/// A polygon as Detour stores it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Face {
-    pub(crate) vertices: [u16; MAX_CORNERS],
-    /// For each edge: 0 for a wall, a polygon's index plus 1, or `BORDER` and twice the side.
-    pub(crate) codes: [u16; MAX_CORNERS],
-    pub(crate) count: u8,
-}
-
-impl Face {
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        usize::from(self.count)
-    }
-
-    #[inline]
-    pub(crate) fn neighbor(&self, edge: usize) -> Neighbor {
-        match self.codes[edge] {
-            0 => Neighbor::Wall,
-            code if code < BORDER => Neighbor::Polygon(code - 1),
-            code => Neighbor::Tile(Side::ALL[usize::from(code >> 1) % 4]),
-        }
-    }
-
-    pub(crate) fn set_neighbor(&mut self, edge: usize, neighbor: Neighbor) {
-        self.codes[edge] = match neighbor {
-            Neighbor::Wall => 0,
-            Neighbor::Polygon(index) if usize::from(index) < MAX_POLYGONS => index + 1,
-            // An index that does not fit becomes a code that the check refuses.
-            Neighbor::Polygon(_) => u16::MAX,
-            Neighbor::Tile(side) => BORDER | (side as u16) << 1,
-        };
-    }
-
-    /// The first edge that has this polygon of the tile across it.
-    #[inline]
-    pub(crate) fn edge_to(&self, polygon: usize) -> Option<usize> {
-        let matches = self
-            .codes
-            .iter()
-            .rev()
-            .fold(0_u32, |bits, &code| bits << 1 | u32::from(usize::from(code) == polygon + 1));
-        Some(matches.trailing_zeros() as usize).filter(|&edge| edge < self.len())
-    }
-
-    /// The indices of an edge's two vertices.
-    #[inline]
-    pub(crate) fn edge(&self, edge: usize) -> [usize; 2] {
-        let next = select_unpredictable(edge + 1 == self.len(), 0, edge + 1);
-        [self.vertices[edge].into(), self.vertices[next].into()]
-    }
+/// An edge of a polygon, from a vertex to that of the next edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct EdgeRecord {
+    pub(crate) vertex: u16,
+    pub(crate) across: Neighbor,
 }
 
 /// Where a polygon's share of the detail mesh is.
@@ -157,35 +111,63 @@ pub(crate) struct TileData {
     pub(crate) detail_triangles: Vec<[u8; 4]>,
     pub(crate) header: Header,
     pub(crate) vertices: Vec<Vec3>,
-    pub(crate) faces: Vec<Face>,
+    /// Those of every polygon in turn.
+    pub(crate) edges: Vec<EdgeRecord>,
+    /// Where each polygon's edges start, and where the last one's end.
+    first_edges: Vec<u32>,
     pub(crate) details: Vec<DetailRange>,
     pub(crate) detail_vertices: Vec<Vec3>,
-    /// The detail vertices that RecastDemo has on another storey, with the heights that it gives
-    /// them. Only files show those.
-    pub(crate) spikes: Vec<(u32, f32)>,
+    pub(crate) spikes: Spikes,
 }
 
 impl TileData {
     pub(crate) fn empty(header: Header) -> Self {
-        let (vertices, detail_vertices) = Default::default();
         Self {
             header,
-            vertices,
-            faces: Vec::new(),
+            vertices: Vec::new(),
+            edges: Vec::new(),
+            first_edges: vec![0],
             details: Vec::new(),
-            detail_vertices,
+            detail_vertices: Vec::new(),
             detail_triangles: Vec::new(),
-            spikes: Vec::new(),
+            spikes: Spikes::default(),
         }
+    }
+
+    pub(crate) fn reserve(&mut self, polygons: usize, edges: usize) {
+        self.first_edges.reserve_exact(polygons);
+        self.edges.reserve_exact(edges);
+    }
+
+    #[inline]
+    pub(crate) fn polygon_count(&self) -> usize {
+        self.first_edges.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn edges_of(&self, polygon: usize) -> &[EdgeRecord] {
+        &self.edges[self.first_edges[polygon] as usize..self.first_edges[polygon + 1] as usize]
+    }
+
+    /// Each polygon's edges.
+    pub(crate) fn outlines(&self) -> impl Iterator<Item = &[EdgeRecord]> {
+        (0..self.polygon_count()).map(|polygon| self.edges_of(polygon))
+    }
+
+    /// The vertices at which an edge of a polygon starts and ends.
+    #[inline]
+    pub(crate) fn ends(&self, polygon: usize, edge: usize) -> [Vec3; 2] {
+        vertices_of(self.edges_of(polygon), edge).map(|vertex| self.vertices[vertex])
     }
 
     /// A polygon's vertices as they are stored.
     pub(crate) fn ring(&self, polygon: usize) -> Ring {
-        let face = &self.faces[polygon];
-        face.vertices[..face.len()]
-            .iter()
-            .map(|&vertex| self.vertices[usize::from(vertex)])
-            .collect()
+        self.edges_of(polygon).iter().map(|edge| self.vertices[usize::from(edge.vertex)]).collect()
+    }
+
+    pub(crate) fn push_polygon(&mut self, edges: impl IntoIterator<Item = EdgeRecord>) {
+        self.edges.extend(edges);
+        self.first_edges.push(self.edges.len() as u32);
     }
 
     /// Appends the detail mesh of the next polygon that has none. The counts must fit a byte.
@@ -200,20 +182,11 @@ impl TileData {
         self.detail_triangles.extend_from_slice(triangles);
     }
 
-    /// Gives a detail vertex its true height, and remembers the one that it had.
-    pub(crate) fn level_spike(&mut self, vertex: u32, height: f32) {
-        if let Some(point) =
-            self.detail_vertices.get_mut(vertex as usize).filter(|it| is_coordinate(**it))
-        {
-            self.spikes.push((vertex, std::mem::replace(&mut point.y, height)));
-        }
-    }
-
     /// Makes sure that every index is in range and every number usable. Shapes are not judged:
     /// real files hold slivers, and queries survive them.
     pub(super) fn check(&self) -> Result<()> {
         self.header.check()?;
-        check_count("polygons", self.faces.len(), MAX_POLYGONS)?;
+        check_count("polygons", self.polygon_count(), MAX_POLYGONS)?;
         check_count("vertices", self.vertices.len(), MAX_VERTICES)?;
         if let Some(vertex) =
             self.vertices.iter().chain(&self.detail_vertices).find(|&&at| !is_coordinate(at))
@@ -222,11 +195,11 @@ impl TileData {
                 "vertex {vertex} is not finite, or beyond {MAX_COORDINATE:e}"
             )));
         }
-        if self.details.len() != self.faces.len() {
+        if self.details.len() != self.polygon_count() {
             let details = self.details.len();
-            let faces = self.faces.len();
+            let polygons = self.polygon_count();
             return Err(Error::data(format_args!(
-                "{details} detail meshes for {faces} polygons; each needs one"
+                "{details} detail meshes for {polygons} polygons; each needs one"
             )));
         }
         let claimed: usize = self.details.iter().map(|range| usize::from(range.vertex_count)).sum();
@@ -236,30 +209,27 @@ impl TileData {
                 "the detail meshes use {claimed} vertices, of {held}"
             )));
         }
-        (0..self.faces.len()).try_for_each(|index| {
-            let checked = self.check_face(index).and_then(|()| self.check_detail(index));
+        (0..self.polygon_count()).try_for_each(|index| {
+            let checked = self.check_outline(index).and_then(|()| self.check_detail(index));
             checked.map_err(|error| error.within(format_args!("polygon {index}")))
         })
     }
 
-    fn check_face(&self, index: usize) -> Result<()> {
-        let face = &self.faces[index];
-        if !(3..=MAX_CORNERS).contains(&face.len()) {
+    fn check_outline(&self, index: usize) -> Result<()> {
+        let edges = self.edges_of(index);
+        if !(3..=MAX_CORNERS).contains(&edges.len()) {
+            let count = edges.len();
             return Err(Error::data(format_args!(
-                "{} vertices; it must have 3 to {MAX_CORNERS}",
-                face.count
+                "{count} vertices; it must have 3 to {MAX_CORNERS}"
             )));
         }
-        for (&vertex, &code) in face.vertices.iter().zip(&face.codes).take(face.len()) {
+        for &EdgeRecord { vertex, across } in edges {
             if usize::from(vertex) >= self.vertices.len() {
-                return Err(Error::data(format_args!(
-                    "vertex {vertex} is named, of {}",
-                    self.vertices.len()
-                )));
+                let count = self.vertices.len();
+                return Err(Error::data(format_args!("vertex {vertex} is named, of {count}")));
             }
-            let is_border = code & !0b110 == BORDER;
-            if !is_border
-                && (usize::from(code) > self.faces.len() || usize::from(code) == index + 1)
+            if let Neighbor::Polygon(other) = across
+                && (usize::from(other) >= self.polygon_count() || usize::from(other) == index)
             {
                 return Err(Error::data(
                     "a neighbor is neither another polygon of the tile nor one of its sides",
@@ -277,7 +247,7 @@ impl TileData {
         ) else {
             return Err(Error::data("its detail mesh runs past the end of the tile's"));
         };
-        let count = self.faces[index].len() + vertices.len();
+        let count = self.edges_of(index).len() + vertices.len();
         match triangles.iter().map(|&[a, b, c, _]| a.max(b).max(c)).max() {
             Some(last) if usize::from(last) >= count => {
                 Err(Error::data(format_args!("a detail triangle names vertex {last}, of {count}")))
@@ -285,6 +255,13 @@ impl TileData {
             _ => Ok(()),
         }
     }
+}
+
+/// The numbers of the vertices at which an edge of an outline starts and ends.
+#[inline]
+pub(crate) fn vertices_of(outline: &[EdgeRecord], edge: usize) -> [usize; 2] {
+    let next = std::hint::select_unpredictable(edge + 1 == outline.len(), 0, edge + 1);
+    [edge, next].map(|at| outline[at].vertex.into())
 }
 
 impl Header {

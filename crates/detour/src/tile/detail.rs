@@ -5,7 +5,7 @@ use std::hint::{black_box, select_unpredictable};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Prepared;
-use super::data::{DetailRange, Face, TileData};
+use super::data::{DetailRange, EdgeRecord, TileData};
 use crate::geometry::{OnEdge, flat, nearest_on_segments};
 
 /// The detail mesh as queries read it: one look at `shares` leads to all that a polygon has.
@@ -26,21 +26,19 @@ struct Share {
 
 impl DetailPoints {
     pub(super) fn new(data: &TileData) -> Self {
-        let edge_count: usize = data.faces.iter().map(Face::len).sum();
-        let mut points = Vec::with_capacity(edge_count + data.detail_vertices.len());
-        let share = |(face, range): (&Face, &DetailRange)| {
+        let mut points = Vec::with_capacity(data.edges.len() + data.detail_vertices.len());
+        let share = |(outline, range): (&[EdgeRecord], &DetailRange)| {
             let first_point = points.len() as u32;
-            let corners = &face.vertices[..face.len()];
-            points.extend(corners.iter().map(|&vertex| data.vertices[usize::from(vertex)]));
+            points.extend(outline.iter().map(|edge| data.vertices[usize::from(edge.vertex)]));
             points.extend_from_slice(&data.detail_vertices[range.vertices()]);
             Share {
                 first_point,
                 first_triangle: range.first_triangle,
-                point_count: u16::from(face.count) + u16::from(range.vertex_count),
+                point_count: outline.len() as u16 + u16::from(range.vertex_count),
                 triangle_count: range.triangle_count,
             }
         };
-        let shares = data.faces.iter().zip(&data.details).map(share).collect();
+        let shares = data.outlines().zip(&data.details).map(share).collect();
         Self { shares, points: points.into() }
     }
 

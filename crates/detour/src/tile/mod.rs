@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use builder::{Neighbor, TileBuilder};
 pub use data::Side;
-use data::{Surface, TileData};
+use data::{Attributes, TileData};
 pub(crate) use detail::Detail;
 pub(crate) use prepare::{BorderEdge, Prepared};
 
@@ -113,11 +113,11 @@ impl AgentSize {
 pub struct Tile {
     pub(crate) shape: Arc<Prepared>,
     /// Kept apart so that opening a door does not copy the geometry.
-    pub(crate) surfaces: Arc<[Surface]>,
+    pub(crate) surfaces: Arc<[Attributes]>,
 }
 
 impl Tile {
-    pub(crate) fn new(data: TileData, surfaces: Vec<Surface>) -> Result<Self> {
+    pub(crate) fn new(data: TileData, surfaces: Vec<Attributes>) -> Result<Self> {
         data.check().map_err(|error| error.within(format_args!("tile {}", data.header.coord)))?;
         Ok(Self { shape: Arc::new(Prepared::new(data)), surfaces: surfaces.into() })
     }

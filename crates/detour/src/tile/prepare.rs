@@ -4,11 +4,10 @@ use glam::Vec3;
 
 use super::Neighbor;
 use super::cells::CellGrid;
-use super::data::{Face, TileData};
+use super::data::TileData;
 use super::detail::DetailPoints;
-use crate::collections::Sort;
+use crate::collections::{DisjointSets, Sort};
 use crate::digest::Digest;
-use crate::disjoint::DisjointSets;
 use crate::geometry::{Bounds, flat, side};
 
 /// An edge that may continue in another tile.
@@ -35,60 +34,45 @@ pub(crate) struct Prepared {
     pub(crate) borders: [Vec<(BorderEdge, [Vec3; 2])>; 4],
     /// Tells this shape from most others.
     pub(crate) fingerprint: u64,
-    /// Edges with another polygon of the tile across them.
-    pub(crate) inner_edge_count: usize,
     /// Of all polygons, seen from above.
     pub(crate) area: f64,
 }
 
 impl Prepared {
-    /// The shape as RecastDemo has it, if that differs.
-    pub(crate) fn with_spikes(&self) -> Option<Self> {
-        let mut data = (!self.data.spikes.is_empty()).then(|| self.data.clone())?;
-        for (vertex, height) in std::mem::take(&mut data.spikes) {
-            data.detail_vertices[vertex as usize].y = height;
-        }
-        Some(Self::new(data))
-    }
-
-    pub(super) fn new(data: TileData) -> Self {
+    pub(crate) fn new(data: TileData) -> Self {
         let detail_points = DetailPoints::new(&data);
         let around = |polygon| {
             detail_points.of(polygon).iter().copied().fold(Bounds::EMPTY, Bounds::including)
         };
-        let polygon_bounds: Box<[_]> = (0..data.faces.len()).map(around).collect();
+        let polygon_bounds: Box<[_]> = (0..data.polygon_count()).map(around).collect();
         let bounds = polygon_bounds.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let cells = CellGrid::new(&bounds, &polygon_bounds);
 
-        let mut connected = DisjointSets::new(data.faces.len());
+        let mut connected = DisjointSets::new(data.polygon_count());
         let mut borders: [Vec<_>; 4] = Default::default();
-        let mut inner_edge_count = 0;
-        for (polygon, face) in data.faces.iter().enumerate() {
-            for edge in 0..face.count {
-                match face.neighbor(edge.into()) {
+        for (polygon, outline) in data.outlines().enumerate() {
+            for (edge, record) in outline.iter().enumerate() {
+                match record.across {
                     Neighbor::Wall => {}
-                    Neighbor::Polygon(other) => {
-                        inner_edge_count += 1;
-                        connected.join(polygon, other.into());
-                    }
+                    Neighbor::Polygon(other) => connected.join(polygon, other.into()),
                     Neighbor::Tile(side) => {
-                        let [a, b] = face.edge(edge.into()).map(|at| data.vertices[at]);
+                        let [a, b] = data.ends(polygon, edge);
                         let along = side.axes().1;
                         let ends = if a[along] < b[along] { [a, b] } else { [b, a] };
-                        let polygon = polygon as u16;
-                        borders[side as usize].push((BorderEdge { polygon, edge }, ends));
+                        let edge = BorderEdge { polygon: polygon as u16, edge: edge as u8 };
+                        borders[side as usize].push((edge, ends));
                     }
                 }
             }
         }
         let (mut components, component_count) = connected.into_labels();
         number_by_place(&mut components, component_count, &polygon_bounds);
-        let area = data.faces.iter().map(|face| area_of(&data, face)).sum();
+        let area = (0..data.polygon_count()).map(|polygon| area_of(&data, polygon)).sum();
         let coordinates = data.vertices.iter().flat_map(|vertex| vertex.to_array());
-        let corners = data.faces.iter().flat_map(|face| &face.vertices[..face.len()]);
+        let corners = data.edges.iter().map(|edge| edge.vertex);
         let digest = Digest::default().with_all(coordinates.map(f32::to_bits));
         Self {
-            fingerprint: digest.with_all(corners.copied()).finish(),
+            fingerprint: digest.with_all(corners).finish(),
             data,
             detail_points,
             polygon_bounds,
@@ -97,7 +81,6 @@ impl Prepared {
             components,
             component_count,
             borders,
-            inner_edge_count,
             area,
         }
     }
@@ -118,9 +101,10 @@ fn number_by_place(components: &mut [u32], count: usize, bounds: &[Bounds]) {
     components.iter_mut().for_each(|part| *part = numbers[*part as usize]);
 }
 
-fn area_of(data: &TileData, face: &Face) -> f64 {
-    let place = |corner: usize| flat(data.vertices[usize::from(face.vertices[corner])]);
-    (2..face.len())
+fn area_of(data: &TileData, polygon: usize) -> f64 {
+    let outline = data.edges_of(polygon);
+    let place = |corner: usize| flat(data.vertices[usize::from(outline[corner].vertex)]);
+    (2..outline.len())
         .map(|corner| side(place(0), place(corner - 1), place(corner)))
         .sum::<f64>()
         .max(0.0)

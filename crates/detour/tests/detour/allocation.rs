@@ -28,11 +28,8 @@ impl Memory {
     ) -> Result<()> {
         let Self { search, sliced, path, trace, found, corridor } = self;
         let plain = PathOptions::new();
-        for options in [
-            plain,
-            plain.with_any_angle(true).with_crossings(Crossings::All),
-            plain.with_follow_ground(true),
-        ] {
+        for options in [plain, plain.with_crossings(Crossings::All), plain.with_follow_ground(true)]
+        {
             search.find_path(mesh, from, to, filter, options, path)?;
             search.shortest_path(mesh, from, to, filter, options, path)?;
         }

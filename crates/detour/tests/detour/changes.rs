@@ -132,7 +132,10 @@ fn a_long_link_comes_and_goes_with_its_ground() {
     let waypoints: Vec<_> =
         path.waypoints().iter().map(|waypoint| (waypoint.point()[0], waypoint.link_id())).collect();
     assert_eq!(waypoints, [(1.0, None), (5.0, Some(7)), (95.0, None), (99.0, None)]);
-    assert_eq!((path.polygons()[1], path.waypoints()[1].link_polygon()), (link, Some(link)));
+    assert_eq!(
+        (path.polygons()[1], path.polygons()[path.waypoints()[1].corridor_index()]),
+        (link, link)
+    );
     assert_eq!(
         (mesh.reachable(from, to), mesh.reachable(to, from), mesh.island_count()),
         (Ok(true), Ok(false), 2)

@@ -103,7 +103,7 @@ fn every_form_reads_back_the_same() {
             );
         }
         for tile in mesh.tiles() {
-            assert_eq!(&Tile::from_bytes(&tile.to_lean_bytes()).unwrap().0, tile);
+            assert_eq!(&Tile::from_stored(&tile.to_stored()).unwrap(), tile);
         }
     }
 }
@@ -177,4 +177,43 @@ fn the_builder_refuses_what_it_cannot_store() {
     assert_eq!(kind_of(build(&[0, 1, 2], Neighbor::Polygon(0x8001), 0)), ErrorKind::InvalidData);
     assert_eq!(kind_of(start().build()), ErrorKind::InvalidData);
     assert_eq!(kind_of(start().push_detail([[0.0; 3]; 256], [])), ErrorKind::TooLarge);
+}
+
+#[test]
+fn a_polygon_of_many_corners_stays_whole_and_is_split_only_for_detour() {
+    let angles = (0..20).map(|corner| corner as f32 * std::f32::consts::TAU / 20.0);
+    let points = angles.map(|angle| [10.0 + 8.0 * angle.sin(), 0.0, 10.0 + 8.0 * angle.cos()]);
+    let agent = walkable_detour::AgentSize::new(0.6, 2.0, 0.9);
+    let mut builder =
+        walkable_detour::TileBuilder::new([[0.0; 3], [20.0, 2.0, 20.0]], 0.5, 0.2, agent)
+            .with_points(points);
+    builder
+        .push_polygon((0..20).map(|vertex| (vertex, walkable_detour::Neighbor::Wall)), 0, 1)
+        .unwrap();
+    let mesh = NavMesh::from_tiles(
+        walkable_detour::TileGrid::new([0.0; 3], [20.0; 2]).unwrap(),
+        [builder.build().unwrap()],
+    )
+    .unwrap();
+    let tile = mesh.tiles().next().unwrap();
+    assert_eq!(&Tile::from_stored(&tile.to_stored()).unwrap(), tile);
+    assert_eq!(mesh.polygons().map(|it| it.edge_count()).collect::<Vec<_>>(), [20]);
+
+    let split = NavMesh::from_bytes(&mesh.to_bytes(RefWidth::Bits32).unwrap().bytes).unwrap();
+    assert!(split.polygons().all(|it| it.edge_count() <= 6) && split.validate().is_empty());
+    assert_eq!((split.polygon_count(), split.island_count()), (5, 1));
+}
+
+#[test]
+fn a_damaged_stored_tile_is_an_error_or_a_tile() {
+    let bytes = crate::support::fixture("hills").tiles().next().unwrap().to_stored();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let refused = (0..2000).filter(|_| {
+        let mut bytes = bytes.clone();
+        let at = rng.usize(..bytes.len());
+        bytes[at] = rng.u8(..);
+        Tile::from_stored(&bytes).map(|tile| tile.to_bytes(RefWidth::Bits32, &[])).is_err()
+    });
+    assert!(refused.count() > 100);
+    assert!((0..bytes.len()).all(|length| Tile::from_stored(&bytes[..length]).is_err()));
 }

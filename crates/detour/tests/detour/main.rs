@@ -6,6 +6,7 @@ mod damage;
 mod files;
 mod golden;
 mod levels;
+mod methods;
 mod paths;
 mod properties;
 mod queries;

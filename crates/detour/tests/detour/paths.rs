@@ -7,7 +7,7 @@ use walkable_detour::{
 };
 
 use crate::levels::{WHOLE, plain_row, plain_tile};
-use crate::support::{ALL, at, fixture, flat_length, kind_of, route};
+use crate::support::{ALL, at, fixture, kind_of, route};
 
 const PLAIN: PathOptions = PathOptions::new();
 
@@ -101,19 +101,17 @@ fn worst_gap(mesh: &NavMesh, path: &Path) -> f32 {
 }
 
 #[test]
-fn on_hills_a_path_can_follow_the_ground_and_any_angle_is_straighter() {
+fn on_hills_a_path_can_follow_the_ground() {
     let (mesh, mut rng) = (fixture("hills"), Rng::with_seed(1));
-    let (mut gaps, mut lengths) = ([0.0_f32; 2], [0.0; 2]);
+    let mut gaps = [0.0_f32; 2];
     for _ in 0..100 {
         let [from, to] = [(); 2].map(|()| mesh.random_point(&ALL, || rng.f32()).unwrap());
         for (index, on) in [false, true].into_iter().enumerate() {
             gaps[index] = gaps[index]
                 .max(worst_gap(&mesh, &route(&mesh, from, to, PLAIN.with_follow_ground(on))));
-            lengths[index] += flat_length(&route(&mesh, from, to, PLAIN.with_any_angle(on)));
         }
     }
     assert!(gaps[0] > 1.0 && gaps[1] < 0.1, "{gaps:?}");
-    assert!(lengths[1] < lengths[0], "{lengths:?}");
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn paths_and_rays_agree() {
             if !filter.passes(level.mesh.polygon(from.polygon()).unwrap()) {
                 return;
             }
-            for options in [PathOptions::new(), PathOptions::new().with_any_angle(true)] {
+            for options in [PathOptions::new(), PathOptions::new().with_max_length(1e9)] {
                 search.find_path(&level.mesh, from, to, &filter, options, &mut path).unwrap();
                 assert_legs_are_clear(level, &path, &filter);
                 path.waypoints()

@@ -84,6 +84,10 @@ fn shortest_paths_match_a_visibility_search_and_beat_the_default() {
             let usual_status =
                 search.find_path(mesh, from, to, &filter, PathOptions::new(), &mut path).unwrap();
             let usual = flat_length(&path);
+            let short_of_goal = |path: &Path| {
+                glam::Vec3::from(path.points().next_back().unwrap()).distance(to.point().into())
+            };
+            let usually_short_by = short_of_goal(&path);
             let status = search
                 .shortest_path(mesh, from, to, &filter, PathOptions::new(), &mut path)
                 .unwrap();
@@ -96,8 +100,12 @@ fn shortest_paths_match_a_visibility_search_and_beat_the_default() {
                 "{}",
                 context()
             );
+            if status == PathStatus::Partial {
+                assert!(short_of_goal(&path) <= usually_short_by + 0.2, "{}", context());
+                continue;
+            }
             assert!(length <= usual + allowed, "{}", context());
-            assert!(exact.is_infinite() || (length - exact).abs() <= allowed, "{}", context());
+            assert!((length - exact).abs() <= allowed, "{}", context());
             shorter += usize::from(length < usual * 0.99);
         }
     }

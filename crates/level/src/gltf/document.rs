@@ -148,7 +148,9 @@ fn simplify(json: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(simplify),
         _ => {
             let is_whole = |it: &f64| (*it as u64 as f64).to_bits() == it.to_bits();
-            json.as_f64().filter(is_whole).into_iter().for_each(|it| *json = (it as u64).into());
+            if let Some(it) = json.as_f64().filter(is_whole) {
+                *json = (it as u64).into();
+            }
         }
     }
 }

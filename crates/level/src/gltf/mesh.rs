@@ -21,19 +21,19 @@ pub(super) struct Primitive {
 }
 
 /// A primitive that has a surface, as points and lines do not.
-struct Surface<'a> {
+struct TrianglePrimitive<'a> {
     source: &'a json::mesh::Primitive,
     mode: Mode,
     positions: Index<Accessor>,
 }
 
-fn surfaces(mesh: &Mesh) -> impl Iterator<Item = Surface<'_>> {
+fn surfaces(mesh: &Mesh) -> impl Iterator<Item = TrianglePrimitive<'_>> {
     mesh.primitives.iter().filter_map(|source| {
         let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = source.mode
         else {
             return None;
         };
-        Some(Surface {
+        Some(TrianglePrimitive {
             source,
             mode,
             positions: *source.attributes.get(&Valid(Semantic::Positions))?,
@@ -43,7 +43,7 @@ fn surfaces(mesh: &Mesh) -> impl Iterator<Item = Surface<'_>> {
 
 /// How many triangles the JSON says that a mesh has, before any memory is spent on them.
 pub(super) fn declared_triangles(root: &Root, mesh: &Mesh) -> u64 {
-    let counts = surfaces(mesh).map(|Surface { source, mode, positions }| {
+    let counts = surfaces(mesh).map(|TrianglePrimitive { source, mode, positions }| {
         let corners =
             root.get(source.indices.unwrap_or(positions)).map_or(0, |accessor| accessor.count.0);
         if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) }

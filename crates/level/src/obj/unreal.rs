@@ -72,7 +72,9 @@ impl Extras {
         }
         level.meter = Some(CENTIMETERS_PER_METER / unit);
         if let Some(exported) = &mut level.exported {
-            exported.lengths_mut().into_iter().for_each(|length| *length /= unit);
+            for length in exported.lengths_mut() {
+                *length /= unit;
+            }
             exported.bounds = self
                 .bounds()
                 .map_or(level.bounds, |it| it.map(|corner| corner.map(|at| at / unit)));

@@ -6,7 +6,7 @@ mod units;
 
 use crate::{Level, geometry};
 use columns::Columns;
-use surface::Surface;
+use surface::Facing;
 
 /// A standing agent needs about this much room overhead, in meters.
 const HEADROOM: f64 = 1.5;
@@ -109,7 +109,7 @@ impl Level {
     pub fn survey(&self) -> Survey {
         let size =
             geometry::subtract(geometry::widen(self.bounds[1]), geometry::widen(self.bounds[0]));
-        let surface = Surface::measure(self);
+        let surface = Facing::measure(self);
         let (up_axis, up) = if surface.is_z_up() { (UpAxis::Z, 2) } else { (UpAxis::Y, 1) };
         let columns = Columns::probe(self, up, surface.window());
         let units = units::guess(self, up, size, &columns);

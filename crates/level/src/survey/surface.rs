@@ -14,7 +14,7 @@ const PARALLEL: f64 = 0.02;
 
 /// Sums over the triangles, each weighted by its area.
 #[derive(Default)]
-pub(super) struct Surface {
+pub(super) struct Facing {
     area: f64,
     /// By [`Direction`](super::Direction).
     facing: [f64; 6],
@@ -26,7 +26,7 @@ pub(super) struct Surface {
     position_squared: Vector,
 }
 
-impl Surface {
+impl Facing {
     pub(super) fn measure(level: &Level) -> Self {
         let origin = geometry::corners(&level.vertices, level.triangles[0])[0];
         let mut surface = Self { origin, ..Self::default() };

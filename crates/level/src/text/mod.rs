@@ -1,9 +1,7 @@
 //! What OBJ and `.gset` have in common: lines of a keyword and its values, saved in any way.
 
-mod encoding;
 mod statements;
 
-pub(crate) use encoding::Encoding;
 pub(crate) use statements::{Statement, Statements};
 
 use crate::error::{Error, Result};
@@ -50,4 +48,9 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const LONGEST: usize = 60;
     let shown = to_text(&bytes[..bytes.len().min(LONGEST)]).replace(char::is_control, " ");
     if bytes.len() > LONGEST { shown + "..." } else { shown }
+}
+
+/// Turns UTF-16 with a byte order mark into UTF-8, and lets all else through.
+pub(crate) fn decode(source: impl std::io::Read) -> impl std::io::Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source)
 }

@@ -60,7 +60,7 @@ fn damaged_obj() {
         "o a\n{SQUARE}v 8 0 8.5\nusemtl b\nf 2 5 4 1\ng c d\nf 1/1 2//2 \\\n -1 3 4\nrd_cs 19\n"
     );
     assert_survives(5000, |random| read(mutate(text.as_bytes(), random)));
-    let wide = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let wide = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
     assert_survives(1000, |random| read(mutate(&wide, random)));
 }
 

@@ -19,8 +19,6 @@ fn resaved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("marks from joined files", text.replace('\n', "\n\u{feff}").into()),
         ("UTF-16 LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("UTF-16 BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        ("UTF-16 with no mark", text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("UTF-32", marked.chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect()),
         ("a comment in a code page", [b"# \xc1\xf6\xc7\xfc\n", text.as_bytes()].concat()),
         ("tabs and indents", text.replace(' ', "\t").replace('\n', "\n  ").trim_end().into()),
         ("typeset", text.replace(' ', "\u{a0}").replace('-', "\u{2212}").into()),
@@ -134,11 +132,12 @@ fn lines_are_counted_alike_in_every_ending() {
 }
 
 #[test]
-fn a_surrogate_pair_survives_the_end_of_a_block() {
-    for shift in ["", " "] {
-        let name = "🏰".repeat(20_000);
-        let text = format!("g {shift}{name}\n{}f 1 2 3\n", crate::SQUARE);
-        let level = read(Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes))).unwrap();
-        assert!(level.parts().next().unwrap().group() == Some(&name));
+fn wide_text_that_is_not_read_is_named() {
+    let text = format!("{}f 1 2 3\n", crate::SQUARE);
+    let unmarked = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let marked = format!("\u{feff}{text}");
+    let utf_32 = Vec::from_iter(marked.chars().flat_map(|letter| u32::from(letter).to_le_bytes()));
+    for bytes in [unmarked, utf_32] {
+        assert!(read(bytes).unwrap_err().to_string().contains("in UTF-8"));
     }
 }

@@ -186,7 +186,9 @@ fn clip(outline: &[DVec2], outside: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
             let slope = (far - near) / (outside(far) - outside(near));
             clipped.push((0..2).fold(near, |point, _| point - slope * outside(point)));
         }
-        clipped.extend((there <= 0.0).then_some(to));
+        if there <= 0.0 {
+            clipped.push(to);
+        }
     }
     clipped
 }

@@ -28,16 +28,9 @@ impl Heightfield {
     /// # Errors
     /// The tile has more than 2^31 walkable spans.
     #[doc(alias = "rcBuildCompactHeightfield")]
-    pub fn compact(&self) -> Result<CompactHeightfield> {
-        Ok(self.open_spans()?.linked())
-    }
-
-    /// The same, in less memory: the solid spans go before the largest part is made.
-    ///
-    /// # Errors
-    /// As for [`Self::compact`].
-    pub fn into_compact(self) -> Result<CompactHeightfield> {
+    pub fn compact(self) -> Result<CompactHeightfield> {
         let field = self.open_spans()?;
+        // The solid spans go before the largest part is made.
         drop(self);
         Ok(field.linked())
     }

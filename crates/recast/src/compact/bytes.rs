@@ -38,6 +38,7 @@ fn take_planes<'a, const PLANES: usize>(
 impl CompactHeightfield {
     /// The spans and their links as bytes. They leave out the grid, and compress well. A later
     /// version may refuse them, so keep the [`Heightfield`](crate::Heightfield) too.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut spans = Vec::with_capacity(self.len());
         let mut runs = Vec::new();
@@ -51,7 +52,9 @@ impl CompactHeightfield {
                 spans.push([step[0], step[1], rise[0], rise[1], self.areas[span]]);
                 previous = own;
             }
-            Side::ALL.into_iter().for_each(|side| self.put_runs(z, side, &mut runs));
+            for side in Side::ALL {
+                self.put_runs(z, side, &mut runs);
+            }
         }
         let mut bytes = vec![VERSION];
         let counts = (0..self.grid.depth).map(|z| self.row(z).len());
@@ -84,6 +87,7 @@ impl CompactHeightfield {
     ///
     /// # Errors
     /// [`ErrorKind::InvalidData`] if they are damaged, of another version, or do not fit the grid.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self> {
         let message = "the stored open spans cannot be used; make them again from the voxels";
         read(bytes, grid).ok_or_else(|| Error::new(ErrorKind::InvalidData, message))
@@ -214,7 +218,7 @@ mod tests {
         }
         let indices: Vec<_> = (0..13).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect();
         let baker = Baker::new(Triangles::new(&vertices, &indices).unwrap(), &Settings::default());
-        let mut solid = baker.unwrap().rasterize([0, 0]).unwrap();
+        let mut solid = baker.unwrap().rasterize([0, 0], &mut Default::default()).unwrap();
         solid.filter();
         solid.compact().unwrap()
     }

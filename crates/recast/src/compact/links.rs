@@ -22,10 +22,7 @@ impl Links {
     pub(super) fn new(runs: &Runs, row_starts: &[u32]) -> Self {
         let most_in_row =
             row_starts.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0) as usize;
-        dispatch!(Level::new(), _simd => match 2 * most_in_row <= i16::MAX as usize {
-            true => Self { near: offsets(runs, row_starts, most_in_row, |it| it as i16), far: Vec::new() },
-            false => Self { near: Vec::new(), far: offsets(runs, row_starts, most_in_row, |it| it) },
-        })
+        dispatch!(Level::new(), _simd => if 2 * most_in_row <= i16::MAX as usize { Self { near: offsets(runs, row_starts, most_in_row, |it| it as i16), far: Vec::new() } } else { Self { near: Vec::new(), far: offsets(runs, row_starts, most_in_row, |it| it) } })
     }
 
     #[inline(always)]
@@ -90,7 +87,10 @@ mod tests {
                 [[0.0, 0.0, 0.0], [0.0, 0.0, 3.0], [length, 0.0, 3.0], [length, 0.0, 0.0]];
             let triangles = Triangles::new(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap();
             let settings = Settings::default().with_cell_size(1.0).with_tile_size(TileSize::Single);
-            let solid = Baker::new(triangles, &settings).unwrap().rasterize([0, 0]).unwrap();
+            let solid = Baker::new(triangles, &settings)
+                .unwrap()
+                .rasterize([0, 0], &mut Default::default())
+                .unwrap();
             let field = solid.compact().unwrap();
             assert_eq!(field.links.far.is_empty(), length < 1000.0);
             let width = length as usize;

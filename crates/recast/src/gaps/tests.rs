@@ -79,7 +79,7 @@ fn one_pass_filters_as_three_plain_ones_do() {
 #[test]
 fn each_span_is_linked_to_the_lowest_within_reach() {
     for (solid, [height, climb]) in heaps() {
-        let field = solid.compact().unwrap();
+        let field = solid.clone().compact().unwrap();
         for (number, span) in (1..).zip(field.spans()) {
             let [x, z] = [span.x, span.z].map(|at| at as i32);
             let own = column(&solid, x, z).into_iter().find(|it| u32::from(it.0.top) == span.floor);

@@ -81,7 +81,9 @@ fn keep_small_layers_that_matter(found: &[Region], least: usize, storey: u32, ke
             }
             next += 1;
         }
-        small_pieces.extend((!kept[first]).then_some(piece));
+        if !kept[first] {
+            small_pieces.push(piece);
+        }
     }
     let touched = |piece: &[usize]| -> BTreeSet<usize> {
         let neighbors = piece.iter().flat_map(|&region| &found[region].neighbors);

@@ -196,7 +196,9 @@ impl Batch {
         self.make_room();
         let cells = &mut self.cells[start..][..length];
         cells.fill([0; 2]);
-        spans.into_iter().for_each(|(x, extent)| cells[x - first] = extent);
+        for (x, extent) in spans {
+            cells[x - first] = extent;
+        }
         let column = self.stacks.column(first, (row - self.first_row) as usize) as u32;
         Strip { column, cells: start as u32, length: length as u16, ..Strip::default() }
     }

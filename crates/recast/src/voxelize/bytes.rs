@@ -5,7 +5,7 @@
 //! wrapping `u16`, low plane first) and the area. Planes of small differences compress well.
 
 use super::Span;
-use super::store::{Block, Rows};
+use super::store::{ColumnBlock, Rows};
 use crate::{Error, ErrorKind, Grid, Heightfield, Result, WALKABLE};
 
 const VERSION: u8 = 1;
@@ -13,6 +13,7 @@ const PLANES: usize = 7;
 
 impl Heightfield {
     /// The spans as bytes that every later version reads. They leave out the grid, and compress well.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![VERSION];
         bytes.extend(self.rows.iter().flat_map(|row| (row.len() as u32).to_le_bytes()));
@@ -53,6 +54,7 @@ impl Heightfield {
     ///
     /// # Errors
     /// [`ErrorKind::InvalidData`] if they are cut short, damaged or do not fit the grid.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self> {
         let message =
             "the stored voxels are damaged or belong to another tile; bake the level again";
@@ -74,7 +76,7 @@ fn read_rows(bytes: &[u8], grid: &Grid) -> Option<Rows> {
         plane(low).iter().zip(plane(low + 1)).map(|(&low, &high)| u16::from_le_bytes([low, high]))
     };
     // The planes are first put side by side as they are, in a loop that vectorizes.
-    let mut block = Block::with_capacity(grid.depth, total);
+    let mut block = ColumnBlock::with_capacity(grid.depth, total);
     let fields = wide(0).zip(wide(2)).zip(wide(4)).zip(plane(6));
     let differences: Vec<Span> = fields
         .map(|(((x, top), bottom), &area)| Span { x, bottom, top, area: area.into() })

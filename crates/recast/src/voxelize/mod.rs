@@ -25,7 +25,7 @@ use crate::{Grid, Surface};
 use batch::Batch;
 use clip::Lines;
 use rows::Remainders;
-use store::{Block, Rows};
+use store::{ColumnBlock, Rows};
 
 /// The columns in one band of rows: few enough that the band's stacks stay in the cache.
 const BAND_COLUMNS: usize = 20_000;
@@ -153,7 +153,8 @@ impl Heightfield {
         });
         let fill = |batch: &mut Batch, job: Range<usize>| {
             let rows = bands[job.end - 1].end - bands[job.start].start;
-            let mut block = Block::with_capacity(rows, (3 * rows * grid.width).min(MOST_RESERVED));
+            let mut block =
+                ColumnBlock::with_capacity(rows, (3 * rows * grid.width).min(MOST_RESERVED));
             for band in job {
                 let triangles = bins.as_ref().map_or(triangles, |bins| bins.get(band));
                 for (row, z) in bands[band].clone().enumerate() {
@@ -216,7 +217,7 @@ fn rasterize_band(
     triangles: &[u32],
     band: Range<usize>,
     batch: &mut Batch,
-    block: &mut Block,
+    block: &mut ColumnBlock,
 ) {
     let rows = band.start as i32..band.end as i32;
     let mut remainders = Remainders::default();

@@ -165,8 +165,12 @@ impl Remainders {
     fn cut_plainly(&mut self, lane: usize, batch: &mut Batch) {
         let point = |points: &Points| Vec3::from(points.each_ref().map(|axis| axis[lane]));
         let mut rest = Polygon::from_slice(&[point(&self.leading), point(&self.ahead)]);
-        rest.extend((self.two_corners_left >> lane & 1 == 1).then(|| point(&self.behind)));
-        rest.extend((self.uncut >> lane & 1 == 0).then(|| point(&self.trailing)));
+        if self.two_corners_left >> lane & 1 == 1 {
+            rest.push(point(&self.behind));
+        }
+        if self.uncut >> lane & 1 == 0 {
+            rest.push(point(&self.trailing));
+        }
         for row in self.rows[lane]..=self.last_rows[lane] {
             let strip = cut_off(&mut rest, 2, batch.lines.z.line_after(row));
             if strip.len() >= 3 && row >= batch.first_row {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Span;
 use super::cells::Extent;
-use super::store::Block;
+use super::store::ColumnBlock;
 use super::tall::{TallColumn, merged};
 use crate::gaps::lanes_of;
 
@@ -182,9 +182,10 @@ impl Stacks {
     }
 
     fn slot_above(&mut self, (page, slot): (usize, usize)) -> (usize, usize) {
-        match slot + RUN < LAYERS * RUN {
-            true => (page, slot + RUN),
-            false => (self.follower(page), slot % RUN),
+        if slot + RUN < LAYERS * RUN {
+            (page, slot + RUN)
+        } else {
+            (self.follower(page), slot % RUN)
         }
     }
 
@@ -206,7 +207,7 @@ impl Stacks {
 
     /// Empties the first `rows` rows into `block`.
     #[inline(always)]
-    pub(super) fn take_rows<S: Simd>(&mut self, simd: S, rows: usize, block: &mut Block) {
+    pub(super) fn take_rows<S: Simd>(&mut self, simd: S, rows: usize, block: &mut ColumnBlock) {
         let mut layers = Vec::new();
         let mut spans = Vec::new();
         for row in 0..rows {

@@ -8,13 +8,13 @@ use super::Span;
 
 /// Rows that follow each other.
 #[derive(Clone, Debug)]
-pub(crate) struct Block {
+pub(crate) struct ColumnBlock {
     pub(super) spans: Vec<Span>,
     /// Where each row starts, and then where the last one ends.
     starts: Vec<usize>,
 }
 
-impl Block {
+impl ColumnBlock {
     pub(super) fn with_capacity(rows: usize, spans: usize) -> Self {
         let mut starts = Vec::with_capacity(rows + 1);
         starts.push(0);
@@ -39,17 +39,17 @@ impl Block {
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
     /// All but the last have the same number of rows.
-    blocks: Vec<Block>,
+    blocks: Vec<ColumnBlock>,
 }
 
 impl Rows {
-    pub(super) fn new(blocks: Vec<Block>) -> Self {
+    pub(super) fn new(blocks: Vec<ColumnBlock>) -> Self {
         Self { blocks }
     }
 
     /// `count` rows, each of what `fill` appends for it.
     pub(super) fn from_fn(count: usize, mut fill: impl FnMut(usize, &mut Vec<Span>)) -> Self {
-        let mut block = Block::with_capacity(count, 0);
+        let mut block = ColumnBlock::with_capacity(count, 0);
         for z in 0..count {
             fill(z, &mut block.spans);
             block.end_row();

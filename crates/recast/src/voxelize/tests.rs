@@ -78,7 +78,7 @@ fn lanes_give_the_spans_of_the_plain_form() {
         assert!(fast.rows.iter().eq(&plain), "seed {seed}");
         let mut narrow = Batch::new(None, &grid, grid.depth);
         narrow.level = Level::baseline();
-        let mut block = Block::with_capacity(0, 0);
+        let mut block = ColumnBlock::with_capacity(0, 0);
         rasterize_band(&surface, &surface.numbers(), 0..grid.depth, &mut narrow, &mut block);
         assert!(Rows::new(vec![block]).iter().eq(&plain), "seed {seed}");
         assert_eq!(Heightfield::from_bytes(&fast.to_bytes(), &grid).unwrap(), fast);

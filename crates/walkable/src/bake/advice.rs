@@ -1,17 +1,13 @@
 //! Finds the likely mistake behind a bake that fails, or that will give something odd.
 
+use walkable_bake::{Names, Source};
+
 use crate::level::{Direction, Exporter, Survey, Units, UpAxis};
 use crate::message::setting;
 use crate::{Error, ErrorKind, Frame, Level, Result, Settings, Warning, WarningKind, recast};
 
 /// An agent this tall is in centimeters, and one shorter in meters.
 const TALLEST_IN_METERS: f32 = 25.0;
-/// Rounding that changes a size by more than this share is worth a word.
-const NOTABLE_ROUNDING: f32 = 0.25;
-/// Six times as many as a world of 2 km has at the default size.
-const MANY_CELLS: f64 = 3e8;
-/// Enough tiles to tell at which stage a level's ground disappears.
-const TILES_TO_PROBE: usize = 64;
 
 /// A prepared level, and what it seems to be.
 pub(super) struct Advisor<'a> {
@@ -25,23 +21,29 @@ impl<'a> Advisor<'a> {
         Self { level, settings, survey: level.survey() }
     }
 
-    pub(super) fn warnings(&self, layouts: &[recast::Layout]) -> Vec<Warning> {
+    pub(super) fn warnings(&self, source: &dyn Source) -> Vec<Warning> {
         let about_level = [
             (WarningKind::Frame, self.exporter()),
             (WarningKind::Frame, self.up_axis()),
             (WarningKind::Winding, self.winding()),
             (WarningKind::Units, self.units()),
-            (
-                WarningKind::Size,
-                self.size(layouts).filter(|_| self.units().is_none() && !self.settings.as_is()),
-            ),
         ];
         let notes = self.level.notes().map(|note| (WarningKind::Level, Some(note.into())));
         let about_level = notes.chain(about_level).filter_map(|(kind, finding)| {
             Some(kind.because(format_args!("{}: {}", self.level.name(), finding?)))
         });
-        let in_cells = self.settings.agents().filter(|_| !self.settings.as_is());
-        about_level.chain(in_cells.flat_map(|(name, agent)| rounding(name, &agent))).collect()
+        let whose =
+            |(name, _)| if name == crate::settings::DEFAULT_AGENT { "the agent" } else { name };
+        let mut of_source = source.warnings(&Names {
+            level: self.level.name(),
+            agents: self.settings.agents().map(whose).collect(),
+            point: &|point| self.settings.frame().to_user(point),
+        });
+        // A part is quicker than the whole, and wrong units are the likelier cause of many cells.
+        if self.settings.tiles.is_some() || self.units().is_some() {
+            of_source.retain(|warning| warning.kind() != WarningKind::Size);
+        }
+        about_level.chain(of_source).collect()
     }
 
     /// Refuses a level that is plainly not what the defaults are for, unless the user has spoken of that.
@@ -69,31 +71,26 @@ impl<'a> Advisor<'a> {
     }
 
     /// Adds the likeliest cause to the error for a grid that is too large or too tall.
-    pub(super) fn explain_layout(&self, error: recast::Error) -> Error {
-        let oversized =
-            matches!(error.kind(), recast::ErrorKind::GridTooLarge | recast::ErrorKind::TooTall);
-        let error = Error::from(error).within(self.level.name());
-        if oversized && self.tallest_agent() < TALLEST_IN_METERS {
+    pub(super) fn explain_layout(&self, error: Error) -> Error {
+        let error = error.within(self.level.name());
+        if error.kind() == ErrorKind::TooLarge && self.tallest_agent() < TALLEST_IN_METERS {
             return error.kind().because(format_args!(
-                "{error}. If the level is in centimeters, {}",
+                "{}. If the level is in centimeters, {}",
+                error.message,
                 from_centimeters()
             ));
         }
         error
     }
 
-    /// Why `baker` made no polygons.
-    pub(super) fn nothing_walkable(&self, baker: &recast::Baker<'_>) -> Error {
-        let agent = baker.layout().settings();
-        let cause =
-            self.up_axis()
-                .or_else(|| self.winding())
-                .or_else(|| self.too_small(agent))
-                .unwrap_or_else(|| match self.settings.as_is() {
-                    true => "every face is upright, has no area, or is unwalkable by its material"
-                        .into(),
-                    false => probe(baker),
-                });
+    /// Why an agent has no polygons. The source's own reason serves if the level shows no other.
+    pub(super) fn nothing_walkable(
+        &self,
+        agent: &recast::Settings,
+        of_source: impl FnOnce() -> String,
+    ) -> Error {
+        let cause = self.up_axis().or_else(|| self.winding()).or_else(|| self.too_small(agent));
+        let cause = cause.unwrap_or_else(of_source);
         ErrorKind::NothingWalkable
             .because(format_args!("no walkable surface in {}: {cause}", self.level.name()))
     }
@@ -157,33 +154,6 @@ impl<'a> Advisor<'a> {
         ))
     }
 
-    fn size(&self, layouts: &[recast::Layout]) -> Option<String> {
-        let layout = layouts.iter().max_by_key(|layout| layout.work())?;
-        let cells = layout.work() as f64;
-        let remedy = match layout.tile_cells() {
-            Some(side) if 2 * layout.border() > side => format!(
-                "most are in the tiles' borders, which the agent's radius makes wide, so check {}, or raise {}",
-                setting("agent-radius"),
-                setting("tile-size")
-            ),
-            _ if self.settings.exact_radius() => {
-                format!(
-                    "{} makes 36 of each, so leave it out, or raise {}",
-                    setting("exact-radius"),
-                    setting("cell-size")
-                )
-            }
-            _ => format!("a larger {} is faster", setting("cell-size")),
-        };
-        (cells > MANY_CELLS && self.settings.tiles.is_none()).then(|| {
-            format!(
-                "it takes {:.0} million cells of {}, so the bake may take minutes; {remedy}",
-                cells / 1e6,
-                layout.settings().cell_size()
-            )
-        })
-    }
-
     /// A level only a few agents across was probably made in larger units.
     fn too_small(&self, agent: &recast::Settings) -> Option<String> {
         let [width, _, depth] = self.survey.size();
@@ -205,109 +175,6 @@ impl<'a> Advisor<'a> {
     }
 }
 
-/// Runs the early stages again on some tiles, to see at which the last ground goes.
-fn probe(baker: &recast::Baker<'_>) -> String {
-    let layout = baker.layout();
-    let agent = baker.layout().settings();
-    if baker.surface().triangles().all(|(_, area)| area == recast::UNWALKABLE) {
-        return format!(
-            "no face is flatter than {} degrees and facing up; raise {}, or try {} or {}",
-            agent.agent_slope(),
-            setting("agent-slope"),
-            setting("flip-winding"),
-            setting("frame z-up")
-        );
-    }
-    let stages_survived = |mut solid: recast::Heightfield| {
-        let has_ground =
-            |solid: &recast::Heightfield| solid.spans().any(|span| span.area != recast::UNWALKABLE);
-        let rasterized = has_ground(&solid);
-        let mut roomy = solid.clone();
-        roomy.filter_low_ceilings();
-        solid.filter();
-        let eroded = solid.compact().is_ok_and(|mut open| {
-            open.erode();
-            open.spans().any(|span| span.area != recast::UNWALKABLE)
-        });
-        [rasterized, has_ground(&roomy), has_ground(&solid), eroded]
-            .iter()
-            .rposition(|&left| left)
-            .map_or(0, |stage| stage + 1)
-    };
-    let tiles = layout.tiles().step_by(layout.tiles().count().div_ceil(TILES_TO_PROBE).max(1));
-    let survived = tiles.filter_map(|tile| baker.rasterize(tile).ok()).map(stages_survived).max();
-    why_nothing_survives(survived.unwrap_or(0), agent)
-}
-
-fn why_nothing_survives(stages_survived: usize, agent: &recast::Settings) -> String {
-    let [cell_size, height, climb, radius, region_min] =
-        ["cell-size", "agent-height", "agent-climb", "agent-radius", "region-min"].map(setting);
-    match stages_survived {
-        0 => format!(
-            "its floors are too thin for a cell, or outside the bounds being baked; lower {cell_size}"
-        ),
-        1 => format!(
-            "every floor has less headroom than the agent's height of {}; lower {height}",
-            agent.agent_height()
-        ),
-        2 => format!(
-            "every floor is a ledge at a cell size of {}; lower {cell_size}, or raise {climb}",
-            agent.cell_size()
-        ),
-        3 | 4 if agent.agent_climb_cells() == 0 => format!(
-            "with a climb of less than a cell, every slope falls apart into strips; raise {climb}"
-        ),
-        3 => format!(
-            "no floor is wide enough for the agent's radius of {}; lower {radius}",
-            agent.agent_radius()
-        ),
-        _ if agent.region_min_cells() == 0 => format!(
-            "what is left clear of the agent's radius is single cells, or inside a volume of \
-             area 0; lower {cell_size} or {radius}"
-        ),
-        _ => format!(
-            "what is left clear of the agent's radius is smaller than {0} by {0} cells, or inside \
-             a volume of area 0; lower {region_min}, {cell_size} or {radius}",
-            agent.region_min()
-        ),
-    }
-}
-
 fn from_centimeters() -> String {
     format!("use {} or {}", setting("preset unreal"), setting("scale 0.01"))
-}
-
-fn rounding(name: &str, agent: &recast::Settings) -> Vec<Warning> {
-    let sizes = [
-        (
-            "radius",
-            agent.agent_radius(),
-            agent.agent_radius_cells(),
-            agent.cell_size(),
-            "cell-size",
-        ),
-        (
-            "height",
-            agent.agent_height(),
-            agent.agent_height_cells(),
-            agent.cell_height(),
-            "cell-height",
-        ),
-        (
-            "climb",
-            agent.agent_climb(),
-            agent.agent_climb_cells(),
-            agent.cell_height(),
-            "cell-height",
-        ),
-    ];
-    let whose = if name == crate::settings::DEFAULT_AGENT { "the agent" } else { name };
-    let notable = sizes.into_iter().skip(usize::from(agent.exact_radius())).filter(
-        |&(_, size, cells, cell, _)| (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING,
-    );
-    let warn = |(what, size, cells, cell, of_cell): (&str, f32, u32, f32, &str)| {
-        let rounded = (cells as f32 * cell * 1e4).round() / 1e4;
-        WarningKind::Rounding.because(format_args!("in whole cells, {whose}'s {what} of {size} becomes {rounded}; use a {} that divides it, such as {}", setting(of_cell), size / (size / cell).ceil()))
-    };
-    notable.map(warn).collect()
 }

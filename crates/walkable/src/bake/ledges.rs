@@ -1,79 +1,66 @@
 //! The last step of a bake: ledges, and the links from them.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+
+use walkable_bake::jumps::SolidsByPlace;
+use walkable_bake::{Input, Voxels};
 
 use crate::Result;
-use crate::jumps::solids::{Solids, SolidsByPlace};
-use crate::jumps::{self, Jumper};
-use crate::kept::places::{Area, Place};
-use crate::kept::{Kept, Scene};
-use crate::recast::Baker;
-use crate::tiles::tile_at;
+use crate::places::{Place, PlaceRange};
+use crate::scene::Scene;
 use crate::world::World;
 
 /// The places to bake, for those in `range` to get the ledges of a whole bake.
-pub(super) fn with_surroundings(scene: &Scene, range: Area) -> Area {
-    let agents = (0..scene.plan.layouts.len()).filter(|_| scene.plan.settings.has_ledges());
-    let reach = agents.map(|agent| Jumper::new(scene, agent).reach()).fold(0.0, f32::max);
-    scene.plan.tiling.grown(range, reach)
+pub(super) fn with_surroundings(world: &World, range: PlaceRange) -> PlaceRange {
+    let agents = (0..world.agents.len()).filter(|_| world.settings().has_ledges());
+    let reach = agents.map(|agent| world.scene.jumper(agent).reach()).fold(0.0, f32::max);
+    world.scene.plan.layouts.tiling.grown(range, reach)
 }
 
-/// Leaves a part with no more outside its range than the ground.
-pub(super) fn drop_surroundings(world: &mut World, range: Area) -> Result<()> {
-    let mut outside = world.places_in(Area::EVERYWHERE);
+/// Leaves a part with no more outside its range than what all agents share.
+pub(super) fn drop_surroundings(world: &mut World, range: PlaceRange) -> Result<()> {
+    let mut outside = world.places_in(PlaceRange::EVERYWHERE);
     outside.retain(|&place| !range.contains(place));
-    for agent in &mut world.agents {
-        let tiles = outside.iter().filter(|&&place| agent.mesh.tile(place).is_some());
-        agent.mesh.update_tiles(Vec::from_iter(tiles.copied()), [])?;
+    for (layer, agent) in world.layers().filter(|(layer, _)| !layer.is_shared()) {
+        layer.install(world, agent, outside.iter().map(|&place| (place, None)).collect())?;
     }
     for place in outside {
-        let ground = world.scene.kept(place).and_then(|kept| kept.ground.clone());
-        world.scene.keep(place, Kept { ground, ..Kept::default() });
+        world.scene.update(place, |stored| stored.digest = None);
     }
     Ok(())
 }
 
-/// Finds an agent's ledges in `range`. `solids` are those of the tiles that were baked afresh.
-/// Those of an `earlier` bake are taken wherever nothing within reach has changed.
+/// Finds an agent's ledges in `range`. `solids` are those of the tiles that were baked afresh. The
+/// others keep the ledges of an `earlier` bake wherever nothing within reach has changed.
 pub(super) fn find(
     world: &mut World,
-    (agent, level): (usize, &Baker<'_>),
-    range: Area,
+    (agent, input): (usize, &Input<'_>),
+    range: PlaceRange,
     solids: SolidsByPlace,
     earlier: Option<&World>,
 ) -> Result<()> {
-    let scene = &world.scene;
-    let mesh = &world.agents[agent].mesh;
+    let scene = world.scene.clone();
+    let mesh = world.agents[agent].mesh.clone();
+    let outdated = earlier.map(|earlier| outdated(&scene, agent, earlier)).unwrap_or_default();
     let mut places = Vec::from_iter(mesh.tiles().map(|tile| tile.coord()));
-    places.retain(|&place| range.contains(place));
-    let mut ledges = Vec::new();
-    if let Some(earlier) = earlier {
-        let outdated = outdated(scene, agent, earlier);
-        places.retain(|&place| {
-            let old = (!outdated.contains(&place)).then(|| earlier.ledges_at(agent, place).ok());
-            old.flatten().map(|old| ledges.push((place, old))).is_none()
-        });
-    }
-    let fetch = |place| match scene.kept(place).and_then(|kept| kept.digest) {
-        Some(_) => Ok(Solids::new(&level.rasterize(tile_at(place))?, scene, agent, place)),
+    places.retain(|it| range.contains(*it) && (solids.contains_key(it) || outdated.contains(it)));
+    let fetch = |place| match scene.stored(place).and_then(|stored| stored.digest) {
+        Some(_) => Ok(Voxels::of_level(input, agent, place)?.solids(&scene.shapes(place))),
         None => Ok(None),
     };
-    let found = jumps::find(scene, agent, mesh, &places, solids, fetch)?;
-    ledges.extend(found.into_iter().map(|(place, found)| (place, Arc::new(found))));
-    world.agents[agent].set_ledges(ledges)
+    world.find_ledges(agent, mesh, &places, solids, fetch)
 }
 
 /// The places within reach of one that differs from what an earlier bake has there.
 fn outdated(scene: &Scene, agent: usize, earlier: &World) -> BTreeSet<Place> {
-    let reach = Jumper::new(scene, agent).reach();
-    let plan = &scene.plan;
+    let reach = scene.jumper(agent).reach();
+    let layouts = &scene.plan.layouts;
     let differs = |&place: &Place| {
-        let [now, before] = [scene, &earlier.scene].map(|it| it.kept(place).map(|it| it.digest));
+        let [now, before] = [scene, &earlier.scene].map(|it| it.stored(place).map(|it| it.digest));
         now != before || earlier.is_touched(place)
     };
-    let changed = plan.tiling.grown(plan.area(), reach).places().filter(differs);
+    let changed = layouts.tiling.grown(layouts.range(), reach).places().filter(differs);
     let near =
-        changed.map(|place| plan.tiling.grown(place.into(), reach).intersection(plan.area()));
-    near.flat_map(Area::places).collect()
+        changed.map(|it| layouts.tiling.grown(it.into(), reach).intersection(layouts.range()));
+    near.flat_map(PlaceRange::places).collect()
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::detour::NavMesh;
-use crate::kept::places::{Area, Place};
-use crate::kept::plan::Plan;
-use crate::kept::{Kept, Scene};
 use crate::message::setting;
+use crate::places::{Place, PlaceRange};
+use crate::scene::plan::Plan;
 use crate::settings::Bearing;
-use crate::world::{Origin, Part, World, area_of};
+use crate::world::layers::Contents;
+use crate::world::{Origin, Part, World, places_of_range};
 use crate::{ErrorKind, Level, Link, Nav, Result, Warning, WarningKind};
 
 impl Part {
@@ -48,27 +48,43 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
             return Err(ErrorKind::Mismatch.because(format_args!("parts 1 and {number} {difference}; bake every part from the same level with the same settings")));
         }
     }
-    let mut whole = World::clone(first);
     let plan = &first.scene.plan;
+    let mut scene = first.scene.clone();
     let mut settings = plan.settings.clone();
     settings.tiles = None;
-    whole.scene.plan = Plan { settings, layouts: plan.layouts.clone(), tiling: plan.tiling }.into();
-    for (index, agent) in whole.agents.iter_mut().enumerate() {
-        agent.mesh =
-            merge_meshes(&agent.mesh, worlds.iter().map(|world| &world.agents[index].mesh))?;
-        let edited = Vec::from_iter(worlds.iter().map(|it| it.agents[index].edited_places()));
-        agent.by_hand = edited.iter().flat_map(|places| places.keys().copied()).collect();
-        let ledges = worlds.iter().flat_map(|world| world.agents[index].ledges.iter());
-        agent.set_ledges(ledges.map(|(&place, ledges)| (place, ledges.clone())).collect())?;
+    scene.plan = Plan { settings, layouts: plan.layouts.clone() }.into();
+    let meshes = first.agents.iter().map(|agent| NavMesh::new(*agent.mesh.grid())).collect();
+    let mut whole = World { rules: first.rules.clone(), ..World::new(scene, meshes) };
+
+    let mut all = BTreeMap::<Place, Contents>::new();
+    for world in &worlds {
+        for place in world.places_in(PlaceRange::EVERYWHERE) {
+            merge_contents(all.entry(place).or_default(), world.contents(place)?, place)?;
+        }
     }
-    for world in &worlds[1..] {
-        merge_kept(&mut whole.scene, &world.scene);
+    whole.fill(all.into_iter().collect())?;
+    for (&place, own) in worlds.iter().flat_map(|world| world.scene.tiles.iter()) {
+        whole.scene.update(place, |stored| {
+            stored.digest = stored.digest.or(own.digest);
+            stored.extent = stored.extent.or(own.extent);
+        });
+    }
+    for (number, agent) in whole.agents.iter_mut().enumerate() {
+        for world in &worlds {
+            let known = agent.mesh.clone();
+            let is_new = |link: &&Link| {
+                known.link_polygons_with_id(link.id()).all(|it| it.link() != Some(link))
+            };
+            agent.mesh.add_links(world.placed_links(number).filter(is_new).copied())?;
+        }
+        let edited = Vec::from_iter(worlds.iter().map(|it| it.agents[number].edited_places()));
+        agent.by_hand = edited.iter().flat_map(|places| places.keys().copied()).collect();
     }
     let ranges: Option<Vec<_>> =
         worlds.iter().map(|world| Some(world.origin.part.as_ref()?.ranges.clone())).collect();
     let part = first.origin.part.clone().zip(ranges);
     let part = part.map(|(part, ranges)| Part { ranges: ranges.concat(), ..part });
-    let missing = part.as_ref().and_then(|part| missing_tiles(part, plan.area()));
+    let missing = part.as_ref().and_then(|part| missing_tiles(part, plan.layouts.range()));
     let part = part.filter(|_| missing.is_some());
     Ok(Nav::new(whole.begin(Origin {
         part,
@@ -77,19 +93,23 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
     })))
 }
 
-/// Outside its range a part keeps at most the ground.
-fn merge_kept(whole: &mut Scene, part: &Scene) {
-    let is_baked = |kept: &Kept| kept.digest.is_some() || kept.voxels.iter().any(Option::is_some);
-    for (&place, kept) in part.tiles.iter() {
-        if is_baked(kept) || whole.kept(place).is_none() {
-            whole.keep(place, Kept::clone(kept));
+/// Adds to what is known of a place what one more part has there.
+fn merge_contents(known: &mut Contents, more: Contents, place: Place) -> Result<()> {
+    known.resize(more.len(), None);
+    for (known, more) in known.iter_mut().zip(more) {
+        if known.as_ref().zip(more.as_ref()).is_some_and(|(a, b)| a.clashes_with(b)) {
+            return Err(ErrorKind::Mismatch.because(format_args!(
+                "two parts hold different tiles at {place}; bake them from the same level and settings"
+            )));
         }
+        *known = known.take().or(more);
     }
+    Ok(())
 }
 
-fn missing_tiles(part: &Part, all: Area) -> Option<Warning> {
+fn missing_tiles(part: &Part, all: PlaceRange) -> Option<Warning> {
     let is_missing =
-        |&place: &Place| !part.ranges.iter().any(|&range| area_of(range).contains(place));
+        |&place: &Place| !part.ranges.iter().any(|&range| places_of_range(range).contains(place));
     let mut missing = all.places().filter(is_missing);
     let first = missing.next()?;
     Some(WarningKind::MissingTiles.because(format_args!(
@@ -118,7 +138,7 @@ fn difference(first: &World, other: &World) -> Option<String> {
         first.agents.iter().zip(&other.agents).all(|(a, b)| a.mesh.grid() == b.mesh.grid());
     if !(same_checksum
         && same_grids
-        && first.scene.plan.bounds() == other.scene.plan.bounds()
+        && first.scene.plan.layouts.bounds() == other.scene.plan.layouts.bounds()
         && first.scene.volumes.iter().eq(other.scene.volumes.iter()))
     {
         return Some("are of different levels or tile grids".into());
@@ -130,23 +150,4 @@ fn difference(first: &World, other: &World) -> Option<String> {
         && first.rules.iter().map(|(_, rule)| rule).eq(other.rules.iter().map(|(_, rule)| rule))
         && geometry(first) == geometry(other);
     (!same_changes).then(|| "have different obstacles, geometry or flags".into())
-}
-
-fn merge_meshes<'a>(first: &NavMesh, meshes: impl Iterator<Item = &'a NavMesh>) -> Result<NavMesh> {
-    let mut tiles = BTreeMap::new();
-    let mut links = Vec::new();
-    for mesh in meshes {
-        for tile in mesh.tiles() {
-            if tiles.insert(tile.coord(), tile).is_some_and(|other| other != tile) {
-                let (x, z) = (tile.coord().x(), tile.coord().z());
-                return Err(ErrorKind::Mismatch.because(format_args!("two parts hold different tiles at ({x}, {z}); bake them from the same level and settings")));
-            }
-        }
-        let is_fresh = |link: &&Link| link.is_generated() || !links.contains(*link);
-        let fresh: Vec<_> = mesh.links().filter(is_fresh).copied().collect();
-        links.extend(fresh);
-    }
-    let mut mesh = NavMesh::from_tiles(*first.grid(), tiles.into_values().cloned())?;
-    mesh.add_links(links)?;
-    Ok(mesh)
 }

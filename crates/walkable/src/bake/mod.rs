@@ -1,7 +1,7 @@
 //! From a level to a [`Nav`].
 
 mod advice;
-mod as_is;
+mod digest;
 mod ledges;
 mod merge;
 mod reachable;
@@ -14,18 +14,22 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use advice::Advisor;
 pub use merge::merge;
+use walkable_bake::jumps::Solids;
+use walkable_bake::{
+    AsIs, Baked, Input, Job, Layouts, RecastDemo, STEPS, Source, Workspace, areas_of,
+};
 
-use crate::detour::{NavMesh, Tile, TileGrid};
-use crate::kept::geometry::{areas_of, triangles_of};
-use crate::kept::ground::{self, Facet};
-use crate::kept::places::{Area, Place};
-use crate::kept::plan::Plan;
-use crate::kept::{Kept, Scene, to_volume};
+use crate::detour::NavMesh;
+use crate::ground::Facet;
 use crate::level::{self, Format};
 use crate::message::setting;
-use crate::recast::{Baker, Layout, Repair, Volume, Workspace};
-use crate::tiles::{self, Baked, STEPS};
-use crate::world::{AgentMesh, Origin, Part, World, area_of};
+use crate::places::{Place, PlaceRange};
+use crate::recast::Baker;
+use crate::scene::ground::{self, LevelTriangles};
+use crate::scene::plan::Plan;
+use crate::scene::{Scene, to_volume};
+use crate::world::layers::{Contents, Fresh};
+use crate::world::{AgentMesh, Origin, Part, World, places_of_range};
 use crate::{
     ErrorKind, Level, Link, Nav, Result, Settings, Warning, WarningKind, parallel, recast,
 };
@@ -56,22 +60,34 @@ pub struct Bake<'a> {
     level: Cow<'a, Level>,
     settings: Settings,
     areas: Option<Vec<u8>>,
-    volumes: Vec<Volume>,
-    /// One for each agent.
-    layouts: Vec<Layout>,
+    source: Box<dyn Source>,
     warnings: Vec<Warning>,
     earlier: Option<World>,
-    /// The polygons, where the level's faces are the navmesh.
-    faces: Option<as_is::Faces>,
 }
 
 /// What a bake has for one place.
 #[derive(Default)]
 struct Outcome {
-    kept: Kept,
-    /// For each agent; empty if nothing was baked.
-    baked: Vec<Baked>,
+    contents: Contents,
+    digest: Option<u128>,
     is_fresh: bool,
+    /// For each agent, if it is fresh.
+    solids: Vec<Option<Solids>>,
+    repairs: Vec<Option<String>>,
+}
+
+/// The source of tiles that the settings ask for. It may settle some of them, and turn faces over.
+fn source_for(level: &mut Cow<'_, Level>, settings: &mut Settings) -> Result<Box<dyn Source>> {
+    let bounds = level.recorded_settings().map_or_else(|| level.bounds(), |it| it.bounds());
+    let agents = |settings: &Settings| Vec::from_iter(settings.agents().map(|(_, agent)| agent));
+    if !settings.as_is() {
+        return Ok(Box::new(RecastDemo(Layouts::new(bounds, agents(settings))?)));
+    }
+    *settings = settings.clone().with_exact_radius(false);
+    let source = AsIs::new(level, bounds, &agents(settings))?;
+    *settings = settings.clone().with_tile_size(source.tile_size());
+    level.to_mut().turn_faces_up();
+    Ok(Box::new(source))
 }
 
 impl<'a> Bake<'a> {
@@ -84,36 +100,14 @@ impl<'a> Bake<'a> {
         let mut settings = settings.for_level(level);
         let mut level = settings.prepare(level)?;
         settings.validate()?;
-        if settings.as_is() {
-            settings = settings.with_exact_radius(false);
-        }
-        let bounds =
-            level.recorded_settings().map_or_else(|| level.bounds(), |recorded| recorded.bounds());
-        let mut faces =
-            settings.as_is().then(|| as_is::Faces::new(&level, bounds, &settings)).transpose()?;
-        if let Some(faces) = &faces {
-            settings = settings.with_tile_size(faces.tile_size);
-            level.to_mut().turn_faces_up();
-        }
+        let source = source_for(&mut level, &mut settings);
         let advisor = Advisor::new(&level, &settings);
         advisor.check_frame_and_units()?;
-        let layouts = settings.agents().map(|(_, agent)| {
-            Layout::new(bounds, &agent).map_err(|error| advisor.explain_layout(error))
-        });
-        let layouts = layouts.collect::<Result<Vec<_>>>()?;
-        let mut warnings = advisor.warnings(&layouts);
-        faces.iter_mut().for_each(|faces| warnings.append(&mut faces.warnings));
-        let volumes = level.volumes().map(to_volume).collect::<Result<_>>()?;
-        let mut bake = Self {
-            areas: areas_of(&level),
-            level,
-            settings,
-            volumes,
-            layouts,
-            warnings,
-            earlier: None,
-            faces,
-        };
+        let source = source.map_err(|error| advisor.explain_layout(error))?;
+        let warnings = advisor.warnings(&*source);
+        level.volumes().try_for_each(|volume| to_volume(volume).map(drop))?;
+        let mut bake =
+            Self { areas: areas_of(&level), level, settings, source, warnings, earlier: None };
         if bake.settings.like_recast() && bake.level.format() == Some(Format::Gset) {
             bake.follow_recast_demo_flags();
         }
@@ -147,12 +141,9 @@ impl<'a> Bake<'a> {
     ) -> Result<Self> {
         let points = points.into_iter().map(|point| self.settings.frame().to_mesh(point));
         let volume = level::Volume::new(points, bottom, top, area);
-        self.volumes.push(to_volume(&volume)?);
+        to_volume(&volume)?;
         self.level.to_mut().add_volume(volume)?;
-        if self.faces.is_some() {
-            self.faces =
-                Some(as_is::Faces::new(&self.level, self.layouts[0].bounds(), &self.settings)?);
-        }
+        self.source = source_for(&mut self.level, &mut self.settings)?;
         Ok(self)
     }
 
@@ -189,14 +180,9 @@ impl<'a> Bake<'a> {
     /// # Errors
     /// The level has more triangles than a bake can take.
     pub fn bakers(&self) -> Result<Vec<Baker<'_>>> {
-        let triangles = triangles_of(&self.level, self.areas.as_deref())?;
-        Ok(self
-            .layouts
-            .iter()
-            .map(|layout| {
-                Baker::with_layout(triangles, layout.clone()).with_volumes(self.volumes.clone())
-            })
-            .collect())
+        let volumes = self.level.volumes().map(to_volume).collect::<Result<Vec<_>>>()?;
+        let bakers = self.input()?.into_bakers().into_iter();
+        Ok(bakers.map(|baker| baker.with_volumes(volumes.clone())).collect())
     }
 
     /// Bakes every tile.
@@ -215,29 +201,29 @@ impl<'a> Bake<'a> {
         &self,
         progress: impl Fn(Progress) -> ControlFlow<()> + Sync,
     ) -> Result<Nav> {
-        let bakers = self.bakers()?;
+        let input = self.input()?;
+        let layouts = self.source.layouts();
         let mut scene = Scene::new(self.plan());
         self.level.volumes().try_for_each(|volume| scene.push_volume(volume.clone()))?;
-        let range = self.settings.tiles.map_or(Area::EVERYWHERE, area_of);
-        let baked_range = ledges::with_surroundings(&scene, range);
+        let meshes = layouts.tile_grids().map(|grid| grid.map(NavMesh::new));
+        let mut world = World::new(scene, meshes.collect::<Result<_>>()?);
+
+        let range = self.settings.tiles.map_or(PlaceRange::EVERYWHERE, places_of_range);
+        let baked_range = ledges::with_surroundings(&world, range);
         let total =
-            baked_range.intersection(scene.plan.area()).count() as usize * bakers.len() * STEPS;
+            baked_range.intersection(layouts.range()).count() as usize * world.agents.len() * STEPS;
         let done = AtomicUsize::new(0);
         let report = || {
             let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
             progress(Progress { fraction: done as f32 / total as f32 })
         };
-        let baker = tiles::Baker { scene: &scene, report: &report };
-        let places: Vec<_> = scene.plan.area().places().collect();
-        let mut outcomes = parallel::try_map_with(&places, |workspace, &place| match baked_range
-            .contains(place)
-        {
-            true => self.bake_place(baker, &bakers, place, workspace),
+        let places: Vec<_> = layouts.range().places().collect();
+        let mut outcomes = parallel::try_map_with(&places, |workspace, &place| {
             // A part has all of the ground, so that it can answer for the whole level.
-            false => Ok(Outcome {
-                kept: Kept { ground: baker.level_ground(&bakers, place), ..Kept::default() },
-                ..Outcome::default()
-            }),
+            if !baked_range.contains(place) {
+                return Ok(self.outcome_of(&world, &input, place, Vec::new()));
+            }
+            self.bake_place(&world, &input, place, &report, workspace)
         })?;
 
         let mut origin = Origin {
@@ -246,24 +232,13 @@ impl<'a> Bake<'a> {
             tiles_baked: outcomes.iter().filter(|outcome| outcome.is_fresh).count(),
             ..Origin::default()
         };
-        let mut meshes = Vec::new();
-        for (agent, layout) in self.layouts.iter().enumerate() {
-            let own = outcomes.iter().filter_map(|outcome| outcome.baked.get(agent));
-            origin
-                .warnings
-                .extend(summarize(own.clone().filter_map(|baked| baked.repair.as_ref())));
-            meshes.push(self.assemble(layout, own.filter_map(|baked| baked.tile.clone()))?);
+        for agent in 0..world.agents.len() {
+            let repairs = outcomes.iter().filter_map(|it| it.repairs.get(agent)?.as_deref());
+            origin.warnings.extend(summarize(repairs));
         }
-        for (&place, outcome) in places.iter().zip(&mut outcomes) {
-            scene.keep(place, std::mem::take(&mut outcome.kept));
-        }
-        if self.settings.keep_ground() {
-            let facets = bakers[0].surface().triangles().map(Facet::whole);
-            scene.outskirts = ground::outskirts(&scene.plan, facets);
-        }
-        let mut world = World::new(scene, meshes);
+        self.assemble(&mut world, &input, places.iter().copied().zip(&mut outcomes))?;
         if self.settings.tiles.is_none() {
-            self.check_walkable(&bakers, &world.agents, &mut origin.warnings)?;
+            self.check_walkable(&input, &world.agents, &mut origin.warnings)?;
             origin
                 .warnings
                 .extend(world.agents.iter().flat_map(|it| loose_links(it, &self.settings)));
@@ -272,11 +247,10 @@ impl<'a> Bake<'a> {
             reachable::drop_small_islands(&mut world.agents, &self.settings)?;
         }
         reachable::keep_reachable(&mut world)?;
-        for (agent, level) in bakers.iter().enumerate().filter(|_| self.settings.has_ledges()) {
+        for agent in (0..world.agents.len()).filter(|_| self.settings.has_ledges()) {
             let fresh = places.iter().zip(&mut outcomes).filter(|(_, it)| it.is_fresh);
-            let solids = fresh.map(|(&place, it)| (place, it.baked[agent].solids.take())).collect();
-            let earlier = self.earlier.as_ref();
-            ledges::find(&mut world, (agent, level), range, solids, earlier)?;
+            let solids = fresh.map(|(&place, it)| (place, it.solids[agent].take())).collect();
+            ledges::find(&mut world, (agent, &input), range, solids, self.earlier.as_ref())?;
         }
         if baked_range != range {
             ledges::drop_surroundings(&mut world, range)?;
@@ -285,62 +259,108 @@ impl<'a> Bake<'a> {
     }
 
     fn plan(&self) -> Plan {
-        Plan::baked(self.settings.clone(), self.layouts.clone())
+        Plan { settings: self.settings.clone(), layouts: self.source.layouts().clone() }
+    }
+
+    fn input(&self) -> Result<Input<'_>> {
+        Input::new(&self.level, self.areas.as_deref(), self.source.layouts())
     }
 
     fn bake_place(
         &self,
-        baker: tiles::Baker<'_>,
-        level: &[Baker<'_>],
+        world: &World,
+        input: &Input<'_>,
         place: Place,
+        report: &(dyn Fn() -> ControlFlow<()> + Sync),
         workspace: &mut Workspace,
     ) -> Result<Outcome> {
-        if let Some(faces) = &self.faces {
-            baker.skip(STEPS * level.len())?;
-            let tiles = self.layouts.iter().map(|layout| faces.tile(place, layout, &self.settings));
-            let baked: Vec<_> = tiles
-                .map(|tile| Ok(Baked { tile: tile?, ..Baked::default() }))
-                .collect::<Result<_>>()?;
-            let kept = Kept { ground: baker.level_ground(level, place), ..Kept::default() };
-            return Ok(Outcome { kept, is_fresh: baked[0].tile.is_some(), baked });
+        let job = Job {
+            place,
+            shapes: world.scene.shapes(place),
+            surface_of: &|area| self.settings.surface_of(area),
+            keeps_voxels: self.settings.dynamic(),
+            keeps_solids: self.settings.has_ledges(),
+            report,
+        };
+        let digest =
+            if self.source.is_local() { digest::digest(&world.scene, input, place) } else { None };
+        if let Some((earlier, digest)) = self.earlier.as_ref().zip(digest)
+            && let Some(contents) = reuse::reused(earlier, place, digest)
+        {
+            job.skip(STEPS * world.agents.len())?;
+            return Ok(Outcome { contents, digest: Some(digest), ..Outcome::default() });
         }
-        let Some(digest) = baker.digest(level, place) else {
-            return baker.skip(STEPS * level.len()).map(|()| Outcome::default());
-        };
-        let reused =
-            self.earlier.as_ref().and_then(|earlier| reuse::reused(earlier, place, digest));
-        let is_fresh = reused.is_none();
-        let (kept, baked) = match reused {
-            Some(reused) => baker.skip(STEPS * level.len()).map(|()| reused)?,
-            None => baker.bake_level(level, place, workspace)?,
-        };
-        Ok(Outcome { kept: Kept { digest: Some(digest), ..kept }, baked, is_fresh })
+        let baked = self.source.bake(input, &job, workspace)?;
+        let is_fresh = digest.is_some() || baked.iter().any(|it| it.tile.is_some());
+        let baked = if is_fresh { baked } else { Vec::new() };
+        Ok(Outcome { digest, is_fresh, ..self.outcome_of(world, input, place, baked) })
     }
 
-    fn assemble(&self, layout: &Layout, tiles: impl Iterator<Item = Tile>) -> Result<NavMesh> {
-        let mut mesh = NavMesh::from_tiles(TileGrid::from_layout(layout)?, tiles)?;
-        mesh.add_links(self.level.links().map(|link| {
-            Link::new(link.id(), link.from(), link.to(), link.radius())
-                .with_both_ways(link.both_ways())
-                .with_area(link.area())
-                .with_flags(link.flags())
-        }))?;
-        Ok(mesh)
+    /// Shares out among the layers what has been baked in a place, and its ground.
+    fn outcome_of(
+        &self,
+        world: &World,
+        input: &Input<'_>,
+        place: Place,
+        agents: Vec<Baked>,
+    ) -> Outcome {
+        let facets = input.near(place).map(Facet::whole);
+        let ground = self
+            .settings
+            .keep_ground()
+            .then(|| LevelTriangles::new(&world.scene.plan, place, facets));
+        let mut fresh = Fresh { agents, ground: ground.flatten() };
+        if fresh.agents.is_empty() && fresh.ground.is_none() {
+            return Outcome::default();
+        }
+        let contents =
+            world.layers().map(|(layer, agent)| layer.take_from(&mut fresh, agent)).collect();
+        let (solids, repairs) = fresh.agents.into_iter().map(|it| (it.solids, it.repair)).unzip();
+        Outcome { contents, solids, repairs, ..Outcome::default() }
+    }
+
+    fn assemble<'o>(
+        &self,
+        world: &mut World,
+        input: &Input<'_>,
+        outcomes: impl Iterator<Item = (Place, &'o mut Outcome)>,
+    ) -> Result<()> {
+        let mut contents = Vec::new();
+        for (place, outcome) in outcomes.filter(|(_, it)| !it.contents.is_empty()) {
+            world.scene.update(place, |stored| stored.digest = outcome.digest);
+            contents.push((place, std::mem::take(&mut outcome.contents)));
+        }
+        world.fill(contents)?;
+        for agent in &mut world.agents {
+            agent.mesh.add_links(self.level.links().map(|link| {
+                Link::new(link.id(), link.from(), link.to(), link.radius())
+                    .with_both_ways(link.both_ways())
+                    .with_area(link.area())
+                    .with_flags(link.flags())
+            }))?;
+        }
+        if self.settings.keep_ground() {
+            let facets = input.all().map(Facet::whole);
+            world.scene.beyond_tiles = ground::beyond_tiles(&world.scene.plan, facets);
+        }
+        Ok(())
     }
 
     /// An agent with nowhere to stand is an error if no other has anywhere either.
     fn check_walkable(
         &self,
-        bakers: &[Baker<'_>],
+        input: &Input<'_>,
         agents: &[AgentMesh],
         warnings: &mut Vec<Warning>,
     ) -> Result<()> {
         let is_empty = |agent: &AgentMesh| agent.mesh.polygon_count() == 0;
-        for (agent, baker) in agents.iter().zip(bakers).filter(|(agent, _)| is_empty(agent)) {
-            let error = self.settings.about_agent(
-                &agent.name,
-                Advisor::new(&self.level, &self.settings).nothing_walkable(baker),
-            );
+        for (number, (name, own)) in self.settings.agents().enumerate() {
+            if !is_empty(&agents[number]) {
+                continue;
+            }
+            let advisor = Advisor::new(&self.level, &self.settings);
+            let error = advisor.nothing_walkable(&own, || self.source.why_empty(input, number));
+            let error = self.settings.about_agent(name, error);
             if agents.iter().all(is_empty) {
                 return Err(error);
             }
@@ -351,12 +371,8 @@ impl<'a> Bake<'a> {
 
     /// RecastDemo gives no flags to the ground in a `.gset` volume of an area above 4.
     fn follow_recast_demo_flags(&mut self) {
-        let areas = self
-            .volumes
-            .iter()
-            .map(Volume::area)
-            .filter(|area| (5..recast::WALKABLE).contains(area));
-        for area in areas {
+        let areas = self.level.volumes().map(level::Volume::area);
+        for area in areas.filter(|area| (5..recast::WALKABLE).contains(area)) {
             if self.settings.area_flags.get(&area).is_none() {
                 let message = format!(
                     "as in RecastDemo, area {area} has no flags, so paths keep out of it; open it with {}",
@@ -369,7 +385,8 @@ impl<'a> Bake<'a> {
     }
 
     fn check_tile_range(&self) -> Result<()> {
-        let [across, down] = self.layouts[0].tile_counts();
+        let [across, down] =
+            self.source.layouts().range().last.map(|last| (last + 1).cast_unsigned());
         match self.settings.tiles {
             Some([[x, z], _]) if x >= across || z >= down => Err(ErrorKind::InvalidSetting.because(format_args!(
                 "the range of tiles starts at ({x}, {z}), outside the level's {across} by {down}; count {} from 0, and check {}",
@@ -386,7 +403,7 @@ impl fmt::Debug for Bake<'_> {
     }
 }
 
-fn summarize<'a>(mut repairs: impl Iterator<Item = &'a Repair>) -> Option<Warning> {
+fn summarize<'a>(mut repairs: impl Iterator<Item = &'a str>) -> Option<Warning> {
     let first = repairs.next()?;
     Some(match repairs.count() {
         0 => WarningKind::Repair.because(first),
@@ -396,7 +413,7 @@ fn summarize<'a>(mut repairs: impl Iterator<Item = &'a Repair>) -> Option<Warnin
 
 fn loose_links(agent: &AgentMesh, settings: &Settings) -> impl Iterator<Item = Warning> {
     let loose = agent.mesh.link_polygons().filter(|polygon| polygon.link_ends().is_none());
-    loose.filter_map(|polygon| polygon.link()).map(|link| {
+    loose.filter_map(|polygon| polygon.link()).filter(|link| !link.is_generated()).map(|link| {
         let id = link.id();
         let radius = link.radius();
         let [from, to] = [link.from(), link.to()].map(|end| settings.frame().to_user(end));

@@ -1,20 +1,17 @@
 //! Takes over the tiles of an earlier bake whose inputs have not changed.
 
-use crate::kept::Kept;
-use crate::kept::places::Place;
-use crate::kept::plan::Plan;
 use crate::message::setting;
+use crate::places::Place;
+use crate::scene::plan::Plan;
 use crate::settings::Bearing;
-use crate::tiles::Baked;
 use crate::world::World;
+use crate::world::layers::Contents;
 
 /// Why no tile of `old` can serve a bake by `plan`, if none can.
 pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
-    let [old_bounds, bounds] = [&*old.scene.plan, plan].map(Plan::bounds);
+    let [old_bounds, bounds] = [&*old.scene.plan, plan].map(|it| it.layouts.bounds());
     if old_bounds.is_none() {
         Some("it came from another tool".into())
-    } else if plan.settings.as_is() {
-        Some(format!("{} makes every tile from the faces, which is as quick", setting("as-is")))
     } else if let Some(name) = old.settings().difference(&plan.settings, Bearing::Tiles) {
         Some(format!("it was baked with another {}", setting(name)))
     } else if let Some(pruning) = plan.settings.pruning() {
@@ -25,20 +22,17 @@ pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
             "the level's bounds, which every tile counts from, were {before:?} and are {now:?}"
         ))
     } else if old.scene.tiles.values().all(|it| it.digest.is_none()) {
-        Some(
-            "it does not say what its tiles were baked from, as a file of version 1 does not"
-                .into(),
-        )
+        Some(format!(
+            "it does not say what its tiles were baked from, as a file of version 1 and one made with {} do not",
+            setting("as-is")
+        ))
     } else {
         None
     }
 }
 
 /// What `old` has in a place, if it was baked from the same inputs, is unchanged and can be read.
-pub(super) fn reused(old: &World, place: Place, digest: u128) -> Option<(Kept, Vec<Baked>)> {
+pub(super) fn reused(old: &World, place: Place, digest: u128) -> Option<Contents> {
     old.untouched_digest(place).filter(|&old| old == digest)?;
-    let baked = (0..old.agents.len()).map(|agent| {
-        Some(Baked { tile: old.tiles_at(agent, place).ok()?.pop(), ..Baked::default() })
-    });
-    Some((old.scene.kept(place)?.loaded().ok()?, baked.collect::<Option<_>>()?))
+    old.contents(place).ok()
 }

@@ -11,7 +11,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::detour::{Location, NavMesh, PolyRef, Polygon};
-use crate::kept::places::bounds_of;
+use crate::places::bounds_of;
 use crate::recast::{Baker, Grid, OpenSpan, Side, UNWALKABLE, Volume, Workspace};
 use crate::{Result, parallel};
 
@@ -57,7 +57,7 @@ pub(super) fn crossings(
     }
     let tiles = Vec::from_iter(tiles);
     let nodes = parallel::try_map_with(&tiles, |workspace: &mut Workspace, (tile, polygons)| {
-        let mut solid = baker.rasterize_with(*tile, workspace)?;
+        let mut solid = baker.rasterize(*tile, workspace)?;
         solid.filter();
         let mut ground = solid.compact()?;
         ground.erode();

@@ -10,11 +10,11 @@ use super::islands::{Islands, island_of};
 use super::trial::{FINER, Trials};
 use super::trip::Trip;
 use crate::detour::{Path, Search};
-use crate::kept::geometry::{areas_of, triangles_of};
-use crate::kept::to_volume;
 use crate::message::setting;
 use crate::recast::{self, Baker, Layout, TileSize};
+use crate::scene::to_volume;
 use crate::{Level, Nav, PathOptions, PathStatus, Result, StandardFilter, parallel};
+use walkable_bake::{areas_of, triangles_of};
 
 /// In cells: the most that rounding to voxels takes from a radius, a climb or a height.
 const ROUNDING: u32 = 2;
@@ -51,7 +51,7 @@ pub(super) fn find(
     islands: &Islands,
     trip: Option<&Trip>,
 ) -> Result<Gaps> {
-    let bounds = nav.world().scene.plan.bounds().filter(|_| !nav.settings().as_is());
+    let bounds = nav.world().scene.plan.layouts.bounds().filter(|_| !nav.settings().as_is());
     let Some(bounds) = bounds else { return Ok(Gaps::default()) };
     let agent = agent_of(nav);
     let smaller = agent
@@ -188,9 +188,10 @@ impl Gaps {
 impl Gap {
     fn explain(&self, nav: &Nav, agent: &recast::Settings) -> Finding {
         let is_within_one = self.islands[0] == self.islands[1];
-        let loss = match is_within_one {
-            true => format!("makes it walk {:.0} or more", self.gain),
-            false => format!("cuts off an area of {:.0}", self.gain.ceil()),
+        let loss = if is_within_one {
+            format!("makes it walk {:.0} or more", self.gain)
+        } else {
+            format!("cuts off an area of {:.0}", self.gain.ceil())
         };
         let way = &self.crossing.way;
         let step = way.windows(2).map(|it| (it[1].y - it[0].y).abs()).fold(0.0, f32::max);

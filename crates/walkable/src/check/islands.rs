@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::detour::{Location, NavMesh, Polygon};
-use crate::kept::places::{Bounds, bounds_of, union};
+use crate::places::{Bounds, bounds_of, union};
 
 pub(super) struct Island {
     /// Seen from above.

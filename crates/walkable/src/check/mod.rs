@@ -4,7 +4,6 @@ mod finding;
 mod fringe;
 mod gaps;
 mod islands;
-mod sets;
 mod solids;
 mod trial;
 mod trip;

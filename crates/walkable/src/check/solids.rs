@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, FindingKind, rounded};
 use super::islands::{Island, Islands};
-use super::sets::Sets;
-use crate::kept::places::{Bounds, bounds_of, union};
+use crate::detour::collections::DisjointSets;
 use crate::message::setting;
+use crate::places::{Bounds, bounds_of, union};
 use crate::{Frame, Level, Settings};
 
 /// Triangles that are joined edge to edge.
@@ -79,12 +79,12 @@ impl<'a> Solids<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
         let edges = edges_of(level);
         let meetings = || edges.chunk_by(|a, b| a.0 == b.0);
-        let mut shells = Sets::new(level.triangles().len());
+        let mut shells = DisjointSets::new(level.triangles().len());
         // Where more than two faces meet, solids touch, and each is joined by its other edges.
         for meeting in meetings().filter(|meeting| meeting.len() == 2) {
-            shells.join(meeting[0].1, meeting[1].1);
+            shells.join(meeting[0].1 as usize, meeting[1].1 as usize);
         }
-        let roots = shells.into_roots();
+        let roots = Vec::from_iter((0..level.triangles().len()).map(|it| shells.lowest(it) as u32));
 
         // For each shell, the highest end of an edge that it does not also have the other way.
         let mut open_up_to = vec![f32::MIN; roots.len()];
@@ -257,7 +257,7 @@ impl<'a> Solids<'a> {
         let mut findings = Vec::from_iter(strays.iter().map(|shell| {
             let exclude = self
                 .name(shell)
-                .map(|name| format!(", or give {}", setting(format_args!("exclude {name:?}"))));
+                .map(|name| format!(", or give {}", setting(format_args!("exclude {name}"))));
             let corner = self.corners(self.triangles[shell.triangles.start])[0];
             finding(
                 self.described(shell, "mesh"),

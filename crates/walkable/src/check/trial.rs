@@ -4,10 +4,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::FindingKind;
 use super::fringe::Crossing;
-use super::sets::Sets;
 use crate::Result;
+use crate::detour::collections::DisjointSets;
 use crate::detour::{Location, NavMesh, Polygon};
-use crate::kept::places::{Bounds, bounds_of, overlap};
+use crate::places::{Bounds, bounds_of, overlap};
 use crate::recast::{self, Baker, Layout, OpenSpan, Side, TileSize, Triangles, UNWALKABLE, Volume};
 
 /// How many cells of a trial make the height of one of the bake's.
@@ -97,7 +97,8 @@ impl Trials<'_> {
             (0..window.areas.len() as u32).map(|it| [0, 1, 2].map(|at| 3 * it + at)),
         );
         let triangles = Triangles::new(&window.corners, &indices)?.with_areas(&window.areas)?;
-        let mut solid = Baker::with_layout(triangles, layout).rasterize([0, 0])?;
+        let mut solid = Baker::with_layout(triangles, layout)
+            .rasterize([0, 0], &mut recast::Workspace::new())?;
         solid.filter();
         let mut ground = solid.compact()?;
         ground.erode();
@@ -146,7 +147,7 @@ impl Trials<'_> {
 
 /// For each span, a number that it shares with all that can be walked to from it.
 fn connected_parts(spans: &[OpenSpan], width: u32, climb: u32) -> Vec<u32> {
-    let mut parts = Sets::new(spans.len());
+    let mut parts = DisjointSets::new(spans.len());
     let cell = |span: &OpenSpan| span.z * width + span.x;
     for (side, back) in [(Side::NegativeX, 1), (Side::NegativeZ, width)] {
         let mut first = 0;
@@ -158,9 +159,9 @@ fn connected_parts(spans: &[OpenSpan], width: u32, climb: u32) -> Vec<u32> {
             if let Some(other) =
                 column.find(|&other| spans[other].floor.abs_diff(span.floor) <= climb)
             {
-                parts.join(own, other as u32);
+                parts.join(own, other);
             }
         }
     }
-    parts.into_roots()
+    parts.into_labels().0.into()
 }

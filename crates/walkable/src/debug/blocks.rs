@@ -14,22 +14,22 @@ pub(super) struct Look {
 
 /// The cells from `low` up to but not including `high`, as x and z.
 #[derive(Clone, Copy)]
-pub(super) struct Block {
+pub(super) struct VoxelBlock {
     pub(super) low: [u32; 2],
     pub(super) high: [u32; 2],
     pub(super) look: Look,
 }
 
 /// Joins cells, given by row and then by column, first along x and then along z.
-pub(super) fn join(cells: impl Iterator<Item = ([u32; 2], Look)>) -> Vec<Block> {
-    let single = cells.map(|([x, z], look)| Block { low: [x, z], high: [x + 1, z + 1], look });
+pub(super) fn join(cells: impl Iterator<Item = ([u32; 2], Look)>) -> Vec<VoxelBlock> {
+    let single = cells.map(|([x, z], look)| VoxelBlock { low: [x, z], high: [x + 1, z + 1], look });
     join_along(1, join_along(0, single).into_iter())
 }
 
-fn join_along(axis: usize, parts: impl Iterator<Item = Block>) -> Vec<Block> {
+fn join_along(axis: usize, parts: impl Iterator<Item = VoxelBlock>) -> Vec<VoxelBlock> {
     // Each block so far, by the side on which it could grow.
     let mut open = HashMap::new();
-    let mut blocks: Vec<Block> = Vec::new();
+    let mut blocks: Vec<VoxelBlock> = Vec::new();
     for part in parts {
         let side = |at: u32| (at, part.low[1 - axis], part.high[1 - axis], part.look);
         let index = open.remove(&side(part.low[axis])).unwrap_or_else(|| {

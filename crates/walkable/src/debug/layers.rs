@@ -140,9 +140,10 @@ impl Drawing {
         let on_arc =
             |share: f32| start + (end - start) * share + Vec3::Y * (length * share * (1.0 - share));
         // A placed link is bowed only so that it shows above the ground.
-        let arc: Vec<_> = match link.is_generated() {
-            true => link.kind().arc(start, end).map(Vec3::from).collect(),
-            false => (0..=STEPS).map(|step| on_arc(step as f32 / STEPS as f32)).collect(),
+        let arc: Vec<_> = if link.is_generated() {
+            link.kind().arc(start, end).map(Vec3::from).collect()
+        } else {
+            (0..=STEPS).map(|step| on_arc(step as f32 / STEPS as f32)).collect()
         };
         self.strip(&arc, color, 3.0);
         for (tip, before, leads_here) in

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::{Drawing, palette};
-use crate::kept::geometry::{areas_of, triangles_of};
 use crate::recast::{UNWALKABLE, WALKABLE};
 use crate::{Level, Result};
+use walkable_bake::{areas_of, triangles_of};
 
 impl Drawing {
     /// Adds the level as the drawing's settings bake it, colored by whether it is flat enough.

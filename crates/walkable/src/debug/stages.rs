@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::Drawing;
 use super::blocks::{self, Look};
 use super::palette::{self, Color};
-use crate::kept::to_volume;
 use crate::recast::{
     self, CompactHeightfield, Contours, Grid, Heightfield, OpenSpan, UNWALKABLE, Volume,
 };
+use crate::scene::to_volume;
 use crate::{Bake, ErrorKind, Result, parallel};
 
 /// A stage of a bake, for [`Drawing::add_stage`].
@@ -59,7 +59,7 @@ impl Drawing {
             [self.bounds.low, self.bounds.high].map(|corner| corner.max(low).min(high).into());
         let tiles: Vec<_> = layout.tiles_touching(within).collect();
         let solids = |&tile: &[u32; 2]| -> Result<Heightfield> {
-            let mut solid = baker.rasterize(tile)?;
+            let mut solid = baker.rasterize(tile, &mut recast::Workspace::new())?;
             solid.filter();
             Ok(solid)
         };
@@ -67,7 +67,7 @@ impl Drawing {
             parallel::try_map(&tiles, solids)?.iter().for_each(|solid| self.voxels(solid));
             return Ok(());
         }
-        let fields = parallel::try_map(&tiles, |tile| open_ground(&solids(tile)?, &volumes))?;
+        let fields = parallel::try_map(&tiles, |tile| open_ground(solids(tile)?, &volumes))?;
         if stage == Stage::Distance {
             self.distances(&fields);
             return Ok(());
@@ -185,13 +185,13 @@ impl Drawing {
 }
 
 /// The ground as the partition gets it.
-fn open_ground(solid: &Heightfield, volumes: &[Volume]) -> Result<CompactHeightfield> {
+fn open_ground(solid: Heightfield, volumes: &[Volume]) -> Result<CompactHeightfield> {
     let mut field = solid.compact()?;
     field.erode();
     for volume in volumes {
         field.mark(volume);
     }
-    if solid.grid().settings().median_filter() {
+    if field.grid().settings().median_filter() {
         field.median_filter();
     }
     Ok(field)

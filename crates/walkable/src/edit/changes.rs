@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::block::checksum;
 use crate::detour::Tile;
-use crate::kept::block::checksum;
-use crate::kept::places::Listed;
-use crate::kept::rule::FlagRule;
-use crate::kept::wire::{Wire, put, take, take_all};
+use crate::scene::listed::Listed;
+use crate::scene::rule::FlagRule;
+use crate::wire::{Wire, put, take, take_all};
 use crate::world::World;
 use crate::world::by_hand::Edited;
 use crate::{ErrorKind, Geometry, Link, Nav, Obstacle, Result};
@@ -164,7 +164,7 @@ impl Nav {
 fn geometry_changes(world: &World, changes: &mut Vec<Change>) {
     let [before, now] = [&world.origin.pieces, &world.scene.pieces];
     let geometry =
-        |pieces: &'_ crate::kept::Pieces, id| pieces.get(&id).map(|it| it.geometry.clone());
+        |pieces: &'_ crate::scene::Pieces, id| pieces.get(&id).map(|it| it.geometry.clone());
     let gone =
         before.iter().filter(|&(&id, old)| geometry(now, id).as_ref() != Some(&old.geometry));
     changes.extend(gone.map(|(&id, _)| Change::RemoveGeometry { id }));
@@ -210,7 +210,9 @@ fn link_changes(world: &World, changes: &mut Vec<Change>) {
             mesh.link_polygons_with_id(id).filter_map(|it| it.link().copied()).collect();
         let flags = now.first().map_or(0, Link::flags);
         if old.iter().map(|link| link.with_flags(flags)).eq(now.iter().copied()) || old == now {
-            changes.extend((old != now).then_some(Change::SetLinkFlags { id, flags }));
+            if old != now {
+                changes.push(Change::SetLinkFlags { id, flags });
+            }
             staying.insert(id);
         } else {
             changes.push(Change::RemoveLink { id });
@@ -228,7 +230,7 @@ fn new_rules(world: &World) -> Vec<FlagRule> {
     for (key, rule) in
         world.rules.iter().filter(|&(key, rule)| world.origin.rules.get(key) != Some(rule))
     {
-        let area = world.scene.plan.tiling.touched(rule.bounds);
+        let area = world.scene.plan.layouts.tiling.touched(rule.bounds);
         let hides = |&(later, other): &(u64, &FlagRule)| later > key && other.covers(rule);
         if !world.rules.within(area).iter().any(hides)
             && flags_without(world, &applied, rule) != Some(rule.flags)
@@ -242,7 +244,7 @@ fn new_rules(world: &World) -> Vec<FlagRule> {
 
 /// The flags that all of a rule's polygons have after the `earlier` rules alone, if that is certain.
 fn flags_without(world: &World, earlier: &Listed<FlagRule>, rule: &FlagRule) -> Option<u16> {
-    let area = world.scene.plan.tiling.touched(rule.bounds);
+    let area = world.scene.plan.layouts.tiling.touched(rule.bounds);
     let is_all_loaded = area.places_in(&world.unloaded).is_empty();
     let shares_a_polygon = |other: &FlagRule| {
         world.agents.iter().any(|agent| {
@@ -256,7 +258,7 @@ fn flags_without(world: &World, earlier: &Listed<FlagRule>, rule: &FlagRule) -> 
     };
     match earlier.within(area).into_iter().map(|(_, other)| other).rfind(bears_on_it) {
         Some(last) => last.covers(rule).then_some(last.flags),
-        None => world.scene.plan.bounds().map(|_| world.settings().area_flags(rule.area)),
+        None => world.scene.plan.layouts.bounds().map(|_| world.settings().area_flags(rule.area)),
     }
 }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Editor, Redo};
-use crate::kept::geometry::Piece;
-use crate::kept::places::{Place, bounds_of, overlap};
+use crate::places::{Place, bounds_of, overlap};
+use crate::scene::geometry::Piece;
 use crate::{ErrorKind, Geometry, Level, Nav, Result, recast};
 
 impl Nav {
@@ -107,7 +107,7 @@ impl Editor {
     }
 
     fn reshape(&mut self, places: Vec<Place>) {
-        for agent in 0..self.wanted.plan.layouts.len() {
+        for agent in 0..self.wanted.plan.layouts.tilings().len() {
             self.dirty.extend(places.iter().map(|&place| ((agent, place), Redo::FromVoxels)));
         }
     }

@@ -3,6 +3,7 @@
 mod changes;
 mod geometry;
 mod streaming;
+mod unobstructed;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,15 +12,14 @@ use std::sync::Arc;
 use arc_swap::ArcSwap;
 pub use changes::{Change, Changes};
 pub use streaming::Fetched;
+use unobstructed::{AgentTile, Unobstructed};
 
 use crate::detour::{NavMesh, Tile};
-use crate::kept::Scene;
-use crate::kept::obstacle::Placed;
-use crate::kept::places::{Area, Place, Tiling, overlap};
-use crate::kept::rule::FlagRule;
 use crate::message::setting;
-use crate::tiles::Baker;
-use crate::tiles::unobstructed::{AgentTile, Unobstructed};
+use crate::places::{Place, PlaceRange, overlap};
+use crate::scene::Scene;
+use crate::scene::obstacle::Placed;
+use crate::scene::rule::FlagRule;
 use crate::world::World;
 use crate::{ErrorKind, Link, LinkKind, Nav, Obstacle, Result};
 
@@ -36,7 +36,7 @@ struct Rebuild {
     scene: Scene,
     waiting: Vec<AgentTile>,
     baked: Vec<(AgentTile, Option<Tile>)>,
-    obstructed: Vec<Area>,
+    obstructed: Vec<PlaceRange>,
 }
 
 /// Collects changes to a [`Nav`], rebuilds the tiles that they touch, and publishes the result whole.
@@ -61,7 +61,7 @@ pub struct Editor {
     wanted: Scene,
     dirty: BTreeMap<AgentTile, Redo>,
     /// Where obstacles have come or gone. One in the air changes no tile, but may stop a jump.
-    obstructed: Vec<Area>,
+    obstructed: Vec<PlaceRange>,
     rebuild: Option<Rebuild>,
     unobstructed: Unobstructed,
     reader: Reader,
@@ -234,12 +234,9 @@ impl Editor {
         flags: u16,
     ) -> Result<()> {
         let rule = FlagRule { bounds: self.nav.box_between(corners.map(Into::into))?, area, flags };
-        self.transact(|world| match world.set_flags(rule)? {
-            true => Ok(()),
-            false => Err(ErrorKind::NotFound.because(format_args!(
-                "no polygon of area {area} reaches into that box; mark the place with a volume or a material of that area"
-            ))),
-        })
+        self.transact(|world| if world.set_flags(rule)? { Ok(()) } else { Err(ErrorKind::NotFound.because(format_args!(
+            "no polygon of area {area} reaches into that box; mark the place with a volume or a material of that area"
+        ))) })
     }
 
     /// Makes changes that are given as values, such as those of [`Nav::changes`]: all, or none.
@@ -344,7 +341,7 @@ impl Editor {
 
     fn advance(&mut self, mut rebuild: Rebuild, max_tiles: usize) -> Result<usize> {
         let tiles = rebuild.waiting.split_off(rebuild.waiting.len().saturating_sub(max_tiles));
-        let baked = self.unobstructed.rebuild(Baker::new(&rebuild.scene), &tiles)?;
+        let baked = self.unobstructed.rebuild(&rebuild.scene, &tiles)?;
         rebuild.baked.extend(tiles.iter().copied().zip(baked));
         if rebuild.waiting.is_empty() {
             self.transact(|world| rebuild.install(world))?;
@@ -361,15 +358,14 @@ impl Editor {
         let shapes = new.iter().chain(scene.obstacles.get(id.into()));
         let margin = scene.plan.settings.cell_size();
         for bounds in shapes.map(|placed| placed.volume.bounds()) {
-            self.obstructed.push(scene.plan.tiling.touched(bounds));
-            for (agent, layout) in scene.plan.layouts.iter().enumerate() {
-                let tiling = Tiling::of_layout(layout);
+            self.obstructed.push(scene.plan.layouts.tiling.touched(bounds));
+            for (agent, tiling) in scene.plan.layouts.tilings().enumerate() {
                 if tiling.is_one_tile() && !overlap(bounds, scene.reach, margin) {
                     continue;
                 }
                 let area = tiling.touched(bounds);
                 let has_voxels =
-                    |place: &_| scene.kept(*place).is_some_and(|it| it.voxels(agent).is_some());
+                    |place: &_| scene.stored(*place).is_some_and(|it| it.voxels(agent).is_some());
                 let baked = area.places_in(&scene.tiles).into_iter().filter(has_voxels);
                 for place in baked.chain(area.places_in(&scene.added)) {
                     self.dirty.entry((agent, place)).or_insert(Redo::FromOpenGround);
@@ -422,12 +418,10 @@ impl Rebuild {
             .into_iter()
             .for_each(|((agent, place), tile)| by_agent[agent].push((place, tile)));
         for (agent, tiles) in by_agent.into_iter().enumerate() {
-            let changed = world.settings().has_ledges().then(|| {
-                let places = tiles.iter().map(|&(place, _)| place.into());
-                Vec::from_iter(places.chain(self.obstructed.iter().copied()))
-            });
+            let places = tiles.iter().map(|&(place, _)| place.into());
+            let changed = Vec::from_iter(places.chain(self.obstructed.iter().copied()));
             world.put_tiles(agent, tiles)?;
-            changed.map_or(Ok(()), |changed| world.refresh_ledges(agent, &changed))?;
+            world.rebuild_layers(agent, &changed)?;
         }
         Ok(())
     }

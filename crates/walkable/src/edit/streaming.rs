@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Editor;
-use crate::kept::places::Place;
+use crate::places::Place;
 use crate::world::World;
 use crate::world::loading::Decoded;
 use crate::{ErrorKind, Nav, Result};
@@ -25,7 +25,10 @@ impl Nav {
     /// Whether the tile over a point is loaded, or there is none to load.
     pub fn is_loaded(&self, point: impl Into<[f32; 3]>) -> bool {
         let world = self.world();
-        world.unloaded.get(&world.scene.plan.tiling.place(self.frame().to_mesh(point))).is_none()
+        world
+            .unloaded
+            .get(&world.scene.plan.layouts.tiling.place(self.frame().to_mesh(point)))
+            .is_none()
     }
 
     /// How many tiles are not loaded. The agents' tiles in one place count as one.
@@ -39,7 +42,7 @@ impl Nav {
             return Err(ErrorKind::InvalidArgument
                 .because(format_args!("the radius cannot be {radius}; give 0 or more")));
         }
-        let tiling = &self.world().scene.plan.tiling;
+        let tiling = &self.world().scene.plan.layouts.tiling;
         let radius = f64::from(radius.min(f32::MAX));
         let square = self.world().places_in(tiling.near([at; 2], radius)).into_iter();
         Ok(square.filter(|&place| tiling.distance(place, at) <= radius).collect())

@@ -3,15 +3,12 @@
 use std::io::{self, Write};
 
 use super::head::{self, AGENTS, MAGIC, Sections, Tag, from_later_version};
+use crate::block::{Block, checksum};
 use crate::detour::{Link, NavMesh, TileGrid};
-use crate::kept::Kept;
-use crate::kept::block::{Block, checksum};
-use crate::kept::ground::Ground;
-use crate::kept::places::{Area, Bounds, Place};
-use crate::kept::voxels::Voxels;
-use crate::kept::wire::{Wire, damaged, put, take};
+use crate::places::{Bounds, Place, PlaceRange};
+use crate::wire::{Wire, damaged, put, take};
 use crate::world::World;
-use crate::world::loading::{AgentBlocks, in_tile};
+use crate::world::loading::in_tile;
 use crate::{Error, Result, parallel};
 
 /// The one that is written.
@@ -21,13 +18,6 @@ pub(super) const HEADER: usize = MAGIC.len() + 4 + 8 + 8;
 const CHECKSUM: usize = 8;
 
 const DIRECTORY: Tag = *b"TILE";
-
-// The kinds of block. As with sections, an unknown one in lower case is skipped.
-const MESH: u8 = b'M';
-const LEDGES: u8 = b'L';
-const VOXELS: u8 = b'V';
-const OPEN_GROUND: u8 = b'o';
-const GROUND: u8 = b'G';
 
 /// One place in the directory.
 struct Entry {
@@ -54,13 +44,15 @@ pub(super) struct Output {
 
 impl Output {
     pub(super) fn new(world: &World) -> Self {
-        let places = Vec::from_iter(world.places_in(Area::EVERYWHERE));
+        let places = Vec::from_iter(world.places_in(PlaceRange::EVERYWHERE));
         let mut directory = Vec::new();
         let mut blocks = Vec::new();
         for (&place, (entry, own)) in
             places.iter().zip(parallel::map(&places, |&it| list(world, it)))
         {
-            directory.extend((!own.is_empty() || entry.digest.is_some()).then_some(entry));
+            if !own.is_empty() || entry.digest.is_some() {
+                directory.push(entry);
+            }
             blocks.extend(own.into_iter().map(|block| (place, block)));
         }
         let mut sections = Vec::new();
@@ -97,29 +89,22 @@ impl Output {
 }
 
 fn list(world: &World, place: Place) -> (Entry, Vec<Block>) {
-    let kept = world.scene.kept(place).cloned().unwrap_or_default();
-    let ground = vec![kept.ground.as_ref().map(Ground::block)];
+    let stored = world.scene.stored(place);
     let mut entry = Entry {
         place: [place.x(), place.z()],
-        digest: kept.digest,
-        extent: kept.extent,
+        digest: stored.and_then(|it| it.digest),
+        extent: stored.and_then(|it| it.extent),
         blocks: Vec::new(),
     };
-    let voxels =
-        kept.voxels.into_iter().map(|own| own.map_or((None, None), |it| (Some(it.solid), it.open)));
-    let (solid, open) = voxels.unzip();
-    let agents = world.mesh_blocks(place);
-    let (meshes, ledges) = agents.iter().cloned().map(|it| (it.tiles, it.ledges)).unzip();
     let mut blocks = Vec::new();
-    for (kind, all) in
-        [(MESH, meshes), (LEDGES, ledges), (VOXELS, solid), (OPEN_GROUND, open), (GROUND, ground)]
-    {
-        for (agent, block) in (0..).zip(all).filter_map(|(agent, block)| Some((agent, block?))) {
+    for (layer, agent) in world.layers() {
+        if let Some(block) = layer.encode(world, agent, place) {
+            let Block { length, checksum, .. } = block;
             entry.blocks.push(Listing {
-                kind,
-                agent,
-                length: block.length,
-                checksum: block.checksum,
+                kind: layer.kind(),
+                agent: agent as u32,
+                length,
+                checksum,
             });
             blocks.push(block);
         }
@@ -157,47 +142,36 @@ pub(super) fn read(
     let directory: Vec<Entry> = sections.take_list(DIRECTORY)?;
     let (mut world, mut origin) = sections.into_world(meshes, take(&mut &head[MAGIC.len()..])?)?;
 
+    let layers = Vec::from_iter(world.layers().map(|(layer, agent)| (layer.kind(), agent)));
     let mut offset = head.len() as u64;
     for Entry { place: [x, z], digest, extent, blocks } in directory {
         let place = Place::new(x, z);
-        let mut meshes = vec![None; world.agents.len()];
-        let mut ledges = meshes.clone();
-        let mut solid = meshes.clone();
-        let mut open = meshes.clone();
-        let mut ground = vec![None];
+        let mut own = vec![None; layers.len()];
         for listing in &blocks {
             let start = offset;
             offset = offset.saturating_add(listing.length);
-            let all = match listing.kind {
-                MESH => &mut meshes,
-                LEDGES => &mut ledges,
-                VOXELS => &mut solid,
-                OPEN_GROUND => &mut open,
-                GROUND => &mut ground,
-                kind if kind.is_ascii_lowercase() => continue,
-                kind => {
-                    return Err(from_later_version(format_args!(
-                        "a block {}",
-                        kind.escape_ascii()
-                    )));
+            if layers.iter().all(|&(kind, _)| kind != listing.kind) {
+                if listing.kind.is_ascii_lowercase() {
+                    continue;
                 }
-            };
-            let own = all.get_mut(listing.agent as usize).filter(|_| offset <= length);
-            let own = own.ok_or_else(|| damaged("its directory does not match it"))?;
-            *own = Some(block(start, listing.length, listing.checksum).map_err(in_tile(place))?);
+                return Err(from_later_version(format_args!(
+                    "a block {}",
+                    listing.kind.escape_ascii()
+                )));
+            }
+            let number = layers.iter().position(|&it| it == (listing.kind, listing.agent as usize));
+            let number = number.filter(|_| offset <= length);
+            let number = number.ok_or_else(|| damaged("its directory does not match it"))?;
+            own[number] =
+                Some(block(start, listing.length, listing.checksum).map_err(in_tile(place))?);
         }
-        let voxels =
-            solid.into_iter().zip(open).map(|(solid, open)| Some(Voxels { solid: solid?, open }));
-        let voxels = voxels.collect();
-        let ground = ground.pop().flatten().map(Ground::Unloaded);
-        world.scene.keep(place, Kept { voxels, extent, ground, digest });
         if !blocks.is_empty() {
-            let agents = meshes.into_iter().zip(ledges);
-            world.unloaded.insert(
-                place,
-                agents.map(|(tiles, ledges)| AgentBlocks { tiles, ledges }).collect(),
-            );
+            world.store_blocks(place, own);
         }
+        world.scene.update(place, |stored| {
+            stored.digest = digest;
+            stored.extent = extent;
+        });
     }
     origin.on_file = world.unloaded.clone();
     Ok(world.begin(origin))

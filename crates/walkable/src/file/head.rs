@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use walkable_bake::Layouts;
+
 use crate::detour::collections::Map;
 use crate::detour::{Link, NavMesh, TileGrid};
-use crate::kept::Scene;
-use crate::kept::geometry::{Geometry, Piece};
-use crate::kept::obstacle::{Obstacle, Placed};
-use crate::kept::places::{Bounds, Place};
-use crate::kept::plan::Plan;
-use crate::kept::rule::FlagRule;
-use crate::kept::wire::{Wire, damaged, put, put_bytes, put_each, take, take_all_with, take_bytes};
-use crate::recast::Layout;
+use crate::places::{Bounds, Place};
+use crate::scene::Scene;
+use crate::scene::geometry::{Geometry, Piece};
+use crate::scene::obstacle::{Obstacle, Placed};
+use crate::scene::plan::Plan;
+use crate::scene::rule::FlagRule;
+use crate::wire::{Wire, damaged, put, put_bytes, put_each, take, take_all_with, take_bytes};
 use crate::world::{Origin, Part, World};
 use crate::{Error, ErrorKind, Result, level};
 
@@ -28,7 +29,7 @@ const VOLUMES: Tag = *b"VOLS";
 const OBSTACLES: Tag = *b"OBST";
 const FLAG_RULES: Tag = *b"FLAG";
 const GEOMETRY: Tag = *b"GEOM";
-const OUTSKIRTS: Tag = *b"OUTS";
+const BEYOND_TILES: Tag = *b"OUTS";
 const PART: Tag = *b"PART";
 const BY_HAND: Tag = *b"HAND";
 
@@ -66,7 +67,9 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
         put_each(world.placed_links(agent), output, Link::put);
     };
     put_list(AGENTS, 0..world.agents.len(), put_mesh, output);
-    scene.plan.bounds().inspect(|bounds| put_section(BOUNDS, &bounds.to_bytes(), output));
+    if let Some(bounds) = scene.plan.layouts.bounds() {
+        put_section(BOUNDS, &bounds.to_bytes(), output);
+    }
     put_list(VOLUMES, scene.volumes.iter(), |(_, (volume, _)), output| volume.put(output), output);
     let put_obstacle = |(id, placed): (u64, &Placed), output: &mut Vec<u8>| put!(output: id as u32, placed.obstacle);
     put_list(OBSTACLES, scene.obstacles.iter(), put_obstacle, output);
@@ -81,8 +84,12 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
         Vec::from_iter(own.edited_places().keys().map(|place| (agent, [place.x(), place.z()])))
     });
     put_list(BY_HAND, edited, |place, output| place.put(output), output);
-    scene.outskirts.as_ref().inspect(|tree| put_section(OUTSKIRTS, &tree.to_bytes(), output));
-    world.origin.part.as_ref().inspect(|part| put_section(PART, &part.to_bytes(), output));
+    if let Some(tree) = scene.beyond_tiles.as_ref() {
+        put_section(BEYOND_TILES, &tree.to_bytes(), output);
+    }
+    if let Some(part) = world.origin.part.as_ref() {
+        put_section(PART, &part.to_bytes(), output);
+    }
 }
 
 /// The sections that have not been read yet.
@@ -132,11 +139,11 @@ impl<'a> Sections<'a> {
         let pieces = pieces.map(|(id, it)| Ok((id, Arc::new(Piece::new(it, &scene.plan, None)?))));
         let pieces = pieces.collect::<Result<_>>()?;
         scene.set_pieces(pieces);
-        scene.outskirts = self.take(OUTSKIRTS)?.map(Arc::new);
+        scene.beyond_tiles = self.take(BEYOND_TILES)?.map(Arc::new);
 
         let mut world = World::new(scene, meshes);
         for rule in self.take_list::<FlagRule>(FLAG_RULES)? {
-            world.rules.push(world.scene.plan.tiling.touched(rule.bounds), rule);
+            world.rules.push(world.scene.plan.layouts.tiling.touched(rule.bounds), rule);
         }
         let edited = self.take_list::<(u32, [i32; 2])>(BY_HAND)?;
         for (agent, own) in (0..).zip(&mut world.agents) {
@@ -156,12 +163,11 @@ impl<'a> Sections<'a> {
         if meshes.len() != settings.agents().count() {
             return Err(damaged("its agents and navmeshes do not match"));
         }
-        let Some(bounds) = self.take::<Bounds>(BOUNDS)? else {
-            return Ok(Plan::imported(settings, meshes[0].grid()));
+        let layouts = match self.take::<Bounds>(BOUNDS)? {
+            Some(bounds) => Layouts::new(bounds, settings.agents().map(|(_, agent)| agent))?,
+            None => Layouts::imported(meshes[0].grid()),
         };
-        let layouts = settings.agents().map(|(_, agent)| Ok(Layout::new(bounds, &agent)?));
-        let layouts = layouts.collect::<Result<_>>()?;
-        Ok(Plan::baked(settings, layouts))
+        Ok(Plan { settings, layouts })
     }
 }
 

@@ -16,11 +16,11 @@ use std::sync::Arc;
 use directory::Output;
 use head::MAGIC;
 
+use crate::block::{Block, Source};
 use crate::detour::collections::Map;
 use crate::detour::{FileFormat, NavMesh, RefWidth};
-use crate::kept::block::{Block, Source};
-use crate::kept::places::Area;
-use crate::kept::wire::{damaged, take};
+use crate::places::PlaceRange;
+use crate::wire::{damaged, take};
 use crate::world::World;
 use crate::{ErrorKind, Frame, Nav, Result, Warning, WarningKind, disk};
 
@@ -95,7 +95,7 @@ impl Nav {
     }
 
     fn unloaded(mut self) -> Result<Self> {
-        let places = self.world().places_in(Area::EVERYWHERE);
+        let places = self.world().places_in(PlaceRange::EVERYWHERE);
         self.world_mut().unload(places).map(|_| self)
     }
 

@@ -1,6 +1,6 @@
 //! The settings in a `.nav`, as names and texts.
 
-use crate::kept::wire::{Wire, put_each, take};
+use crate::wire::{Wire, put_each, take};
 use crate::{ErrorKind, Result, Settings};
 
 /// Versions 1 and 2 hold only the settings that differ from these, so these must never change.

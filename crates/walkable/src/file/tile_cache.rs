@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 
 use crate::detour::{NavMesh, Tile, TileGrid};
-use crate::kept::places::{Area, Bounds, Place};
-use crate::kept::wire::take;
+use crate::places::{Bounds, Place, PlaceRange};
 use crate::recast::{CompactHeightfield, Layout, OpenSpan, UNWALKABLE};
+use crate::wire::take;
 use crate::{Error, ErrorKind, Result, Settings, TileSize, parallel};
 
 const LAYER_MAGIC: u32 = u32::from_be_bytes(*b"DTLR");
@@ -118,7 +118,7 @@ impl<'a> Cache<'a> {
     fn build_tile(&self, layout: &Layout, place: Place) -> Result<Option<Tile>> {
         let own = [place.x(), place.z()];
         let grid = layout.grown_grid(own, layout.bounds())?;
-        let around = Area {
+        let around = PlaceRange {
             first: own.map(|at| at.saturating_sub(1)),
             last: own.map(|at| at.saturating_add(1)),
         };

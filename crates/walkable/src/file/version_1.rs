@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::head::{MAGIC, Sections, Tag};
+use crate::block::Block;
 use crate::detour::{Link, NavMesh, Tile, TileGrid};
-use crate::kept::ground::{Facet, Window};
-use crate::kept::places::Place;
-use crate::kept::voxels::Voxels;
-use crate::kept::wire::{Wire, damaged, take, take_bytes, take_each};
+use crate::ground::{Facet, Window};
+use crate::places::Place;
+use crate::wire::{Wire, damaged, take, take_bytes, take_each};
 use crate::world::World;
 use crate::{Result, parallel};
 
@@ -39,11 +39,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<World> {
     }
     for (agent, own) in voxels.into_iter().enumerate() {
         for ([x, z], packed) in own {
-            let place = Place::new(x, z);
-            let mut kept = world.scene.kept(place).cloned().unwrap_or_default();
-            kept.voxels.resize(agents, None);
-            kept.voxels[agent] = Some(Voxels::from_chunk(&packed));
-            world.scene.keep(place, kept);
+            // They are packed as one chunk, which now has its length before it.
+            let block = Block::new(packed.to_bytes());
+            world.scene.update(Place::new(x, z), |stored| {
+                stored.voxels.resize(agents, Default::default());
+                stored.voxels[agent][0] = Some(block);
+            });
         }
     }
     // A later layer hides the earlier ones within its window.

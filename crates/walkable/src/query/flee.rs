@@ -18,7 +18,7 @@ const DIRECTIONS: [[f32; 2]; 8] = [
     [-0.92, 0.38],
 ];
 /// Each step nearer to the threat on the way counts against this many gained at the end.
-const DREAD: f32 = 2.0;
+const APPROACH_PENALTY: f32 = 2.0;
 
 impl<F: Filter + ?Sized> Query<'_, F> {
     /// A place within a walk of `distance` from `from`, as far from `threat` as can be, by a way
@@ -58,7 +58,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
                 {
                     let (end, nearest) = self.run_along(path, distance, threat)?;
                     let risk = (start.distance(threat) - nearest).max(0.0);
-                    let safety = Vec3::from(end.point()).distance(threat) - DREAD * risk;
+                    let safety = Vec3::from(end.point()).distance(threat) - APPROACH_PENALTY * risk;
                     best = if safety > best.0 { (safety, end) } else { best };
                 }
             }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::detour::{AgentSize, Polygon};
-use crate::kept::Scene;
+use crate::scene::Scene;
 use crate::{Filter, Nav};
 
 /// How many agent heights the real floor may be from the navmesh.

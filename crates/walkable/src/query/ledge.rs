@@ -23,10 +23,10 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let agent = &world.agents[self.nav.agent_number()];
         let cell_size = world.settings().cell_size();
         let extents = [cell_size / 4.0, agent.size.height() / 2.0];
-        let places = world.scene.plan.tiling.near([point; 2], cell_size.into()).places();
+        let places = world.scene.plan.layouts.tiling.near([point; 2], cell_size.into()).places();
         let near = places
             .filter_map(|place| agent.ledges.get(&place))
-            .flat_map(|ledges| ledges.near(point.into(), Vec3::from(normal).xz(), extents));
+            .flat_map(|own| own.ledges.near(point.into(), Vec3::from(normal).xz(), extents));
         let (_, stretch) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let landing = stretch.landing(point.into()).map(|landing| {
             let sideways = agent.size.radius() + 2.0 * cell_size;

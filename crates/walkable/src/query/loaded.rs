@@ -4,8 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use crate::detour::{Location, Polygon};
-use crate::jumps::Jumper;
-use crate::kept::places::Place;
+use crate::places::Place;
 use crate::{Error, ErrorKind, Filter, Nav, Query, Result};
 
 impl Nav {
@@ -17,7 +16,7 @@ impl Nav {
     /// A place within `radius` of a point of the navmesh's, or just beyond, that is not loaded.
     fn unloaded_near(&self, at: [f32; 3], radius: f32) -> Option<Place> {
         let world = self.world();
-        let tiling = &world.scene.plan.tiling;
+        let tiling = &world.scene.plan.layouts.tiling;
         let rounding = at[0].abs().max(at[2].abs()) * f32::EPSILON * 8.0;
         let radius = f64::from(radius) + f64::from(rounding + self.settings().cell_size() / 64.0);
         let mut square = tiling.near([at; 2], radius).places_in(&world.unloaded).into_iter();
@@ -66,7 +65,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         // A tile that is not loaded may hold a link that starts this far away.
         let agent = nav.agent_number();
         let jumps = nav.settings().jumps_of(agent).any();
-        let flight = jumps.then(|| Jumper::new(&nav.world().scene, agent).flight());
+        let flight = jumps.then(|| nav.world().scene.jumper(agent).flight());
         while let Some(polygon) = pending.pop() {
             for edge in polygon.edges().filter(|edge| edge.neighbor.is_none() && !polygon.is_link())
             {

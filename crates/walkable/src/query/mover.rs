@@ -95,13 +95,7 @@ impl Slide {
         self.on_mesh.placed_again()
     }
 
-    /// The normals of the walls that the mover still pushes against: none, one, or two in a corner.
-    pub fn normals(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + use<> {
-        let frame = self.frame;
-        self.on_mesh.normals().map(move |normal| frame.to_user(normal))
-    }
-
-    /// The nearest velocity to this one that goes into none of those walls.
+    /// The nearest velocity to this one that goes into none of the walls that the mover still pushes against.
     pub fn clip(&self, velocity: impl Into<[f32; 3]>) -> [f32; 3] {
         self.frame.to_user(self.on_mesh.clip(self.frame.to_mesh(velocity)))
     }
@@ -160,8 +154,8 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
         Ok(Slide { on_mesh, frame: self.nav.frame() })
     }
 
-    /// What a mover pushes against after its slide: each of [`Slide::normals`], and whether that
-    /// is a wall or a ledge.
+    /// What a mover pushes against after its slide: no edge, one, or two in a corner, each with its
+    /// normal and whether it is a wall or a ledge.
     pub fn contacts(
         &self,
         mover: &Mover,

@@ -12,7 +12,7 @@ use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use super::floors::Floors;
 use crate::detour::collections::Sort;
 use crate::detour::{Path, Polygon};
-use crate::kept::ground::Facet;
+use crate::ground::Facet;
 use crate::recast::WALKABLE;
 use crate::{Filter, Query};
 

@@ -3,9 +3,9 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::with_scratch;
-use crate::detour::{Location, Path, Polygon, Search, Waypoint};
+use crate::detour::{Location, Method, Path, Waypoint};
 use crate::recast::WALKABLE;
-use crate::{ErrorKind, Filter, Frame, LinkKind, Mover, PathOptions, PathStatus, Query, Result};
+use crate::{ErrorKind, Filter, Frame, LinkKind, Mover, PathStatus, Query, Result};
 
 /// A link, in the direction in which it is taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,12 +79,7 @@ impl Route {
         legs.fold(0.0, |length, leg| length + f64::from(leg)) as f32
     }
 
-    /// The links that it takes: the number of the point where each starts, and the link's id.
-    pub fn links(&self) -> impl ExactSizeIterator<Item = (usize, u32)> {
-        self.links.iter().map(|&(point, id, _)| (point, id))
-    }
-
-    /// Like [`Self::links`], with each link's kind and arc.
+    /// The links that it takes, each with the number of the point where it starts.
     pub fn crossings(&self) -> impl ExactSizeIterator<Item = (usize, LinkCrossing)> {
         self.links.iter().map(|&(point, id, kind)| {
             // A route that is cut short can end where a link starts.
@@ -163,14 +158,15 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             let mut from = 0.0;
             for number in route.corners[leg]..last.min(route.points.len() - 1) {
                 let [a, b] = [number, number + 1].map(|it| on_mesh(&route.points[it]));
-                let to = match number + 1 == last {
-                    true => 1.0,
-                    false => f64::from(b.xz().distance(start) / end.distance(start)),
+                let to = if number + 1 == last {
+                    1.0
+                } else {
+                    f64::from(b.xz().distance(start) / end.distance(start))
                 };
                 let length = f64::from(a.distance(b));
                 while let Some((polygon, shares)) = stretches.peek() {
                     let polygon = self.nav.mesh().polygon(*polygon);
-                    let unit_cost = polygon.map_or(0.0, |it| self.filter.unit_cost(it));
+                    let unit_cost = polygon.map_or(0.0, |it| it.unit_cost(self.filter));
                     let overlap = shares.end.min(to) - shares.start.max(from);
                     let part = if to > from { overlap.max(0.0) / (to - from) } else { 1.0 };
                     cost += length * part * f64::from(unit_cost);
@@ -202,45 +198,6 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         self.route_between(placed.location(), &[self.locate(to)?], route)
     }
 
-    /// Returns the goal's number, if a search chose it.
-    fn search(
-        &self,
-        search: &mut Search,
-        from: Location,
-        goals: &[Location],
-        options: PathOptions,
-        path: &mut Path,
-    ) -> Result<Option<usize>> {
-        let mesh = self.nav.mesh();
-        let all = goals.iter().copied();
-        if self.options.best.unwrap_or(!self.options.shortest) {
-            search.best_path_to_any(mesh, from, all, self.filter, options, path)?;
-            return Ok(path.goal());
-        }
-        // The other searches take one goal and know no limit, so this one goes ahead of them.
-        let mut chosen = Some(0);
-        if goals.len() != 1 || options.max_length() < f32::INFINITY {
-            let status = match self.options.shortest || goals.len() == 1 {
-                true => search.best_path_to_any(
-                    mesh,
-                    from,
-                    all,
-                    &Unweighted(self.filter),
-                    options,
-                    path,
-                ),
-                false => search.best_path_to_any(mesh, from, all, self.filter, options, path),
-            }?;
-            chosen = path.goal().filter(|_| status != PathStatus::TooFar);
-        }
-        if let Some(goal) = chosen {
-            let find =
-                if self.options.shortest { Search::shortest_path } else { Search::find_path };
-            find(search, mesh, from, goals[goal], self.filter, options, path)?;
-        }
-        Ok(chosen)
-    }
-
     fn check_path_options(&self) -> Result<()> {
         let limit = self.options.path.max_length();
         let has_costs = || (0..=WALKABLE).any(|area| self.filter.least_unit_cost(area) != 1.0);
@@ -266,10 +223,20 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             let rounding = limit * 1e-4 + self.nav.settings().cell_size() * 1e-2;
             options = options.with_max_length(limit + rounding).with_max_waypoints(usize::MAX);
         }
-        let goal =
-            with_scratch(|it| self.search(&mut it.search, from, goals, options, &mut route.path))?;
+        let method = match (self.options.shortest, self.options.best) {
+            (true, _) => Method::Shortest,
+            (false, Some(false)) => Method::Detour,
+            (false, _) => Method::Best,
+        };
+        with_scratch(|scratch| {
+            let search = scratch.search.by(method);
+            search.run(self.nav.mesh(), from, goals, self.filter, options, &mut route.path)
+        })?;
         self.write_points(route);
-        if limit < f32::INFINITY && self.length_of(route) > limit {
+        let length = |route: &Route| {
+            if wanted.length_from_above() { route.path.length_from_above() } else { route.length() }
+        };
+        if limit < f32::INFINITY && length(route) > limit {
             let start = from.point();
             let corridor = [from.polygon()];
             self.nav.mesh().straight_path(start, start, &corridor, options, &mut route.path)?;
@@ -277,19 +244,10 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             route.status = PathStatus::TooFar;
         }
         route.truncate(wanted.max_waypoints().max(1));
-        route.goal = goal.filter(|_| route.is_complete());
+        route.goal = route.path.goal().filter(|_| route.is_complete());
         route.needs_loading = route.status() == PathStatus::Partial
             && self.way_to_unloaded(from, |polygon| self.filter.passes(polygon)).is_some();
         Ok(())
-    }
-
-    /// The length that the limit is on.
-    fn length_of(&self, route: &Route) -> f32 {
-        if !self.options.path.length_from_above() {
-            return route.length();
-        }
-        let place = |waypoint: &Waypoint| Vec3::from(waypoint.point()).xz();
-        route.path.waypoints().windows(2).map(|leg| place(&leg[0]).distance(place(&leg[1]))).sum()
     }
 
     /// A path that a search of [`detour`](crate::detour) found on [`Nav::mesh`](crate::Nav::mesh),
@@ -319,8 +277,10 @@ impl<F: Filter + ?Sized> Query<'_, F> {
                         points,
                     );
                 }
-                let link = waypoint.link_id().zip(waypoint.link_kind());
-                links.extend(link.map(|(id, kind)| (points.len(), id, kind)));
+                let link = waypoint.link_id();
+                if let Some(id) = link {
+                    links.push((points.len(), id, self.kind_of_link(path, waypoint)));
+                }
                 corners.push(points.len());
                 points.push(feet.into());
                 start = link.is_none().then_some(feet);
@@ -329,6 +289,12 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         route.frame = self.nav.frame();
         route.status = route.path.status();
         route.points.iter_mut().for_each(|point| *point = route.frame.to_user(*point));
+    }
+
+    /// Of the link that a path takes from a waypoint.
+    fn kind_of_link(&self, path: &Path, waypoint: &Waypoint) -> LinkKind {
+        let polygon = self.nav.mesh().polygon(path.polygons()[waypoint.corridor_index()]);
+        polygon.ok().and_then(|it| it.link()).map_or(LinkKind::Placed, |link| link.kind())
     }
 
     /// Detour leaves a waypoint in the middle of an edge at the straight edge's height, and so do
@@ -354,14 +320,5 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             mesh.polygon(id).is_ok_and(|polygon| place == 0 || self.filter.passes(polygon))
         };
         !polygons.is_empty() && polygons.iter().enumerate().all(is_open)
-    }
-}
-
-/// A filter without its costs.
-struct Unweighted<'a, F: ?Sized>(&'a F);
-
-impl<F: Filter + ?Sized> Filter for Unweighted<'_, F> {
-    fn passes(&self, polygon: Polygon<'_>) -> bool {
-        self.0.passes(polygon)
     }
 }

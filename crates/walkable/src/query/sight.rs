@@ -2,56 +2,37 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::kept::ground::{GroundHit, Targets};
-use crate::kept::obstacle::Placed;
-use crate::kept::places::{Area, bounds_of};
 use crate::message::setting;
+use crate::places::{PlaceRange, bounds_of};
+use crate::scene::ground::{GroundHit, Targets};
+use crate::scene::obstacle::Placed;
 use crate::{ErrorKind, Frame, Nav, RayHit, Result, Shape};
 
 impl Nav {
-    /// Where the segment between two points first meets the level's triangles, walls and ceilings
-    /// included and from either side. Obstacles and added geometry are not in its way; for those,
-    /// see [`Self::sight`].
-    ///
-    /// # Errors
-    /// The bake did not [keep the ground](crate::Settings::with_keep_ground), a point is not
-    /// finite, or the segment passes over ground that is not loaded before it meets anything.
-    #[doc(alias = "raycastMesh")]
-    pub fn raycast_level(
-        &self,
-        from: impl Into<[f32; 3]>,
-        to: impl Into<[f32; 3]>,
-    ) -> Result<Option<RayHit>> {
-        self.cast(from.into(), to.into(), Targets::Level)
-    }
-
     /// What first blocks the line of sight between two points, if anything does: the level, added
     /// geometry, or an obstacle that blocks the ground. Give the heights of eyes, not of feet.
     ///
     /// Nothing slips between triangles that share an edge. From inside an obstacle, `t` is 0.
     ///
     /// # Errors
-    /// As for [`Self::raycast_level`].
+    /// The bake did not [keep the ground](crate::Settings::with_keep_ground), a point is not
+    /// finite, or the segment passes over ground that is not loaded before it meets anything.
+    #[doc(alias = "raycastMesh")]
     pub fn sight(
         &self,
         from: impl Into<[f32; 3]>,
         to: impl Into<[f32; 3]>,
     ) -> Result<Option<RayHit>> {
-        self.cast(from.into(), to.into(), Targets::All)
-    }
-
-    fn cast(&self, from: [f32; 3], to: [f32; 3], targets: Targets) -> Result<Option<RayHit>> {
         if !self.settings().keep_ground() {
             return Err(ErrorKind::NotKept.because(format_args!(
                 "this navmesh has none of the level's triangles; bake its level with {}",
                 setting("keep-ground")
             )));
         }
-        let ends = [self.to_mesh(from)?, self.to_mesh(to)?];
+        let ends = [self.to_mesh(from.into())?, self.to_mesh(to.into())?];
         let segment = Segment::new(ends);
-        let cast = self.world().scene.cast(ends[0], ends[1], targets);
-        let obstacles =
-            if targets == Targets::All { self.obstacles_along(ends) } else { Vec::new() };
+        let cast = self.world().scene.cast(ends[0], ends[1], Targets::All);
+        let obstacles = self.obstacles_along(ends);
         let hits =
             obstacles.into_iter().filter_map(|obstacle| segment.meet(obstacle, self.frame()));
         let hit = cast.hit.into_iter().chain(hits).min_by(|a, b| a.fraction.total_cmp(&b.fraction));
@@ -73,13 +54,14 @@ impl Nav {
     /// The blocking obstacles that a segment may meet.
     fn obstacles_along(&self, ends: [[f32; 3]; 2]) -> Vec<&Placed> {
         let scene = &self.world().scene;
-        let Area { first, last } = scene.plan.tiling.touched(bounds_of(ends));
+        let PlaceRange { first, last } = scene.plan.layouts.tiling.touched(bounds_of(ends));
         let steps = u64::from(first[0].abs_diff(last[0])) + u64::from(first[1].abs_diff(last[1]));
         let mut near: Vec<_> = if steps >= scene.obstacles.len() as u64 {
             scene.obstacles.iter().collect()
         } else {
             let [from, to] = ends.map(|end| Vec3::from(end).as_dvec3());
-            let places = scene.plan.tiling.crossed(from, to, 0.0, Area { first, last });
+            let places =
+                scene.plan.layouts.tiling.crossed(from, to, 0.0, PlaceRange { first, last });
             places.flat_map(|(place, _)| scene.obstacles.at(place)).collect()
         };
         near.sort_unstable_by_key(|&(id, _)| id);

@@ -3,7 +3,7 @@
 use super::place::Placer;
 use super::with_scratch;
 use crate::detour::{PolyRef, Ray};
-use crate::{ErrorKind, Filter, Ledge, Query, Result};
+use crate::{Distances, Filter, Ledge, Query, Result, detour};
 
 /// Where a ray stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,51 +127,26 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         Ok(self.point_of(self.nav.mesh().random_point(self.filter, random)?))
     }
 
-    /// A point within `radius` of `center` that can be reached from it, evenly spread.
+    /// A point within `radius` of `center` that can be reached from it, evenly spread. A range in
+    /// place of the radius, such as `5.0..=20.0`, also keeps it that far away.
     ///
     /// # Errors
-    /// `center` is not near the navmesh, or the radius is negative or not finite.
+    /// `center` is not near the navmesh, a distance is not valid, or no ground that far away can be reached.
     pub fn random_point_around(
         &self,
         center: impl Into<[f32; 3]>,
-        radius: f32,
+        radius: impl Into<Distances>,
         random: impl FnMut() -> f32,
     ) -> Result<[f32; 3]> {
         let center = self.locate(center)?;
+        let radius = radius.into();
         let found = with_scratch(|scratch| {
             scratch.search.random_point_around(self.nav.mesh(), center, radius, self.filter, random)
-        })?;
-        self.nav.require_loaded(center.point(), radius)?;
-        Ok(self.point_of(found))
-    }
-
-    /// A point between two distances from `center` that can be reached from it, evenly spread.
-    ///
-    /// # Errors
-    /// As for [`Self::random_point_around`], and [`ErrorKind::OffMesh`] if there is no such point.
-    pub fn random_point_between(
-        &self,
-        center: impl Into<[f32; 3]>,
-        least: f32,
-        radius: f32,
-        random: impl FnMut() -> f32,
-    ) -> Result<[f32; 3]> {
-        let center = self.locate(center)?;
-        let found = with_scratch(|scratch| {
-            scratch.search.random_point_between(
-                self.nav.mesh(),
-                center,
-                [least, radius],
-                self.filter,
-                random,
-            )
-        })?;
-        self.nav.require_loaded(center.point(), radius)?;
-        found.map(|found| self.point_of(found)).ok_or_else(|| {
-            ErrorKind::OffMesh.because(format_args!(
-                "no ground between {least} and {radius} from {:?} can be reached; lower the least distance",
-                self.point_of(center)
-            ))
-        })
+        });
+        // Ground that is not loaded may be why none was found.
+        if !found.as_ref().is_err_and(|it| it.kind() == detour::ErrorKind::InvalidArgument) {
+            self.nav.require_loaded(center.point(), radius.most())?;
+        }
+        Ok(self.point_of(found?))
     }
 }

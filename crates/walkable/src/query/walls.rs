@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::kept::ground::{Cast, Targets};
+use crate::scene::ground::{Cast, Targets};
 use crate::{Nav, Result};
 
 #[derive(Clone, Copy)]

@@ -1,23 +1,12 @@
 //! How far each agent drops, climbs and jumps.
 
+pub(crate) use walkable_bake::jumps::Jumps;
+
 use crate::message::setting;
-use crate::{ErrorKind, Result, Settings};
+use crate::{ErrorKind, Result, Settings, area, flag};
 
 /// The longest jump, in cells. A change costs more with the square of it.
 const MOST_CELLS: f32 = 1000.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Jumps {
-    pub(crate) down: f32,
-    pub(crate) up: f32,
-    pub(crate) across: f32,
-}
-
-impl Jumps {
-    pub(crate) fn any(self) -> bool {
-        self != Self::default()
-    }
-}
 
 impl Settings {
     /// Gives the agent of this name its own [`Self::jump_down`], [`Self::jump_up`] and
@@ -47,6 +36,13 @@ impl Settings {
         let name = self.agents.get(agent).map_or(super::DEFAULT_AGENT, |agent| &agent.name);
         let own = self.agent_jumps.iter().find(|(other, _)| *other == name);
         own.map_or_else(|| self.common_jumps(), |(_, &jumps)| jumps)
+    }
+
+    /// The area and the flags of generated drops, jumps and climbs.
+    pub(crate) fn jump_surfaces(&self) -> [(u8, u16); 3] {
+        [(area::DROP, flag::DROP), (area::GAP, flag::GAP), (area::CLIMB, flag::CLIMB)].map(
+            |(area, own)| (area, self.area_flags.get(&area).copied().unwrap_or(flag::JUMP | own)),
+        )
     }
 
     pub(super) fn validate_jumps(&self) -> Result<()> {

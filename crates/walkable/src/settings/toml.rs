@@ -15,8 +15,14 @@ impl Settings {
     /// The file cannot be read, or as for [`Self::with_toml`].
     pub fn with_toml_file(self, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        self.with_toml(&decode(&crate::disk::read(path)?))
-            .map_err(|error| error.within(path.display()))
+        let text = crate::disk::read_text(path)?;
+        if text.contains('\0') {
+            return Err(ErrorKind::InvalidSetting.because(format_args!(
+                "{}: this is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8",
+                path.display()
+            )));
+        }
+        self.with_toml(&text).map_err(|error| error.within(path.display()))
     }
 
     /// Applies settings written in TOML. A `preset` goes first, wherever it stands.
@@ -117,19 +123,5 @@ fn text(value: &DeValue<'_>) -> Result<String> {
                     .collect(),
             )
         }
-    }
-}
-
-/// Windows tools save UTF-16. Stray bytes of another encoding can only be in comments and names.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),
-        )
-    };
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
     }
 }

@@ -1,9 +1,9 @@
 //! Tiles that were changed through `Editor::mesh_mut`, and so cannot be baked again.
 
-use super::{AgentMesh, World, loading};
+use super::{AgentMesh, World};
 use crate::detour::collections::Map;
 use crate::detour::{NavMesh, Tile};
-use crate::kept::places::Place;
+use crate::places::Place;
 use crate::{ErrorKind, Result};
 
 /// When a tile was last changed by hand.
@@ -86,7 +86,7 @@ impl World {
         own.by_hand.known.insert(place, Edited::SinceOrigin);
         if self.unloaded.get(&place).is_some() {
             let mesh = NavMesh::from_tiles(*own.mesh.grid(), tiles)?;
-            self.store(agent, place, |blocks| blocks.tiles = loading::encode(&mesh, place));
+            self.store_tiles(agent, place, &mesh);
             return Ok(());
         }
         let old = Vec::from_iter(own.mesh.tiles_at(place.x(), place.z()).map(Tile::coord));

@@ -1,17 +1,17 @@
 //! Applies flags that are set by place.
 
 use super::World;
-use super::loading::encode;
 use crate::Result;
 use crate::detour::NavMesh;
-use crate::kept::places::{Listed, Place};
-use crate::kept::rule::FlagRule;
+use crate::places::Place;
+use crate::scene::listed::Listed;
+use crate::scene::rule::FlagRule;
 
 impl World {
     /// Applies a rule to every agent's ground, loaded or not, and keeps it in place of any for the
     /// same box and area. Returns whether it met a polygon or took such a place.
     pub(crate) fn set_flags(&mut self, rule: FlagRule) -> Result<bool> {
-        let area = self.scene.plan.tiling.touched(rule.bounds);
+        let area = self.scene.plan.layouts.tiling.touched(rule.bounds);
         let margin = self.settings().cell_size();
         let apply = |mesh: &mut NavMesh| -> Result<bool> {
             let met = rule.polygons(mesh, margin)?;
@@ -26,7 +26,7 @@ impl World {
                 let tiles = self.tiles_at(agent, place)?;
                 let mut mesh = NavMesh::from_tiles(*self.agents[agent].mesh.grid(), tiles)?;
                 is_known |= apply(&mut mesh)?;
-                self.store(agent, place, |blocks| blocks.tiles = encode(&mesh, place));
+                self.store_tiles(agent, place, &mesh);
             }
         }
         let near = self.rules.within(area);
@@ -36,7 +36,9 @@ impl World {
             // Only the order of rules that can meet matters, so a door keeps its place among them.
             Some(key) if same == latest => self.rules.insert(key, area, rule),
             _ => {
-                same.into_iter().for_each(|key| self.rules.remove(key));
+                if let Some(key) = same {
+                    self.rules.remove(key);
+                }
                 self.rules.push(area, rule);
             }
         }

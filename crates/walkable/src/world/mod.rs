@@ -2,21 +2,22 @@
 
 pub(crate) mod by_hand;
 mod flags;
-mod ledges;
+pub(crate) mod layers;
 pub(crate) mod loading;
 
 use std::sync::Arc;
 
 use by_hand::ByHand;
+use layers::{Layer, PlacedLedges};
 use loading::MeshBlocks;
 
 use crate::detour::collections::Map;
 use crate::detour::{AgentSize, FileFormat, Link, NavMesh, Tile, TileGrid};
-use crate::jumps::ledges::Ledges;
-use crate::kept::obstacle::Placed;
-use crate::kept::places::{Area, Listed, Place};
-use crate::kept::rule::FlagRule;
-use crate::kept::{Pieces, Scene};
+use crate::places::{Place, PlaceRange};
+use crate::scene::listed::Listed;
+use crate::scene::obstacle::Placed;
+use crate::scene::rule::FlagRule;
+use crate::scene::{Pieces, Scene};
 use crate::{Result, Settings, Warning};
 
 #[derive(Clone)]
@@ -24,8 +25,8 @@ pub(crate) struct AgentMesh {
     pub(crate) name: Arc<str>,
     pub(crate) size: AgentSize,
     pub(crate) mesh: NavMesh,
-    /// Of the loaded places. Their links are in the navmesh.
-    pub(crate) ledges: Map<Place, Arc<Ledges>>,
+    /// Of the loaded places.
+    pub(crate) ledges: Map<Place, PlacedLedges>,
     pub(crate) by_hand: ByHand,
 }
 
@@ -39,9 +40,9 @@ pub(crate) struct Part {
 }
 
 /// The places of a range of tiles.
-pub(crate) fn area_of(range: [[u32; 2]; 2]) -> Area {
+pub(crate) fn places_of_range(range: [[u32; 2]; 2]) -> PlaceRange {
     let [first, last] = range.map(|tile| tile.map(|at| i32::try_from(at).unwrap_or(i32::MAX)));
-    Area { first, last }
+    PlaceRange { first, last }
 }
 
 /// How a world began, by a bake or from a file. Its changes are counted from here.
@@ -123,7 +124,7 @@ impl World {
 
     /// Whether a tile is as the level's first bake left it, and if so, the digest of that bake.
     pub(crate) fn untouched_digest(&self, place: Place) -> Option<u128> {
-        self.scene.kept(place)?.digest.filter(|_| !self.is_touched(place))
+        self.scene.stored(place)?.digest.filter(|_| !self.is_touched(place))
     }
 
     /// Whether anything has been put on a place since the level was baked.
@@ -145,7 +146,7 @@ impl World {
         }
         self.agents[agent].note_edits();
         tiles.iter().try_for_each(|(place, _)| self.agents[agent].require_unedited(*place))?;
-        if self.scene.plan.tiling.is_one_tile() {
+        if self.scene.plan.layouts.tiling.is_one_tile() {
             self.fit_grid_to_only_tile(agent)?;
         }
         let (away, mut here): (Vec<_>, Vec<_>) =
@@ -153,7 +154,7 @@ impl World {
         for (place, tile) in away {
             let mut mesh = NavMesh::from_tiles(*self.agents[agent].mesh.grid(), tile)?;
             flags::apply_rules(&self.rules, &mut mesh, place)?;
-            self.store(agent, place, |blocks| blocks.tiles = loading::encode(&mesh, place));
+            self.store_tiles(agent, place, &mesh);
         }
         let mesh = &mut self.agents[agent].mesh;
         // A tile that came out the same stays, and with it the references into it.
@@ -166,13 +167,16 @@ impl World {
     /// A level's only tile grows with its geometry, and takes the navmesh's grid with it.
     fn fit_grid_to_only_tile(&mut self, agent: usize) -> Result<()> {
         let place = Place::default();
-        let [low, high] = self.scene.plan.grid(agent, place, self.scene.extent(place))?.bounds();
+        let [low, high] =
+            self.scene.plan.layouts.tile_bounds(agent, place, self.scene.extent(place))?;
         let old = &self.agents[agent].mesh;
         let origin = [low[0], old.grid().origin()[1], low[2]];
         let grid = TileGrid::new(origin, [high[0] - low[0], high[2] - low[2]])?;
         if grid != *old.grid() {
             let mut mesh = NavMesh::new(grid);
-            mesh.add_links(old.links().copied())?;
+            mesh.add_links(self.placed_links(agent).copied())?;
+            // They are found again for the new tile.
+            layers::Jumps.unload(self, agent, &[place])?;
             self.agents[agent].mesh = mesh;
             self.build_indices();
         }

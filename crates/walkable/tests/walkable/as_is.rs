@@ -120,7 +120,7 @@ fn what_needs_no_voxels_works() {
     let ladder = walkable::Link::new(1, [1.0, 0.0, 1.0], [1.0, 1.0, 2.0], 0.5);
     let nav = bake.with_link(ladder).unwrap().run().unwrap().for_agent("ogre").unwrap();
     assert!((measure(&nav)[0] - 725.0).abs() < 1e-3 && nav.mesh().island_count() == 1);
-    assert!(nav.raycast_level([3.0, 5.0, 3.0], [3.0, -5.0, 3.0]).unwrap().is_some());
+    assert!(nav.sight([3.0, 5.0, 3.0], [3.0, -5.0, 3.0]).unwrap().is_some());
     let dynamic = settings.with_dynamic(true);
     assert_eq!(walkable::bake(&floors, &dynamic).unwrap_err().kind(), ErrorKind::InvalidSetting);
 }

@@ -151,13 +151,13 @@ fn every_frame_gives_the_same_answers_in_its_own_axes() {
         );
         let (hit, sight) = (
             query.raycast(middle, platform).unwrap().unwrap(),
-            nav.raycast_level(frame.to_user([0.0, 50.0, 0.0]), platform).unwrap().unwrap(),
+            nav.sight(frame.to_user([0.0, 50.0, 0.0]), platform).unwrap().unwrap(),
         );
         let mut points = query.path(platform, middle).unwrap().points().to_vec();
         points.extend([
             mover.position(),
             slide.clip(by),
-            slide.normals().next().unwrap(),
+            nav.query().contacts(&mover, &slide).next().unwrap().normal,
             wall.point,
             wall.normal,
             hit.point,
@@ -296,8 +296,8 @@ fn links_and_volumes_can_be_baked_in_the_users_frame() -> walkable::Result<()> {
         |point| nav.mesh().polygon(nav.query().locate(point).unwrap().polygon()).unwrap().area();
     assert_eq!([[0.0, 300.0, 0.0], [0.0, -300.0, 0.0]].map(area_at), [walkable::area::WATER, 0]);
     assert!(nav.is_link_attached(7) && !nav.is_link_attached(8));
-    assert_eq!(nav.path(platform, ground)?.links().len(), 1);
+    assert_eq!(nav.path(platform, ground)?.crossings().len(), 1);
     nav.change(|editor| editor.set_link_flags(7, 0))?;
-    assert_eq!(nav.path(platform, ground)?.links().len(), 0);
+    assert_eq!(nav.path(platform, ground)?.crossings().len(), 0);
     Ok(())
 }

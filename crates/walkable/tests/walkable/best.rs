@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use glam::Vec3;
 use walkable::detour::{
-    BestSearch, Location, NavMesh, Path, PolyRef, Polygon, Search, SearchState,
+    Location, Method, NavMesh, Path, PolyRef, Polygon, Search, SearchState, SlicedSearch,
 };
 use walkable::{
     Bake, ErrorKind, Filter, Link, Nav, Obstacle, PathOptions, PathStatus, Settings, StandardFilter,
@@ -43,7 +43,7 @@ fn cheapest(mesh: &NavMesh, filter: &StandardFilter, from: Location, to: Locatio
         let Some(ends) = link.link_ends() else { continue };
         let first = points.len();
         points.extend(ends.map(|it| (it.point().into(), vec![it.polygon()])));
-        let cost = filter.unit_cost(link) * points[first].0.distance(points[first + 1].0);
+        let cost = link.unit_cost(filter) * points[first].0.distance(points[first + 1].0);
         jumps.insert(first, (first + 1, cost));
         jumps.extend(link.link().unwrap().both_ways().then_some((first + 1, (first, cost))));
     }
@@ -59,7 +59,7 @@ fn cheapest(mesh: &NavMesh, filter: &StandardFilter, from: Location, to: Locatio
         }
         let walks = points[at].1.iter().flat_map(|id| {
             let polygon = mesh.polygon(*id).unwrap();
-            let unit_cost = filter.unit_cost(polygon);
+            let unit_cost = polygon.unit_cost(filter);
             let is_level = polygon.detail_triangles().flatten().all(|it| it[1] == points[at].0.y);
             let points = &points;
             on[id].iter().map(move |&next| {
@@ -153,7 +153,7 @@ fn it_is_nearly_the_cheapest_under_any_costs() {
 
 #[test]
 fn slices_give_the_same_path_and_a_warm_search_allocates_nothing() {
-    let (mut search, mut sliced) = (Search::new(), BestSearch::new());
+    let (mut search, mut sliced) = (Search::new(), SlicedSearch::by(Method::Best));
     let [mut whole, mut path] = [Path::new(), Path::new()];
     for seed in 0..20 {
         let dice = &mut fastrand::Rng::with_seed(seed);
@@ -165,7 +165,7 @@ fn slices_give_the_same_path_and_a_warm_search_allocates_nothing() {
             || _ = search.best_path(mesh, from, to, &filter, options, &mut whole).unwrap();
         (0..2).for_each(|_| find());
         assert_eq!(allocation_counter::measure(find).count_total, 0);
-        sliced.start(from, [to], options);
+        sliced.start(mesh, from, to, options).unwrap();
         while sliced.advance(mesh, &filter, 3).unwrap() == SearchState::Searching {}
         sliced.finish(mesh, &filter, &mut path).unwrap();
         assert_eq!(path, whole);
@@ -280,11 +280,11 @@ fn places_to_wander_and_to_flee_to_can_be_reached() {
     let mut dice = fastrand::Rng::with_seed(1);
     for _ in 0..100 {
         let found =
-            Vec3::from(nav.query().random_point_between(here, 9.0, 10.0, || dice.f32()).unwrap());
+            Vec3::from(nav.query().random_point_around(here, 9.0..=10.0, || dice.f32()).unwrap());
         assert!((8.99..10.01).contains(&found.distance(here)) && found.x < 20.0, "{found}");
     }
     assert_eq!(
-        nav.query().random_point_between(here, 60.0, 70.0, || 0.5).unwrap_err().kind(),
+        nav.query().random_point_around(here, 60.0..=70.0, || 0.5).unwrap_err().kind(),
         ErrorKind::OffMesh
     );
     // Straight away is a wall, so it runs along that.

@@ -143,11 +143,7 @@ fn replaced_ground_does_not_pile_up_and_has_no_cracks() {
         .unwrap();
         assert_eq!(nav.ground([x, 0.0, x + 3.0]).unwrap()[1], height);
         for beside in [x.next_down(), (x + 3.0).next_up()] {
-            assert!(
-                nav.raycast_level([beside, 1.0, x + 1.0], [beside, -1.0, x + 1.0])
-                    .unwrap()
-                    .is_some()
-            );
+            assert!(nav.sight([beside, 1.0, x + 1.0], [beside, -1.0, x + 1.0]).unwrap().is_some());
         }
         sizes.push(nav.to_bytes().len() + nav.changes().to_bytes().len());
     }

@@ -45,7 +45,7 @@ fn stages_cover_each_span_once() {
     let baker = bake.bakers().unwrap().remove(0);
     let (mut solid_spans, mut open_spans) = (0, 0);
     for tile in baker.layout().tiles() {
-        let mut solid = baker.rasterize(tile).unwrap();
+        let mut solid = baker.rasterize(tile, &mut Default::default()).unwrap();
         solid.filter();
         let own = solid.grid().border()..solid.grid().border() + 48;
         solid_spans +=

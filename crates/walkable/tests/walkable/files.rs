@@ -104,7 +104,7 @@ fn changes_on(mut nav: Nav) {
         nav.query().with_filter(&filter).path([from, 10.0, 0.0], [to, 10.0, 0.0]).unwrap()
     };
     assert!(
-        across(&nav, 3.0, 17.0).links().map(|(_, id)| id).eq([7])
+        across(&nav, 3.0, 17.0).crossings().map(|(_, link)| link.id).eq([7])
             && !across(&nav, 17.0, 3.0).is_complete()
     );
     assert!(nav.query().with_extents([0.2; 3]).nearest([4.0, 16.0, 0.2]).is_err());
@@ -157,7 +157,7 @@ fn damage_behind_a_valid_checksum_never_panics() {
         _ = (
             nav.path([3.0, 10.0, 0.0], [17.0, 10.0, 0.0]),
             nav.ground([16.0, 16.0, 0.0]),
-            nav.raycast_level([0.0; 3], [20.0, 20.0, 1.0]),
+            nav.sight([0.0; 3], [20.0, 20.0, 1.0]),
         );
         _ = nav.change(|editor| editor.remove_obstacle(1));
         _ = walkable::merge([nav.clone(), nav]);

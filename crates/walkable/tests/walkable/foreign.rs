@@ -50,7 +50,7 @@ fn every_wrapper_holds_the_same_navmesh() {
 }
 
 #[test]
-fn a_polygon_of_many_corners_is_split() {
+fn a_polygon_of_many_corners_is_read_and_saved_whole() {
     const CORNERS: usize = 12;
     let ring = (0..CORNERS)
         .map(|at| glam::Vec2::from_angle(at as f32 * -std::f32::consts::FRAC_PI_6) * 10.0);
@@ -65,8 +65,8 @@ fn a_polygon_of_many_corners_is_split() {
         [0, 0, 0, 0, 0, 0, 0, 0, 0, 10].into(),
         (1..11).flat_map(|at| [0, at, at + 1, 0]).collect(),
     ];
-    let nav = Nav::from_bytes(&tile.concat()).unwrap();
-    assert_eq!((nav.mesh().polygon_count(), nav.mesh().island_count()), (3, 1));
+    let nav = Nav::from_bytes(&Nav::from_bytes(&tile.concat()).unwrap().to_bytes()).unwrap();
+    assert_eq!((nav.mesh().polygon_count(), nav.mesh().island_count()), (1, 1));
     assert!(nav.mesh().validate().is_empty() && nav.mesh().polygons().all(|it| it.area() == 7));
     let route = nav.path([3.0, 0.0, 8.0], [3.0, 0.0, -8.0]).unwrap();
     assert_near(route.points()[0], [3.0, 0.3, 8.0], 1e-5);

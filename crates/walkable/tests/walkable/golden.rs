@@ -64,7 +64,7 @@ fn check_stages(case: &Case) {
         assert_eq!(digest, case.stages[stage], "{} at {stage}", case.name)
     };
     let bake = Bake::new(&case.level, &case.settings).unwrap();
-    let mut solid = bake.bakers().unwrap()[0].rasterize([0, 0]).unwrap();
+    let mut solid = bake.bakers().unwrap()[0].rasterize([0, 0], &mut Default::default()).unwrap();
     let width = solid.grid().cells()[0];
     for stage in ["rasterized", "filtered"] {
         check(

@@ -15,7 +15,7 @@ fn feet_are_on_the_real_floor_only_when_it_is_kept() {
     assert!(floating.ground([5.0, 1.0, 5.0]).unwrap()[1] > 0.05);
     assert_eq!(floating.ground([0.1, 1.0, 5.0]).unwrap_err().kind(), ErrorKind::OffMesh);
     assert_eq!(
-        floating.raycast_level([5.0, 1.0, 5.0], [5.0, -1.0, 5.0]).unwrap_err().kind(),
+        floating.sight([5.0, 1.0, 5.0], [5.0, -1.0, 5.0]).unwrap_err().kind(),
         ErrorKind::NotKept
     );
 
@@ -179,14 +179,14 @@ fn rays_meet_the_first_triangle_from_either_side() {
         [(0.0, 50.0, 5.0, -1.0), (20.5, 0.5, 20.0, 1.0), (50.0, 0.0, 44.0, 1.0)]
     {
         // Through the diagonal that each wall's two triangles share.
-        let hit = nav.raycast_level([from, 1.5, 5.0], [to, 1.5, 5.0]).unwrap().unwrap();
+        let hit = nav.sight([from, 1.5, 5.0], [to, 1.5, 5.0]).unwrap().unwrap();
         assert_eq!(
             (hit.point, hit.normal, hit.t),
             ([x, 1.5, 5.0], [normal, 0.0, 0.0], (x - from) / (to - from))
         );
     }
-    assert_eq!(nav.raycast_level([0.0, 4.0, 5.0], [50.0, 4.0, 5.0]).unwrap(), None);
-    assert_eq!(nav.raycast_level([1.0; 3], [1.0; 3]).unwrap(), None);
+    assert_eq!(nav.sight([0.0, 4.0, 5.0], [50.0, 4.0, 5.0]).unwrap(), None);
+    assert_eq!(nav.sight([1.0; 3], [1.0; 3]).unwrap(), None);
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn the_floor_is_found_where_a_coarse_navmesh_cuts_through_a_hill() {
     for _ in 0..500 {
         let point @ [x, y, z] =
             nav.query().with_exact_ground(false).random_point(|| dice.f32()).unwrap();
-        let floor = nav.raycast_level([x, 99.0, z], [x, -99.0, z]).unwrap().unwrap();
+        let floor = nav.sight([x, 99.0, z], [x, -99.0, z]).unwrap().unwrap();
         if floor.normal[1] > 0.72 {
             assert_near(nav.ground(point).unwrap(), floor.point, 1e-3);
             furthest = furthest.max(floor.point[1] - y);

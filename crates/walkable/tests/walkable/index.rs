@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use glam::Vec3;
-use walkable::detour::{BestSearch, Location, NavMesh, Path, Polygon, Search, SearchState};
+use walkable::detour::{
+    Location, Method, NavMesh, Path, Polygon, Search, SearchState, SlicedSearch,
+};
 use walkable::{
     Bake, Filter, Link, Nav, Obstacle, PathOptions, PathStatus, Settings, StandardFilter,
 };
@@ -21,9 +23,10 @@ fn town(dice: &mut fastrand::Rng, settings: &Settings) -> Nav {
     let is_square = dice.bool();
     let walls = (0..dice.u32(150..400)).fold(Shapes::room(SIDE), |shapes, _| {
         let size = Vec3::new(2.0 + 14.0 * dice.f32(), 1.5, 1.0);
-        match is_square {
-            true => shapes.block(place(dice).round(), size.round(), 0.0, 0.0),
-            false => shapes.block(place(dice), size, 3.0 * dice.f32(), 0.0),
+        if is_square {
+            shapes.block(place(dice).round(), size.round(), 0.0, 0.0)
+        } else {
+            shapes.block(place(dice), size, 3.0 * dice.f32(), 0.0)
         }
     });
     let level = walls.level();
@@ -112,8 +115,9 @@ impl Filter for Counting {
         true
     }
 
-    fn is_by_area_and_flags(&self) -> bool {
-        true
+    fn as_standard(&self) -> Option<&StandardFilter> {
+        static ALL: StandardFilter = StandardFilter::new();
+        Some(&ALL)
     }
 }
 
@@ -150,9 +154,9 @@ fn a_goal_that_is_farther_than_it_looks_costs_little_more() {
         .map(|point| nav.mesh().nearest(point, [3.0; 3], &filter).unwrap());
     // Only a search for one goal looks round it first.
     let [probed, plain] = [1, 2].map(|goals| {
-        let mut search = BestSearch::new();
+        let mut search = SlicedSearch::by(Method::Best);
         let mut path = Path::new();
-        search.start(from, vec![to; goals], PathOptions::new());
+        search.start_to_any(nav.mesh(), from, &vec![to; goals], PathOptions::new()).unwrap();
         search.advance(nav.mesh(), &filter, usize::MAX).unwrap();
         assert_eq!(search.finish(nav.mesh(), &filter, &mut path).unwrap(), PathStatus::Complete);
         (path.length(), search.expanded())
@@ -207,7 +211,7 @@ fn slices_limits_and_warm_memory_work_as_without_it() {
     let mut mesh = town(dice, &tiled(24).with_cell_size(0.5).with_index(true)).mesh().clone();
     let filter = StandardFilter::new();
     let mut search = Search::new();
-    let mut sliced = BestSearch::new();
+    let mut sliced = SlicedSearch::by(Method::Best);
     let mut path = Path::new();
     for _ in 0..30 {
         let trip @ [from, to] = trip(&mesh, dice);
@@ -224,7 +228,7 @@ fn slices_limits_and_warm_memory_work_as_without_it() {
         assert_eq!(allocation_counter::measure(|| _ = within(1.02)).count_total, 0);
 
         // A door that shuts in a cell that has been skipped is noticed.
-        sliced.start(from, [to], PathOptions::new());
+        sliced.start(&mesh, from, to, PathOptions::new()).unwrap();
         while sliced.advance(&mesh, &filter, 3).unwrap() == SearchState::Searching {}
         mesh.set_flags(whole.polygons()[whole.polygons().len() / 2], 0).unwrap();
         while sliced.advance(&mesh, &filter, 3).unwrap() == SearchState::Searching {}

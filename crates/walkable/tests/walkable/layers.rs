@@ -5,14 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may use itself, and those in earlier lists.
-const LAYERS: [&[&str]; 13] = [
-    &["area", "flag", "frame", "message"],
-    &["error", "warning"],
-    &["parallel", "disk"],
-    &["settings"],
-    &["kept"],
-    &["jumps"],
-    &["tiles"],
+const LAYERS: [&[&str]; 12] = [
+    &["area", "flag", "frame"],
+    &["disk", "wire"],
+    &["block", "settings"],
+    &["ground"],
+    &["scene"],
+    &["records"],
     &["world"],
     &["nav"],
     &["bake", "edit", "file", "query"],

@@ -143,7 +143,15 @@ fn tiles_connect_far_from_the_origin_until_f32_is_too_coarse() {
 fn a_link_may_cross_several_tiles() {
     let nav = walkable::bake(&open("faults/long_offmesh_link.gset"), &tiled(32)).unwrap();
     let route = nav.path([2.0, 0.0, 2.0], [38.0, 0.0, 6.0]);
-    assert_eq!(route.as_ref().unwrap().links().collect::<Vec<_>>(), [(1, 1000)]);
+    assert_eq!(
+        route
+            .as_ref()
+            .unwrap()
+            .crossings()
+            .map(|(point, link)| (point, link.id))
+            .collect::<Vec<_>>(),
+        [(1, 1000)]
+    );
     assert_arrives(route, 37.5, 37.8);
 }
 

@@ -115,10 +115,10 @@ impl Export {
             let [polygons, vertices, ground] = [6, 7, 14].map(|at| word(&tile[0], at));
             tile[0].splice(24..32, words(&[polygons + 4 * count, vertices + 16 * count]));
             let (start, floats) = (&tile[0][..56], &tile[0][60..]);
-            tile[0] = match is_old {
-                true => [start, &words(&[count, ground, polygons, vertices]), floats, &words(&[2])]
-                    .concat(),
-                false => [start, &words(&[ground, count, polygons, vertices, 2]), floats].concat(),
+            tile[0] = if is_old {
+                [start, &words(&[count, ground, polygons, vertices]), floats, &words(&[2])].concat()
+            } else {
+                [start, &words(&[ground, count, polygons, vertices, 2]), floats].concat()
             };
             tile[1].extend(vec![0; 16 * 12 * segments.len()]);
             tile[2].extend([&[0; 28][..], &[8, 0, 0, 0x85]].concat().repeat(4 * segments.len()));
@@ -232,7 +232,7 @@ pub(crate) fn tile_cache(bake: &Bake<'_>, level: fastlz_rs::CompressionLevel) ->
     let cells = (side * side) as usize;
     let mut entries = Vec::new();
     for [x, z] in layout.tiles() {
-        let mut solid = baker.rasterize([x, z]).unwrap();
+        let mut solid = baker.rasterize([x, z], &mut Default::default()).unwrap();
         solid.filter();
         let mut ground = solid.compact().unwrap();
         ground.erode();

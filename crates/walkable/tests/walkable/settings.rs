@@ -83,11 +83,14 @@ fn toml_takes_every_kind_of_value_in_any_encoding() {
         text.into(),
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ] {
         std::fs::write(&file, bytes).unwrap();
         assert_eq!(Settings::default().with_toml_file(&file).unwrap(), wanted);
     }
+    std::fs::write(&file, Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes))).unwrap();
+    let error = Settings::default().with_toml_file(&file).unwrap_err();
+    assert!(error.to_string().contains("byte order mark"), "{error}");
 }
 
 #[cfg(feature = "toml")]

@@ -38,7 +38,7 @@ fn a_ledge_or_a_sheet_on_a_tile_border_is_not_crossed() {
 fn parts_of_one_tile(shapes: &Shapes, settings: &Settings) -> Vec<(OpenSpan, usize)> {
     let level = shapes.level();
     let bake = Bake::new(&level, &settings.clone().with_tile_size(TileSize::Single)).unwrap();
-    let mut solid = bake.bakers().unwrap()[0].rasterize([0, 0]).unwrap();
+    let mut solid = bake.bakers().unwrap()[0].rasterize([0, 0], &mut Default::default()).unwrap();
     solid.filter();
     let mut ground = solid.compact().unwrap();
     ground.erode();
@@ -233,21 +233,31 @@ fn absurd_work_is_refused_or_warned_of_before_it_starts() {
 }
 
 #[test]
-fn a_write_removes_litter_and_spares_a_read_only_file() {
+fn a_write_spares_a_read_only_file() {
     let folder = tempfile::tempdir().unwrap();
-    let [out, dead, live] =
-        ["out", ".walkable-a.tmp", ".walkable-b.tmp"].map(|it| folder.path().join(it));
-    [&dead, &live].into_iter().for_each(|path| fs::write(path, "half").unwrap());
-    let writer = fs::File::open(&live).unwrap();
-    writer.lock().unwrap();
+    let out = folder.path().join("out");
     walkable::write_whole(&out, b"first").unwrap();
-    assert!(!dead.exists() && live.exists());
-
     let mut permissions = fs::metadata(&out).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&out, permissions).unwrap();
     assert!(walkable::check_writable(&out).unwrap_err().to_string().contains("read-only"));
     assert!(walkable::write_whole(&out, b"second").is_err() && fs::read(&out).unwrap() == b"first");
     assert!(walkable::check_writable(out.join("below")).is_err());
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_replaced_keeps_its_owner_and_mode() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out");
+    fs::write(&out, "first").unwrap();
+    fs::set_permissions(&out, fs::Permissions::from_mode(0o640)).unwrap();
+    // Only root may give a file away. For anyone else it stays their own.
+    _ = chown(&out, Some(1234), Some(5678));
+    let state = || fs::metadata(&out).map(|it| (it.uid(), it.gid(), it.mode())).unwrap();
+    let before = state();
+    walkable::write_whole(&out, b"second").unwrap();
+    assert_eq!((state(), fs::read(&out).unwrap()), (before, b"second".into()));
 }

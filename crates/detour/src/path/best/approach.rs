@@ -89,7 +89,9 @@ impl Approach {
             };
             let guess = |corner: &Corner| lowered(corner).total();
             let best = self.perimeter.iter_mut().max_by(|a, b| guess(a).total_cmp(&guess(b)));
-            best.into_iter().for_each(|corner| *corner = lowered(corner));
+            if let Some(corner) = best {
+                *corner = lowered(corner);
+            }
         }
     }
 

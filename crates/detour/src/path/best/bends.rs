@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::wave::{Entry, Wave, unpack};
+use super::labels::{Entry, LabelSearch, unpack};
 use crate::geometry::lerp;
 use crate::path::gates::{Gate, Kind};
 use crate::{Error, Filter, NavMesh, Path, PathOptions, Result};
@@ -31,7 +31,7 @@ impl Bends {
     /// Fills `path` with the way to a label, and on to `end` in its polygon.
     pub(super) fn trace(
         &mut self,
-        wave: &Wave,
+        search: &LabelSearch,
         last: u32,
         end: Vec3,
         mesh: &NavMesh,
@@ -42,9 +42,9 @@ impl Bends {
         path.gates.clear();
         path.gates.push(Gate { ends: [end; 2], kind: Kind::End });
         let stop = |point| Gate { ends: [point; 2], kind: Kind::Stop };
-        let mut label = &wave.labels[last as usize];
+        let mut label = &search.labels[last as usize];
         path.polygons.push(label.polygon);
-        while let Some(parent) = wave.labels.get(label.parent as usize) {
+        while let Some(parent) = search.labels.get(label.parent as usize) {
             let from = mesh.polygon(parent.polygon)?;
             let portal = |edge: u32| [0, 1].map(|step| from.corner(edge as usize + step).point);
             match label.entry {
@@ -54,11 +54,11 @@ impl Bends {
                 Entry::Bend(edge) => {
                     let portal @ [left, right] = portal(edge);
                     let along = (right - left).xz();
-                    let offset = label.funnel.apex - (left.xz() - wave.origin);
+                    let offset = label.funnel.apex - (left.xz() - search.origin);
                     let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
                     let kept = lerp(left, right, share.clamp(0.0, 1.0));
                     let unit_costs =
-                        [from, mesh.polygon(label.polygon)?].map(|it| filter.unit_cost(it));
+                        [from, mesh.polygon(label.polygon)?].map(|it| it.unit_cost(filter));
                     self.0.push(Bend { gate: path.gates.len(), portal, unit_costs, kept });
                     path.gates.push(stop(kept));
                 }

@@ -5,10 +5,8 @@ use glam::{Vec2, Vec3Swizzles};
 use super::approach::Approach;
 use super::funnel::Funnel;
 use crate::mesh::Holder;
+use crate::path::trip::GOALS_TOLD_APART;
 use crate::{Filter, Location, NavMesh, PolyRef, Polygon};
-
-/// With more goals than this, the distance is that to the box round them.
-const GOALS_TOLD_APART: usize = 8;
 
 /// Points count from the search's start.
 #[derive(Clone, Default)]
@@ -58,7 +56,7 @@ impl Estimate {
             return;
         }
         let is_cheap =
-            |link: &Polygon<'_>| filter.passes(*link) && filter.unit_cost(*link) < self.unit_cost;
+            |link: &Polygon<'_>| filter.passes(*link) && link.unit_cost(filter) < self.unit_cost;
         let mut entrances = NOWHERE;
         let mut rest = f32::INFINITY;
         for link in mesh.link_polygons().filter(is_cheap) {
@@ -67,7 +65,7 @@ impl Estimate {
             let ways = 1 + usize::from(link.is_two_way_link());
             for [from, to] in [[start, end], [end, start]].into_iter().take(ways) {
                 entrances = including(entrances, from);
-                let crossing = filter.unit_cost(link).max(0.0) * from.distance(to);
+                let crossing = link.unit_cost(filter).max(0.0) * from.distance(to);
                 rest = rest.min(crossing + self.unit_cost * self.distance_to_goal(to));
             }
         }
@@ -91,9 +89,10 @@ impl Estimate {
         let by_link = self.cheap_links.map_or(f32::MAX, |(entrances, rest)| {
             rest + self.unit_cost * distance(entrances, point)
         });
-        let length = match self.approach.is_known() {
-            true => self.approach.length_from(point, polygon),
-            false => self.distance_to_goal(point),
+        let length = if self.approach.is_known() {
+            self.approach.length_from(point, polygon)
+        } else {
+            self.distance_to_goal(point)
         };
         by_link.min(self.unit_cost * length)
     }

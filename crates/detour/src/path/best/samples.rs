@@ -13,7 +13,7 @@ pub(super) struct Sample {
 }
 
 #[derive(Clone)]
-struct Portal {
+struct SampledPortal {
     /// The lower node number of its two polygons, or that of a link.
     node: u32,
     /// They tell it from the node's other portals.
@@ -29,7 +29,7 @@ struct Portal {
 pub(super) struct Samples {
     /// By node. An entry counts only if the portal that it names names the node, so none is cleared.
     newest: Vec<u32>,
-    portals: Vec<Portal>,
+    portals: Vec<SampledPortal>,
     pub(super) all: Vec<Sample>,
 }
 
@@ -61,7 +61,13 @@ impl Samples {
         }
         self.newest[node] = self.portals.len() as u32;
         let node = node as u32;
-        self.portals.push(Portal { node, ends, older: newest, samples: 0..0, first_label: label });
+        self.portals.push(SampledPortal {
+            node,
+            ends,
+            older: newest,
+            samples: 0..0,
+            first_label: label,
+        });
         (self.portals.len() - 1, label)
     }
 
@@ -74,7 +80,7 @@ impl Samples {
         spacing: impl Fn(Vec2) -> f32,
     ) -> (Range<u32>, bool) {
         const MOST: f32 = 200.0;
-        let Portal { ends, samples, .. } = &mut self.portals[portal];
+        let SampledPortal { ends, samples, .. } = &mut self.portals[portal];
         if samples.start < samples.end {
             return (samples.clone(), false);
         }

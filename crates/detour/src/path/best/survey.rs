@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
-use super::ground::Ground;
-use super::wave::{Entry, Outcome, Wave};
+use super::labels::{Entry, LabelSearch};
+use super::unweighted::Unweighted;
 use crate::overlay::{Cell, Overlay, Shortcuts};
+use crate::path::trip::Outcome;
 use crate::{Location, NavMesh};
 
-impl Wave {
+impl LabelSearch {
     pub(super) fn survey(
         &mut self,
         mesh: &NavMesh,
@@ -16,7 +17,7 @@ impl Wave {
         cell: &Cell,
     ) -> Shortcuts {
         let filter =
-            Ground(&|polygon| overlay.member(polygon.id).is_some_and(|it| it.cell == number));
+            Unweighted(&|polygon| overlay.member(polygon.id).is_some_and(|it| it.cell == number));
         let count = cell.transitions.len();
         let place = |at: usize| {
             let transition = &cell.transitions[at];
@@ -73,10 +74,10 @@ impl NavMesh {
     /// has to. No answer changes. Other threads can search meanwhile, and clones gain as well.
     pub fn fill_index(&self) {
         let Some(overlay) = &self.overlay else { return };
-        let mut wave = Wave::default();
+        let mut search = LabelSearch::default();
         for number in overlay.cell_numbers() {
             if let Some(cell) = overlay.cell(number) {
-                cell.shortcuts.get_or_init(|| wave.survey(self, overlay, number, cell));
+                cell.shortcuts.get_or_init(|| search.survey(self, overlay, number, cell));
             }
         }
     }

@@ -2,13 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 
 use super::memory::Task;
 use super::root::Hand;
 use super::{Root, Sight};
 use crate::geometry::{cross, flat};
 use crate::mesh::patch::WALL;
+use crate::path::trip::{GOALS_TOLD_APART, gap};
 use crate::{Filter, Polygon};
 
 /// The directions between two limits, which are included. A limit of zero is no limit.
@@ -115,8 +116,8 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
             }
             (edge, left) = (after(edge), right);
         }
-        if !is_only {
-            held.take().into_iter().for_each(|last| self.queue(last));
+        if !is_only && let Some(last) = held.take() {
+            self.queue(last);
         }
         held.map(|(cone, _)| cone)
     }
@@ -164,7 +165,7 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
         }
         let view = view.through(left, right)?;
         let next = polygon.enter(across, self.filter)?;
-        let is_dead_end = next.exits().len() == 1 && next.id != self.goal_polygon;
+        let is_dead_end = next.record.is_dead_end && self.goals.in_polygon(next.id).is_empty();
         let edge = if is_dead_end {
             None
         } else {
@@ -175,15 +176,29 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
 
     #[inline(always)]
     fn queue(&mut self, (cone, [left, right]): (Cone, [DVec2; 2])) {
-        let mut goal = self.goal - cone.root.place;
-        // A path through the edge to a goal on this side of it is as long as one to its mirror image.
-        let along = right - left;
-        let inside = cross(along, goal - left);
-        if inside > 0.0 {
-            goal -= DVec2::new(along.y, -along.x) * (2.0 * inside / along.length_squared());
-        }
-        let via = detour_through(cone.view.window(left, right), goal);
-        let rest = via.map_or_else(|| goal.length(), |via| via.length() + via.distance(goal));
+        let root = cone.root.place;
+        let window = cone.view.window(left, right);
+        let way_to = |goal: Vec3| {
+            let mut goal = flat(goal) - root;
+            // A path through the edge to a goal on this side of it is as long as one to its mirror image.
+            let along = right - left;
+            let inside = cross(along, goal - left);
+            if inside > 0.0 {
+                goal -= DVec2::new(along.y, -along.x) * (2.0 * inside / along.length_squared());
+            }
+            let via = detour_through(window, goal);
+            via.map_or_else(|| goal.length(), |via| via.length() + via.distance(goal))
+        };
+        let rest = match self.goals.all() {
+            [(only, _)] => way_to(only.point),
+            few if few.len() <= GOALS_TOLD_APART => {
+                few.iter().map(|goal| way_to(goal.0.point)).fold(f64::MAX, f64::min)
+            }
+            _ => {
+                let area = [window[0].min(window[1]), window[0].max(window[1])];
+                gap([DVec2::ZERO; 2], area) + self.goals.distance_to_box(area.map(|it| it + root))
+            }
+        };
         self.memory.push(cone.root.distance + rest, Task::Cone(cone));
     }
 }

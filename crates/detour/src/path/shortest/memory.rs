@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::iter;
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::Root;
@@ -26,6 +27,8 @@ pub(super) enum Task {
     },
     Arrive {
         trail: u32,
+        goal: u32,
+        point: Vec3,
     },
 }
 
@@ -38,7 +41,7 @@ struct Footstep {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Memory {
+pub(in crate::path) struct Shortest {
     /// The bits of a length, which sort as it does, and the task's place in `tasks`.
     queue: BinaryHeap<Reverse<u128>>,
     tasks: Vec<Task>,
@@ -46,11 +49,19 @@ pub(crate) struct Memory {
     free: Vec<u32>,
     trails: Vec<Footstep>,
     distances: FxHashMap<Key, f64>,
+    max_length: f64,
+    /// Whether a way has been given up for being too long.
+    pub(in crate::path) has_met_limit: bool,
+    /// The trail that has arrived, with its goal's number and point.
+    pub(super) arrival: Option<(u32, u32, Vec3)>,
 }
 
-impl Memory {
+impl Shortest {
     /// Forgets the last search, and returns the trail that holds only `first`.
-    pub(super) fn start(&mut self, first: PolyRef) -> u32 {
+    pub(super) fn start(&mut self, first: PolyRef, max_length: f64) -> u32 {
+        self.max_length = max_length;
+        self.has_met_limit = false;
+        self.arrival = None;
         self.queue.clear();
         self.tasks.clear();
         self.free.clear();
@@ -63,6 +74,10 @@ impl Memory {
     /// `bound` is the least that a path to the goal by way of this task can measure.
     #[inline]
     pub(super) fn push(&mut self, bound: f64, task: Task) {
+        if bound > self.max_length {
+            self.has_met_limit = true;
+            return;
+        }
         let place = match self.free.pop() {
             Some(place) => {
                 self.tasks[place as usize] = task;
@@ -110,6 +125,11 @@ impl Memory {
     #[inline]
     pub(super) fn polygon_at(&self, trail: u32) -> PolyRef {
         self.trails[trail as usize].polygon
+    }
+
+    /// Where each trail ends.
+    pub(super) fn polygons(&self) -> impl Iterator<Item = PolyRef> {
+        self.trails.iter().map(|step| step.polygon)
     }
 
     #[inline]

@@ -10,72 +10,79 @@ mod cone;
 mod memory;
 mod root;
 
-use glam::DVec2;
-pub(crate) use memory::Memory;
+use glam::{DVec2, Vec3};
+pub(super) use memory::Shortest;
 use memory::Task;
 
-use super::gates::Portals;
-use super::{Path, PathOptions, PathStatus};
+use super::Path;
+use super::trip::{Goals, Outcome, Trip, nearest};
 use crate::geometry::flat;
-use crate::{Filter, Location, NavMesh, PolyRef, Polygon, Result, Search};
+use crate::{Filter, NavMesh, PolyRef, Polygon, Result};
 
-impl Search {
-    /// Finds the route from `from` to `to` that is shortest on the ground plane, and writes it
-    /// into `path`. It works across tiles, stacked floors and links.
-    ///
-    /// The filter decides where the path may go, but **its costs are ignored**: every polygon and
-    /// link costs its length seen from above. Use [`Search::find_path`] to weigh areas.
-    ///
-    /// If the goal cannot be reached, this is the shortest path to where that search would end.
-    /// If the budget runs out, it is that search's path, with a budget of its own.
-    ///
-    /// # Errors
-    /// If a location is stale, not finite, or on a link. The path is then empty.
-    pub fn shortest_path(
+impl Shortest {
+    pub(super) fn begin(
+        &mut self,
+        first: Polygon<'_>,
+        start: Vec3,
+        filter: &(impl Filter + ?Sized),
+        trip: &Trip,
+    ) {
+        let trail = self.start(first.id, trip.options.max_length().into());
+        let mut sight = Sight { mesh: first.mesh, filter, memory: self, goals: &trip.goals };
+        sight.look_around(Root { place: flat(start), distance: 0.0 }, first, trail);
+    }
+
+    /// Takes tasks from the queue until `budget` is used up.
+    pub(super) fn run(
         &mut self,
         mesh: &NavMesh,
-        from: Location,
-        to: Location,
         filter: &(impl Filter + ?Sized),
-        options: PathOptions,
-        path: &mut Path,
-    ) -> Result<PathStatus> {
-        path.clear();
-        let ((first, start), (last, goal)) = (mesh.resolve(from)?, mesh.resolve(to)?);
-        let mut found = Location { polygon: last.id, point: goal };
-        let mut status = PathStatus::Complete;
-        let search = |memory: &mut Memory, to: Location, corridor: &mut Vec<PolyRef>| {
-            let mut sight =
-                Sight { mesh, filter, memory, goal: flat(to.point), goal_polygon: to.polygon };
-            mesh.find(to.polygon).is_some_and(|last| mesh.connects(first, last))
-                && sight.run(first, flat(start), options.budget(), corridor)
-        };
-        if !search(&mut self.sight, found, &mut path.polygons) {
-            let plain = PathOptions::new()
-                .with_budget(options.budget())
-                .with_give_up_early(options.give_up_early());
-            status = self.find_path(mesh, from, to, &Unweighted(filter), plain, path)?;
-            let end = mesh.polygon(path.polygons.last().copied().unwrap_or(first.id))?;
-            found = Location {
-                polygon: end.id,
-                point: if end.id == last.id { goal } else { end.closest_point(goal).point },
-            };
-            if status == PathStatus::Partial {
-                search(&mut self.sight, found, &mut path.polygons);
+        goals: &Goals,
+        budget: &mut usize,
+    ) -> Outcome {
+        let mut sight = Sight { mesh, filter, memory: self, goals };
+        while *budget > 0 {
+            let Some(task) = sight.memory.pop() else { return Outcome::Exhausted };
+            *budget -= 1;
+            match task {
+                Task::Arrive { trail, goal, point } => {
+                    sight.memory.arrival = Some((trail, goal, point));
+                    return Outcome::Arrived(trail);
+                }
+                Task::Cone(cone) => sight.follow(cone),
+                Task::Turn(turn) => sight.turn(turn),
+                Task::Land { root, link, trail } => sight.land(root, link, trail),
             }
-            path.waypoints.clear();
         }
-        path.status = status;
-        path.pull_taut(mesh, [start, found.point], Portals::Exact, options)
+        Outcome::Paused
     }
-}
 
-/// A filter without its costs.
-struct Unweighted<'a, F: ?Sized>(&'a F);
+    /// The trail that ends nearest to a goal.
+    pub(super) fn nearest(&self, mesh: &NavMesh, goal: Vec3) -> u32 {
+        let ends = self.polygons().zip(0..).filter_map(|(id, trail)| {
+            Some((mesh.find(id).filter(|it| !it.is_link())?.center().into(), trail))
+        });
+        nearest(ends, goal).map_or(0, |(_, trail)| trail)
+    }
 
-impl<F: Filter + ?Sized> Filter for Unweighted<'_, F> {
-    fn passes(&self, polygon: Polygon<'_>) -> bool {
-        self.0.passes(polygon)
+    /// The first trail that ends in a polygon.
+    pub(super) fn first_in(&self, polygon: PolyRef) -> Option<u32> {
+        self.polygons().position(|id| id == polygon).map(|trail| trail as u32)
+    }
+
+    /// Writes a trail's corridor. Returns where the path ends, and which goal that is, if any.
+    pub(super) fn trace(
+        &self,
+        mesh: &NavMesh,
+        last: u32,
+        aim: Vec3,
+        path: &mut Path,
+    ) -> Result<(Vec3, Option<u32>)> {
+        self.write_corridor(last, &mut path.polygons);
+        Ok(match self.arrival {
+            Some((trail, goal, point)) if trail == last => (point, Some(goal)),
+            _ => (mesh.polygon(self.polygon_at(last))?.closest_point(aim).point, None),
+        })
     }
 }
 
@@ -97,42 +104,17 @@ impl Root {
 struct Sight<'a, F: ?Sized> {
     mesh: &'a NavMesh,
     filter: &'a F,
-    memory: &'a mut Memory,
-    goal: DVec2,
-    goal_polygon: PolyRef,
+    memory: &'a mut Shortest,
+    goals: &'a Goals,
 }
 
 impl<'a, F: Filter + ?Sized> Sight<'a, F> {
-    /// Replaces `corridor` with the polygons of the shortest path, and returns whether it found one.
-    fn run(
-        &mut self,
-        first: Polygon<'a>,
-        start: DVec2,
-        budget: usize,
-        corridor: &mut Vec<PolyRef>,
-    ) -> bool {
-        let trail = self.memory.start(first.id);
-        self.look_around(Root { place: start, distance: 0.0 }, first, trail);
-        for _ in 0..budget {
-            match self.memory.pop() {
-                None => break,
-                Some(Task::Arrive { trail }) => {
-                    self.memory.write_corridor(trail, corridor);
-                    return true;
-                }
-                Some(Task::Cone(cone)) => self.follow(cone),
-                Some(Task::Turn(turn)) => self.turn(turn),
-                Some(Task::Land { root, link, trail }) => self.land(root, link, trail),
-            }
-        }
-        false
-    }
-
-    /// Offers the goal and the links in a polygon. `way_to` gives the way to a place in it.
+    /// Offers the goals and the links in a polygon. `way_to` gives the way to a place in it.
     #[inline]
     fn offer_targets(&mut self, polygon: Polygon<'a>, trail: u32, way_to: impl Fn(DVec2) -> Root) {
-        if polygon.id == self.goal_polygon {
-            self.memory.push(way_to(self.goal).distance, Task::Arrive { trail });
+        for &(place, goal) in self.goals.in_polygon(polygon.id) {
+            let point = place.point;
+            self.memory.push(way_to(flat(point)).distance, Task::Arrive { trail, goal, point });
         }
         if polygon.record.has_links {
             self.offer_links(polygon, trail, way_to);
@@ -140,30 +122,16 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
     }
 
     fn offer_links(&mut self, polygon: Polygon<'a>, trail: u32, way_to: impl Fn(DVec2) -> Root) {
-        for exit in polygon.exits() {
-            let Some(link) = self
-                .mesh
-                .find(exit.polygon)
-                .filter(|&link| link.is_link() && self.filter.passes(link))
-            else {
-                continue;
-            };
-            let Some(landing) =
-                link.link_ends().into_iter().flatten().find(|end| end.polygon != polygon.id)
-            else {
-                continue;
-            };
-            let Some(ground) =
-                self.mesh.find(landing.polygon).filter(|&ground| self.filter.passes(ground))
-            else {
-                continue;
-            };
-            let root = way_to(flat(exit.midpoint)).step_to(flat(landing.point));
+        for (link, entrance) in polygon.link_steps() {
+            let landing = link.link_steps().find(|(ground, _)| ground.id != polygon.id);
+            let is_open = |&(ground, _): &_| self.filter.passes(link) && self.filter.passes(ground);
+            let Some((ground, landing)) = landing.filter(is_open) else { continue };
+            let root = way_to(flat(entrance)).step_to(flat(landing));
             if self.memory.improves(link_key(link.id, ground.id), root.distance) {
                 let trail = self.memory.extend(trail, link.id);
                 let trail = self.memory.extend(trail, ground.id);
                 self.memory.push(
-                    root.distance + root.place.distance(self.goal),
+                    root.distance + self.goals.distance(root.place),
                     Task::Land { root, link: link.id, trail },
                 );
             }

@@ -101,7 +101,7 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
                 trail,
                 key,
             };
-            self.memory.push(root.distance + root.place.distance(self.goal), Task::Turn(turn));
+            self.memory.push(root.distance + self.goals.distance(root.place), Task::Turn(turn));
         }
     }
 
@@ -119,10 +119,11 @@ impl<'a, F: Filter + ?Sized> Sight<'a, F> {
             Hand::Left => View { right: heading, ..View::default() },
             Hand::Right => View { left: heading, ..View::default() },
         };
-        // The rotation was found to end at a wall before the turn was queued.
         loop {
             self.look_from(root, view, pivot.polygon, trail);
-            let Some(next) = pivot.rotate(hand, self.filter) else { return };
+            // A wall ends the rotation, unless the filter has changed since the turn was queued.
+            let next = pivot.rotate(hand, self.filter).filter(|next| next.polygon.id != first.id);
+            let Some(next) = next else { return };
             (pivot, view, trail) =
                 (next, View::default(), self.memory.extend(trail, next.polygon.id));
         }

@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod as_is;
+mod error;
+mod input;
+pub mod jumps;
+mod layouts;
+pub mod message;
+pub mod parallel;
+pub mod places;
+mod recast_demo;
+mod source;
+mod warning;
+
+use walkable_detour as detour;
+use walkable_level as level;
+use walkable_recast as recast;
+
+pub use as_is::AsIs;
+pub use error::{Error, ErrorKind, Result};
+pub use input::{Input, Marked, areas_of, mark_slopes, triangles_of};
+pub use layouts::Layouts;
+pub use recast_demo::{Packed, RecastDemo, Voxels};
+pub use source::{Baked, Job, Names, STEPS, Shapes, Source, Workspace};
+pub use warning::{Warning, WarningKind};

@@ -1,0 +1,144 @@
+//! What voxels do to a level that its maker may not expect.
+
+use crate::message::setting;
+use crate::{Warning, WarningKind, recast};
+
+/// Rounding that changes a size by more than this share is worth a word.
+const NOTABLE_ROUNDING: f32 = 0.25;
+/// Six times as many as a world of 2 km has at the default size.
+const MANY_CELLS: f64 = 3e8;
+/// Enough tiles to tell at which stage a level's ground disappears.
+const TILES_TO_PROBE: usize = 64;
+
+pub(super) fn size(level: &str, layouts: &[recast::Layout]) -> Option<Warning> {
+    let layout = layouts.iter().max_by_key(|layout| layout.work())?;
+    let cells = layout.work() as f64;
+    let remedy = match layout.tile_cells() {
+        Some(side) if 2 * layout.border() > side => format!(
+            "most are in the tiles' borders, which the agent's radius makes wide, so check {}, or raise {}",
+            setting("agent-radius"),
+            setting("tile-size")
+        ),
+        _ if layout.settings().exact_radius() => {
+            format!(
+                "{} makes 36 of each, so leave it out, or raise {}",
+                setting("exact-radius"),
+                setting("cell-size")
+            )
+        }
+        _ => format!("a larger {} is faster", setting("cell-size")),
+    };
+    (cells > MANY_CELLS).then(|| {
+        WarningKind::Size.because(format_args!(
+            "{level}: it takes {:.0} million cells of {}, so the bake may take minutes; {remedy}",
+            cells / 1e6,
+            layout.settings().cell_size()
+        ))
+    })
+}
+
+/// Runs the early stages again on some tiles, to see at which the last ground goes.
+pub(super) fn why_empty(baker: &recast::Baker<'_>) -> String {
+    let layout = baker.layout();
+    let agent = baker.layout().settings();
+    if baker.surface().triangles().all(|(_, area)| area == recast::UNWALKABLE) {
+        return format!(
+            "no face is flatter than {} degrees and facing up; raise {}, or try {} or {}",
+            agent.agent_slope(),
+            setting("agent-slope"),
+            setting("flip-winding"),
+            setting("frame z-up")
+        );
+    }
+    let stages_survived = |mut solid: recast::Heightfield| {
+        let has_ground =
+            |solid: &recast::Heightfield| solid.spans().any(|span| span.area != recast::UNWALKABLE);
+        let rasterized = has_ground(&solid);
+        let mut roomy = solid.clone();
+        roomy.filter_low_ceilings();
+        solid.filter();
+        let filtered = has_ground(&solid);
+        let eroded = solid.compact().is_ok_and(|mut open| {
+            open.erode();
+            open.spans().any(|span| span.area != recast::UNWALKABLE)
+        });
+        [rasterized, has_ground(&roomy), filtered, eroded]
+            .iter()
+            .rposition(|&left| left)
+            .map_or(0, |stage| stage + 1)
+    };
+    let tiles = layout.tiles().step_by(layout.tiles().count().div_ceil(TILES_TO_PROBE).max(1));
+    let survived = tiles
+        .filter_map(|tile| baker.rasterize(tile, &mut recast::Workspace::new()).ok())
+        .map(stages_survived)
+        .max();
+    why_nothing_survives(survived.unwrap_or(0), agent)
+}
+
+fn why_nothing_survives(stages_survived: usize, agent: &recast::Settings) -> String {
+    let [cell_size, height, climb, radius, region_min] =
+        ["cell-size", "agent-height", "agent-climb", "agent-radius", "region-min"].map(setting);
+    match stages_survived {
+        0 => format!(
+            "its floors are too thin for a cell, or outside the bounds being baked; lower {cell_size}"
+        ),
+        1 => format!(
+            "every floor has less headroom than the agent's height of {}; lower {height}",
+            agent.agent_height()
+        ),
+        2 => format!(
+            "every floor is a ledge at a cell size of {}; lower {cell_size}, or raise {climb}",
+            agent.cell_size()
+        ),
+        3 | 4 if agent.agent_climb_cells() == 0 => format!(
+            "with a climb of less than a cell, every slope falls apart into strips; raise {climb}"
+        ),
+        3 => format!(
+            "no floor is wide enough for the agent's radius of {}; lower {radius}",
+            agent.agent_radius()
+        ),
+        _ if agent.region_min_cells() == 0 => format!(
+            "what is left clear of the agent's radius is single cells, or inside a volume of \
+             area 0; lower {cell_size} or {radius}"
+        ),
+        _ => format!(
+            "what is left clear of the agent's radius is smaller than {0} by {0} cells, or inside \
+             a volume of area 0; lower {region_min}, {cell_size} or {radius}",
+            agent.region_min()
+        ),
+    }
+}
+
+pub(super) fn rounding(whose: &str, agent: &recast::Settings) -> Vec<Warning> {
+    let sizes = [
+        (
+            "radius",
+            agent.agent_radius(),
+            agent.agent_radius_cells(),
+            agent.cell_size(),
+            "cell-size",
+        ),
+        (
+            "height",
+            agent.agent_height(),
+            agent.agent_height_cells(),
+            agent.cell_height(),
+            "cell-height",
+        ),
+        (
+            "climb",
+            agent.agent_climb(),
+            agent.agent_climb_cells(),
+            agent.cell_height(),
+            "cell-height",
+        ),
+    ];
+    let notable = sizes.into_iter().skip(usize::from(agent.exact_radius())).filter(
+        |&(_, size, cells, cell, _)| (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING,
+    );
+    let warn = |(what, size, cells, cell, of_cell): (&str, f32, u32, f32, &str)| {
+        let rounded = (cells as f32 * cell * 1e4).round() / 1e4;
+        WarningKind::Rounding.because(format_args!("in whole cells, {whose}'s {what} of {size} becomes {rounded}; use a {} that divides it, such as {}", setting(of_cell), size / (size / cell).ceil()))
+    };
+    notable.map(warn).collect()
+}

@@ -1,0 +1,85 @@
+//! RecastDemo's bake. A first bake and one at run time take a tile through the same steps, and
+//! differ only in where they start.
+//!
+//! ```text
+//! level's triangles -> voxels -> open ground -> tile
+//!                      + added   + obstacles
+//!                      geometry  + volumes
+//! ```
+//!
+//! A dynamic navmesh keeps the level's voxels and open ground, to start from either.
+
+mod advice;
+mod voxels;
+
+pub use voxels::{Packed, Voxels};
+
+use crate::detour::Tile;
+use crate::input::tile_at;
+use crate::recast::{self, CompactHeightfield, Heightfield};
+use crate::{Baked, Input, Job, Layouts, Names, Result, STEPS, Source, Warning, Workspace};
+
+/// The source that bakes tiles from voxels, as RecastDemo does.
+pub struct RecastDemo(pub Layouts);
+
+impl Source for RecastDemo {
+    fn layouts(&self) -> &Layouts {
+        &self.0
+    }
+
+    fn warnings(&self, names: &Names<'_>) -> Vec<Warning> {
+        let agents = names.agents.iter().zip(&self.0.agents);
+        let rounding = agents.flat_map(|(name, layout)| advice::rounding(name, layout.settings()));
+        advice::size(names.level, &self.0.agents).into_iter().chain(rounding).collect()
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    fn bake(
+        &self,
+        input: &Input<'_>,
+        job: &Job<'_>,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Baked>> {
+        let agents = &input.agents;
+        if input.near(job.place).next().is_none() {
+            return agents.iter().map(|_| finish(None, job)).collect();
+        }
+        let tile = tile_at(job.place);
+        let mut shared: Vec<Option<Heightfield>> = vec![None; agents.len()];
+        let mut baked = Vec::new();
+        for (number, agent) in agents.iter().enumerate() {
+            let solid = match shared[number].take() {
+                Some(solid) => solid,
+                None => agent.rasterize(tile, workspace)?,
+            };
+            // Agents whose voxels are the same rasterize them once.
+            for (later, other) in shared.iter_mut().zip(agents).skip(number + 1) {
+                if later.is_none() {
+                    *later = solid.reuse(&other.layout().grid(tile)?);
+                }
+            }
+            baked.push(Voxels::new(solid, agent.layout()).bake(job)?);
+        }
+        Ok(baked)
+    }
+
+    fn why_empty(&self, input: &Input<'_>, agent: usize) -> String {
+        advice::why_empty(&input.agents[agent])
+    }
+}
+
+/// The steps from the open ground on.
+fn finish(ground: Option<CompactHeightfield>, job: &Job<'_>) -> Result<Baked> {
+    let Some(mut ground) = ground else { return job.skip(STEPS).map(|()| Baked::default()) };
+    job.skip(recast::Stage::Compact as usize)?;
+    for obstacle in &job.shapes.obstacles {
+        ground.block(obstacle);
+    }
+    let report = job.report;
+    let baked = ground.bake(&job.shapes.volumes, |_| report())?;
+    let tile = Tile::from_baked(&baked, job.surface_of)?;
+    Ok(Baked { tile, repair: baked.repair().map(ToString::to_string), ..Baked::default() })
+}

@@ -1,0 +1,103 @@
+//! The one interface to whatever makes tiles.
+
+use std::ops::ControlFlow;
+
+use crate::detour::Tile;
+use crate::jumps::Solids;
+use crate::places::Place;
+use crate::recast::{self, Volume};
+use crate::{ErrorKind, Input, Layouts, Packed, Result, Warning};
+
+/// How often the bake of one agent's tile reports, unless it is repaired.
+pub const STEPS: usize = recast::Stage::DetailMesh as usize;
+
+/// Memory that one thread reuses from tile to tile.
+pub type Workspace = recast::Workspace;
+
+/// A way to make a level's tiles.
+pub trait Source: Send + Sync {
+    /// Where they lie.
+    fn layouts(&self) -> &Layouts;
+
+    /// Signs that they will not be what was meant.
+    fn warnings(&self, names: &Names<'_>) -> Vec<Warning>;
+
+    /// Whether a tile depends only on the triangles [near](Input::near) it and the shapes over it,
+    /// so that it can be reused while those stay the same.
+    fn is_local(&self) -> bool;
+
+    /// Each agent's tile in a place.
+    ///
+    /// # Errors
+    /// A tile is too complex, or the job's report has stopped the bake.
+    fn bake(
+        &self,
+        input: &Input<'_>,
+        job: &Job<'_>,
+        workspace: &mut Workspace,
+    ) -> Result<Vec<Baked>>;
+
+    /// Why an agent has no polygons, with the remedy.
+    fn why_empty(&self, input: &Input<'_>, agent: usize) -> String;
+}
+
+/// How a warning speaks of things.
+pub struct Names<'a> {
+    /// The level.
+    pub level: &'a str,
+    /// Each agent.
+    pub agents: Vec<&'a str>,
+    /// A point, in the user's coordinates.
+    pub point: &'a dyn Fn([f32; 3]) -> [f32; 3],
+}
+
+/// The bake of one place.
+pub struct Job<'a> {
+    /// Which that is.
+    pub place: Place,
+    /// What lies over it.
+    pub shapes: Shapes,
+    /// Turns the area that a polygon is baked with into its area and flags.
+    pub surface_of: &'a dyn Fn(u8) -> (u8, u16),
+    /// Whether the tile will be baked again at run time.
+    pub keeps_voxels: bool,
+    /// Whether its ledges will be looked for.
+    pub keeps_solids: bool,
+    /// Called after each of the [`STEPS`], and may stop the bake.
+    pub report: &'a (dyn Fn() -> ControlFlow<()> + Sync),
+}
+
+impl Job<'_> {
+    /// Counts steps as done.
+    ///
+    /// # Errors
+    /// The report has stopped the bake.
+    pub fn skip(&self, steps: usize) -> Result<()> {
+        if (0..steps).any(|_| (self.report)().is_break()) {
+            return Err(ErrorKind::Cancelled.because("the bake was cancelled"));
+        }
+        Ok(())
+    }
+}
+
+/// What lies over a place, beside the level's triangles.
+#[derive(Default)]
+pub struct Shapes {
+    /// These give the ground in them their area, each in turn.
+    pub volumes: Vec<Volume>,
+    /// These are in the way of the agent's body.
+    pub obstacles: Vec<Volume>,
+}
+
+/// One agent's share of one place.
+#[derive(Default)]
+pub struct Baked {
+    /// Unless it has no polygons.
+    pub tile: Option<Tile>,
+    /// What had to be done to make it sound, if anything.
+    pub repair: Option<String>,
+    /// If the job keeps them, and there are any.
+    pub voxels: Option<Packed>,
+    /// The same.
+    pub solids: Option<Solids>,
+}

@@ -1,0 +1,306 @@
+//! Triangles in a tree of boxes, for segments to be cast against.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::facet::{EVERYWHERE, Facet, Window};
+use crate::places::{Bounds, union};
+use crate::wire::{Wire, damaged, put_each, take, take_each};
+use crate::{Result, parallel};
+
+const LEAF: usize = 8;
+/// Below this, sorting the two halves on two threads costs more than it saves.
+const WORTH_A_THREAD: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Triangle {
+    corners: [u32; 3],
+    /// 0 for everywhere, and else one more than its place among the windows.
+    window: u32,
+    walkable: bool,
+}
+
+/// Where a segment meets a triangle.
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    pub(crate) fraction: f64,
+    /// Not of unit length, and on the side that the winding gives.
+    pub(crate) normal: DVec3,
+}
+
+/// Each node halves its triangles, so the order of the triangles is the whole tree, and a file
+/// need not hold more.
+pub(crate) struct Tree {
+    vertices: Vec<[f32; 3]>,
+    windows: Vec<Window>,
+    pub(crate) triangles: Vec<Triangle>,
+    /// Node n has the children 2n and 2n + 1, and the root is 1.
+    boxes: Vec<[Vec3; 2]>,
+}
+
+/// Numbers values in the order in which they first come, and lists each once.
+#[derive(Default)]
+struct Numbering<K, V> {
+    numbers: FxHashMap<K, u32>,
+    values: Vec<V>,
+}
+
+impl<K: Eq + Hash, V> Numbering<K, V> {
+    fn number(&mut self, key: K, value: V) -> u32 {
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.values.push(value);
+            self.values.len() as u32 - 1
+        })
+    }
+}
+
+impl Tree {
+    pub(crate) fn new(facets: impl Iterator<Item = Facet>) -> Self {
+        let mut vertices = Numbering::default();
+        let mut windows = Numbering::default();
+        let place = |(facet, number): (Facet, u32)| {
+            let [low, high] = facet.bounds().map(Vec3::from);
+            let corners = facet.corners.map(|at| vertices.number(at.map(f32::to_bits), at));
+            let window = match facet.window {
+                EVERYWHERE => 0,
+                window => 1 + windows.number(window.map(|at| at.map(f32::to_bits)), window),
+            };
+            let triangle = Triangle { corners, window, walkable: facet.walkable };
+            Unsorted { middle: low + high, number, triangle }
+        };
+        let mut placed: Vec<_> = facets.zip(0..).map(place).collect();
+        sort(&mut placed);
+        let triangles = placed.iter().map(|placed| placed.triangle).collect();
+        Self::from_sorted(vertices.values, windows.values, triangles)
+    }
+
+    fn from_sorted(
+        mut vertices: Vec<[f32; 3]>,
+        windows: Vec<Window>,
+        mut triangles: Vec<Triangle>,
+    ) -> Self {
+        vertices.shrink_to_fit();
+        triangles.shrink_to_fit();
+        let boxes = vec![[Vec3::ZERO; 2]; 2 * triangles.len().div_ceil(LEAF).next_power_of_two()];
+        let mut tree = Self { vertices, windows, triangles, boxes };
+        tree.measure(1, 0..tree.triangles.len());
+        tree
+    }
+
+    fn measure(&mut self, node: usize, triangles: Range<usize>) -> Bounds {
+        let bounds = match halves(&triangles) {
+            Some([first, second]) => {
+                union(self.measure(2 * node, first), self.measure(2 * node + 1, second))
+            }
+            None => self.triangles[triangles]
+                .iter()
+                .map(|triangle| self.loose_bounds(triangle))
+                .fold([[f32::MAX; 3], [f32::MIN; 3]], union),
+        };
+        self.boxes[node] = bounds.map(Vec3::from);
+        bounds
+    }
+
+    /// A point is rounded before it is held to a window, so the window's box is a step wider.
+    fn loose_bounds(&self, triangle: &Triangle) -> Bounds {
+        let facet = self.facet(triangle);
+        let [low, high] = facet.window;
+        Facet { window: [low.map(f32::next_down), high.map(f32::next_up)], ..facet }.bounds()
+    }
+
+    pub(crate) fn facets(&self) -> impl Iterator<Item = Facet> {
+        self.triangles.iter().map(|triangle| self.facet(triangle))
+    }
+
+    fn facet(&self, triangle: &Triangle) -> Facet {
+        let corners = self.corners(triangle).map(Into::into);
+        Facet { corners, walkable: triangle.walkable, window: self.window(triangle) }
+    }
+
+    fn corners(&self, triangle: &Triangle) -> [Vec3; 3] {
+        triangle.corners.map(|corner| self.vertices[corner as usize].into())
+    }
+
+    fn window(&self, triangle: &Triangle) -> Window {
+        triangle.window.checked_sub(1).map_or(EVERYWHERE, |window| self.windows[window as usize])
+    }
+
+    /// Visits the facets in the boxes that are `wanted`, and perhaps a few more.
+    #[inline]
+    pub(crate) fn for_each(
+        &self,
+        wanted: &impl Fn([Vec3; 2]) -> bool,
+        visit: &mut impl FnMut(Facet),
+    ) {
+        self.for_each_in(1, 0..self.triangles.len(), wanted, visit);
+    }
+
+    fn for_each_in(
+        &self,
+        node: usize,
+        triangles: Range<usize>,
+        wanted: &impl Fn([Vec3; 2]) -> bool,
+        visit: &mut impl FnMut(Facet),
+    ) {
+        if !wanted(self.boxes[node]) {
+            return;
+        }
+        if let Some([first, second]) = halves(&triangles) {
+            self.for_each_in(2 * node, first, wanted, visit);
+            return self.for_each_in(2 * node + 1, second, wanted, visit);
+        }
+        for triangle in &self.triangles[triangles] {
+            let [a, b, c] = self.corners(triangle);
+            if wanted([a.min(b).min(c), a.max(b).max(c)]) {
+                visit(self.facet(triangle));
+            }
+        }
+    }
+
+    /// Replaces `best` with any earlier hit that `accept` allows, given the hit and its point.
+    pub(crate) fn cast(
+        &self,
+        from: DVec3,
+        along: DVec3,
+        accept: &impl Fn(&Hit, [f32; 3]) -> bool,
+        best: &mut Option<Hit>,
+    ) {
+        self.cast_in(1, 0..self.triangles.len(), (from, along), accept, best);
+    }
+
+    fn cast_in(
+        &self,
+        node: usize,
+        triangles: Range<usize>,
+        ray @ (from, along): (DVec3, DVec3),
+        accept: &impl Fn(&Hit, [f32; 3]) -> bool,
+        best: &mut Option<Hit>,
+    ) {
+        if !meets_box(from, along, self.boxes[node], best.map_or(1.0, |hit| hit.fraction)) {
+            return;
+        }
+        if let Some([first, second]) = halves(&triangles) {
+            self.cast_in(2 * node, first, ray, accept, best);
+            return self.cast_in(2 * node + 1, second, ray, accept, best);
+        }
+        for triangle in &self.triangles[triangles] {
+            let hit =
+                meet_triangle(from, along, self.corners(triangle).map(|corner| corner.as_dvec3()));
+            if let Some(hit) = hit.filter(|hit| {
+                let point @ [x, _, z] = (from + along * hit.fraction).as_vec3().into();
+                let [low, high] = self.window(triangle);
+                best.is_none_or(|best| hit.fraction < best.fraction)
+                    && (low[0]..=high[0]).contains(&x)
+                    && (low[1]..=high[1]).contains(&z)
+                    && accept(hit, point)
+            }) {
+                *best = Some(hit);
+            }
+        }
+    }
+}
+
+fn halves(range: &Range<usize>) -> Option<[Range<usize>; 2]> {
+    let middle = range.start + range.len() / 2;
+    (range.len() > LEAF).then_some([range.start..middle, middle..range.end])
+}
+
+/// A triangle's corners and window are numbers of 16 bits where they all fit, and else of 32.
+impl Wire for Tree {
+    fn put(&self, output: &mut Vec<u8>) {
+        self.vertices.put(output);
+        self.windows.put(output);
+        let width = number_width(self.vertices.len(), self.windows.len());
+        put_each(&self.triangles, output, |triangle, output| {
+            let window = (!self.windows.is_empty()).then_some(triangle.window);
+            for number in triangle.corners.into_iter().chain(window) {
+                output.extend(&number.to_le_bytes()[..width]);
+            }
+            triangle.walkable.put(output);
+        });
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        let vertices: Vec<[f32; 3]> = take(input)?;
+        let windows: Vec<Window> = take(input)?;
+        let is_short = number_width(vertices.len(), windows.len()) == 2;
+        let below = |input: &mut &[u8], end: usize| {
+            let number: u32 = if is_short { take::<u16>(input)?.into() } else { take(input)? };
+            Some(number)
+                .filter(|&number| (number as usize) < end)
+                .ok_or_else(|| damaged("a ground triangle has no valid corner"))
+        };
+        let triangles = take_each(input, |input| {
+            let count = vertices.len();
+            let corners = [below(input, count)?, below(input, count)?, below(input, count)?];
+            let window = if windows.is_empty() { 0 } else { below(input, windows.len() + 1)? };
+            Ok(Triangle { corners, window, walkable: take(input)? })
+        })?;
+        if !vertices.as_flattened().iter().all(|number| number.is_finite()) {
+            return Err(damaged("a corner of the ground is not finite"));
+        }
+        Ok(Self::from_sorted(vertices, windows, triangles))
+    }
+}
+
+fn number_width(vertices: usize, windows: usize) -> usize {
+    if vertices.max(windows) <= u16::MAX.into() { 2 } else { 4 }
+}
+
+#[derive(Clone, Copy)]
+struct Unsorted {
+    /// Twice the middle of its box.
+    middle: Vec3,
+    number: u32,
+    triangle: Triangle,
+}
+
+/// Numbers break every tie, so that the order does not depend on the standard library's sorting.
+fn sort(placed: &mut [Unsorted]) {
+    let Some([first, _]) = halves(&(0..placed.len())) else {
+        return placed.sort_unstable_by_key(|placed| placed.number);
+    };
+    let (low, high) = placed.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), placed| {
+        (low.min(placed.middle), high.max(placed.middle))
+    });
+    let axis = (high - low).max_position();
+    placed.select_nth_unstable_by(first.end, |a, b| {
+        a.middle[axis].total_cmp(&b.middle[axis]).then(a.number.cmp(&b.number))
+    });
+    let (first, second) = placed.split_at_mut(first.end);
+    if first.len() > WORTH_A_THREAD {
+        parallel::join(|| sort(first), || sort(second));
+    } else {
+        sort(first);
+        sort(second);
+    }
+}
+
+fn meets_box(from: DVec3, along: DVec3, [low, high]: [Vec3; 2], limit: f64) -> bool {
+    let low = low.as_dvec3() - from;
+    let high = high.as_dvec3() - from;
+    let mut enter = 0.0f64;
+    let mut leave = limit;
+    for axis in 0..3 {
+        if along[axis] != 0.0 {
+            let (a, b) = (low[axis] / along[axis], high[axis] / along[axis]);
+            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+        } else if low[axis] > 0.0 || high[axis] < 0.0 {
+            return false;
+        }
+    }
+    enter <= leave + 1e-12
+}
+
+/// Two triangles compute exactly opposite numbers for the edge that they share, so nothing slips between them.
+fn meet_triangle(from: DVec3, along: DVec3, corners: [DVec3; 3]) -> Option<Hit> {
+    let [a, b, c] = corners.map(|corner| corner - from);
+    let sides = DVec3::new(along.dot(a.cross(b)), along.dot(b.cross(c)), along.dot(c.cross(a)));
+    let normal = (b - a).cross(c - a);
+    let fraction = normal.dot(a) / normal.dot(along);
+    ((sides.min_element() >= 0.0 || sides.max_element() <= 0.0) && (0.0..=1.0).contains(&fraction))
+        .then_some(Hit { fraction, normal })
+}
