@@ -108,7 +108,7 @@ testFromAbove("sends a crowd to a point", YARD, async (viewer) => {
 testFromAbove("drops and removes an obstacle and a link", YARD, async (viewer) => {
   const pathLength = async () => {
     await viewer.press("Path");
-    return (await viewer.searches()).default[0];
+    return (await viewer.searches()).best[0];
   };
   await viewer.click([-400, 0]);
   await viewer.click([200, 0]);
@@ -140,7 +140,7 @@ testFromAbove("keeps names as text, switches agents, and edits the chosen one", 
   assert((await viewer.blueShare()) < small * 0.9);
   assert.equal(await viewer.field("agent-radius").inputValue(), "150");
   await viewer.bake({ "agent-radius": "60", "jump-down": "300" });
-  assert.match(await viewer.text("command"), /=30,180,90' --agent ogre=60,300,90 --agent-jumps ogre=300,0,0 /);
+  assert.match(await viewer.text("command"), /=30,180,90' --agent 'ogre=60,300,90' --agent-jumps 'ogre=300,0,0' /);
 });
 
 testFromAbove("warns of a long bake, shows its progress, and cancels it", YARD, async (viewer) => {

@@ -26,7 +26,8 @@ pub fn same_stages(scene: &Scene) -> Result<usize> {
 }
 
 fn same_tile(ours: &recast::Baker<'_>, theirs: &cpp::Baker<'_>, tile: [u32; 2]) -> Result<bool> {
-    let (mut open, mut their_open) = same_voxels(ours.rasterize(tile, &mut Default::default())?, theirs)?;
+    let (mut open, mut their_open) =
+        same_voxels(ours.rasterize(tile, &mut Default::default())?, theirs)?;
     let sides = [Side::NegativeX, Side::PositiveZ, Side::PositiveX, Side::NegativeZ];
     same(
         "compact ([x, z, floor], connected to [-x, +z, +x, -z])",

@@ -722,13 +722,7 @@ WalkableStatus walkable_raycast(const struct WalkableNav *nav,
                                 struct WalkableVec3 to,
                                 struct WalkableHit *out);
 
-// Casts a ray against the level's own triangles.
-WalkableStatus walkable_raycast_level(const struct WalkableNav *nav,
-                                      struct WalkableVec3 from,
-                                      struct WalkableVec3 to,
-                                      struct WalkableHit *out);
-
-// The same, but added geometry and obstacles stop it too.
+// What first blocks the line between two points: the level, added geometry or an obstacle.
 WalkableStatus walkable_sight(const struct WalkableNav *nav,
                               struct WalkableVec3 from,
                               struct WalkableVec3 to,

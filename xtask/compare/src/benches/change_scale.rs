@@ -38,8 +38,10 @@ pub fn banks(side: i32) -> Result<Level> {
 
 /// Each tile of the banks starts a link, and one in five has an obstacle and flags of its own.
 fn furnished(side: i32) -> Result<Nav> {
-    let settings =
-        Settings::default().with_like_recast(true).with_tile_size(TileSize::Cells(TILE_CELLS)).with_dynamic(true);
+    let settings = Settings::default()
+        .with_like_recast(true)
+        .with_tile_size(TileSize::Cells(TILE_CELLS))
+        .with_dynamic(true);
     let mut editor = walkable::bake(&banks(side)?, &settings)?.edit();
     let range = || -side / 2..side / 2;
     let tiles = range().flat_map(|x| range().map(move |z| [x, z])).filter(|&[x, _]| x != 0);

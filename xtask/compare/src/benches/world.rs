@@ -22,8 +22,7 @@ const REGION_RADIUS: f32 = 100.0;
 pub fn stream<const SECONDS: bool>(scene: &Scene, options: &Options) -> Result<Row> {
     let folder = TempDir::new()?;
     let path = folder.path().join("world.nav");
-    let settings =
-        scene.bake_settings().with_dynamic(true).with_keep_ground(true);
+    let settings = scene.bake_settings().with_dynamic(true).with_keep_ground(true);
     let nav = walkable::bake(&scene.level, &settings)?;
     nav.save(&path)?;
     // Where polygons are densest, which is the dearest region to load.
