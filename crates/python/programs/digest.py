@@ -1,4 +1,4 @@
-"""Writes the same bytes as crates/bindings/examples/digest.rs. Usage: digest.py yard.obj"""
+"""Writes the same bytes as crates/requests/examples/digest.rs. Usage: digest.py yard.obj"""
 
 import sys
 

@@ -1,4 +1,4 @@
-// Writes the same bytes as crates/bindings/examples/digest.rs. Usage: node digest.js yard.obj
+// Writes the same bytes as crates/requests/examples/digest.rs. Usage: node digest.js yard.obj
 
 import { readFileSync } from "node:fs";
 import { bake } from "walkable";

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use wasm_bindgen_cli_support::Bindgen;
+use wasm_bindgen_cli_support::{Bindgen, Output};
 
 use crate::{LICENSES, VERSION, cargo, copy, root, run, target};
 
@@ -50,21 +50,42 @@ pub(crate) fn package(out: &Path) -> Result<()> {
         run(&mut build).with_context(|| {
             format!("this needs Rust's target {TARGET}: `rustup target add {TARGET}`")
         })?;
-        Bindgen::new()
+        let mut output = Bindgen::new()
             .input_path(target().join(TARGET).join(profile).join("walkable_wasm.wasm"))
             .out_name(name)
             .web(true)?
             .typescript(true)
             .remove_name_section(true)
             .remove_producers_section(true)
-            .generate(&staging)?;
+            .generate_output()?;
+        trap_at_panics(&mut output);
+        output.emit(&staging)?;
     }
     let small = staging.join("small_bg.wasm");
-    run(npm(&["exec", "--", "wasm-opt", "-Oz"]).arg(&small).arg("--output").arg(&small))?;
+    run(npm(&["exec", "--", "wasm-opt", "--flatten", "--rereloop", "-Oz", "-Oz"])
+        .arg(&small)
+        .arg("--output")
+        .arg(&small))?;
     // This checks the JavaScript's types, and writes them out.
     let mut types =
         npm(&["exec", "--", "tsc", "--allowJs", "--checkJs", "--strict", "--declaration"]);
     types.args(["--emitDeclarationOnly", "--module", "nodenext", "--target", "esnext"]);
     run(types.args(["index.js", "query.js"].map(|entry| staging.join(entry))))?;
     run(npm(&["pack", "--silent", "--pack-destination"]).arg(out).current_dir(&staging))
+}
+
+/// A panic in WebAssembly ends in a trap, and its message is shown nowhere. Trapping at once lets
+/// `wasm-opt` drop the code that would word it.
+fn trap_at_panics(output: &mut Output) {
+    let module = output.wasm_mut();
+    let is_panic = |name: &str| {
+        name.starts_with("core::panicking::")
+            || name.starts_with("core::") && name.contains("_fail")
+    };
+    let panics = module.funcs.iter().filter(|it| it.name.as_deref().is_some_and(is_panic));
+    for id in Vec::from_iter(panics.map(|function| function.id())) {
+        let mut body = module.funcs.get_mut(id).kind.unwrap_local_mut().builder_mut().func_body();
+        body.instrs_mut().clear();
+        body.unreachable();
+    }
 }

@@ -8,7 +8,7 @@ use super::Path;
 use super::trip::{Goals, Outcome, Trip, gap, nearest};
 use crate::geometry::flat;
 use crate::search::{Node, Nodes};
-use crate::{Filter, NavMesh, PolyRef, Polygon, Result, Step};
+use crate::{Filter, Location, NavMesh, PolyRef, Polygon, Result, Step};
 
 /// Keeps the estimate just under the true cost.
 const ESTIMATE_SCALE: f32 = 0.999;
@@ -16,7 +16,7 @@ const ESTIMATE_SCALE: f32 = 0.999;
 #[derive(Clone, Default)]
 pub(crate) struct AStar {
     pub(crate) nodes: Nodes,
-    /// The goal's polygon, if this is a search that Detour has: one goal, no limit and no toll.
+    /// The goal's polygon, if this is a search that Detour has: one goal, and no toll.
     plain_goal: Option<PolyRef>,
     /// That goal, with a zero after it. The compiler may load four lanes at once, and whatever else
     /// lay there would often be a denormal number, which is slow to multiply.
@@ -25,7 +25,6 @@ pub(crate) struct AStar {
     nearest: (u32, f32),
     /// In any other search: the node from which a goal is cheapest so far, and that cost.
     arrival: Option<(u32, f32)>,
-    pub(super) has_met_limit: bool,
 }
 
 impl AStar {
@@ -33,9 +32,7 @@ impl AStar {
     #[inline]
     pub(super) fn begin(&mut self, first: Polygon<'_>, start: Vec3, trip: &Trip) -> bool {
         let goals = trip.goals.all();
-        let is_plain = goals.len() == 1
-            && trip.tolls.0.is_empty()
-            && trip.options.max_length() == f32::INFINITY;
+        let is_plain = goals.len() == 1 && trip.tolls.0.is_empty();
         let (goal, _) = goals[0];
         self.plain_goal = is_plain.then_some(goal.polygon);
         self.goal = [goal.point.x, goal.point.y, goal.point.z, 0.0];
@@ -45,7 +42,6 @@ impl AStar {
         self.nodes.open(0, estimate);
         self.nearest = (0, estimate);
         self.arrival = None;
-        self.has_met_limit = false;
         self.plain_goal == Some(first.id)
     }
 
@@ -101,7 +97,6 @@ impl AStar {
         trip: &Trip,
         budget: &mut usize,
     ) -> Outcome {
-        let start = flat(self.nodes[0].position);
         while *budget > 0 {
             let popped = self.nodes.pop().map(|current| (current, self.nodes[current]));
             if let Some((last, cost)) = self.arrival
@@ -112,10 +107,6 @@ impl AStar {
             let Some((current, node)) = popped else { return Outcome::Exhausted };
             *budget -= 1;
             let Some(polygon) = mesh.find(node.polygon) else { continue };
-            if least_length(start, polygon, &trip.goals) > f64::from(trip.options.max_length()) {
-                self.has_met_limit = true;
-                continue;
-            }
             let previous = self.nodes.parent_of(&node).map(|parent| parent.polygon);
             for (goal, _) in trip.goals.in_polygon(polygon.id) {
                 let cost = node.cost
@@ -175,6 +166,23 @@ impl AStar {
                 Ok(known) => nodes.improve(known, offer(&nodes[known].position)),
             }
         }
+    }
+
+    /// Whether every route that it may yet find is too long. No node is dropped for that, since the
+    /// route must be the one that it finds with no limit.
+    pub(super) fn is_past_limit(&self, mesh: &NavMesh, trip: &Trip) -> bool {
+        let start = flat(self.nodes[0].position);
+        let Some(first) = mesh.find(self.nodes[0].polygon) else { return false };
+        let is_joined = |goal: &(Location, u32)| {
+            mesh.find(goal.0.polygon).is_some_and(|it| mesh.connects(first, it))
+        };
+        let mut open = self.nodes.all().iter().zip(0..).filter(|&(_, at)| self.nodes.is_open(at));
+        let limit = f64::from(trip.options.max_length());
+        let is_too_far = |polygon| least_length(start, polygon, &trip.goals) > limit;
+        // A partial route may be short, however far its goal is.
+        self.arrival.is_none()
+            && trip.goals.all().iter().any(is_joined)
+            && open.all(|(node, _)| mesh.find(node.polygon).is_some_and(is_too_far))
     }
 
     /// The node that is nearest to a goal.

@@ -17,7 +17,9 @@ use crate::{Error, Filter, Location, NavMesh, PolyRef, Result};
 
 /// After this many steps, and each time that they have doubled, the goals' side is looked at.
 const FIRST_LOOK_BACK: usize = 1024;
-/// That look covers this many times fewer polygons.
+/// Detour's method looks at its limit instead.
+const FIRST_LOOK_AT_LIMIT: usize = 4;
+/// A look at the goals' side covers this many times fewer polygons.
 const LOOK_BACK_SHARE: usize = 8;
 
 /// A search for a path by any [`Method`], a few steps at a time.
@@ -94,7 +96,7 @@ impl SlicedSearch {
         self.start_to_any(mesh, from, &[to], options)
     }
 
-    /// The same, to whichever of the goals is cheapest to reach. [`Path::goal`] tells which. If
+    /// The same, to whichever of the goals is cheapest by the method's own measure. [`Path::goal`] tells which. If
     /// none can be reached, the path is that to the one which is nearest in a line.
     ///
     /// # Errors
@@ -258,8 +260,11 @@ impl SlicedSearch {
         };
         self.trip.goals.set(self.goals.iter().copied().zip(0..).filter(is_possible));
         self.reach.clear();
-        let next_look_back =
-            if self.method == Method::Detour { usize::MAX } else { FIRST_LOOK_BACK };
+        let next_look_back = match self.method {
+            Method::Detour if self.trip.options.max_length() == f32::INFINITY => usize::MAX,
+            Method::Detour => FIRST_LOOK_AT_LIMIT,
+            _ => FIRST_LOOK_BACK,
+        };
         let mut progress =
             Progress { from, substitute: None, expanded: 0, next_look_back, end: None };
         if self.trip.goals.all().is_empty() {
@@ -329,7 +334,7 @@ impl SlicedSearch {
     ) -> Result<()> {
         let from = progress.from;
         let has_met_limit = match self.method {
-            Method::Detour => self.detour.has_met_limit,
+            Method::Detour => false,
             Method::Best => self.best.has_met_limit(),
             Method::Shortest => self.shortest.has_met_limit,
         };
@@ -353,8 +358,15 @@ impl SlicedSearch {
             Outcome::Paused if progress.expanded >= self.trip.options.budget() => {
                 progress.end = Some((PathStatus::OutOfBudget, self.nearest_so_far(mesh, from)));
             }
+            Outcome::Paused if progress.expanded < progress.next_look_back => {}
+            Outcome::Paused if self.method == Method::Detour => {
+                progress.next_look_back = progress.expanded.saturating_mul(2);
+                if self.detour.is_past_limit(mesh, &self.trip) {
+                    progress.end = Some((PathStatus::TooFar, 0));
+                }
+            }
             // A goal behind a shut door would take a search of all the rest to give up on.
-            Outcome::Paused if progress.expanded >= progress.next_look_back => {
+            Outcome::Paused => {
                 progress.next_look_back = progress.expanded.saturating_mul(2);
                 let most = progress.expanded / LOOK_BACK_SHARE;
                 let Trip { goals, tolls, .. } = &self.trip;
@@ -364,7 +376,6 @@ impl SlicedSearch {
                     self.give_up_on_goals(mesh, filter, progress)?;
                 }
             }
-            Outcome::Paused => {}
         }
         Ok(())
     }

@@ -133,3 +133,16 @@ fn ground_of_one_price_has_the_very_same_unit_cost() {
     }
     assert!(fixture("hills").polygons().all(|polygon| polygon.unit_cost(&Dear) == 1.1));
 }
+
+#[test]
+fn a_limit_that_detours_route_fits_does_not_change_it() {
+    for name in ["hills-tiled", "keep-tiled"] {
+        let (mesh, mut rng) = (fixture(name), Rng::with_seed(1));
+        for _ in 0..300 {
+            let [from, to] = [(); 2].map(|()| mesh.random_point(&ALL, || rng.f32()).unwrap());
+            let free = find(Method::Detour, &mesh, from, &[to], PLAIN);
+            let options = PLAIN.with_max_length(free.length());
+            assert_eq!(find(Method::Detour, &mesh, from, &[to], options), free);
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use walkable_bake::Layouts;
 
-use crate::detour::collections::Map;
+use crate::detour::collections::Sort;
 use crate::detour::{Link, NavMesh, TileGrid};
 use crate::places::{Bounds, Place};
 use crate::scene::Scene;
@@ -93,15 +93,17 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
 }
 
 /// The sections that have not been read yet.
-pub(super) struct Sections<'a>(Map<Tag, &'a [u8]>);
+pub(super) struct Sections<'a>(Vec<(Tag, &'a [u8])>);
 
 impl<'a> Sections<'a> {
     pub(super) fn split(mut input: &'a [u8]) -> Result<Self> {
-        let mut sections = Map::default();
+        let mut sections: Vec<(Tag, _)> = Vec::new();
         while !input.is_empty() {
-            if sections.insert(take(&mut input)?, take_bytes(&mut input)?).is_some() {
-                return Err(damaged("a section comes twice"));
-            }
+            sections.push((take(&mut input)?, take_bytes(&mut input)?));
+        }
+        sections.order_by_key(|&(tag, _)| tag);
+        if sections.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+            return Err(damaged("a section comes twice"));
         }
         Ok(Self(sections))
     }
@@ -115,7 +117,12 @@ impl<'a> Sections<'a> {
         tag: Tag,
         take: impl Fn(&mut &[u8]) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.0.remove(&tag).map(|input| take_all_with(input, take)).transpose()
+        self.remove(tag).map(|input| take_all_with(input, take)).transpose()
+    }
+
+    fn remove(&mut self, tag: Tag) -> Option<&'a [u8]> {
+        let place = self.0.iter().position(|&(own, _)| own == tag)?;
+        Some(self.0.remove(place).1)
     }
 
     pub(super) fn take_list<T: Wire>(&mut self, tag: Tag) -> Result<Vec<T>> {
@@ -151,7 +158,7 @@ impl<'a> Sections<'a> {
             own.by_hand = places.map(|&(_, [x, z])| Place::new(x, z)).collect();
         }
         let origin = Origin { part: self.take(PART)?, ..Origin::default() };
-        match self.0.keys().find(|tag| !tag[0].is_ascii_lowercase()) {
+        match self.0.iter().map(|(tag, _)| tag).find(|tag| !tag[0].is_ascii_lowercase()) {
             Some(tag) => Err(from_later_version(format_args!("a section {}", tag.escape_ascii()))),
             None => Ok((world, origin)),
         }

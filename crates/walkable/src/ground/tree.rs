@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::facet::{EVERYWHERE, Facet, Window};
+use crate::detour::collections::Sort;
 use crate::places::{Bounds, union};
 use crate::wire::{Wire, damaged, put_each, take, take_each};
 use crate::{Result, parallel};
@@ -261,7 +262,7 @@ struct Unsorted {
 /// Numbers break every tie, so that the order does not depend on the standard library's sorting.
 fn sort(placed: &mut [Unsorted]) {
     let Some([first, _]) = halves(&(0..placed.len())) else {
-        return placed.sort_unstable_by_key(|placed| placed.number);
+        return placed.order_by_key(|placed| placed.number);
     };
     let (low, high) = placed.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), placed| {
         (low.min(placed.middle), high.max(placed.middle))

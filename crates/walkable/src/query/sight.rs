@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
+use crate::detour::collections::Sort;
 use crate::message::setting;
 use crate::places::{PlaceRange, bounds_of};
 use crate::scene::ground::{GroundHit, Targets};
@@ -64,7 +65,7 @@ impl Nav {
                 scene.plan.layouts.tiling.crossed(from, to, 0.0, PlaceRange { first, last });
             places.flat_map(|(place, _)| scene.obstacles.at(place)).collect()
         };
-        near.sort_unstable_by_key(|&(id, _)| id);
+        near.order_by_key(|&(id, _)| id);
         near.dedup_by_key(|&mut (id, _)| id);
         near.into_iter()
             .map(|(_, placed)| placed)

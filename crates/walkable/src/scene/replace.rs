@@ -75,8 +75,8 @@ impl Scene {
         let area =
             plan.layouts.tiling.near(window.map(|[x, z]| [x, 0.0, z]), ground::margin(&plan));
         let new = |number: usize| facets[number].within(window);
-        let mut by_place: BTreeMap<_, Vec<_>> =
-            area.places_in(&self.tiles).into_iter().map(|place| (place, Vec::new())).collect();
+        let mut by_place = BTreeMap::<_, Vec<_>>::new();
+        by_place.extend(area.places_in(&self.tiles).into_iter().map(|place| (place, Vec::new())));
         for (number, facet) in (0..facets.len()).filter_map(|number| Some((number, new(number)?))) {
             let places =
                 ground::places_of(&plan, &facet).intersection(plan.layouts.range()).places();

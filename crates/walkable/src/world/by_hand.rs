@@ -44,6 +44,11 @@ impl AgentMesh {
                 places.insert(tile.coord().with_layer(0), Edited::SinceOrigin);
             }
         }
+        for (&place, ledges) in self.ledges.iter() {
+            if !ledges.links(before).eq(ledges.links(&self.mesh)) {
+                places.insert(place, Edited::SinceOrigin);
+            }
+        }
         places
     }
 

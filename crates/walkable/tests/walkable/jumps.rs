@@ -331,3 +331,16 @@ fn the_upper_decks_of_an_arena_lead_down() {
         assert!(nav.query().reachable(deck, [-27.6, 5.3, 2.8]).unwrap());
     }
 }
+
+#[test]
+fn a_jump_that_was_shut_by_hand_is_saved_and_is_not_reused() {
+    let (level, settings) = (chasm(2.0).level(), agile(tiled(32)));
+    let fresh = bake(&level, &settings).unwrap();
+    let mut editor = fresh.edit();
+    let jump = fresh.mesh().link_polygons().next().unwrap().id();
+    editor.mesh_mut().set_flags(jump, 0).unwrap();
+    let saved = Nav::from_bytes(&editor.nav().to_bytes()).unwrap();
+    assert_eq!(saved.links().filter(|link| link.flags() == 0).count(), 1);
+    let again = walkable::Bake::new(&level, &settings).unwrap().with_reuse(&saved).run().unwrap();
+    assert!(again.to_bytes() == fresh.to_bytes());
+}

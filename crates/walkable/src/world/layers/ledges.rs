@@ -7,7 +7,7 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 use walkable_bake::jumps::{self, Footing, Ledges, Solids, SolidsByPlace, Stretch};
 
-use super::{Content, Fresh, Layer};
+use super::{Content, Derived, Fresh, Layer};
 use crate::Result;
 use crate::block::Block;
 use crate::detour::{Link, LinkKind, NavMesh, PolyRef};
@@ -29,7 +29,7 @@ pub(crate) struct PlacedLedges {
 }
 
 impl PlacedLedges {
-    fn links<'a>(&self, mesh: &'a NavMesh) -> impl Iterator<Item = &'a Link> {
+    pub(crate) fn links<'a>(&self, mesh: &'a NavMesh) -> impl Iterator<Item = &'a Link> {
         self.links.iter().filter_map(|&id| mesh.polygon(id).ok()?.link())
     }
 }
@@ -78,6 +78,7 @@ impl Layer for Jumps {
         contents: Vec<(Place, Option<Content>)>,
     ) -> Result<()> {
         let own = &mut world.agents[agent];
+        own.note_edits();
         let mut leaving = Vec::new();
         let mut coming = Vec::new();
         for (place, content) in contents {
@@ -101,7 +102,9 @@ impl Layer for Jumps {
     fn unload(&self, world: &mut World, agent: usize, places: &[Place]) -> Result<()> {
         self.install(world, agent, places.iter().map(|&place| (place, None)).collect())
     }
+}
 
+impl Derived for Jumps {
     fn rebuild(&self, world: &mut World, agent: usize, changed: &[PlaceRange]) -> Result<()> {
         if !world.settings().has_ledges() {
             return Ok(());

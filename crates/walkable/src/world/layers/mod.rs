@@ -23,6 +23,8 @@ use crate::scene::ground::LevelTriangles;
 const LAYERS: [&dyn Layer; 5] =
     [&tiles::Tiles, &Jumps, &voxels::SOLID, &voxels::OPEN_GROUND, &ground::Triangles];
 
+const DERIVED: [&dyn Derived; 1] = [&Jumps];
+
 /// What a layer has in one place, ready for use.
 #[derive(Clone)]
 pub(crate) enum Content {
@@ -83,11 +85,13 @@ pub(crate) trait Layer: Sync {
     fn unload(&self, _world: &mut World, _agent: usize, _places: &[Place]) -> Result<()> {
         Ok(())
     }
+}
 
+/// A layer that is worked out from the tiles around it. This is a trait of its own so that a program
+/// that only loads and queries, as `walkable/query` does, links no bake.
+trait Derived: Layer {
     /// Follows a change to the tiles or the obstacles in these places.
-    fn rebuild(&self, _world: &mut World, _agent: usize, _changed: &[PlaceRange]) -> Result<()> {
-        Ok(())
-    }
+    fn rebuild(&self, world: &mut World, agent: usize, changed: &[PlaceRange]) -> Result<()>;
 }
 
 impl World {
@@ -124,6 +128,6 @@ impl World {
 
     /// Has every layer follow a change to an agent's tiles or obstacles.
     pub(crate) fn rebuild_layers(&mut self, agent: usize, changed: &[PlaceRange]) -> Result<()> {
-        LAYERS.iter().try_for_each(|layer| layer.rebuild(self, agent, changed))
+        DERIVED.iter().try_for_each(|layer| layer.rebuild(self, agent, changed))
     }
 }
