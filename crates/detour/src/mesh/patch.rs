@@ -79,6 +79,8 @@ pub(crate) struct Record {
     pub(crate) surface: Attributes,
     /// The polygon and its detail mesh are all at one height.
     pub(crate) is_level: bool,
+    /// Its slopes are too [gentle](crate::tile::GENTLE) to count in a best route.
+    pub(crate) is_gentle: bool,
     /// The detail mesh adds no vertices, so the edges are straight.
     pub(crate) is_plain: bool,
     /// An end of a link is on it.

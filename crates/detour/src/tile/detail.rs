@@ -2,11 +2,14 @@
 
 use std::hint::{black_box, select_unpredictable};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Prepared;
 use super::data::{DetailRange, EdgeRecord, TileData};
 use crate::geometry::{OnEdge, flat, nearest_on_segments};
+
+/// Ground is gentle if its ups and downs add no more than this share to a way: a grade of 14%.
+pub(crate) const GENTLE: f32 = 0.01;
 
 /// The detail mesh as queries read it: one look at `shares` leads to all that a polygon has.
 pub(crate) struct DetailPoints {
@@ -116,6 +119,29 @@ impl<'a> Detail<'a> {
         self.triangles()
             .find_map(|triangle| height_in_triangle(point, triangle))
             .or_else(|| self.height_nearby(point))
+    }
+
+    /// The same to within rounding, and quicker for a point on an edge. `None` if no triangle is near.
+    #[inline]
+    pub(crate) fn rough_height(self, place: Vec2) -> Option<f32> {
+        /// The share of a triangle by which a point may be beside it.
+        const SLACK: f32 = 0.01;
+        self.triangles().find_map(|[a, b, c]| {
+            let [to_b, to_c, to_point] = [(b - a).xz(), (c - a).xz(), place - a.xz()];
+            let whole = to_b.perp_dot(to_c);
+            let shares = Vec2::new(to_point.perp_dot(to_c), to_b.perp_dot(to_point)) / whole;
+            let is_in =
+                (shares.x >= -SLACK) & (shares.y >= -SLACK) & (shares.x + shares.y <= 1.0 + SLACK);
+            is_in.then(|| a.y + (b.y - a.y) * shares.x + (c.y - a.y) * shares.y)
+        })
+    }
+
+    /// Whether no way across it is longer than seen from above by more than [`GENTLE`].
+    pub(super) fn is_gentle(self) -> bool {
+        self.triangles().all(|[a, b, c]| {
+            let normal = (b - a).cross(c - a);
+            normal.length_squared() <= (normal.y * (1.0 + GENTLE)).powi(2)
+        })
     }
 
     #[cold]

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Neighbor;
 use super::cells::CellGrid;
 use super::data::TileData;
-use super::detail::DetailPoints;
+use super::detail::{Detail, DetailPoints};
 use crate::collections::{DisjointSets, Sort};
 use crate::digest::Digest;
 use crate::geometry::{Bounds, flat, side};
@@ -32,6 +32,8 @@ pub(crate) struct Prepared {
     pub(crate) component_count: usize,
     /// By side, each with its ends in ascending order, so that a seam reads nothing else of a neighbor.
     pub(crate) borders: [Vec<(BorderEdge, [Vec3; 2])>; 4],
+    /// For each polygon, whether it is [gentle](super::GENTLE).
+    pub(crate) gentle: Box<[bool]>,
     /// Tells this shape from most others.
     pub(crate) fingerprint: u64,
     /// Of all polygons, seen from above.
@@ -71,7 +73,8 @@ impl Prepared {
         let coordinates = data.vertices.iter().flat_map(|vertex| vertex.to_array());
         let corners = data.edges.iter().map(|edge| edge.vertex);
         let digest = Digest::default().with_all(coordinates.map(f32::to_bits));
-        Self {
+        let mut tile = Self {
+            gentle: Box::default(),
             fingerprint: digest.with_all(corners).finish(),
             data,
             detail_points,
@@ -82,7 +85,12 @@ impl Prepared {
             component_count,
             borders,
             area,
-        }
+        };
+        let is_gentle = |(polygon, bounds): (usize, &Bounds)| {
+            bounds.min.y == bounds.max.y || Detail::new(&tile, polygon).is_gentle()
+        };
+        tile.gentle = tile.polygon_bounds.iter().enumerate().map(is_gentle).collect();
+        tile
     }
 }
 

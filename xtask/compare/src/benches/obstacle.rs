@@ -1,7 +1,7 @@
 //! One obstacle's update: from the call to a navmesh that shows it.
 
 use anyhow::{Result, ensure};
-use walkable::{Nav, Obstacle, Settings};
+use walkable::{Nav, Obstacle};
 
 use super::Row;
 use super::shared::{FILTER, Sampler, distance};

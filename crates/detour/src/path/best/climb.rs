@@ -2,10 +2,14 @@
 //!
 //! The ways through a portal differ in that, and a label stands for all of them. It knows the
 //! extra length of those to the portal's ends and its middle, and interpolates between them.
+//!
+//! What gentle ground would add is left out everywhere. That misjudges no route by more than
+//! [`GENTLE`], and spares most polygons a look at their heights.
 
 use glam::Vec2;
 
 use crate::Polygon;
+use crate::tile::GENTLE;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Climb {
@@ -17,7 +21,7 @@ impl Climb {
     /// `extra_to` gives the extra length of the way to a point.
     #[inline]
     pub(super) fn over([left, right]: [Vec2; 2], extra_to: impl Fn(Vec2) -> f32) -> Self {
-        Self { extra: [left, left.midpoint(right), right].map(extra_to) }
+        Self { extra: [extra_to(left), extra_to(left.midpoint(right)), extra_to(right)] }
     }
 
     /// The extra length, if it is the same through all of the portal, as it is on level ground.
@@ -50,12 +54,16 @@ impl Climb {
 /// whole hump, so the ground is looked at halfway too.
 #[inline]
 pub(super) fn extra_length(polygon: Polygon<'_>, from: Vec2, to: Vec2) -> f32 {
-    if polygon.record.is_level || from == to {
+    if polygon.record.is_gentle || from == to {
         return 0.0;
     }
-    let [start, middle, end] =
-        [from, from.midpoint(to), to].map(|point| polygon.height([point.x, 0.0, point.y]));
+    let detail = polygon.detail();
+    let height = |place: Vec2| {
+        let height = detail.and_then(|detail| detail.rough_height(place));
+        height.unwrap_or_else(|| polygon.height([place.x, 0.0, place.y]))
+    };
+    let [start, middle, end] = [height(from), height(from.midpoint(to)), height(to)];
     let run = from.distance(to) / 2.0;
-    let extra = |rise: f32| Vec2::new(run, rise).length() - run;
-    (extra(middle - start) + extra(end - middle)).max(0.0)
+    let extra = |rise: f32| (Vec2::new(run, rise).length() - run * (1.0 + GENTLE)).max(0.0);
+    extra(middle - start) + extra(end - middle)
 }

@@ -112,7 +112,7 @@ impl Expansion<'_> {
     /// The polygon, unless all ways across it have the same extra length as the label.
     #[inline(always)]
     fn slope(&self) -> Option<Polygon<'_>> {
-        self.ground.filter(|it| !it.record.is_level || self.label.climb.even().is_none())
+        self.ground.filter(|it| !it.record.is_gentle || self.label.climb.even().is_none())
     }
 
     fn extra_to(&self, point: Vec2) -> f32 {
