@@ -12,6 +12,7 @@ import { bake } from "walkable";
 const ROUNDS = 7;
 const TRIPS = 500;
 const EXTENTS = [2, 4, 2];
+const DETOURS = { best: false, followGround: false, preferLevel: false };
 
 function read(path) {
   const rows = readFileSync(path, "utf8")
@@ -26,8 +27,8 @@ function read(path) {
 /** Each gives a function that finds a path and returns its points. */
 const BAKES = {
   async walkable(level) {
-    const nav = await bake(level, { tileSize: 0 });
-    return (from, to) => nav.path(from, to).points;
+    const nav = await bake(level, { likeRecast: true, tileSize: 0 });
+    return (from, to) => nav.path(from, to, DETOURS).points;
   },
   "recast-navigation"({ vertices, triangles }) {
     const { navMesh } = bakeRecast(vertices, triangles, {
@@ -99,7 +100,7 @@ for (const path of process.argv.slice(2)) {
   };
   show("ms for a bake", await fastest(Object.values(BAKES).map((own) => () => own(level))));
 
-  const nav = await bake(level, { tileSize: 0 });
+  const nav = await bake(level, { likeRecast: true, tileSize: 0 });
   const trips = [];
   for (let seed = 0; trips.length < TRIPS; seed += 2) {
     const trip = [nav.randomPoint(seed), nav.randomPoint(seed + 1)];

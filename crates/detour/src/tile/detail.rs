@@ -132,7 +132,7 @@ impl<'a> Detail<'a> {
             let shares = Vec2::new(to_point.perp_dot(to_c), to_b.perp_dot(to_point)) / whole;
             let is_in =
                 (shares.x >= -SLACK) & (shares.y >= -SLACK) & (shares.x + shares.y <= 1.0 + SLACK);
-            is_in.then(|| a.y + (b.y - a.y) * shares.x + (c.y - a.y) * shares.y)
+            is_in.then_some(a.y + (b.y - a.y) * shares.x + (c.y - a.y) * shares.y)
         })
     }
 
