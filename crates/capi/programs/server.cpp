@@ -47,8 +47,7 @@ void run(std::vector<Monster>& monsters, const walkable::Nav& world, int ticks) 
   for (size_t first = 0; first < kThreads; ++first) {
     threads.emplace_back([&, first] {
       for (int tick = 0; tick < ticks; ++tick) {
-        for (size_t at = first; at < monsters.size(); at += kThreads)
-          chase(monsters[at], navs[monsters[at].size]);
+        for (size_t at = first; at < monsters.size(); at += kThreads) chase(monsters[at], navs[monsters[at].size]);
       }
     });
   }
@@ -62,9 +61,9 @@ long with_a_way(const std::vector<Monster>& monsters) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  auto baked = walkable::Nav::bake(count > 1 ? arguments[1] : "yard.obj",
-                                   {"preset=unreal", "dynamic", "agent=rat=30,40,40",
-                                    "agent=guard=60,180,60", "agent=ogre=90,300,100"});
+  auto baked = walkable::Nav::bake(
+      count > 1 ? arguments[1] : "yard.obj",
+      {"preset=unreal", "dynamic", "agent=rat=30,40,40", "agent=guard=60,180,60", "agent=ogre=90,300,100"});
   if (!baked) {
     std::printf("%s\n", baked.message().c_str());
     return 1;
