@@ -2,8 +2,7 @@
 
 use std::ffi::c_char;
 
-use walkable::Result;
-use walkable::{Changes, Editor, Geometry, Link, Obstacle};
+use walkable::{Changes, Editor, Geometry, Link, Obstacle, Result};
 use walkable_requests::Service;
 use walkable_requests::shared::{invalid_argument, set_obstacle};
 

@@ -3,8 +3,7 @@
 use glam::DVec2;
 use walkable_detour::Location;
 
-use crate::geometry::MAX_COORDINATE;
-use crate::geometry::{flat, is_coordinate, leeway};
+use crate::geometry::{MAX_COORDINATE, flat, is_coordinate, leeway};
 use crate::{Error, Mover, Result};
 
 const POLYGON: usize = 0;

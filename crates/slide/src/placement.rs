@@ -4,8 +4,7 @@ use glam::DVec2;
 use walkable_detour::{AgentSize, Filter, Location, NavMesh, Polygon};
 
 use crate::footing::{find_footing, settle};
-use crate::geometry::MAX_COORDINATE;
-use crate::geometry::{flat, is_coordinate, tolerance};
+use crate::geometry::{MAX_COORDINATE, flat, is_coordinate, tolerance};
 use crate::{Error, Mover, Result};
 
 /// How many agent heights the search reaches at least, however small the tiles are.

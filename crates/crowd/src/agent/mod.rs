@@ -131,7 +131,7 @@ impl Agent {
         self.id
     }
 
-    /// The number of the navmesh that it walks on. See [`AgentSettings::with_navmesh`](AgentSettings::with_navmesh).
+    /// The number of the navmesh that it walks on. See [`AgentSettings::with_navmesh`].
     pub fn navmesh(&self) -> usize {
         self.navmesh
     }

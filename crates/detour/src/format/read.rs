@@ -142,7 +142,7 @@ impl Heading {
             .split_off(vertices.len() - 2 * links.len() - 4 * SEGMENT_PARTS * segments.len());
         let mut data = TileData::empty(self.header());
         data.vertices = vertices;
-        data.reserve(details.len(), 0);
+        data.reserve(details.len());
         let mut surfaces = Vec::with_capacity(polygons.len());
         for fields in polygons {
             let (edges, surface) = self.polygon(fields)?;

@@ -8,8 +8,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::TRANSITIONS_ACROSS;
-use crate::collections::DisjointSets;
-use crate::collections::Sort;
+use crate::collections::{DisjointSets, Sort};
 use crate::{NavMesh, Polygon};
 
 /// Larger cells make the search shorter, but the two that hold its ends dearer.

@@ -134,9 +134,8 @@ impl TileData {
         }
     }
 
-    pub(crate) fn reserve(&mut self, polygons: usize, edges: usize) {
+    pub(crate) fn reserve(&mut self, polygons: usize) {
         self.first_edges.reserve_exact(polygons);
-        self.edges.reserve_exact(edges);
     }
 
     #[inline]

@@ -22,7 +22,11 @@ impl Links {
     pub(super) fn new(runs: &Runs, row_starts: &[u32]) -> Self {
         let most_in_row =
             row_starts.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0) as usize;
-        dispatch!(Level::new(), _simd => if 2 * most_in_row <= i16::MAX as usize { Self { near: offsets(runs, row_starts, most_in_row, |it| it as i16), far: Vec::new() } } else { Self { near: Vec::new(), far: offsets(runs, row_starts, most_in_row, |it| it) } })
+        dispatch!(Level::new(), _simd => if 2 * most_in_row <= i16::MAX as usize {
+            Self { near: offsets(runs, row_starts, most_in_row, |it| it as i16), far: Vec::new() }
+        } else {
+            Self { near: Vec::new(), far: offsets(runs, row_starts, most_in_row, |it| it) }
+        })
     }
 
     #[inline(always)]

@@ -19,10 +19,10 @@ pub(super) fn with_surroundings(world: &World, range: PlaceRange) -> PlaceRange 
 
 /// Leaves a part with no more outside its range than what all agents share.
 pub(super) fn drop_surroundings(world: &mut World, range: PlaceRange) -> Result<()> {
-    let mut outside = world.places_in(PlaceRange::EVERYWHERE);
+    let mut outside = Vec::from_iter(world.places_in(PlaceRange::EVERYWHERE));
     outside.retain(|&place| !range.contains(place));
     for (layer, agent) in world.layers().filter(|(layer, _)| !layer.is_shared()) {
-        layer.install(world, agent, outside.iter().map(|&place| (place, None)).collect())?;
+        layer.clear(world, agent, &outside)?;
     }
     for place in outside {
         world.scene.update(place, |stored| stored.digest = None);

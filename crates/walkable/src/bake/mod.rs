@@ -98,7 +98,7 @@ impl<'a> Bake<'a> {
     /// other units or axes and no setting speaks of those.
     pub fn new(level: &'a Level, settings: &Settings) -> Result<Self> {
         let mut settings = settings.for_level(level);
-        let mut level = settings.prepare(level)?;
+        let mut level = settings.apply(level)?;
         settings.validate()?;
         let source = source_for(&mut level, &mut settings);
         let advisor = Advisor::new(&level, &settings);

@@ -234,9 +234,15 @@ impl Editor {
         flags: u16,
     ) -> Result<()> {
         let rule = FlagRule { bounds: self.nav.box_between(corners.map(Into::into))?, area, flags };
-        self.transact(|world| if world.set_flags(rule)? { Ok(()) } else { Err(ErrorKind::NotFound.because(format_args!(
-            "no polygon of area {area} reaches into that box; mark the place with a volume or a material of that area"
-        ))) })
+        self.transact(|world| {
+            if world.set_flags(rule)? {
+                return Ok(());
+            }
+            Err(ErrorKind::NotFound.because(format_args!(
+                "no polygon of area {area} reaches into that box; mark the place with a volume \
+                 or a material of that area"
+            )))
+        })
     }
 
     /// Makes changes that are given as values, such as those of [`Nav::changes`]: all, or none.

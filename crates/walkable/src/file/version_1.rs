@@ -9,6 +9,7 @@ use crate::ground::{Facet, Window};
 use crate::places::Place;
 use crate::wire::{Wire, damaged, take, take_bytes, take_each};
 use crate::world::World;
+use crate::world::layers::SOLID;
 use crate::{Result, parallel};
 
 const MESHES: Tag = *b"MESH";
@@ -41,10 +42,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<World> {
         for ([x, z], packed) in own {
             // They are packed as one chunk, which now has its length before it.
             let block = Block::new(packed.to_bytes());
-            world.scene.update(Place::new(x, z), |stored| {
-                stored.voxels.resize(agents, Default::default());
-                stored.voxels[agent][0] = Some(block);
-            });
+            SOLID.set(&mut world, agent, Place::new(x, z), Some(block));
         }
     }
     // A later layer hides the earlier ones within its window.

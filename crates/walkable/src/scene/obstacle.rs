@@ -80,7 +80,7 @@ impl Obstacle {
     }
 
     /// Gives the ground inside the shape an area from 1 to 62, such as mud, or 63 for plain ground, instead of blocking it.
-    /// Where two overlap, the one with the higher id wins. PlaceRange 0 blocks again.
+    /// Where two overlap, the one with the higher id wins. Area 0 blocks again.
     #[must_use]
     pub fn with_area(self, area: u8) -> Self {
         Self { area, ..self }

@@ -268,7 +268,8 @@ impl Settings {
         self.for_level(level).apply(level)
     }
 
-    fn apply<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
+    /// The same, for settings that are [for that level](Self::for_level) already.
+    pub(crate) fn apply<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
         let mut level = Cow::Borrowed(level);
         let is_unrecorded = level.recorded_settings().is_none();
         if self.level_settings && is_unrecorded && level.exported_settings().is_some() {

@@ -1,5 +1,6 @@
 //! Tiles that were changed through `Editor::mesh_mut`, and so cannot be baked again.
 
+use super::layers::{Content, Layer, Tiles};
 use super::{AgentMesh, World};
 use crate::detour::collections::Map;
 use crate::detour::{NavMesh, Tile};
@@ -94,7 +95,6 @@ impl World {
             self.store_tiles(agent, place, &mesh);
             return Ok(());
         }
-        let old = Vec::from_iter(own.mesh.tiles_at(place.x(), place.z()).map(Tile::coord));
-        Ok(own.mesh.update_tiles(old, tiles)?)
+        Tiles.install(self, agent, vec![(place, Some(Content::Tiles(tiles)))])
     }
 }

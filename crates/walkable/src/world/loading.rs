@@ -118,8 +118,9 @@ impl World {
             }
         }
         // Links go before the ground that they stand on.
-        for (layer, agent) in Vec::from_iter(self.layers()).into_iter().rev() {
-            layer.unload(self, agent, &leaving)?;
+        let in_navmesh = self.layers().filter(|(layer, _)| layer.is_in_navmesh());
+        for (layer, agent) in Vec::from_iter(in_navmesh).into_iter().rev() {
+            layer.clear(self, agent, &leaving)?;
         }
         Ok(leaving.len())
     }

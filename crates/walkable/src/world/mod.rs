@@ -176,7 +176,7 @@ impl World {
             let mut mesh = NavMesh::new(grid);
             mesh.add_links(self.placed_links(agent).copied())?;
             // They are found again for the new tile.
-            layers::Jumps.unload(self, agent, &[place])?;
+            layers::Jumps.clear(self, agent, &[place])?;
             self.agents[agent].mesh = mesh;
             self.build_indices();
         }

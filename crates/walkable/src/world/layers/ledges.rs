@@ -41,6 +41,10 @@ impl Layer for Jumps {
         KIND
     }
 
+    fn is_in_navmesh(&self) -> bool {
+        true
+    }
+
     /// They are found once every tile is there.
     fn take_from(&self, _: &mut Fresh, _: usize) -> Option<Content> {
         None
@@ -97,10 +101,6 @@ impl Layer for Jumps {
             own.ledges.insert(place, PlacedLedges { ledges, links });
         }
         Ok(())
-    }
-
-    fn unload(&self, world: &mut World, agent: usize, places: &[Place]) -> Result<()> {
-        self.install(world, agent, places.iter().map(|&place| (place, None)).collect())
     }
 }
 

@@ -9,6 +9,8 @@ mod voxels;
 use std::sync::Arc;
 
 pub(crate) use ledges::{Jumps, PlacedLedges};
+pub(crate) use tiles::Tiles;
+pub(crate) use voxels::SOLID;
 use walkable_bake::Baked;
 use walkable_bake::jumps::Ledges;
 
@@ -20,8 +22,7 @@ use crate::places::{Place, PlaceRange};
 use crate::scene::ground::LevelTriangles;
 
 /// In the order of their blocks in a file, and of their loading.
-const LAYERS: [&dyn Layer; 5] =
-    [&tiles::Tiles, &Jumps, &voxels::SOLID, &voxels::OPEN_GROUND, &ground::Triangles];
+const LAYERS: [&dyn Layer; 5] = [&Tiles, &Jumps, &SOLID, &voxels::OPEN_GROUND, &ground::Triangles];
 
 const DERIVED: [&dyn Derived; 1] = [&Jumps];
 
@@ -61,6 +62,11 @@ pub(crate) trait Layer: Sync {
         false
     }
 
+    /// Whether it is installed in the navmesh, and so must be cleared from a place that is unloaded.
+    fn is_in_navmesh(&self) -> bool {
+        false
+    }
+
     /// Takes its part of a bake.
     fn take_from(&self, fresh: &mut Fresh, agent: usize) -> Option<Content>;
 
@@ -81,9 +87,9 @@ pub(crate) trait Layer: Sync {
         contents: Vec<(Place, Option<Content>)>,
     ) -> Result<()>;
 
-    /// Takes out of the navmesh what it has in places whose blocks have been stored.
-    fn unload(&self, _world: &mut World, _agent: usize, _places: &[Place]) -> Result<()> {
-        Ok(())
+    /// Leaves it with nothing in these places.
+    fn clear(&self, world: &mut World, agent: usize, places: &[Place]) -> Result<()> {
+        self.install(world, agent, places.iter().map(|&place| (place, None)).collect())
     }
 }
 

@@ -11,11 +11,15 @@ use crate::world::loading::in_tile;
 
 const KIND: u8 = b'M';
 
-pub(super) struct Tiles;
+pub(crate) struct Tiles;
 
 impl Layer for Tiles {
     fn kind(&self) -> u8 {
         KIND
+    }
+
+    fn is_in_navmesh(&self) -> bool {
+        true
     }
 
     fn take_from(&self, fresh: &mut Fresh, agent: usize) -> Option<Content> {
@@ -55,10 +59,6 @@ impl Layer for Tiles {
             }
         }
         Ok(own.mesh.update_tiles(leaving, coming)?)
-    }
-
-    fn unload(&self, world: &mut World, agent: usize, places: &[Place]) -> Result<()> {
-        self.install(world, agent, places.iter().map(|&place| (place, None)).collect())
     }
 }
 

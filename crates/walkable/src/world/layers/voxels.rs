@@ -7,17 +7,17 @@ use crate::places::Place;
 use crate::world::World;
 use crate::world::loading::in_tile;
 
-pub(super) const SOLID: Voxels = Voxels { kind: b'V', number: 0 };
+pub(crate) const SOLID: Voxels = Voxels { kind: b'V', number: 0 };
 pub(super) const OPEN_GROUND: Voxels = Voxels { kind: b'o', number: 1 };
 
-pub(super) struct Voxels {
+pub(crate) struct Voxels {
     kind: u8,
     /// Which of an agent's two blocks in the scene it is.
     number: usize,
 }
 
 impl Voxels {
-    fn set(&self, world: &mut World, agent: usize, place: Place, block: Option<Block>) {
+    pub(crate) fn set(&self, world: &mut World, agent: usize, place: Place, block: Option<Block>) {
         let agents = world.agents.len();
         world.scene.update(place, |stored| {
             stored.voxels.resize(agents, Default::default());
