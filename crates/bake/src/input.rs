@@ -3,15 +3,27 @@
 use crate::level::Level;
 use crate::places::Place;
 use crate::recast::{self, Baker, Surface, Triangles};
-use crate::{Layouts, Result};
+use crate::message::setting;
+use crate::shells::solid_triangles;
+use crate::{Result, Source};
 
-/// A triangle, with the area that its slope leaves it.
-pub type Marked = ([[f32; 3]; 3], u8);
+/// A triangle as a bake takes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Marked {
+    /// In the navmesh's axes.
+    pub corners: [[f32; 3]; 3],
+    /// The one that its slope leaves it.
+    pub area: u8,
+    /// Whether it is known to be a side of a closed solid.
+    pub is_solid: bool,
+}
 
 /// A level's triangles, sorted into each agent's tiles.
 pub struct Input<'a> {
     pub(crate) agents: Vec<Baker<'a>>,
     widest: usize,
+    /// For each triangle, if the source minds solids.
+    is_solid: Vec<bool>,
 }
 
 impl<'a> Input<'a> {
@@ -19,20 +31,41 @@ impl<'a> Input<'a> {
     ///
     /// # Errors
     /// The level has more triangles than a bake can take.
-    pub fn new(level: &'a Level, areas: Option<&'a [u8]>, layouts: &Layouts) -> Result<Self> {
+    pub fn new(level: &'a Level, areas: Option<&'a [u8]>, source: &dyn Source) -> Result<Self> {
+        let layouts = source.layouts();
         let triangles = triangles_of(level, areas)?;
         let agents = layouts.agents.iter().map(|it| Baker::with_layout(triangles, it.clone()));
-        Ok(Self { agents: agents.collect(), widest: layouts.widest_agent() })
+        let is_solid = source.minds_solids().then(|| solid_triangles(level.vertices(), level.triangles()));
+        Ok(Self { agents: agents.collect(), widest: layouts.widest_agent(), is_solid: is_solid.unwrap_or_default() })
     }
 
     /// All of them.
     pub fn all(&self) -> impl Iterator<Item = Marked> {
-        self.agents[0].surface().triangles()
+        (0..self.agents[0].surface().triangles().len()).map(|number| self.triangle(number))
     }
 
     /// Those that can bear on some agent's tile in a place.
     pub fn near(&self, place: Place) -> impl Iterator<Item = Marked> {
-        self.agents[self.widest].triangles(tile_at(place))
+        self.agents[self.widest].triangle_numbers(tile_at(place)).map(|number| self.triangle(number))
+    }
+
+    #[inline]
+    fn triangle(&self, number: usize) -> Marked {
+        let (corners, area) = self.agents[0].surface().triangle(number);
+        Marked { corners, area, is_solid: self.is_solid.get(number) == Some(&true) }
+    }
+
+    /// The remedy, if no triangle is flat enough to stand on.
+    pub(crate) fn why_no_floor(&self, settings: &recast::Settings) -> Option<String> {
+        self.all().all(|triangle| triangle.area == recast::UNWALKABLE).then(|| {
+            format!(
+                "no face is flatter than {} degrees and facing up; raise {}, or try {} or {}",
+                settings.agent_slope(),
+                setting("agent-slope"),
+                setting("flip-winding"),
+                setting("frame z-up")
+            )
+        })
     }
 
     /// For each agent, the baker with which to run single stages.
@@ -63,23 +96,31 @@ pub fn triangles_of<'a>(level: &'a Level, areas: Option<&'a [u8]>) -> Result<Tri
     Ok(areas.map_or(Ok(triangles), |areas| triangles.with_areas(areas))?)
 }
 
-/// Takes its area from each triangle that is steeper than `slope` degrees.
+/// Takes its area from each triangle that is steeper than `slope` degrees, and finds the solids.
 ///
 /// # Errors
 /// A corner or an area is not valid.
-pub fn mark_slopes(triangles: impl Iterator<Item = Marked>, slope: f32) -> Result<Vec<Marked>> {
-    with_surface(triangles, slope, |surface| surface.triangles().collect())
+pub fn mark(triangles: impl Iterator<Item = ([[f32; 3]; 3], u8)>, slope: f32) -> Result<Vec<Marked>> {
+    let sloped: Vec<_> = with_surface(triangles, slope, |surface| surface.triangles().collect())?;
+    let corners = Vec::from_iter(sloped.iter().flat_map(|triangle| triangle.0));
+    let solids = solid_triangles(&corners, &in_threes(sloped.len()));
+    let marked = sloped.into_iter().zip(solids);
+    Ok(marked.map(|((corners, area), is_solid)| Marked { corners, area, is_solid }).collect())
+}
+
+/// The vertices of triangles that share none.
+fn in_threes(count: usize) -> Vec<[u32; 3]> {
+    (0..count as u32).map(|it| [0, 1, 2].map(|at| 3 * it + at)).collect()
 }
 
 /// Runs `work` on triangles as the stages of a bake take them.
 pub(crate) fn with_surface<R>(
-    triangles: impl Iterator<Item = Marked>,
+    triangles: impl Iterator<Item = ([[f32; 3]; 3], u8)>,
     slope: f32,
     work: impl FnOnce(&Surface<'_>) -> R,
 ) -> Result<R> {
     let (corners, areas): (Vec<_>, Vec<_>) = triangles.unzip();
-    let indices: Vec<_> =
-        (0..corners.len() as u32).map(|it| [0, 1, 2].map(|at| 3 * it + at)).collect();
+    let indices = in_threes(corners.len());
     let triangles = Triangles::new(corners.as_flattened(), &indices)?.with_areas(&areas)?;
     Ok(work(&triangles.mark_slopes(slope)))
 }

@@ -4,10 +4,13 @@ use crate::detour::TileGrid;
 use crate::message::setting;
 use crate::places::{Bounds, Place, PlaceRange, Tiling};
 use crate::recast::{self, Grid, Layout};
-use crate::{ErrorKind, Result};
+use crate::{ErrorKind, Result, Warning, WarningKind};
 
 /// The most cells along a side that a level of one tile may grow to. Every change bakes it whole.
 const LARGEST_ONE_TILE: u32 = 2048;
+
+/// Six times as many as a world of 2 km has at the default size.
+const MANY_CELLS: f64 = 3e8;
 
 /// The tiles that are laid over a level. All agents share their places.
 #[derive(Clone)]
@@ -78,6 +81,30 @@ impl Layouts {
     pub fn grows(&self, place: Place, extent: Option<Bounds>) -> Result<bool> {
         self.grid(self.widest_agent(), place, extent)?;
         Ok(self.grid(0, place, extent)? != self.grid(0, place, None)?)
+    }
+
+    /// Says so if a level has so many cells that its bake will take long.
+    pub(crate) fn size_warning(&self, level: &str) -> Option<Warning> {
+        let layout = self.agents.iter().max_by_key(|layout| layout.work())?;
+        let cells = layout.work() as f64;
+        let remedy = match layout.tile_cells() {
+            Some(side) if 2 * layout.border() > side => format!(
+                "most are in the tiles' borders, which the agent's radius makes wide, so check {}, or raise {}",
+                setting("agent-radius"),
+                setting("tile-size")
+            ),
+            _ if layout.settings().cell_size() < layout.settings().agent_radius() => {
+                format!("a larger {}, up to the agent's radius, is faster", setting("cell-size"))
+            }
+            _ => format!("check {} against the level's units", setting("agent-radius")),
+        };
+        (cells > MANY_CELLS).then(|| {
+            WarningKind::Size.because(format_args!(
+                "{level}: it takes {:.0} million cells of {}, so the bake may take minutes; {remedy}",
+                cells / 1e6,
+                layout.settings().cell_size()
+            ))
+        })
     }
 
     /// The agent whose tiles have the widest border.

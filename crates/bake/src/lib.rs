@@ -3,6 +3,7 @@
 
 mod as_is;
 mod error;
+mod exact;
 mod input;
 pub mod jumps;
 mod layouts;
@@ -10,6 +11,7 @@ pub mod message;
 pub mod parallel;
 pub mod places;
 mod recast_demo;
+mod shells;
 mod source;
 mod warning;
 
@@ -19,7 +21,8 @@ use walkable_recast as recast;
 
 pub use as_is::AsIs;
 pub use error::{Error, ErrorKind, Result};
-pub use input::{Input, Marked, areas_of, mark_slopes, triangles_of};
+pub use exact::{Exact, Patch};
+pub use input::{Input, Marked, areas_of, mark, triangles_of};
 pub use layouts::Layouts;
 pub use recast_demo::{Packed, RecastDemo, Voxels};
 pub use source::{Baked, Job, Names, STEPS, Shapes, Source, Workspace};

@@ -6,7 +6,7 @@ use crate::detour::Tile;
 use crate::jumps::Solids;
 use crate::places::Place;
 use crate::recast::{self, Volume};
-use crate::{ErrorKind, Input, Layouts, Packed, Result, Warning};
+use crate::{ErrorKind, Input, Layouts, Packed, Result, Voxels, Warning};
 
 /// How often the bake of one agent's tile reports, unless it is repaired.
 pub const STEPS: usize = recast::Stage::DetailMesh as usize;
@@ -26,6 +26,11 @@ pub trait Source: Send + Sync {
     /// so that it can be reused while those stay the same.
     fn is_local(&self) -> bool;
 
+    /// Whether it needs to know which triangles are the sides of solids.
+    fn minds_solids(&self) -> bool {
+        false
+    }
+
     /// Each agent's tile in a place.
     ///
     /// # Errors
@@ -36,6 +41,14 @@ pub trait Source: Send + Sync {
         job: &Job<'_>,
         workspace: &mut Workspace,
     ) -> Result<Vec<Baked>>;
+
+    /// What an agent's ledges are looked for in, in a place that is not baked afresh.
+    ///
+    /// # Errors
+    /// The place is outside the level's tiles.
+    fn solids(&self, input: &Input<'_>, agent: usize, place: Place, shapes: &Shapes) -> Result<Option<Solids>> {
+        Ok(Voxels::of_level(input, agent, place)?.solids(shapes))
+    }
 
     /// Why an agent has no polygons, with the remedy.
     fn why_empty(&self, input: &Input<'_>, agent: usize) -> String;

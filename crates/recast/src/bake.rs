@@ -181,6 +181,11 @@ impl<'a> Baker<'a> {
     /// The corners and areas of the triangles that [`Self::rasterize`] looks at for a tile, in
     /// order; none if there is no such tile.
     pub fn triangles(&self, tile: [u32; 2]) -> impl Iterator<Item = ([[f32; 3]; 3], u8)> {
+        self.triangle_numbers(tile).map(|number| self.surface.triangle(number))
+    }
+
+    /// The places of [those](Self::triangles) among all the triangles.
+    pub fn triangle_numbers(&self, tile: [u32; 2]) -> impl Iterator<Item = usize> {
         let [across, down] = self.layout.tile_counts();
         let (listed, all) =
             match (tile[0] < across && tile[1] < down).then(|| self.triangles_in(tile)) {
@@ -188,9 +193,7 @@ impl<'a> Baker<'a> {
                 Some(Some(bin)) => (bin, 0..0),
                 Some(None) => (&[][..], 0..self.surface.len()),
             };
-        let numbers = listed.iter().map(|&number| number as usize).chain(all);
-        numbers
-            .map(|number| (self.surface.corners(number).map(Into::into), self.surface.area(number)))
+        listed.iter().map(|&number| number as usize).chain(all)
     }
 
     fn triangles_in(&self, [x, z]: [u32; 2]) -> Option<&[u32]> {

@@ -110,7 +110,16 @@ pub struct Surface<'a> {
 impl Surface<'_> {
     /// Each triangle's corners and area, in the order given.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = ([[f32; 3]; 3], u8)> {
-        (0..self.len()).map(|index| (self.corners(index).map(Into::into), self.area(index)))
+        (0..self.len()).map(|index| self.triangle(index))
+    }
+
+    /// One of those.
+    ///
+    /// # Panics
+    /// If there is no triangle of that number.
+    #[inline]
+    pub fn triangle(&self, number: usize) -> ([[f32; 3]; 3], u8) {
+        (self.corners(number).map(Into::into), self.area(number))
     }
 
     pub(crate) fn numbers(&self) -> Vec<u32> {

@@ -44,12 +44,11 @@ pub struct Jumper {
 }
 
 impl Jumper {
-    /// `cell_size` is the one that was asked for, and `level_height` is that of all its geometry.
+    /// `level_height` is that of all its geometry.
     pub fn new(
         (layouts, agent): (&Layouts, usize),
         jumps: Jumps,
         surfaces: [(u8, u16); 3],
-        cell_size: f32,
         level_height: f32,
     ) -> Self {
         let settings = layouts.agents[agent].settings();
@@ -67,8 +66,7 @@ impl Jumper {
             cell_size: settings.cell_size(),
             cell_height: settings.cell_height(),
             margin: margin_cells * settings.cell_size(),
-            // Finer cells for an exact radius bring no more links.
-            spacing: (2.5 * radius).max(5.0 * cell_size),
+            spacing: (2.5 * radius).max(5.0 * settings.cell_size()),
             tallest: jumps.down.max(jumps.up).min(level_height) + climb + settings.cell_height(),
         }
     }

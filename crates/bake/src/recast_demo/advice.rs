@@ -5,51 +5,13 @@ use crate::{Warning, WarningKind, recast};
 
 /// Rounding that changes a size by more than this share is worth a word.
 const NOTABLE_ROUNDING: f32 = 0.25;
-/// Six times as many as a world of 2 km has at the default size.
-const MANY_CELLS: f64 = 3e8;
 /// Enough tiles to tell at which stage a level's ground disappears.
 const TILES_TO_PROBE: usize = 64;
-
-pub(super) fn size(level: &str, layouts: &[recast::Layout]) -> Option<Warning> {
-    let layout = layouts.iter().max_by_key(|layout| layout.work())?;
-    let cells = layout.work() as f64;
-    let remedy = match layout.tile_cells() {
-        Some(side) if 2 * layout.border() > side => format!(
-            "most are in the tiles' borders, which the agent's radius makes wide, so check {}, or raise {}",
-            setting("agent-radius"),
-            setting("tile-size")
-        ),
-        _ if layout.settings().exact_radius() => {
-            format!(
-                "{} makes 36 of each, so leave it out, or raise {}",
-                setting("exact-radius"),
-                setting("cell-size")
-            )
-        }
-        _ => format!("a larger {} is faster", setting("cell-size")),
-    };
-    (cells > MANY_CELLS).then(|| {
-        WarningKind::Size.because(format_args!(
-            "{level}: it takes {:.0} million cells of {}, so the bake may take minutes; {remedy}",
-            cells / 1e6,
-            layout.settings().cell_size()
-        ))
-    })
-}
 
 /// Runs the early stages again on some tiles, to see at which the last ground goes.
 pub(super) fn why_empty(baker: &recast::Baker<'_>) -> String {
     let layout = baker.layout();
     let agent = baker.layout().settings();
-    if baker.surface().triangles().all(|(_, area)| area == recast::UNWALKABLE) {
-        return format!(
-            "no face is flatter than {} degrees and facing up; raise {}, or try {} or {}",
-            agent.agent_slope(),
-            setting("agent-slope"),
-            setting("flip-winding"),
-            setting("frame z-up")
-        );
-    }
     let stages_survived = |mut solid: recast::Heightfield| {
         let has_ground =
             |solid: &recast::Heightfield| solid.spans().any(|span| span.area != recast::UNWALKABLE);
@@ -133,7 +95,7 @@ pub(super) fn rounding(whose: &str, agent: &recast::Settings) -> Vec<Warning> {
             "cell-height",
         ),
     ];
-    let notable = sizes.into_iter().skip(usize::from(agent.exact_radius())).filter(
+    let notable = sizes.into_iter().filter(
         |&(_, size, cells, cell, _)| (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING,
     );
     let warn = |(what, size, cells, cell, of_cell): (&str, f32, u32, f32, &str)| {

@@ -30,7 +30,7 @@ impl Source for RecastDemo {
     fn warnings(&self, names: &Names<'_>) -> Vec<Warning> {
         let agents = names.agents.iter().zip(&self.0.agents);
         let rounding = agents.flat_map(|(name, layout)| advice::rounding(name, layout.settings()));
-        advice::size(names.level, &self.0.agents).into_iter().chain(rounding).collect()
+        self.0.size_warning(names.level).into_iter().chain(rounding).collect()
     }
 
     fn is_local(&self) -> bool {
@@ -67,7 +67,8 @@ impl Source for RecastDemo {
     }
 
     fn why_empty(&self, input: &Input<'_>, agent: usize) -> String {
-        advice::why_empty(&input.agents[agent])
+        let baker = &input.agents[agent];
+        input.why_no_floor(baker.layout().settings()).unwrap_or_else(|| advice::why_empty(baker))
     }
 }
 

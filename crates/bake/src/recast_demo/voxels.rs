@@ -35,11 +35,14 @@ impl Voxels {
         Self { solid, origin: layout.bounds()[0] }
     }
 
+    /// None yet, in a place with room for an extent.
+    pub(crate) fn empty(layouts: &Layouts, agent: usize, place: Place, extent: Option<Bounds>) -> Result<Self> {
+        let solid = Heightfield::from_overlapping(&layouts.grid(agent, place, extent)?, &[])?;
+        Ok(Self::new(solid, &layouts.agents[agent]))
+    }
+
     /// Those of the level.
-    ///
-    /// # Errors
-    /// The place is outside its tiles.
-    pub fn of_level(input: &Input<'_>, agent: usize, place: Place) -> Result<Self> {
+    pub(crate) fn of_level(input: &Input<'_>, agent: usize, place: Place) -> Result<Self> {
         let baker = &input.agents[agent];
         Ok(Self::new(baker.rasterize(tile_at(place), &mut Workspace::new())?, baker.layout()))
     }
@@ -72,7 +75,7 @@ impl Voxels {
     /// # Errors
     /// One is not valid.
     pub fn add(&mut self, triangles: impl Iterator<Item = Marked>) -> Result<()> {
-        with_surface(triangles, self.slope(), |surface| self.solid.add(surface))
+        with_surface(triangles.map(|it| (it.corners, it.area)), self.slope(), |surface| self.solid.add(surface))
     }
 
     /// Puts triangles in place of all that is over `region`.
@@ -84,7 +87,7 @@ impl Voxels {
         region: Bounds,
         triangles: impl Iterator<Item = Marked>,
     ) -> Result<()> {
-        let fresh = with_surface(triangles, self.slope(), |surface| {
+        let fresh = with_surface(triangles.map(|it| (it.corners, it.area)), self.slope(), |surface| {
             Heightfield::rasterize(surface, self.solid.grid())
         })?;
         Ok(self.solid.replace_columns(&fresh, region)?)

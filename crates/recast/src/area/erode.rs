@@ -15,9 +15,6 @@ impl CompactHeightfield {
         if radius == 0 {
             return;
         }
-        if self.grid.settings.exact_radius() {
-            return self.erode_exactly();
-        }
         let boundary = self.edge_of_ground();
         match radius {
             1 => self.clear(&boundary),

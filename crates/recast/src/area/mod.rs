@@ -1,7 +1,6 @@
 //! Changes to the areas of open spans: erosion, volumes and smoothing.
 
 mod erode;
-mod exact;
 mod median;
 mod volume;
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::f32::consts::FRAC_1_SQRT_2;
+use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
@@ -119,6 +120,29 @@ impl Volume {
         cells.filter(is_touched).map(|cell| cell.map(i32::cast_unsigned)).collect()
     }
 
+    /// The corners, in x and z, of the part of the shape that can bear on a grid. A cylinder's
+    /// sides are outside its circle, by at most `roundness`.
+    pub fn outline(&self, grid: &Grid, roundness: f32) -> Vec<[f32; 2]> {
+        let volume = self.near(grid);
+        let [low, high] = [volume.low.xz(), volume.high.xz()];
+        let corners = match volume.footprint {
+            Footprint::Rectangle => vec![low, low.with_y(high.y), high, high.with_y(low.y)],
+            Footprint::Outline(ref outline) => outline.clone(),
+            Footprint::Circle { center, radius } => {
+                let share = f64::from(radius) / (f64::from(radius) + f64::from(roundness));
+                let sides = ((PI / libm::acos(share)) as u32).clamp(7, 1 << 16) + 1;
+                let angle = PI / f64::from(sides);
+                let corner = |number: u32| {
+                    let (sine, cosine) = libm::sincos(angle * f64::from(2 * number + 1));
+                    let spoke = DVec2::new(cosine, sine) * f64::from(radius) / libm::cos(angle);
+                    (center.as_dvec2() + spoke).as_vec2()
+                };
+                (0..sides).map(corner).collect()
+            }
+        };
+        clip_to_box(&corners, surroundings(grid)).iter().map(|it| it.as_vec2().into()).collect()
+    }
+
     /// The same shape as far as a grid can tell, with corners near enough to it for `f32`.
     fn near(&self, grid: &Grid) -> Cow<'_, Self> {
         /// In cells. Rounding at this size moves an edge by about a tenth of one.
@@ -127,15 +151,11 @@ impl Volume {
         if (self.high - self.low).xz().max_element() < ENORMOUS * cell {
             return Cow::Borrowed(self);
         }
-        let margin = 16.0 * cell;
-        let [low, high] = [grid.low.xz() - margin, grid.high.xz() + margin].map(|it| it.as_dvec2());
+        let [low, high] = surroundings(grid);
         let outline = match self.footprint {
             Footprint::Rectangle => return Cow::Borrowed(self),
             Footprint::Outline(ref outline) => {
-                let outline = outline.iter().map(|point| point.as_dvec2()).collect();
-                (0..2).fold(outline, |outline: Vec<_>, axis| {
-                    clip(&clip(&outline, |it| low[axis] - it[axis]), |it| it[axis] - high[axis])
-                })
+                clip_to_box(outline, [low, high])
             }
             // So large a circle is straight within a tile.
             Footprint::Circle { center, radius } => {
@@ -173,6 +193,18 @@ impl Volume {
             }
         }
     }
+}
+
+/// A box around a grid, beyond which nothing bears on it.
+fn surroundings(grid: &Grid) -> [DVec2; 2] {
+    let margin = 16.0 * grid.settings.cell_size() + 2.0 * grid.settings.agent_radius();
+    [grid.low.xz() - margin, grid.high.xz() + margin].map(|it| it.as_dvec2())
+}
+
+fn clip_to_box(outline: &[Vec2], [low, high]: [DVec2; 2]) -> Vec<DVec2> {
+    (0..2).fold(outline.iter().map(|point| point.as_dvec2()).collect(), |outline: Vec<_>, axis| {
+        clip(&clip(&outline, |it| low[axis] - it[axis]), |it| it[axis] - high[axis])
+    })
 }
 
 /// The part of an outline where `outside` is not above 0.
@@ -220,9 +252,7 @@ impl CompactHeightfield {
         } else {
             0.0
         };
-        // An exact outline cuts nothing, but needs every cell that the obstacle touches.
-        let cells = if settings.exact_radius() { FRAC_1_SQRT_2 } else { gapless + cut };
-        let reach = settings.cell_size() * cells;
+        let reach = settings.cell_size() * (gapless + cut);
         let volume = &*volume.near(&self.grid);
         self.paint(volume, 2, floors, UNWALKABLE, |middle| volume.comes_within(reach, middle));
     }

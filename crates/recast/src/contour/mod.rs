@@ -88,7 +88,6 @@ impl Regions<'_> {
         let limits = simplify::Limits {
             max_error,
             max_length: grid.settings.edge_max_length_cells(),
-            is_one_sided: grid.settings.exact_radius(),
         };
         let shares = threads.shares(self.count + 1);
         let edges = vec![trace::edges(self); shares.len()];

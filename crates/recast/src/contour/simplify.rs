@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::trace::Step;
-use crate::lattice::{squared_distance_to_segment, turn};
+use crate::lattice::squared_distance_to_segment;
 use crate::region::NO_REGION;
 
 /// Most outlines keep fewer.
@@ -15,20 +15,16 @@ pub(super) struct Limits {
     pub(super) max_error: f32,
     /// In cells, or 0 for no limit.
     pub(super) max_length: u32,
-    /// Whether a wall may only stray onto the ground, and never off it.
-    pub(super) is_one_sided: bool,
 }
 
 /// The places in `steps` of the corners to keep.
 pub(super) fn kept_steps(steps: &[Step], limits: Limits) -> Vec<usize> {
     let mut kept = split_edges(&anchors(steps), |from, to| {
-        overstep(steps, from, to, limits)
-            .or_else(|| furthest_step(steps, from, to, limits.max_error))
+        furthest_step(steps, from, to, limits.max_error)
     });
     if limits.max_length > 0 {
         kept = split_edges(&kept, |from, to| {
-            overstep(steps, from, to, limits)
-                .or_else(|| middle_of_long_wall(steps, from, to, limits.max_length))
+            middle_of_long_wall(steps, from, to, limits.max_length)
         });
     }
     let mut place = 0;
@@ -80,15 +76,6 @@ fn split_edges(corners: &[usize], split: impl Fn(usize, usize) -> Option<usize>)
         }
     }
     done
-}
-
-/// The corner of a wall that a straight edge would cut off most, if none may be.
-fn overstep(steps: &[Step], from: usize, to: usize, limits: Limits) -> Option<usize> {
-    if !limits.is_one_sided || steps[after(steps, from)].beyond != NO_REGION {
-        return None;
-    }
-    let bulge = |&place: &usize| turn(steps[from].point, steps[place].point, steps[to].point);
-    between(steps, from, to).min_by_key(bulge).filter(|place| bulge(place) < 0)
 }
 
 /// The places after `from`, up to and including `to`.

@@ -1,6 +1,5 @@
 //! The numbers that steer a bake.
 
-mod subdivide;
 mod validate;
 
 /// How the walkable surface is split into regions.
@@ -84,10 +83,7 @@ pub struct Settings {
     low_ceiling_filter: bool,
     median_filter: bool,
     max_cells: u64,
-    exact_radius: bool,
     exact_heights: bool,
-    /// How many of these cells make the side of one that was asked for.
-    pub(crate) subdivisions: u32,
 }
 
 impl Default for Settings {
@@ -113,9 +109,7 @@ impl Default for Settings {
             low_ceiling_filter: true,
             median_filter: false,
             max_cells: 1 << 32,
-            exact_radius: false,
             exact_heights: false,
-            subdivisions: 1,
         }
     }
 }
@@ -419,20 +413,6 @@ impl Settings {
     #[must_use]
     pub fn with_max_cells(self, max_cells: u64) -> Self {
         Self { max_cells, ..self }
-    }
-
-    /// Whether no point of the mesh may be nearer to a wall than the agent's radius.
-    ///
-    /// A passage that fits the agent with a cell to spare stays open. That takes cells a sixth of
-    /// the size, which a [`Layout`](crate::Layout)'s settings then have, and so a far longer bake.
-    pub fn exact_radius(&self) -> bool {
-        self.exact_radius
-    }
-
-    /// Sets [`Self::exact_radius`].
-    #[must_use]
-    pub fn with_exact_radius(self, exact_radius: bool) -> Self {
-        Self { exact_radius, ..self }
     }
 
     /// Whether the detail mesh is without RecastDemo's [spikes](crate::DetailPolygon::spikes).

@@ -41,8 +41,6 @@ impl Layout {
     pub fn new(bounds: [impl Into<[f32; 3]>; 2], settings: &Settings) -> Result<Self> {
         let bounds: [[f32; 3]; 2] = bounds.map(Into::into);
         settings.validate()?;
-        let settings = &settings.subdivided();
-        settings.validate()?;
         let [low, high] = bounds.map(Vec3::from);
         if !(low.is_finite() && high.is_finite() && low.cmple(high).all()) {
             return Err(Error::invalid_argument(format!(
@@ -51,13 +49,8 @@ impl Layout {
         }
         let size = high - low;
         let cells = [size.x, size.z].map(|length| (length / settings.cell_size() + 0.5) as u64);
-        let auto_side = AUTO_TILE_SIDE * settings.subdivisions;
         let tile_side = match settings.tile_size() {
-            TileSize::Auto
-                if cells.iter().any(|&side| side > AUTO_SINGLE_SIDE.max(auto_side.into())) =>
-            {
-                Some(auto_side)
-            }
+            TileSize::Auto if cells.iter().any(|&side| side > AUTO_SINGLE_SIDE) => Some(AUTO_TILE_SIDE),
             TileSize::Auto | TileSize::Single => None,
             TileSize::Cells(side) => Some(side),
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use walkable_bake::jumps::SolidsByPlace;
-use walkable_bake::{Input, Voxels};
+use walkable_bake::{Input, Source};
 
 use crate::Result;
 use crate::places::{Place, PlaceRange};
@@ -34,7 +34,8 @@ pub(super) fn drop_surroundings(world: &mut World, range: PlaceRange) -> Result<
 /// others keep the ledges of an `earlier` bake wherever nothing within reach has changed.
 pub(super) fn find(
     world: &mut World,
-    (agent, input): (usize, &Input<'_>),
+    agent: usize,
+    (source, input): (&dyn Source, &Input<'_>),
     range: PlaceRange,
     solids: SolidsByPlace,
     earlier: Option<&World>,
@@ -45,7 +46,7 @@ pub(super) fn find(
     let mut places = Vec::from_iter(mesh.tiles().map(|tile| tile.coord()));
     places.retain(|it| range.contains(*it) && (solids.contains_key(it) || outdated.contains(it)));
     let fetch = |place| match scene.stored(place).and_then(|stored| stored.digest) {
-        Some(_) => Ok(Voxels::of_level(input, agent, place)?.solids(&scene.shapes(place))),
+        Some(_) => source.solids(input, agent, place, &scene.shapes(place)),
         None => Ok(None),
     };
     world.find_ledges(agent, mesh, &places, solids, fetch)

@@ -16,7 +16,7 @@ use advice::Advisor;
 pub use merge::merge;
 use walkable_bake::jumps::Solids;
 use walkable_bake::{
-    AsIs, Baked, Input, Job, Layouts, RecastDemo, STEPS, Source, Workspace, areas_of,
+    AsIs, Baked, Exact, Input, Job, Layouts, RecastDemo, STEPS, Source, Workspace, areas_of,
 };
 
 use crate::detour::NavMesh;
@@ -81,9 +81,9 @@ fn source_for(level: &mut Cow<'_, Level>, settings: &mut Settings) -> Result<Box
     let bounds = level.recorded_settings().map_or_else(|| level.bounds(), |it| it.bounds());
     let agents = |settings: &Settings| Vec::from_iter(settings.agents().map(|(_, agent)| agent));
     if !settings.as_is() {
-        return Ok(Box::new(RecastDemo(Layouts::new(bounds, agents(settings))?)));
+        let layouts = Layouts::new(bounds, agents(settings))?;
+        return Ok(if settings.exact_radius() { Box::new(Exact(layouts)) } else { Box::new(RecastDemo(layouts)) });
     }
-    *settings = settings.clone().with_exact_radius(false);
     let source = AsIs::new(level, bounds, &agents(settings))?;
     *settings = settings.clone().with_tile_size(source.tile_size());
     level.to_mut().turn_faces_up();
@@ -250,7 +250,7 @@ impl<'a> Bake<'a> {
         for agent in (0..world.agents.len()).filter(|_| self.settings.has_ledges()) {
             let fresh = places.iter().zip(&mut outcomes).filter(|(_, it)| it.is_fresh);
             let solids = fresh.map(|(&place, it)| (place, it.solids[agent].take())).collect();
-            ledges::find(&mut world, (agent, &input), range, solids, self.earlier.as_ref())?;
+            ledges::find(&mut world, agent, (&*self.source, &input), range, solids, self.earlier.as_ref())?;
         }
         if baked_range != range {
             ledges::drop_surroundings(&mut world, range)?;
@@ -263,7 +263,7 @@ impl<'a> Bake<'a> {
     }
 
     fn input(&self) -> Result<Input<'_>> {
-        Input::new(&self.level, self.areas.as_deref(), self.source.layouts())
+        Input::new(&self.level, self.areas.as_deref(), &*self.source)
     }
 
     fn bake_place(

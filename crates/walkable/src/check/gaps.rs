@@ -56,7 +56,6 @@ pub(super) fn find(
     let agent = agent_of(nav);
     let smaller = agent
         .clone()
-        .with_exact_radius(false)
         .with_tile_size(TileSize::Cells(128.max(4 * agent.agent_radius_cells())))
         .with_agent_radius_cells(agent.agent_radius_cells().saturating_sub(ROUNDING))
         .with_agent_height_cells(agent.agent_height_cells().saturating_sub(ROUNDING).max(3))
@@ -204,7 +203,7 @@ impl Gap {
         let height = agent.agent_height();
         let cell = agent.cell_height();
         let message = match self.cause {
-            Some(FindingKind::ClosedGap) if is_step || agent.exact_radius() => format!(
+            Some(FindingKind::ClosedGap) if is_step || nav.settings().exact_radius() => format!(
                 "the agent can get over or under this, but the voxels round it shut, which {loss}; bake with {finer}"
             ),
             Some(FindingKind::ClosedGap) => format!(

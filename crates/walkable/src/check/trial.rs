@@ -54,7 +54,6 @@ impl Trials<'_> {
                 .with_cell_height(cell_height / FINER)
                 .with_agent_height_cells(in_cells(agent.agent_height() + taller_by).max(3))
                 .with_agent_climb_cells(in_cells(agent.agent_climb() + climbs_more_by))
-                .with_exact_radius(true)
         };
         let passes = |settings: recast::Settings| self.passes(&window, crossing, &settings);
         let lenient = sized(-cell_height, cell_height);

@@ -24,7 +24,7 @@ impl Editor {
     /// The navmesh is not dynamic, the id is in use, there is no triangle, a number is not finite,
     /// or the geometry is beyond a limit.
     pub fn add_geometry(&mut self, id: u32, geometry: Geometry) -> Result<()> {
-        self.require_voxels()?;
+        self.require_level()?;
         if self.wanted.pieces.get(&id).is_some() {
             return Err(ErrorKind::Occupied.because(format_args!(
                 "there is geometry {id} already; remove it first, or choose another id"
@@ -48,7 +48,7 @@ impl Editor {
     /// # Errors
     /// There is no such geometry.
     pub fn remove_geometry(&mut self, id: u32) -> Result<()> {
-        self.require_voxels()?;
+        self.require_level()?;
         if self.wanted.pieces.get(&id).is_none() {
             return Err(ErrorKind::NotFound.because(format_args!(
                 "there is no geometry {id}; use the id that it was added with"
@@ -73,7 +73,7 @@ impl Editor {
         corners: [impl Into<[f32; 3]>; 2],
         level: &Level,
     ) -> Result<()> {
-        self.require_voxels()?;
+        self.require_level()?;
         let corners = corners.map(Into::into);
         let region = self.nav.box_between(corners)?;
         let settings = self.nav.settings();
@@ -95,7 +95,7 @@ impl Editor {
         corners: [[f32; 3]; 2],
         geometry: Geometry,
     ) -> Result<()> {
-        self.require_voxels()?;
+        self.require_level()?;
         let region = self.nav.box_between(corners)?;
         let piece = Piece::new(geometry, &self.wanted.plan, Some(region))?;
         let mut scene = self.wanted.clone();

@@ -151,7 +151,7 @@ impl Editor {
     /// The navmesh was not baked as dynamic, the id is in use, or the shape is not valid.
     #[doc(alias = "addObstacle")]
     pub fn add_obstacle(&mut self, id: u32, obstacle: Obstacle) -> Result<()> {
-        self.require_voxels()?;
+        self.require_level()?;
         if self.wanted.obstacles.get(id.into()).is_some() {
             return Err(ErrorKind::Occupied.because(format_args!(
                 "there is an obstacle {id} already; remove it first, or choose another id"
@@ -370,9 +370,7 @@ impl Editor {
                     continue;
                 }
                 let area = tiling.touched(bounds);
-                let has_voxels =
-                    |place: &_| scene.stored(*place).is_some_and(|it| it.voxels(agent).is_some());
-                let baked = area.places_in(&scene.tiles).into_iter().filter(has_voxels);
+                let baked = area.places_in(&scene.tiles).into_iter().filter(|&it| scene.has_level(agent, it));
                 for place in baked.chain(area.places_in(&scene.added)) {
                     self.dirty.entry((agent, place)).or_insert(Redo::FromOpenGround);
                 }
@@ -395,18 +393,18 @@ impl Editor {
         self.transact(|world| world.agents.iter_mut().try_for_each(|agent| change(&mut agent.mesh)))
     }
 
-    fn require_voxels(&self) -> Result<()> {
-        if self.nav.settings().dynamic() {
+    fn require_level(&self) -> Result<()> {
+        if self.wanted.plan.can_bake_again() {
             return Ok(());
         }
         Err(ErrorKind::NotKept.because(format_args!(
-            "this navmesh has no voxels to rebuild its tiles from; bake it with {}",
+            "this navmesh keeps nothing to rebuild its tiles from; bake it with {}",
             setting("dynamic")
         )))
     }
 
     fn require_obstacle(&self, id: u32) -> Result<()> {
-        self.require_voxels()?;
+        self.require_level()?;
         let unknown = || {
             ErrorKind::NotFound.because(format_args!(
                 "there is no obstacle {id}; use the id that it was added with"

@@ -50,7 +50,7 @@ impl Output {
         for (&place, (entry, own)) in
             places.iter().zip(parallel::map(&places, |&it| list(world, it)))
         {
-            if !own.is_empty() || entry.digest.is_some() {
+            if !own.is_empty() || entry.digest.is_some() || entry.extent.is_some() {
                 directory.push(entry);
             }
             blocks.extend(own.into_iter().map(|block| (place, block)));

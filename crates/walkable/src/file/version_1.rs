@@ -7,6 +7,7 @@ use crate::block::Block;
 use crate::detour::{Link, NavMesh, Tile, TileGrid};
 use crate::ground::{Facet, Window};
 use crate::places::Place;
+use crate::recast::{UNWALKABLE, WALKABLE};
 use crate::wire::{Wire, damaged, take, take_bytes, take_each};
 use crate::world::World;
 use crate::world::layers::SOLID;
@@ -71,7 +72,8 @@ fn take_layer(input: &mut &[u8]) -> Result<(Window, Vec<Facet>)> {
     };
     let facets = take_each(input, |input| {
         let corners = [corner(input)?, corner(input)?, corner(input)?];
-        Ok(Facet { corners, walkable: take(input)?, window })
+        let area = if take(input)? { WALKABLE } else { UNWALKABLE };
+        Ok(Facet { corners, area, is_solid: false, window })
     })?;
     Ok((window, facets))
 }

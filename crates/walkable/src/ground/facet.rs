@@ -16,13 +16,38 @@ pub(super) const EVERYWHERE: Window = [[f32::MIN; 2], [f32::MAX; 2]];
 #[derive(Clone, Copy)]
 pub(crate) struct Facet {
     pub(crate) corners: [[f32; 3]; 3],
-    pub(crate) walkable: bool,
+    pub(crate) area: u8,
+    pub(crate) is_solid: bool,
     pub(crate) window: Window,
 }
 
 impl Facet {
-    pub(crate) fn whole((corners, area): Marked) -> Self {
-        Self { corners, walkable: area != UNWALKABLE, window: EVERYWHERE }
+    pub(crate) fn whole(Marked { corners, area, is_solid }: Marked) -> Self {
+        Self { corners, area, is_solid, window: EVERYWHERE }
+    }
+
+    pub(crate) fn is_walkable(&self) -> bool {
+        self.area != UNWALKABLE
+    }
+
+    /// What is in the window, as triangles to bake.
+    pub(crate) fn triangles(self) -> impl Iterator<Item = Marked> {
+        let mut corners = Vec::from(self.corners.map(|corner| Vec3::from(corner).as_dvec3()));
+        let [low, high] = self.window.map(|corner| corner.map(f64::from));
+        for (axis, limit, inward) in [(0, low[0], 1.0), (2, low[1], 1.0), (0, high[0], -1.0), (2, high[1], -1.0)] {
+            let whole = std::mem::take(&mut corners);
+            for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
+                let [here, there] = [from, to].map(|corner| (corner[axis] - limit) * inward);
+                corners.extend((here >= 0.0).then_some(from));
+                corners.extend((here * there < 0.0).then(|| from + (to - from) * (here / (here - there))));
+            }
+        }
+        let Self { area, is_solid, .. } = self;
+        (2..corners.len()).map(move |last| Marked {
+            corners: [0, last - 1, last].map(|at| corners[at].as_vec3().into()),
+            area,
+            is_solid,
+        })
     }
 
     /// The box around what is in the window. Its corners are the wrong way round if nothing is.

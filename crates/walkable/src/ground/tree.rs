@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::facet::{EVERYWHERE, Facet, Window};
 use crate::detour::collections::Sort;
 use crate::places::{Bounds, union};
+use crate::recast::WALKABLE;
 use crate::wire::{Wire, damaged, put_each, take, take_each};
 use crate::{Result, parallel};
 
@@ -21,7 +22,8 @@ pub(crate) struct Triangle {
     corners: [u32; 3],
     /// 0 for everywhere, and else one more than its place among the windows.
     window: u32,
-    walkable: bool,
+    area: u8,
+    is_solid: bool,
 }
 
 /// Where a segment meets a triangle.
@@ -69,7 +71,7 @@ impl Tree {
                 EVERYWHERE => 0,
                 window => 1 + windows.number(window.map(|at| at.map(f32::to_bits)), window),
             };
-            let triangle = Triangle { corners, window, walkable: facet.walkable };
+            let triangle = Triangle { corners, window, area: facet.area, is_solid: facet.is_solid };
             Unsorted { middle: low + high, number, triangle }
         };
         let mut placed: Vec<_> = facets.zip(0..).map(place).collect();
@@ -118,7 +120,8 @@ impl Tree {
 
     fn facet(&self, triangle: &Triangle) -> Facet {
         let corners = self.corners(triangle).map(Into::into);
-        Facet { corners, walkable: triangle.walkable, window: self.window(triangle) }
+        let Triangle { area, is_solid, .. } = *triangle;
+        Facet { corners, area, is_solid, window: self.window(triangle) }
     }
 
     fn corners(&self, triangle: &Triangle) -> [Vec3; 3] {
@@ -220,7 +223,7 @@ impl Wire for Tree {
             for number in triangle.corners.into_iter().chain(window) {
                 output.extend(&number.to_le_bytes()[..width]);
             }
-            triangle.walkable.put(output);
+            (swap_plain(triangle.area) | u8::from(triangle.is_solid) << 7).put(output);
         });
     }
 
@@ -238,12 +241,25 @@ impl Wire for Tree {
             let count = vertices.len();
             let corners = [below(input, count)?, below(input, count)?, below(input, count)?];
             let window = if windows.is_empty() { 0 } else { below(input, windows.len() + 1)? };
-            Ok(Triangle { corners, window, walkable: take(input)? })
+            let kind: u8 = take(input)?;
+            if kind & 0x7f > WALKABLE {
+                return Err(damaged("a ground triangle has no valid area"));
+            }
+            Ok(Triangle { corners, window, area: swap_plain(kind & 0x7f), is_solid: kind >> 7 == 1 })
         })?;
         if !vertices.as_flattened().iter().all(|number| number.is_finite()) {
             return Err(damaged("a corner of the ground is not finite"));
         }
         Ok(Self::from_sorted(vertices, windows, triangles))
+    }
+}
+
+/// A file has 1 for plain ground, as when it only told what is walkable, and that ground's number for area 1.
+fn swap_plain(area: u8) -> u8 {
+    match area {
+        1 => WALKABLE,
+        WALKABLE => 1,
+        other => other,
     }
 }
 

@@ -155,7 +155,7 @@ impl<'a> Floors<'a> {
                 if let Some(height) = facet.height(place).filter(|height| heights.contains(height))
                     && let Some(gradient) = facet.gradient()
                 {
-                    visit(Floor { height, slope: gradient.length() }, facet.walkable);
+                    visit(Floor { height, slope: gradient.length() }, facet.is_walkable());
                 }
             },
         );
@@ -223,7 +223,7 @@ impl<'a> Floors<'a> {
             bounds,
             |_| true,
             |facet| {
-                let Some(rim) = facet.nearest_on_outline(place).filter(|_| facet.walkable) else {
+                let Some(rim) = facet.nearest_on_outline(place).filter(|_| facet.is_walkable()) else {
                     return;
                 };
                 let distance = rim.xz().distance(place);

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use walkable_bake::Marked;
 
 use super::floors::Floors;
 use crate::detour::collections::Sort;
@@ -124,7 +125,7 @@ impl Leg<'_> {
     ) {
         let triangles = polygon.detail_triangles();
         let Some(floors) = self.floors else {
-            return triangles.for_each(|corners| visit(Facet::whole((corners, WALKABLE))));
+            return triangles.for_each(|corners| visit(Facet::whole(Marked { corners, area: WALKABLE, is_solid: false })));
         };
         let [lowest, highest] = triangles
             .flatten()
@@ -150,7 +151,7 @@ impl Profile {
         let [from, to] = leg.ends.map(|end| end.xz());
         leg.for_each_facet(polygon, &shares, |facet| {
             if let Some(ends) = facet.section(from, to) {
-                self.sections.push(Section { ends, is_walkable: facet.walkable });
+                self.sections.push(Section { ends, is_walkable: facet.is_walkable() });
             }
         });
         // The first to start is the last in the list.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use walkable_bake::{Marked, mark_slopes};
+use walkable_bake::{Marked, mark};
 
 use super::plan::Plan;
 use crate::places::{Bounds, Place, bounds_of, overlap};
@@ -97,11 +97,11 @@ impl Piece {
             if is_turned { [a, c, b] } else { [a, b, c] }.map(Into::into)
         });
         let triangles =
-            mark_slopes(in_mesh_axes.zip(geometry.areas()), plan.settings.agent_slope())?;
+            mark(in_mesh_axes.zip(geometry.areas()), plan.settings.agent_slope())?;
 
         let mut by_place = BTreeMap::<_, Vec<_>>::new();
         let mut pairs = 0_u64;
-        for (&(corners, _), number) in triangles.iter().zip(0..) {
+        for (&Marked { corners, .. }, number) in triangles.iter().zip(0..) {
             let bounds = bounds_of(corners);
             if window
                 .is_some_and(|window| !overlap(bounds, window, 2.0 * plan.settings.cell_size()))

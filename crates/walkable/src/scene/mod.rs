@@ -8,6 +8,7 @@ pub(crate) mod ground;
 pub(crate) mod listed;
 pub(crate) mod obstacle;
 pub(crate) mod plan;
+mod rebake;
 mod replace;
 pub(crate) mod rule;
 mod voxels;
@@ -115,7 +116,7 @@ impl Scene {
 
     pub(crate) fn store(&mut self, place: Place, stored: Stored) {
         self.reach = stored.extent.into_iter().fold(self.reach, union);
-        if stored.has_blocks() || stored.digest.is_some() {
+        if stored.has_blocks() || stored.digest.is_some() || stored.extent.is_some() {
             self.tiles.insert(place, Arc::new(stored));
         } else {
             self.tiles.remove(&place);
@@ -144,7 +145,7 @@ impl Scene {
         let Plan { settings, layouts } = &*self.plan;
         let height = self.reach[1][1] - self.reach[0][1];
         let jumps = settings.jumps_of(agent);
-        Jumper::new((layouts, agent), jumps, settings.jump_surfaces(), settings.cell_size(), height)
+        Jumper::new((layouts, agent), jumps, settings.jump_surfaces(), height)
     }
 
     pub(crate) fn push_volume(&mut self, volume: level::Volume) -> Result<()> {
@@ -194,7 +195,7 @@ impl Scene {
         }
         pieces.order_by_key(|&(id, _)| id);
         let triangles = pieces.iter().flat_map(|(_, piece)| piece.triangles_at(place));
-        let extent = bounds_of(triangles.clone().flat_map(|(corners, _)| corners));
+        let extent = bounds_of(triangles.clone().flat_map(|it| it.corners));
         let ground =
             self.plan.settings.keep_ground().then(|| Tree::new(triangles.map(Facet::whole)));
         self.reach = union(self.reach, extent);

@@ -64,7 +64,8 @@ impl Scene {
                 voxels.pack()?.map(|it| [it.solid, it.open].map(|it| Some(Block::new(it))));
             Ok(blocks.unwrap_or_default())
         };
-        let voxels = (0..self.plan.layouts.tilings().len()).map(replace).collect::<Result<_>>()?;
+        let agents = if self.plan.is_exact() { 0 } else { self.plan.layouts.tilings().len() };
+        let voxels = (0..agents).map(replace).collect::<Result<_>>()?;
         let ground = self.stored(place).and_then(|stored| stored.ground.clone());
         Ok(Stored { voxels, extent, ground, digest: None })
     }
@@ -114,7 +115,7 @@ impl Scene {
 
 /// The box around a piece's triangles in one place, cut to `region` seen from above.
 fn extent_in(piece: &Piece, place: Place, region: Bounds) -> Option<Bounds> {
-    let [low, high] = piece.triangles_at(place).map(|(it, _)| bounds_of(it)).reduce(union)?;
+    let [low, high] = piece.triangles_at(place).map(|it| bounds_of(it.corners)).reduce(union)?;
     let [first, last] = region.map(Vec3::from);
     let cut = |corner: [f32; 3]| Vec3::from(corner).clamp(first, last).with_y(corner[1]).into();
     Some([cut(low), cut(high)])

@@ -1,7 +1,7 @@
 //! Where a setting comes from when the user does not give it: a preset, or the level's own file.
 
 use crate::level::{Exporter, RecordedPartition, RecordedSettings};
-use crate::{Frame, Level, Partition, Settings, TileSize};
+use crate::{Frame, Level, Partition, Settings, TileSize, recast};
 
 /// Unreal's unit is the centimeter.
 const UNREAL_METER: f32 = 100.0;
@@ -64,11 +64,14 @@ impl Settings {
     }
 
     /// Makes RecastDemo's defaults those of the settings that are not given, for its navmesh bit
-    /// for bit: no [kept ground](Self::keep_ground), its [height spikes](Self::exact_heights) in
+    /// for bit: its [outlines](Self::exact_radius) and cell sizes, no [kept ground](Self::keep_ground), its [height spikes](Self::exact_heights) in
     /// an export, and no flags for a `.gset`'s areas above 4.
     #[must_use]
     pub fn with_like_recast(mut self, like_recast: bool) -> Self {
         self.like_recast = like_recast;
+        if !self.is_given("exact-radius") {
+            self.exact_radius = !like_recast;
+        }
         if !self.is_given("keep-ground") {
             self.keep_ground = !like_recast;
         }
@@ -102,7 +105,58 @@ impl Settings {
             settings =
                 settings.or(&Self::default().with_unreal_sizes(meter * scale / UNREAL_METER));
         }
-        settings
+        settings.exact_radius &= !settings.as_is;
+        // The exact bake starts again from the triangles.
+        settings.keep_ground |= settings.exact_radius && settings.dynamic;
+        settings.with_cells_for_agents()
+    }
+
+    /// Gives the cells that are not given a size that suits the smallest agent. For the exact bake
+    /// it also divides those that are wider than that agent's radius, and keeps the tiles as they were.
+    fn with_cells_for_agents(mut self) -> Self {
+        if self.as_is || !self.has_sound_sizes() {
+            return self;
+        }
+        let least = |size: fn(&recast::Settings) -> f32| {
+            self.agents().map(|(_, agent)| size(&agent)).fold(f32::MAX, f32::min)
+        };
+        let widest_cell = least(|agent| match agent.agent_radius() {
+            // Nothing is too narrow for a point, so its height tells what is fine enough.
+            0.0 => agent.agent_height() * 0.3,
+            radius => radius.max(agent.agent_height() / 32.0),
+        });
+        let fitting_height = least(|agent| {
+            let height = agent.agent_height();
+            (agent.agent_climb() / 2.0).clamp(height / 40.0, height / 10.0)
+        });
+        let is_free = |name| !self.like_recast && !self.is_given(name);
+        let mut cell_size = if is_free("cell-size") { widest_cell / 2.0 } else { self.cell_size() };
+        let cell_height = if is_free("cell-height") { fitting_height } else { self.cell_height() };
+        let mut tile_size = self.tile_size();
+        let parts = (cell_size / widest_cell - 1e-3).ceil();
+        if self.exact_radius && parts > 1.0 {
+            cell_size /= parts;
+            if let TileSize::Cells(cells) = &mut tile_size {
+                *cells = cells.saturating_mul(parts as u32);
+            }
+        }
+        if [cell_size, cell_height] != [self.cell_size(), self.cell_height()] {
+            self.mesh = with_sizes_as_lengths(self.mesh)
+                .with_cell_size(cell_size)
+                .with_cell_height(cell_height)
+                .with_tile_size(tile_size);
+        }
+        self
+    }
+
+    /// Others are left as they are, for [`Self::validate`] to name.
+    fn has_sound_sizes(&self) -> bool {
+        self.agents().all(|(_, agent)| {
+            let positive = [agent.agent_height(), agent.cell_size(), agent.cell_height()];
+            let others = [agent.agent_radius(), agent.agent_climb()];
+            positive.iter().all(|size| size.is_normal() && *size > 0.0)
+                && others.iter().all(|size| (0.0..=f32::MAX).contains(size))
+        })
     }
 
     /// An export in meters is enlarged to Unreal's centimeters, unless the user wants meters: by
@@ -169,4 +223,10 @@ impl Settings {
                 cells => TileSize::Cells(cells),
             })
     }
+}
+
+/// An agent that was given in cells keeps its size when the cells change.
+fn with_sizes_as_lengths(mesh: recast::Settings) -> recast::Settings {
+    let [radius, height, climb] = [mesh.agent_radius(), mesh.agent_height(), mesh.agent_climb()];
+    mesh.with_agent_radius(radius).with_agent_height(height).with_agent_climb(climb)
 }

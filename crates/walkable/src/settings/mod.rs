@@ -53,6 +53,7 @@ pub struct Settings {
     scale: f32,
     flip_winding: bool,
     double_sided: bool,
+    exact_radius: bool,
     as_is: bool,
     level_settings: bool,
     fan_faces: bool,
@@ -75,7 +76,7 @@ pub struct Settings {
 
 impl From<recast::Settings> for Settings {
     fn from(mesh: recast::Settings) -> Self {
-        Self { mesh, given: Given::mesh_settings(), ..Self::default() }
+        Self { mesh, given: Given::mesh_settings(), ..Self::default() }.with_exact_radius(false)
     }
 }
 
@@ -89,6 +90,7 @@ impl Default for Settings {
             scale: 1.0,
             flip_winding: false,
             double_sided: false,
+            exact_radius: true,
             as_is: false,
             level_settings: true,
             fan_faces: false,
@@ -166,7 +168,6 @@ impl Settings {
         ledge_filter, with_ledge_filter: bool, "whether the ground beside a drop is removed";
         low_ceiling_filter, with_low_ceiling_filter: bool, "whether the ground under a low ceiling is removed";
         median_filter, with_median_filter: bool, "whether specks of one area inside another are smoothed away";
-        exact_radius, with_exact_radius: bool, "whether the mesh keeps [the whole radius](recast::Settings::exact_radius) from every wall";
         exact_heights, with_exact_heights: bool, "whether exports are without RecastDemo's height spikes, which no query follows";
         max_cells, with_max_cells: u64, "the most cells that a level may cover";
     }
@@ -176,6 +177,7 @@ impl Settings {
         scale, with_scale: f32, "the factor by which the level is enlarged first; sizes and points are in the new units";
         flip_winding, with_flip_winding: bool, "whether every triangle is turned over first";
         double_sided, with_double_sided: bool, "whether a face is walkable however it is wound";
+        exact_radius, with_exact_radius: bool, "whether edges are where the level's walls and drops put them, and not where RecastDemo's voxels do";
         as_is, with_as_is: bool, "whether the level's faces are the navmesh, with no voxels and no erosion";
         level_settings, with_level_settings: bool, "whether the `rd_*` lines of an Unreal export count as a `.gset`'s settings do: their box bounds the bake, and their values stand in for those that are not given";
         fan_faces, with_fan_faces: bool, "whether [`Self::open_level`] splits every OBJ face as a fan, as RecastDemo does";

@@ -224,7 +224,7 @@ const ENTRIES: &[Entry] = &[
         "exact-radius",
         exact_radius,
         with_exact_radius,
-        (MESH, "", "Keep the whole radius from every wall, and narrow ways open. Far slower")
+        (MESH, "", "Put edges where the walls are; false for RecastDemo's outlines")
     ),
     plain!(
         "exact-heights",

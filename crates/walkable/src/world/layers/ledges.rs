@@ -131,11 +131,7 @@ impl Derived for Jumps {
             let is_empty = scene.stored(place).is_none()
                 && scene.added.get(&place).is_none()
                 && scene.obstacles.at(place).is_empty();
-            Ok(if is_empty {
-                None
-            } else {
-                scene.voxels(agent, place)?.solids(&scene.shapes(place))
-            })
+            if is_empty { Ok(None) } else { scene.solids(agent, place) }
         };
         world.find_ledges(agent, mesh, &places, SolidsByPlace::default(), fetch)
     }

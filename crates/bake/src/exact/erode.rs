@@ -1,0 +1,126 @@
+//! Takes the agent's radius from the edges of each layer, and cuts it to the tile.
+//!
+//! Where a layer is bounded by a wall, it is bounded instead by that wall's offset. Where it is
+//! bounded by a seam, the offset goes on through the halo, and the wall leads back from there. What
+//! this outline goes round just once is a radius from every wall.
+
+use glam::{DVec2, IVec2};
+use walkable_cut::{Border, Edge, Point, Slack, Triangulation, offset, straighten};
+
+use super::areas::Areas;
+use super::lattice::floor;
+use super::layers::{Layer, Layers};
+use super::outline::Outlines;
+use super::sheet::Sheet;
+
+/// The weight of the tile's own outline. No outlines of a layer add up to it.
+const IN_TILE: i32 = 1 << 20;
+
+pub(super) struct Eroder<'a> {
+    outlines: &'a Outlines,
+    layers: &'a Layers,
+    /// The lowest and highest corner of the tile.
+    square: [Point; 2],
+    /// For each layer, the places of the outlines at which a wall starts that bears on it.
+    walls: Vec<Vec<usize>>,
+}
+
+impl<'a> Eroder<'a> {
+    pub(super) fn new(outlines: &'a Outlines, layers: &'a Layers, square: [Point; 2]) -> Self {
+        let halos = layers.all.iter().enumerate();
+        let mut guests = Vec::from_iter(halos.flat_map(|(layer, it)| it.halo.iter().map(move |&node| (node, layer))));
+        guests.sort_unstable();
+        let mut is_guest = vec![false; layers.of_node.len()];
+        guests.iter().for_each(|&(node, _)| is_guest[node as usize] = true);
+
+        let mut walls = vec![Vec::new(); layers.all.len()];
+        for wall in outlines.rings.iter().flat_map(|ring| ring.start..ring.end - 1) {
+            let node = outlines.nodes[wall];
+            walls[layers.of_node[node as usize] as usize].push(wall);
+            if is_guest[node as usize] {
+                let hosts = &guests[guests.partition_point(|it| it.0 < node)..];
+                hosts.iter().take_while(|it| it.0 == node).for_each(|it| walls[it.1].push(wall));
+            }
+        }
+        Self { outlines, layers, square, walls }
+    }
+
+    /// Whether the body may fit somewhere on a layer. This rules out the tops of most walls.
+    pub(super) fn may_have_room(&self, sheet: &Sheet<'_>, layer: &Layer) -> bool {
+        // The nearest node is at most half a cell off along each axis. One cell is spared for cracks.
+        let links = ((sheet.body.radius.powi(2) - 0.25).max(0.0).sqrt() - 0.9).max(0.0) as usize;
+        let corner = |point: Point| sheet.lattice().to_cells(point.place()).to_array().map(floor);
+        let [first, last] = self.square.map(|it| IVec2::from(corner(it)));
+        layer.nodes.iter().map(|&node| node as usize).any(|node| {
+            let at = sheet.surface.nodes[node].at();
+            let goes_on = |way| (0..links).try_fold(node, |it, _| sheet.surface.neighbor(it, way)).is_some();
+            at.cmpge(first).all() && at.cmple(last + 1).all() && (0..4).all(goes_on)
+        })
+    }
+
+    /// The borders of what is left of the sheet's layer. Their labels are areas.
+    pub(super) fn erode(&self, sheet: &Sheet<'_>, layer: usize, areas: &Areas) -> Vec<Border> {
+        let lattice = sheet.lattice();
+        let mut edges = Vec::new();
+        for (chain, is_ring) in self.chains(layer) {
+            self.add_offset(sheet, layer, &chain, is_ring, &mut edges);
+        }
+        let seams = self.outlines.seams[layer].iter();
+        edges.extend(seams.map(|ends| Edge { ends: ends.map(|it| lattice.point(it)), weight: 1 }));
+        let [low, high] = self.square;
+        edges.extend(Edge::around(&[low, Point::new(high.x, low.z), high, Point::new(low.x, high.z)], IN_TILE));
+        areas.divide(sheet, &mut edges);
+
+        let mut overlay = Triangulation::new(&edges);
+        overlay.relabel(|winding, place| if winding == IN_TILE + 1 { areas.at(sheet, place).into() } else { 0 });
+        let between_areas = lattice.units_in_cell() / 20.0;
+        straighten(overlay.borders(), |border| {
+            let slack = if border.right == 0 { 1.5 } else { between_areas };
+            Slack { left: slack, right: slack }
+        })
+    }
+
+    /// The walls that bear on a layer, in stretches. Each comes with whether it is a whole ring.
+    fn chains(&self, layer: usize) -> Vec<(Vec<usize>, bool)> {
+        let rings = &self.outlines.rings;
+        let mut chains = Vec::new();
+        let mut rest = &self.walls[layer][..];
+        while let Some(&first) = rest.first() {
+            let ring = &rings[rings.partition_point(|ring| ring.end <= first)];
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|&wall| wall < ring.end));
+            let is_ring = own.len() + 1 == ring.len();
+            let mut stretches = Vec::from_iter(own.chunk_by(|a, b| a + 1 == *b).map(<[_]>::to_vec));
+            let wraps = !is_ring && first == ring.start && own[own.len() - 1] + 2 == ring.end;
+            if let Some(last) = stretches.pop_if(|_| wraps) {
+                stretches[0].splice(..0, last);
+            }
+            chains.extend(stretches.into_iter().map(|stretch| (stretch, is_ring)));
+        }
+        chains
+    }
+
+    fn add_offset(&self, sheet: &Sheet<'_>, layer: usize, chain: &[usize], is_ring: bool, edges: &mut Vec<Edge>) {
+        let Outlines { places, is_kept, nodes, .. } = self.outlines;
+        let lattice = sheet.lattice();
+        let simplified = |walls: &[usize]| -> Vec<DVec2> {
+            let kept = walls[1..].iter().copied().filter(|&it| is_kept[it]);
+            let all = [walls[0]].into_iter().chain(kept).chain([walls[walls.len() - 1] + 1]);
+            all.map(|it| lattice.to_units(places[it])).collect()
+        };
+        let wall = simplified(chain);
+        let mut line = offset(&wall, is_ring, sheet.body.radius * lattice.units_in_cell());
+        if is_ring {
+            edges.extend(Edge::around(&line, 1));
+        } else {
+            line.insert(0, Point::round(wall[0]));
+            line.push(Point::round(wall[wall.len() - 1]));
+            edges.extend(Edge::along(&line, 1));
+        }
+        let is_own = |wall: usize| self.layers.of_node[nodes[wall] as usize] as usize == layer;
+        for stretch in chain.chunk_by(|&a, &b| is_own(a) == is_own(b)).filter(|it| !is_own(it[0])) {
+            let back = Vec::from_iter(simplified(stretch).into_iter().map(Point::round));
+            edges.extend(Edge::along(&back, -1));
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Gathers the layers' polygons, and makes a tile of them.
+
+use rustc_hash::FxHashMap;
+use walkable_cut::{Border, Point};
+
+use super::relief::Relief;
+use super::sheet::Sheet;
+use crate::detour::{AgentSize, Neighbor, Side, Tile, TileBuilder};
+use crate::message::setting;
+use crate::places::bounds_of;
+use crate::recast::{Settings, WALKABLE};
+use crate::{ErrorKind, Job, Result};
+
+/// What a tile can hold.
+const MOST_POLYGONS: usize = 32_767;
+const MOST_VERTICES: usize = 65_534;
+/// Each makes up to two triangles, of which a polygon can have 255.
+const MOST_DETAIL_VERTICES: usize = 120;
+
+/// How near to the floor the polygons and their detail meshes stay, in cells.
+#[derive(Clone, Copy)]
+pub(super) struct Tolerances {
+    pub(super) polygon: f64,
+    pub(super) detail: f64,
+}
+
+struct Polygon {
+    /// In the order of the navmesh, which has the polygon on their right.
+    corners: Vec<u32>,
+    area: u8,
+    detail_vertices: Vec<[f32; 3]>,
+    detail_triangles: Vec<([u8; 3], [bool; 3])>,
+}
+
+#[derive(Default)]
+pub(super) struct Mesh {
+    points: Vec<Point>,
+    vertices: Vec<[f32; 3]>,
+    /// By place, and by the node under that. So layers share the vertices on their seams.
+    numbers: FxHashMap<(Point, Option<usize>), u32>,
+    polygons: Vec<Polygon>,
+}
+
+impl Mesh {
+    pub(super) fn add_layer(&mut self, sheet: &Sheet<'_>, borders: &[Border], tolerances: Tolerances, most_corners: usize) {
+        let mut relief = Relief::new(sheet, borders);
+        relief.refine_insides(tolerances.polygon, |_| true);
+        let polygons = relief.merge(most_corners, tolerances.polygon);
+
+        let mut added = vec![0; polygons.len() + 1];
+        let mut may_grow = |labels: &[i32]| {
+            labels.iter().for_each(|&label| added[label as usize] += usize::from(label > 0));
+            labels.iter().all(|&label| added[label as usize] <= MOST_DETAIL_VERTICES)
+        };
+        relief.refine_edges(tolerances.detail, |labels| may_grow(&labels));
+        relief.refine_insides(tolerances.detail, |label| may_grow(&[label]));
+
+        let triangulation = &relief.triangulation;
+        let point = |vertex: u32| triangulation.points()[vertex as usize];
+        let in_level = |vertex: u32| sheet.lattice().in_level(point(vertex), relief.heights[vertex as usize]);
+        let mut triangles = Vec::from_iter(triangulation.labels().iter().copied().zip(0..).filter(|it| it.0 > 0));
+        triangles.sort_unstable();
+        for (polygon, triangles) in polygons.into_iter().zip(triangles.chunk_by(|a, b| a.0 == b.0)) {
+            let mut vertices = polygon.corners;
+            vertices.reverse();
+            let corners = Vec::from_iter(vertices.iter().map(|&vertex| {
+                *self.numbers.entry((point(vertex), sheet.node_under(point(vertex)))).or_insert_with(|| {
+                    self.points.push(point(vertex));
+                    self.vertices.push(in_level(vertex));
+                    self.points.len() as u32 - 1
+                })
+            }));
+            let mut number_of = |vertex: u32| {
+                vertices.iter().position(|&it| it == vertex).unwrap_or_else(|| {
+                    vertices.push(vertex);
+                    vertices.len() - 1
+                }) as u8
+            };
+            let detail_triangles = Vec::from_iter(triangles.iter().map(|&(label, triangle)| {
+                let [a, b, c] = triangulation.corners(triangle);
+                let on_outline = [2, 1, 0].map(|side| triangulation.label_across(triangle, side) != label);
+                ([a, c, b].map(&mut number_of), on_outline)
+            }));
+            let detail_vertices = vertices[corners.len()..].iter().map(|&it| in_level(it)).collect();
+            let area = polygon.label.min(WALKABLE.into()) as u8;
+            self.polygons.push(Polygon { corners, area, detail_vertices, detail_triangles });
+        }
+    }
+
+    /// `square` is the tile's lowest and highest corner, and `borders` the same where it has neighbors.
+    pub(super) fn into_tile(self, settings: &Settings, square: [[f32; 3]; 2], borders: Option<[Point; 2]>, job: &Job<'_>) -> Result<Option<Tile>> {
+        if self.polygons.is_empty() {
+            return Ok(None);
+        }
+        if self.polygons.len() > MOST_POLYGONS || self.points.len() > MOST_VERTICES {
+            return Err(ErrorKind::TooLarge.because(format_args!(
+                "tile {} has {} polygons and {} vertices, and the limits are {MOST_POLYGONS} and \
+                 {MOST_VERTICES}; use a smaller {}",
+                job.place,
+                self.polygons.len(),
+                self.points.len(),
+                setting("tile-size")
+            )));
+        }
+        let details = self.polygons.iter().flat_map(|polygon| &polygon.detail_vertices);
+        let [low, high] = bounds_of(self.vertices.iter().chain(details).copied());
+        let [[west, _, south], [east, _, north]] = square;
+        let mut builder = TileBuilder::new(
+            [[west, low[1], south], [east, high[1] + settings.agent_height(), north]],
+            settings.cell_size(),
+            settings.cell_height(),
+            AgentSize::new(settings.agent_radius(), settings.agent_height(), settings.agent_climb()),
+        )
+        .with_coord(job.place)
+        .with_points(self.vertices.iter().copied());
+
+        let mut owners = FxHashMap::default();
+        for (polygon, number) in self.polygons.iter().zip(0_u16..) {
+            owners.extend(polygon.edges().map(|edge| (edge, number)));
+        }
+        for (polygon, number) in self.polygons.iter().zip(0_u16..) {
+            let across = |[from, to]: [u32; 2]| match owners.get(&[to, from]) {
+                Some(&other) if owners[&[from, to]] == number => Neighbor::Polygon(other),
+                _ => borders.map_or(Neighbor::Wall, |it| beyond(it, [from, to].map(|it| self.points[it as usize]))),
+            };
+            let (area, flags) = (job.surface_of)(polygon.area);
+            builder.push_polygon(polygon.edges().map(|edge| (edge[0] as u16, across(edge))), area, flags)?;
+            builder.push_detail(polygon.detail_vertices.iter().copied(), polygon.detail_triangles.iter().copied())?;
+        }
+        Ok(Some(builder.build()?))
+    }
+}
+
+impl Polygon {
+    fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        let corners = &self.corners;
+        (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
+    }
+}
+
+/// What is across an edge that no polygon of the tile shares.
+pub(super) fn beyond([low, high]: [Point; 2], [from, to]: [Point; 2]) -> Neighbor {
+    let lines = [
+        (Side::NegativeX, from.x == low.x && to.x == low.x),
+        (Side::PositiveX, from.x == high.x && to.x == high.x),
+        (Side::NegativeZ, from.z == low.z && to.z == low.z),
+        (Side::PositiveZ, from.z == high.z && to.z == high.z),
+    ];
+    lines.into_iter().find(|it| it.1).map_or(Neighbor::Wall, |it| Neighbor::Tile(it.0))
+}

@@ -1,0 +1,307 @@
+//! Walks from a node towards the next point of the lattice, through an exact section of the level.
+//!
+//! Seen from the side, each face is a straight piece. The walker stands on one at a time. It steps
+//! up or down by at most the climb, crosses cracks and low banks, and stops at a drop or at whatever
+//! comes between its knee and its head. In a section `x` is the distance walked, and `y` the height.
+
+use glam::{DVec2, IVec2};
+
+use super::face::{Face, Kind, Segment};
+use super::lattice::{Body, WAYS};
+use super::squares::Squares;
+
+/// Distances that differ by less are the same.
+const TOUCH: f64 = 1e-4;
+/// The widest gap in a floor that is walked across.
+const CRACK: f64 = 1.0;
+/// The same with a low bank in it. A tile's border is no wider.
+const LONGEST_GAP: f64 = 3.0;
+
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    /// The nearer one first.
+    ends: [DVec2; 2],
+    face: &'a Face,
+    /// Which of the face's sides each end is on.
+    sides: [u8; 2],
+}
+
+/// What the walker stands on.
+#[derive(Clone, Copy)]
+struct Footing {
+    start: DVec2,
+    slope: f64,
+    /// Where it ends, and the edge of the floor there.
+    end: f64,
+    rim: Option<Segment>,
+}
+
+impl Footing {
+    fn level(start: DVec2, end: f64) -> Self {
+        Self { start, slope: 0.0, end, rim: None }
+    }
+
+    fn height(&self, distance: f64) -> f64 {
+        self.start.y + self.slope * (distance - self.start.x)
+    }
+}
+
+impl Piece<'_> {
+    fn footing_from(&self, distance: f64) -> Footing {
+        let [near, far] = self.ends;
+        let slope = (far.y - near.y) / (far.x - near.x);
+        let start = DVec2::new(distance, near.y + slope * (distance - near.x));
+        Footing { start, slope, end: far.x, rim: Some(self.face.side(self.sides[1].into())) }
+    }
+
+    /// The distances, within `range`, at which it is between two heights over a footing.
+    #[inline]
+    fn within(&self, range: [f64; 2], footing: &Footing, heights: [f64; 2]) -> Option<[f64; 2]> {
+        let [near, far] = self.ends;
+        let [first, last] = self.ends.map(|end| end.y - footing.height(end.x));
+        let mut shares = [0.0_f64, 1.0];
+        for (from, to, [low, high]) in [(first, last, heights), (near.x, far.x, range)] {
+            if from.max(to) < low || from.min(to) > high {
+                return None;
+            }
+            if from != to {
+                let [a, b] = [low, high].map(|limit| (limit - from) / (to - from));
+                shares = [shares[0].max(a.min(b)), shares[1].min(a.max(b))];
+            }
+        }
+        (shares[0] <= shares[1]).then(|| shares.map(|share| near.x + (far.x - near.x) * share))
+    }
+
+    /// The line, seen from above, along which it comes in the way at a distance, if that is plain.
+    fn front(&self, distance: f64) -> Option<Segment> {
+        if self.ends[1].x - self.ends[0].x < 0.01 && self.face.kind != Kind::Floor {
+            return Some(self.face.longest_side());
+        }
+        (distance - self.ends[0].x < TOUCH).then(|| self.face.side(self.sides[0].into()))
+    }
+}
+
+/// Where a walk ends short of the next point.
+#[derive(Clone, Copy)]
+pub(super) struct Halt {
+    pub(super) distance: f64,
+    /// Of the feet.
+    pub(super) height: f64,
+    /// The wall or the edge that ends it, if that is a plain line.
+    pub(super) front: Option<Segment>,
+    /// Whether the floor ends there, with nothing in the way.
+    pub(super) is_drop: bool,
+}
+
+pub(super) enum Outcome {
+    /// The next point has floor at this height. The walk back may differ if there was a step.
+    Arrives { height: f64, has_step: bool },
+    /// This many points are over a gap, which is crossed at this height.
+    Bridges { height: f64, points: i32 },
+    Halts(Halt),
+}
+
+pub(super) struct Walker<'a> {
+    squares: &'a Squares,
+    body: &'a Body,
+    from: IVec2,
+    way: usize,
+    height: f64,
+    /// How many cells of the section are known.
+    known: i32,
+    pieces: Vec<Piece<'a>>,
+}
+
+impl<'a> Walker<'a> {
+    pub(super) fn new(squares: &'a Squares, body: &'a Body) -> Self {
+        Self { squares, body, from: IVec2::ZERO, way: 0, height: 0.0, known: 0, pieces: Vec::new() }
+    }
+
+    pub(super) fn walk(&mut self, from: IVec2, way: usize, height: f64) -> Outcome {
+        self.start(from, way, height);
+        let Body { knee, slack, .. } = *self.body;
+        let here = Footing::level(DVec2::new(0.0, height), 0.0);
+        let mut footing = self.floor_after(&here, 2.0 * slack, TOUCH).unwrap_or(here);
+        let mut has_step = false;
+        // Each turn moves on or up to another piece.
+        for _ in 0..8 + 4 * self.pieces.len() {
+            let end = footing.end.min(1.0);
+            let step = self.step_up(&footing, end, [slack, knee]);
+            let reach = step.map_or(end, |(distance, _)| distance);
+            let next = if let Some((distance, piece)) = self.obstacle(&footing, reach) {
+                match self.clamber(&footing, distance) {
+                    Some(top) => top,
+                    None => return halt(&footing, distance, piece.front(distance), false),
+                }
+            } else if let Some((distance, piece)) = step {
+                let tread = piece.footing_from(distance);
+                if !piece.face.is_walkable() || self.is_ladder(&footing, &tread) {
+                    return halt(&footing, distance, piece.front(distance), false);
+                }
+                tread
+            } else if footing.end >= 1.0 {
+                return Outcome::Arrives { height: footing.height(1.0), has_step };
+            } else {
+                let Some(next) = self.cross(&footing) else {
+                    return halt(&footing, end, footing.rim, true);
+                };
+                if next.start.x > 1.0 {
+                    let height = footing.height(end).min(next.start.y);
+                    return Outcome::Bridges { height, points: next.start.x as i32 };
+                }
+                next
+            };
+            has_step |= (next.start.y - footing.height(next.start.x)).abs() > 4.0 * slack;
+            footing = next;
+        }
+        halt(&footing, footing.start.x, None, false)
+    }
+
+    /// What ends a level walk from a point to the next, for one who needs no floor.
+    pub(super) fn glide(&mut self, from: IVec2, way: usize, height: f64) -> Option<Halt> {
+        self.start(from, way, height);
+        let (distance, piece) = self.obstacle(&Footing::level(DVec2::new(0.0, height), 1.0), 1.0)?;
+        Some(Halt { distance, height, front: piece.front(distance), is_drop: false })
+    }
+
+    fn start(&mut self, from: IVec2, way: usize, height: f64) {
+        (self.from, self.way, self.height, self.known) = (from, way, height, 0);
+        self.pieces.clear();
+        self.look_ahead(1.0);
+    }
+
+    /// Adds to the section, up to a distance.
+    fn look_ahead(&mut self, distance: f64) {
+        let step = WAYS[self.way];
+        let ahead = DVec2::from(step);
+        let origin = DVec2::from(self.from);
+        // A corner that is on the line counts as before it, as it does for the squares.
+        let aside = ahead.perp().abs();
+        while f64::from(self.known) < distance {
+            let square = self.from + step * self.known + step.min(IVec2::ZERO);
+            self.known += 1;
+            let range = 2.0 * self.body.climb + self.body.grade * f64::from(self.known);
+            let [low, high] = [self.height - range, self.height + range + self.body.height];
+            for face in self.squares.between(square, low, high) {
+                let offsets = face.corners.map(|it| DVec2::new(it.x, it.z) - origin);
+                let sides = offsets.map(|offset| offset.dot(aside));
+                let beyond = sides.map(|side| side > 0.0);
+                if beyond[0] == beyond[1] && beyond[1] == beyond[2] {
+                    continue;
+                }
+                let lone = if beyond[1] == beyond[2] { 0 } else { 1 + usize::from(beyond[0] == beyond[1]) };
+                let crossing = |from: usize| {
+                    let to = (from + 1) % 3;
+                    let [a, b] = [from, to].map(|it| DVec2::new(offsets[it].dot(ahead), face.corners[it].y));
+                    (a + (b - a) * (sides[from] / (sides[from] - sides[to])), from as u8)
+                };
+                let [a, b] = [crossing(lone), crossing((lone + 2) % 3)];
+                let [near, far] = if a.0.x <= b.0.x { [a, b] } else { [b, a] };
+                self.pieces.push(Piece { ends: [near.0, far.0], face, sides: [near.1, far.1] });
+            }
+        }
+    }
+
+    /// The first of some pieces to be between two heights over a footing, up to a distance.
+    #[inline]
+    fn first(
+        &self,
+        footing: &Footing,
+        range: [f64; 2],
+        heights: [f64; 2],
+        counts: impl Fn(&Piece<'_>, f64) -> bool,
+    ) -> Option<(f64, Piece<'a>)> {
+        let mut first: Option<(f64, Piece<'a>)> = None;
+        for piece in &self.pieces {
+            if let Some([distance, _]) = piece.within(range, footing, heights)
+                && first.is_none_or(|first| distance < first.0)
+                && counts(piece, distance)
+            {
+                first = Some((distance, *piece));
+            }
+        }
+        first
+    }
+
+    fn obstacle(&self, footing: &Footing, reach: f64) -> Option<(f64, Piece<'a>)> {
+        // The face of a step that was just taken is behind the walker.
+        let start = if footing.start.x > 0.0 { footing.start.x + 2.0 * TOUCH } else { 0.0 };
+        let range = [start, reach.max(start) + 4.0 * TOUCH];
+        self.first(footing, range, [self.body.knee, self.body.height], |_, _| true)
+    }
+
+    fn step_up(&self, footing: &Footing, end: f64, heights: [f64; 2]) -> Option<(f64, Piece<'a>)> {
+        let goes_on = |piece: &Piece<'_>, distance: f64| {
+            piece.face.kind == Kind::Floor && piece.ends[1].x > distance + TOUCH
+        };
+        self.first(footing, [footing.start.x, end], heights, goes_on)
+    }
+
+    /// The top of an obstacle, for a body whose climb is more than its height.
+    fn clamber(&self, footing: &Footing, distance: f64) -> Option<Footing> {
+        let Body { knee, climb, .. } = *self.body;
+        let (distance, top) = self.step_up(footing, distance + 4.0 * TOUCH, [knee, climb]).filter(|_| climb > knee)?;
+        top.face.is_walkable().then(|| top.footing_from(distance))
+    }
+
+    /// Whether a step has another so close behind it that the two are one, and too high.
+    fn is_ladder(&mut self, footing: &Footing, tread: &Footing) -> bool {
+        let Body { climb, slack, .. } = *self.body;
+        let rise = tread.start.y - footing.height(tread.start.x);
+        if rise <= 4.0 * slack {
+            return false;
+        }
+        let range = [tread.start.x, tread.start.x + (climb / 4.0).min(0.5)];
+        self.look_ahead(range[1]);
+        let heights = [(climb - rise).max(climb / 4.0), climb];
+        self.first(tread, range, heights, |piece, _| piece.face.is_walkable()).is_some()
+    }
+
+    /// The nearest floor within a height of a footing's end, and at most a distance on.
+    fn floor_after(&self, footing: &Footing, height: f64, distance: f64) -> Option<Footing> {
+        let rim = Footing::level(DVec2::new(footing.end, footing.height(footing.end)), footing.end);
+        let mut nearest: Option<Footing> = None;
+        for piece in self.pieces.iter().filter(|it| it.face.is_walkable() && it.ends[1].x > rim.end + TOUCH) {
+            let next = piece.footing_from(piece.ends[0].x.max(rim.end));
+            let is_better = |best: Footing| {
+                next.start.x < best.start.x - TOUCH
+                    || (next.start.x < best.start.x + TOUCH && next.start.y > best.start.y)
+            };
+            if next.start.x <= rim.end + distance
+                && (next.start.y - rim.start.y).abs() <= height
+                && nearest.is_none_or(is_better)
+            {
+                nearest = Some(next);
+            }
+        }
+        nearest
+    }
+
+    /// The floor that follows a footing, across any crack or low bank.
+    fn cross(&mut self, footing: &Footing) -> Option<Footing> {
+        let climb = self.body.climb;
+        if let Some(next) = self.floor_after(footing, climb, TOUCH) {
+            return Some(next);
+        }
+        let rim = Footing::level(DVec2::new(footing.end, footing.height(footing.end)), footing.end);
+        let mut gap = CRACK;
+        loop {
+            self.look_ahead(rim.end + gap);
+            if let Some(next) = self.floor_after(footing, climb, gap) {
+                return self.obstacle(&rim, next.start.x).is_none().then_some(next);
+            }
+            let banks = self.pieces.iter().filter(|piece| piece.face.kind == Kind::Bank);
+            let banks = banks.filter_map(|it| it.within([rim.end, f64::MAX], &rim, [-climb, climb]));
+            let near = banks.filter(|[start, _]| *start <= rim.end + gap - CRACK + 0.1);
+            let longer = near.map(|[_, end]| end - rim.end + CRACK).fold(gap, f64::max).min(LONGEST_GAP);
+            if longer <= gap {
+                return None;
+            }
+            gap = longer;
+        }
+    }
+}
+
+fn halt(footing: &Footing, distance: f64, front: Option<Segment>, is_drop: bool) -> Outcome {
+    Outcome::Halts(Halt { distance, height: footing.height(distance), front, is_drop })
+}

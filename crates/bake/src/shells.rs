@@ -1,0 +1,185 @@
+//! Finds the triangles that are the sides of closed solids.
+//!
+//! A *shell* is a set of triangles that hang together. It is closed if each edge is used as often
+//! one way as the other, and solid if it also faces outwards. Files do not say what hangs together,
+//! so three meanings are tried in turn, each on the triangles that are left:
+//!
+//! 1. They share a numbered vertex. This is quick, and keeps apart solids that only touch.
+//! 2. They share an edge that no third one has. This frees a box from the floor whose rim it stands on.
+//! 3. They share a place. This joins solids that have a whole side in common.
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::detour::collections::DisjointSets;
+
+/// A shell with this share of the other floors inside it is the sky or the room around them.
+const ENCLOSING: f64 = 0.75;
+/// Only the largest shells are looked at for that.
+const MOST_ENCLOSING: usize = 4;
+
+/// Each triangle's shell, and how many shells there are.
+type Labels = (Box<[u32]>, usize);
+
+#[derive(Clone, Copy)]
+struct Shell {
+    /// The sum of a hash of each edge, less that of its reverse.
+    imbalance: u64,
+    /// Six times over, and negative if it faces inwards.
+    volume: f64,
+    has_underside: bool,
+    bounds: [Vec3; 2],
+}
+
+struct Finder<'a> {
+    vertices: &'a [[f32; 3]],
+    triangles: &'a [[u32; 3]],
+    /// For each triangle, its solid, counted from 1.
+    solid_of: Vec<u32>,
+    solids: Vec<Shell>,
+}
+
+/// For each triangle, whether it is a side of a closed solid. One that holds the level does not count.
+pub(crate) fn solid_triangles(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<bool> {
+    let mut finder =
+        Finder { vertices, triangles, solid_of: vec![0; triangles.len()], solids: Vec::new() };
+    let all = Vec::from_iter(0..triangles.len() as u32);
+    let open = finder.take_closed(&all, triangles, sharing_vertices(vertices.len(), triangles));
+    // Most open shells are terrain, which this spares the rest.
+    if open.iter().any(|it| it.1) {
+        let mut open = Vec::from_iter(open.into_iter().map(|it| it.0));
+        for by_edges in [true, false] {
+            let (count, welded) = finder.weld(&open);
+            let shells = if by_edges { sharing_edges(count, &welded) } else { sharing_vertices(count, &welded) };
+            open = finder.take_closed(&open, &welded, shells).into_iter().map(|it| it.0).collect();
+        }
+    }
+    let enclosing = finder.enclosing();
+    finder.solid_of.iter().map(|solid| *solid > 0 && !enclosing.contains(solid)).collect()
+}
+
+fn sharing_vertices(count: usize, triangles: &[[u32; 3]]) -> Labels {
+    let mut sets = DisjointSets::new(count);
+    for [a, b, c] in triangles.iter().map(|it| it.map(|vertex| vertex as usize)) {
+        sets.join(a, b);
+        sets.join(a, c);
+    }
+    let (labels, count) = sets.into_labels();
+    (triangles.iter().map(|it| labels[it[0] as usize]).collect(), count)
+}
+
+fn sharing_edges(count: usize, triangles: &[[u32; 3]]) -> Labels {
+    let edges = || {
+        let sides = |(&[a, b, c], number): (&[u32; 3], u32)| {
+            [[a, b], [b, c], [c, a]].map(|[from, to]| (from.min(to) as usize, from.max(to), number))
+        };
+        triangles.iter().zip(0..).flat_map(sides)
+    };
+    // By their lower vertex. Each count sits one place on, so that filling makes it an end.
+    let mut ends = vec![0; count + 1];
+    edges().for_each(|(lower, ..)| ends[lower + 1] += 1);
+    (1..=count).for_each(|at| ends[at] += ends[at - 1]);
+    let mut sorted = vec![(0, 0); 3 * triangles.len()];
+    for (lower, higher, number) in edges() {
+        sorted[ends[lower]] = (higher, number);
+        ends[lower] += 1;
+    }
+    let mut sets = DisjointSets::new(triangles.len());
+    let mut start = 0;
+    for end in ends {
+        let own = &mut sorted[std::mem::replace(&mut start, end)..end];
+        own.sort_unstable();
+        for pair in own.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() == 2) {
+            sets.join(pair[0].1 as usize, pair[1].1 as usize);
+        }
+    }
+    sets.into_labels()
+}
+
+impl Finder<'_> {
+    fn corners(&self, triangle: u32) -> [Vec3; 3] {
+        self.triangles[triangle as usize].map(|vertex| self.vertices[vertex as usize].into())
+    }
+
+    /// Some triangles, with one number for each place that they have a corner at.
+    fn weld(&self, triangles: &[u32]) -> (usize, Vec<[u32; 3]>) {
+        let mut by_place = FxHashMap::default();
+        let mut by_vertex = vec![u32::MAX; self.vertices.len()];
+        let mut number_of = |vertex: u32| {
+            let known = &mut by_vertex[vertex as usize];
+            if *known == u32::MAX {
+                let place = self.vertices[vertex as usize].map(|it| (it + 0.0).to_bits());
+                let count = by_place.len() as u32;
+                *known = *by_place.entry(place).or_insert(count);
+            }
+            *known
+        };
+        let welded = triangles.iter().map(|&it| self.triangles[it as usize].map(&mut number_of));
+        let welded = welded.collect();
+        (by_place.len(), welded)
+    }
+
+    /// Notes the solids among some shells. Gives the triangles of those that are open, each with
+    /// whether its shell has an underside. `numbered` are the triangles' corners.
+    fn take_closed(&mut self, triangles: &[u32], numbered: &[[u32; 3]], (labels, count): Labels) -> Vec<(u32, bool)> {
+        let hash = |from: u32, to: u32| {
+            let mixed = (u64::from(from) << 32 | u64::from(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+        };
+        let empty = Shell { imbalance: 0, volume: 0.0, has_underside: false, bounds: [Vec3::MAX, Vec3::MIN] };
+        let mut shells = vec![empty; count];
+        for ((&triangle, &[a, b, c]), &label) in triangles.iter().zip(numbered).zip(&labels) {
+            let shell = &mut shells[label as usize];
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                shell.imbalance = shell.imbalance.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
+            }
+            let corners @ [a, b, c] = self.corners(triangle);
+            let upward = upward_area(corners);
+            shell.volume += upward * (f64::from(a.y) + f64::from(b.y) + f64::from(c.y));
+            shell.has_underside |= upward < 0.0;
+            shell.bounds = [shell.bounds[0].min(a).min(b).min(c), shell.bounds[1].max(a).max(b).max(c)];
+        }
+        let solids = Vec::from_iter(shells.iter().map(|shell| {
+            let box_volume = (shell.bounds[1] - shell.bounds[0]).as_dvec3().element_product();
+            let is_solid = shell.imbalance == 0 && box_volume > 0.0 && shell.volume > 1e-6 * box_volume;
+            self.solids.extend(is_solid.then_some(*shell));
+            if is_solid { self.solids.len() as u32 } else { 0 }
+        }));
+        let mut open = Vec::new();
+        for (&triangle, &label) in triangles.iter().zip(&labels) {
+            let shell = &shells[label as usize];
+            self.solid_of[triangle as usize] = solids[label as usize];
+            if shell.imbalance != 0 {
+                open.push((triangle, shell.has_underside));
+            }
+        }
+        open
+    }
+
+    /// The solids that are rather a sky box or a room that is wound the wrong way.
+    fn enclosing(&self) -> Vec<u32> {
+        let mut largest = Vec::from_iter(self.solids.iter().zip(1..));
+        largest.sort_by(|a, b| b.0.volume.total_cmp(&a.0.volume));
+        largest.truncate(MOST_ENCLOSING);
+        // For each, the area of the other floors: within its box, and in all.
+        let mut areas = vec![[0.0; 2]; largest.len()];
+        for (triangle, &own) in (0..).zip(&self.solid_of).filter(|_| !largest.is_empty()) {
+            let corners @ [a, b, c] = self.corners(triangle);
+            let area = upward_area(corners).max(0.0);
+            let [low, high] = [a.min(b).min(c), a.max(b).max(c)];
+            for ((solid, _), areas) in largest.iter().zip(&mut areas).filter(|it| it.0.1 != own) {
+                let [first, last] = solid.bounds;
+                areas[0] += if low.cmpge(first).all() && high.cmple(last).all() { area } else { 0.0 };
+                areas[1] += area;
+            }
+        }
+        let shares = largest.into_iter().zip(areas);
+        shares.filter(|(_, [within, all])| *within > ENCLOSING * all).map(|it| it.0.1).collect()
+    }
+}
+
+/// Twice the area of a triangle seen from above; negative if it faces down.
+fn upward_area(corners: [Vec3; 3]) -> f64 {
+    let [a, b, c]: [DVec3; 3] = corners.map(|corner| corner.as_dvec3());
+    (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z)
+}

@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod borders;
+mod grow;
+mod point;
+mod simplify;
+mod triangulation;
+
+pub use borders::{Border, straighten};
+pub use grow::{MOST_EXCESS, offset};
+pub use point::{Edge, Point, winding};
+pub use simplify::{Slack, simplify};
+pub use triangulation::{Polygon, Triangulation};

@@ -1,0 +1,86 @@
+//! Bakes tiles again from what the scene keeps: the level's triangles, or RecastDemo's voxels.
+
+use std::ops::ControlFlow;
+
+use walkable_bake::jumps::Solids;
+use walkable_bake::{Job, Marked, Patch};
+
+use super::Scene;
+use super::ground::places_of;
+use crate::Result;
+use crate::detour::Tile;
+use crate::ground::Facet;
+use crate::places::{Bounds, Place, union};
+
+impl Scene {
+    /// The box around all geometry that has come to a tile since the level was baked.
+    pub(crate) fn extent(&self, place: Place) -> Option<Bounds> {
+        let added = self.added.get(&place).map(|added| added.extent);
+        self.level_extent(place).into_iter().chain(added).reduce(union)
+    }
+
+    /// The part of [`Self::extent`] that has replaced the level.
+    pub(super) fn level_extent(&self, place: Place) -> Option<Bounds> {
+        self.sources(place).into_iter().filter_map(|it| self.stored(it)?.extent).reduce(union)
+    }
+
+    /// Checks that these tiles are within the limits of a bake.
+    pub(crate) fn check_grids(&self, places: &[Place]) -> Result<()> {
+        places.iter().try_for_each(|&it| self.plan.layouts.grows(it, self.extent(it)).map(drop))
+    }
+
+    /// Whether a place keeps anything of the level to bake an agent's tile from.
+    pub(crate) fn has_level(&self, agent: usize, place: Place) -> bool {
+        self.stored(place).is_some_and(|it| self.plan.is_exact() || it.voxels(agent).is_some())
+    }
+
+    pub(crate) fn bake_again(&self, agent: usize, place: Place) -> Result<Option<Tile>> {
+        let job = Job {
+            place,
+            shapes: self.shapes(place),
+            surface_of: &|area| self.plan.settings.surface_of(area),
+            keeps_voxels: false,
+            keeps_solids: false,
+            report: &|| ControlFlow::Continue(()),
+        };
+        if !self.plan.is_exact() {
+            return Ok(self.bake_from_voxels(agent, &job)?.tile);
+        }
+        Ok(self.patch(agent, place, &self.triangles(place)?).bake(&job)?.tile)
+    }
+
+    /// What an agent's ledges in and near a place are looked for in.
+    pub(crate) fn solids(&self, agent: usize, place: Place) -> Result<Option<Solids>> {
+        if !self.plan.is_exact() {
+            return Ok(self.voxels(agent, place)?.solids(&self.shapes(place)));
+        }
+        self.patch(agent, place, &self.triangles(place)?).solids(&self.shapes(place))
+    }
+
+    fn patch<'a>(&'a self, agent: usize, place: Place, triangles: &'a [Marked]) -> Patch<'a> {
+        Patch { layouts: &self.plan.layouts, agent, place, extent: self.extent(place), triangles }
+    }
+
+    /// All that can bear on a place's tiles, each as often as the level has it.
+    fn triangles(&self, place: Place) -> Result<Vec<Marked>> {
+        let layouts = &self.plan.layouts;
+        let around = layouts.tiling.around(place).intersection(layouts.range());
+        let mut triangles = Vec::new();
+        // Every tile that a facet reaches into has a copy, and the first of them gives it.
+        let mut take = |facet: Facet, holder: Option<Place>| {
+            if layouts.tiling.touched(facet.bounds()).contains(place)
+                && places_of(&self.plan, &facet).intersection(around).places().next() == holder
+            {
+                triangles.extend(facet.triangles());
+            }
+        };
+        for holder in around.places() {
+            if let Some(ground) = self.stored(holder).and_then(|it| it.ground.as_ref()) {
+                ground.tree()?.facets().for_each(|facet| take(facet, Some(holder)));
+            }
+        }
+        self.beyond_tiles.iter().flat_map(|tree| tree.facets()).for_each(|facet| take(facet, None));
+        triangles.extend(self.added.get(&place).into_iter().flat_map(|it| it.triangles(place)));
+        Ok(triangles)
+    }
+}
