@@ -74,7 +74,14 @@ impl<'a> Eroder<'a> {
         let mut overlay = Triangulation::new(&edges);
         overlay.relabel(|winding, place| if winding == IN_TILE + 1 { areas.at(sheet, place).into() } else { 0 });
         let between_areas = lattice.units_in_cell() / 20.0;
-        straighten(overlay.borders(), |border| {
+        let mut borders = overlay.borders();
+        let near = lattice.weld_distance();
+        let weld = |at: i32, lines: [i32; 2]| lines.into_iter().find(|line| (line - at).abs() < near).unwrap_or(at);
+        for end in borders.iter_mut().flat_map(|border| &mut border.ends) {
+            *end = Point::new(weld(end.x, [low.x, high.x]), weld(end.z, [low.z, high.z]));
+        }
+        borders.retain(|border| border.ends[0] != border.ends[1]);
+        straighten(borders, |border| {
             let slack = if border.right == 0 { 1.5 } else { between_areas };
             Slack { left: slack, right: slack }
         })

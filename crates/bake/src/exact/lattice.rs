@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use walkable_cut::Point;
 
 use crate::places::Bounds;
-use crate::recast::{Grid, Settings};
+use crate::recast::{Grid, Layout, Settings};
 
 /// Where in its cell a point lies. Walls are often at round numbers, and these are not.
 const PLACE_IN_CELL: DVec2 = DVec2::new(0.2937, 0.3119);
@@ -47,23 +47,32 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    /// `level` is the box that was baked. Its tiles all get the same unit.
-    pub(super) fn new(grid: &Grid, level: Bounds) -> Self {
+    /// All tiles of a layout get the same unit, and the same points where they overlap.
+    pub(super) fn new(grid: &Grid, layout: &Layout) -> Self {
         let settings = grid.settings();
         let cell = f64::from(settings.cell_size());
         // A level's only tile has no border, but its edges need one too.
         let extra = settings.agent_radius_cells() + 3 - grid.border();
+        let [origin, far] = layout.bounds().map(|corner| Vec3::from(corner).xz());
         let corner = Vec3::from(grid.bounds()[0]).xz().as_dvec2();
-        let farthest = Vec3::from(level[0]).abs().max(Vec3::from(level[1]).abs()).xz().max_element();
+        let cells = ((corner - origin.as_dvec2()) / cell).round() - f64::from(extra);
+        let farthest = origin.abs().max(far.abs()).max_element();
         let power_of_two = f64::from_bits((cell / UNITS).to_bits() >> 52 << 52);
         let unit = power_of_two.max(f64::from(farthest.next_up() - farthest));
         Self {
             size: IVec2::from(grid.cells().map(|cells| (cells + 2 * extra) as i32)),
             cell,
-            first: corner + (PLACE_IN_CELL - f64::from(extra)) * cell,
+            first: origin.as_dvec2() + (cells + PLACE_IN_CELL) * cell,
             unit,
             base: (corner / unit).floor() * unit,
         }
+    }
+
+    /// How many units from a tile's border a vertex has to be, for the navmesh not to weld it onto that.
+    pub(super) fn weld_distance(&self) -> i32 {
+        let farthest = self.first.abs().max_element() + f64::from(self.size.max_element()) * self.cell;
+        let tolerance = 8.0 * f64::from(f32::EPSILON) * farthest + self.cell / 256.0;
+        (tolerance.min(self.cell / 16.0) / self.unit + 1.5) as i32
     }
 
     pub(super) fn count(&self) -> usize {

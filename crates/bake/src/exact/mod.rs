@@ -146,7 +146,9 @@ impl Patch<'_> {
         let survey = self.survey()?;
         job.skip(3)?;
         let layers = Layers::new(&survey.surface, &survey.squares.lattice, &survey.body);
-        let outlines = Outlines::new(&survey.squares, &survey.body, &survey.surface, &layers);
+        let in_cells = |corner: Vec2| survey.squares.lattice.local([corner.x, 0.0, corner.y]).xz();
+        let square = self.layout().tile_cells().map(|_| self.squares(&survey.grid)[0].map(in_cells));
+        let outlines = Outlines::new(&survey.squares, &survey.body, &survey.surface, &layers, square);
         job.skip(1)?;
         let tile = self.tile(&survey, &layers, &outlines, job)?;
         job.skip(STEPS - 5)?;
@@ -172,7 +174,7 @@ impl Patch<'_> {
 
     fn survey(&self) -> Result<Survey> {
         let grid = self.layouts.grid(self.agent, self.place, self.extent)?;
-        let lattice = Lattice::new(&grid, self.layout().bounds());
+        let lattice = Lattice::new(&grid, self.layout());
         let body = Body::new(grid.settings(), &lattice, grid.bounds());
         let faces = Face::all(self.triangles, &lattice, &body, grid.settings().agent_slope());
         let [bottom, top] = grid.bounds().map(|corner| lattice.in_cells(corner[1]));

@@ -37,7 +37,8 @@ struct Tracer<'a> {
 }
 
 impl Outlines {
-    pub(super) fn new(squares: &Squares, body: &Body, surface: &Surface, layers: &Layers) -> Self {
+    /// `tile` is the lowest and highest corner of the tile, if it has neighbors.
+    pub(super) fn new(squares: &Squares, body: &Body, surface: &Surface, layers: &Layers, tile: Option<[DVec2; 2]>) -> Self {
         let outlines = Self {
             places: Vec::with_capacity(surface.stops.len() * 5 / 4),
             is_kept: Vec::new(),
@@ -61,11 +62,14 @@ impl Outlines {
         for (layer, number) in layers.all.iter().zip(0..) {
             layer.halo.iter().for_each(|&node| tracer.add_seam(number, node as usize));
         }
-        tracer.outlines.simplified(body.radius.max(1.0))
+        tracer.outlines.simplified(body.radius, tile)
     }
 
-    fn simplified(mut self, radius: f64) -> Self {
-        let slack = Slack { left: SLACK.left * radius, right: SLACK.right * radius };
+    /// What bears on a tile's border is simplified by itself, so that the next tile gets the same.
+    fn simplified(mut self, radius: f64, tile: Option<[DVec2; 2]>) -> Self {
+        let slack = Slack { left: SLACK.left * radius.max(1.0), right: SLACK.right * radius.max(1.0) };
+        let reach = DVec2::splat(radius + 0.5);
+        let zone = |place: DVec2| tile.map(|it| it.map(|corner| (place - corner).abs().cmplt(reach).bitmask()));
         self.is_kept = vec![false; self.places.len()];
         for ring in &self.rings {
             // A ring's first place is always kept, so that should be a corner.
@@ -75,8 +79,13 @@ impl Outlines {
             self.places[open.clone()].rotate_left(first - open.start);
             self.nodes[open.clone()].rotate_left(first - open.start);
             self.places[open.end] = self.places[open.start];
-            for kept in simplify(&self.places[ring.clone()], slack) {
-                self.is_kept[ring.start + kept] = true;
+            let breaks = (open.start + 1..open.end).filter(|&at| zone(self.places[at - 1]) != zone(self.places[at]));
+            let mut start = open.start;
+            for end in breaks.chain([open.end]) {
+                for kept in simplify(&self.places[start..=end], slack) {
+                    self.is_kept[start + kept] = true;
+                }
+                start = end;
             }
         }
         self

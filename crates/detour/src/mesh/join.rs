@@ -18,6 +18,7 @@ impl NavMesh {
     pub(super) fn join_tile(&self, home: &Home, tile: &Tile, entrances: Vec<Entrance>) -> Patch {
         let seams = self.seams(tile.coord());
         let mut joiner = Joiner::new(&self.grid, tile, home, seams.len());
+        joiner.share_ends(&seams);
         let mut seams_left = &seams[..];
         let mut entrances_left = &entrances[..];
         for polygon in 0..tile.polygon_count() {
@@ -106,6 +107,22 @@ impl<'a> Joiner<'a> {
         patch.portals.reserve_exact(seams);
         let welded = tile.data().vertices.iter().map(|&vertex| weld.apply(vertex)).collect();
         Self { tile, welded, patch }
+    }
+
+    /// Where two tiles have all but the same vertex on their border, gives both the same one.
+    fn share_ends(&mut self, seams: &[Seam<'_>]) {
+        let data = self.tile.data();
+        // Between two seams there are two values. Both tiles take the end of the first.
+        for (end, seam) in [0, 1].into_iter().flat_map(|end| seams.iter().map(move |it| (end, it))) {
+            let outline = data.edges_of(seam.edge.polygon.into());
+            let Neighbor::Tile(side) = outline[usize::from(seam.edge.edge)].across else { continue };
+            let along = side.axes().1;
+            for vertex in vertices_of(outline, seam.edge.edge.into()) {
+                if (data.vertices[vertex][along] - seam.span[end]).abs() <= self.patch.weld.tolerance {
+                    self.welded[vertex][along] = seam.span[end];
+                }
+            }
+        }
     }
 
     fn add_polygon(&mut self, index: usize, mut seams: &[Seam<'_>], has_links: bool) {
