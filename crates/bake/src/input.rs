@@ -1,9 +1,9 @@
 //! Triangles as a bake takes them.
 
 use crate::level::Level;
+use crate::message::setting;
 use crate::places::Place;
 use crate::recast::{self, Baker, Surface, Triangles};
-use crate::message::setting;
 use crate::shells::solid_triangles;
 use crate::{Result, Source};
 
@@ -35,8 +35,13 @@ impl<'a> Input<'a> {
         let layouts = source.layouts();
         let triangles = triangles_of(level, areas)?;
         let agents = layouts.agents.iter().map(|it| Baker::with_layout(triangles, it.clone()));
-        let is_solid = source.minds_solids().then(|| solid_triangles(level.vertices(), level.triangles()));
-        Ok(Self { agents: agents.collect(), widest: layouts.widest_agent(), is_solid: is_solid.unwrap_or_default() })
+        let is_solid =
+            source.minds_solids().then(|| solid_triangles(level.vertices(), level.triangles()));
+        Ok(Self {
+            agents: agents.collect(),
+            widest: layouts.widest_agent(),
+            is_solid: is_solid.unwrap_or_default(),
+        })
     }
 
     /// All of them.
@@ -46,7 +51,9 @@ impl<'a> Input<'a> {
 
     /// Those that can bear on some agent's tile in a place.
     pub fn near(&self, place: Place) -> impl Iterator<Item = Marked> {
-        self.agents[self.widest].triangle_numbers(tile_at(place)).map(|number| self.triangle(number))
+        self.agents[self.widest]
+            .triangle_numbers(tile_at(place))
+            .map(|number| self.triangle(number))
     }
 
     #[inline]
@@ -100,7 +107,10 @@ pub fn triangles_of<'a>(level: &'a Level, areas: Option<&'a [u8]>) -> Result<Tri
 ///
 /// # Errors
 /// A corner or an area is not valid.
-pub fn mark(triangles: impl Iterator<Item = ([[f32; 3]; 3], u8)>, slope: f32) -> Result<Vec<Marked>> {
+pub fn mark(
+    triangles: impl Iterator<Item = ([[f32; 3]; 3], u8)>,
+    slope: f32,
+) -> Result<Vec<Marked>> {
     let sloped: Vec<_> = with_surface(triangles, slope, |surface| surface.triangles().collect())?;
     let corners = Vec::from_iter(sloped.iter().flat_map(|triangle| triangle.0));
     let solids = solid_triangles(&corners, &in_threes(sloped.len()));

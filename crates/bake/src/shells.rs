@@ -50,7 +50,11 @@ pub(crate) fn solid_triangles(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> 
         let mut open = Vec::from_iter(open.into_iter().map(|it| it.0));
         for by_edges in [true, false] {
             let (count, welded) = finder.weld(&open);
-            let shells = if by_edges { sharing_edges(count, &welded) } else { sharing_vertices(count, &welded) };
+            let shells = if by_edges {
+                sharing_edges(count, &welded)
+            } else {
+                sharing_vertices(count, &welded)
+            };
             open = finder.take_closed(&open, &welded, shells).into_iter().map(|it| it.0).collect();
         }
     }
@@ -121,27 +125,40 @@ impl Finder<'_> {
 
     /// Notes the solids among some shells. Gives the triangles of those that are open, each with
     /// whether its shell has an underside. `numbered` are the triangles' corners.
-    fn take_closed(&mut self, triangles: &[u32], numbered: &[[u32; 3]], (labels, count): Labels) -> Vec<(u32, bool)> {
+    fn take_closed(
+        &mut self,
+        triangles: &[u32],
+        numbered: &[[u32; 3]],
+        (labels, count): Labels,
+    ) -> Vec<(u32, bool)> {
         let hash = |from: u32, to: u32| {
             let mixed = (u64::from(from) << 32 | u64::from(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
         };
-        let empty = Shell { imbalance: 0, volume: 0.0, has_underside: false, bounds: [Vec3::MAX, Vec3::MIN] };
+        let empty = Shell {
+            imbalance: 0,
+            volume: 0.0,
+            has_underside: false,
+            bounds: [Vec3::MAX, Vec3::MIN],
+        };
         let mut shells = vec![empty; count];
         for ((&triangle, &[a, b, c]), &label) in triangles.iter().zip(numbered).zip(&labels) {
             let shell = &mut shells[label as usize];
             for (from, to) in [(a, b), (b, c), (c, a)] {
-                shell.imbalance = shell.imbalance.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
+                shell.imbalance =
+                    shell.imbalance.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
             }
             let corners @ [a, b, c] = self.corners(triangle);
             let upward = upward_area(corners);
             shell.volume += upward * (f64::from(a.y) + f64::from(b.y) + f64::from(c.y));
             shell.has_underside |= upward < 0.0;
-            shell.bounds = [shell.bounds[0].min(a).min(b).min(c), shell.bounds[1].max(a).max(b).max(c)];
+            shell.bounds =
+                [shell.bounds[0].min(a).min(b).min(c), shell.bounds[1].max(a).max(b).max(c)];
         }
         let solids = Vec::from_iter(shells.iter().map(|shell| {
             let box_volume = (shell.bounds[1] - shell.bounds[0]).as_dvec3().element_product();
-            let is_solid = shell.imbalance == 0 && box_volume > 0.0 && shell.volume > 1e-6 * box_volume;
+            let is_solid =
+                shell.imbalance == 0 && box_volume > 0.0 && shell.volume > 1e-6 * box_volume;
             self.solids.extend(is_solid.then_some(*shell));
             if is_solid { self.solids.len() as u32 } else { 0 }
         }));
@@ -169,7 +186,8 @@ impl Finder<'_> {
             let [low, high] = [a.min(b).min(c), a.max(b).max(c)];
             for ((solid, _), areas) in largest.iter().zip(&mut areas).filter(|it| it.0.1 != own) {
                 let [first, last] = solid.bounds;
-                areas[0] += if low.cmpge(first).all() && high.cmple(last).all() { area } else { 0.0 };
+                areas[0] +=
+                    if low.cmpge(first).all() && high.cmple(last).all() { area } else { 0.0 };
                 areas[1] += area;
             }
         }

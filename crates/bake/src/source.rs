@@ -46,7 +46,13 @@ pub trait Source: Send + Sync {
     ///
     /// # Errors
     /// The place is outside the level's tiles.
-    fn solids(&self, input: &Input<'_>, agent: usize, place: Place, shapes: &Shapes) -> Result<Option<Solids>> {
+    fn solids(
+        &self,
+        input: &Input<'_>,
+        agent: usize,
+        place: Place,
+        shapes: &Shapes,
+    ) -> Result<Option<Solids>> {
         Ok(Voxels::of_level(input, agent, place)?.solids(shapes))
     }
 

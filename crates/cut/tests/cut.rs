@@ -89,7 +89,8 @@ fn an_offset_keeps_the_radius_and_little_more() {
 #[test]
 fn a_simplified_line_keeps_its_corners_and_its_way_back() {
     let slack = Slack { left: 0.1, right: 0.5 };
-    let kept = |points: &[[f64; 2]]| simplify(&Vec::from_iter(points.iter().map(|&it| it.into())), slack);
+    let kept =
+        |points: &[[f64; 2]]| simplify(&Vec::from_iter(points.iter().map(|&it| it.into())), slack);
     assert_eq!(kept(&[[0.0, 0.0], [5.0, -0.4], [10.0, 0.0]]), [0, 2]);
     assert_eq!(kept(&[[0.0, 0.0], [5.0, 0.2], [10.0, 0.0]]), [0, 1, 2]);
     assert_eq!(kept(&[[0.0, 0.0], [8.0, 0.0], [2.0, 0.0], [10.0, 0.0]]), [0, 1, 2, 3]);

@@ -28,7 +28,14 @@ struct Stamp {
 }
 
 impl Stamp {
-    fn new(volume: &Volume, grid: &Grid, lattice: &Lattice, radius: Option<f64>, below: f64, above: f64) -> Self {
+    fn new(
+        volume: &Volume,
+        grid: &Grid,
+        lattice: &Lattice,
+        radius: Option<f64>,
+        below: f64,
+        above: f64,
+    ) -> Self {
         let corners = volume.outline(grid, ROUNDNESS * grid.settings().cell_size());
         let outline = Vec::from_iter(corners.into_iter().map(|it| lattice.point_of_level(it)));
         let mut places = Vec::from_iter(outline.iter().map(|point| point.place()));
@@ -39,11 +46,17 @@ impl Stamp {
         let margins = radius.map_or_else(Vec::new, |radius| vec![margin(radius), margin(radius)]);
         let all = outline.iter().chain(margins.iter().flatten());
         let squares = all.map(|point| lattice.to_cells(point.place()).to_array().map(floor));
-        let bounds = squares.map(IVec2::from).fold([IVec2::MAX, IVec2::MIN], |[low, high], it| {
-            [low.min(it), high.max(it + 1)]
-        });
+        let bounds = squares
+            .map(IVec2::from)
+            .fold([IVec2::MAX, IVec2::MIN], |[low, high], it| [low.min(it), high.max(it + 1)]);
         let [bottom, top] = volume.bounds().map(|corner| lattice.in_cells(corner[1]));
-        Self { outline, margins, bounds, heights: [bottom - below, top + above], area: volume.area() }
+        Self {
+            outline,
+            margins,
+            bounds,
+            heights: [bottom - below, top + above],
+            area: volume.area(),
+        }
     }
 
     fn reaches(&self, height: f64) -> bool {
@@ -70,8 +83,12 @@ impl Areas {
         let (lattice, Body { radius, height, slack, .. }) = (sheet.lattice(), *sheet.body);
         // A volume is often placed on RecastDemo's navmesh, which floats.
         let below = lattice.in_cells(grid.settings().cell_height());
-        let volumes = shapes.volumes.iter().map(|it| Stamp::new(it, grid, lattice, None, below, 4.0 * slack));
-        let obstacles = shapes.obstacles.iter().map(|it| Stamp::new(it, grid, lattice, Some(radius), height, -slack));
+        let volumes =
+            shapes.volumes.iter().map(|it| Stamp::new(it, grid, lattice, None, below, 4.0 * slack));
+        let obstacles = shapes
+            .obstacles
+            .iter()
+            .map(|it| Stamp::new(it, grid, lattice, Some(radius), height, -slack));
         let has_materials = sheet.surface.nodes.iter().any(|node| node.area != WALKABLE);
         Self { stamps: volumes.chain(obstacles).collect(), has_materials }
     }
@@ -83,8 +100,10 @@ impl Areas {
             march(sheet, sheet.all_nodes(), differ, |link| material_ends(sheet, link), edges);
         }
         for stamp in &self.stamps {
-            let [first, last] = [stamp.bounds[0].max(sheet.bounds[0]), stamp.bounds[1].min(sheet.bounds[1])];
-            let points = (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z)));
+            let [first, last] =
+                [stamp.bounds[0].max(sheet.bounds[0]), stamp.bounds[1].min(sheet.bounds[1])];
+            let points =
+                (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z)));
             let under = points.filter_map(|at| sheet.node_at(at));
             let is_reached = |node: usize| stamp.reaches(nodes[node].height());
             if !under.clone().any(is_reached) {
@@ -95,7 +114,9 @@ impl Areas {
             }
             // Its top or its bottom may cut through a slope.
             let crossing = |link: [usize; 2]| {
-                let is_same = |place| stamp.reaches(floor_between(sheet, link, place).0) == is_reached(link[0]);
+                let is_same = |place| {
+                    stamp.reaches(floor_between(sheet, link, place).0) == is_reached(link[0])
+                };
                 (bisect(sheet, link, is_same)[0], None)
             };
             march(sheet, under, |a, b| is_reached(a) != is_reached(b), crossing, edges);
@@ -111,10 +132,13 @@ impl Areas {
         let Some(node) = sheet.around(place).next() else { return WALKABLE };
         let (height, face) = sheet.floor_near(node, place);
         // A strip that is too thin to have a node has no lines either.
-        let has_a_node = |&area: &u8| sheet.around(place).any(|it| sheet.surface.nodes[it].area == area);
-        let mut area = face.map(|face| face.area).filter(has_a_node).unwrap_or(sheet.surface.nodes[node].area);
+        let has_a_node =
+            |&area: &u8| sheet.around(place).any(|it| sheet.surface.nodes[it].area == area);
+        let mut area =
+            face.map(|face| face.area).filter(has_a_node).unwrap_or(sheet.surface.nodes[node].area);
         for stamp in &self.stamps {
-            let is_near = place.cmpge(stamp.bounds[0].into()).all() && place.cmple(stamp.bounds[1].into()).all();
+            let is_near = place.cmpge(stamp.bounds[0].into()).all()
+                && place.cmple(stamp.bounds[1].into()).all();
             if area != UNWALKABLE && is_near && stamp.reaches(height) && stamp.covers(units) {
                 area = stamp.area;
             }
@@ -142,7 +166,8 @@ fn material_ends(sheet: &Sheet<'_>, link: [usize; 2]) -> Crossing {
     let area = sheet.surface.nodes[link[0]].area;
     let face_at = |place| floor_between(sheet, link, place).1;
     let ends = bisect(sheet, link, |place| face_at(place).is_some_and(|face| face.area == area));
-    let sides = ends.into_iter().filter_map(face_at).flat_map(|face| (0..3).map(|it| face.side(it)));
+    let sides =
+        ends.into_iter().filter_map(face_at).flat_map(|face| (0..3).map(|it| face.side(it)));
     let parts_them = |&[from, to]: &Segment| {
         ends.iter().map(|end| (to - from).perp_dot(*end - from)).product::<f64>() <= 0.0
     };
@@ -160,7 +185,9 @@ fn march(
     let surface = sheet.surface;
     let crossing = |[a, b]: [usize; 2]| crossing([a.min(b), a.max(b)]);
     for (node, way) in nodes.flat_map(|node| (0..4).map(move |way| (node, way))) {
-        let Some(other) = surface.neighbor(node, way).filter(|&it| differ(node, it)) else { continue };
+        let Some(other) = surface.neighbor(node, way).filter(|&it| differ(node, it)) else {
+            continue;
+        };
         let (start, front) = crossing([node, other]);
         // The square is on the link's left. Where it has no other crossing, the line runs into a wall.
         let mut last = other;

@@ -28,7 +28,9 @@ pub(super) struct Eroder<'a> {
 impl<'a> Eroder<'a> {
     pub(super) fn new(outlines: &'a Outlines, layers: &'a Layers, square: [Point; 2]) -> Self {
         let halos = layers.all.iter().enumerate();
-        let mut guests = Vec::from_iter(halos.flat_map(|(layer, it)| it.halo.iter().map(move |&node| (node, layer))));
+        let mut guests = Vec::from_iter(
+            halos.flat_map(|(layer, it)| it.halo.iter().map(move |&node| (node, layer))),
+        );
         guests.sort_unstable();
         let mut is_guest = vec![false; layers.of_node.len()];
         guests.iter().for_each(|&(node, _)| is_guest[node as usize] = true);
@@ -53,7 +55,8 @@ impl<'a> Eroder<'a> {
         let [first, last] = self.square.map(|it| IVec2::from(corner(it)));
         layer.nodes.iter().map(|&node| node as usize).any(|node| {
             let at = sheet.surface.nodes[node].at();
-            let goes_on = |way| (0..links).try_fold(node, |it, _| sheet.surface.neighbor(it, way)).is_some();
+            let goes_on =
+                |way| (0..links).try_fold(node, |it, _| sheet.surface.neighbor(it, way)).is_some();
             at.cmpge(first).all() && at.cmple(last + 1).all() && (0..4).all(goes_on)
         })
     }
@@ -68,15 +71,22 @@ impl<'a> Eroder<'a> {
         let seams = self.outlines.seams[layer].iter();
         edges.extend(seams.map(|ends| Edge { ends: ends.map(|it| lattice.point(it)), weight: 1 }));
         let [low, high] = self.square;
-        edges.extend(Edge::around(&[low, Point::new(high.x, low.z), high, Point::new(low.x, high.z)], IN_TILE));
+        edges.extend(Edge::around(
+            &[low, Point::new(high.x, low.z), high, Point::new(low.x, high.z)],
+            IN_TILE,
+        ));
         areas.divide(sheet, &mut edges);
 
         let mut overlay = Triangulation::new(&edges);
-        overlay.relabel(|winding, place| if winding == IN_TILE + 1 { areas.at(sheet, place).into() } else { 0 });
+        overlay.relabel(
+            |winding, place| if winding == IN_TILE + 1 { areas.at(sheet, place).into() } else { 0 },
+        );
         let between_areas = lattice.units_in_cell() / 20.0;
         let mut borders = overlay.borders();
         let near = lattice.weld_distance();
-        let weld = |at: i32, lines: [i32; 2]| lines.into_iter().find(|line| (line - at).abs() < near).unwrap_or(at);
+        let weld = |at: i32, lines: [i32; 2]| {
+            lines.into_iter().find(|line| (line - at).abs() < near).unwrap_or(at)
+        };
         for end in borders.iter_mut().flat_map(|border| &mut border.ends) {
             *end = Point::new(weld(end.x, [low.x, high.x]), weld(end.z, [low.z, high.z]));
         }
@@ -107,7 +117,14 @@ impl<'a> Eroder<'a> {
         chains
     }
 
-    fn add_offset(&self, sheet: &Sheet<'_>, layer: usize, chain: &[usize], is_ring: bool, edges: &mut Vec<Edge>) {
+    fn add_offset(
+        &self,
+        sheet: &Sheet<'_>,
+        layer: usize,
+        chain: &[usize],
+        is_ring: bool,
+        edges: &mut Vec<Edge>,
+    ) {
         let Outlines { places, is_kept, nodes, .. } = self.outlines;
         let lattice = sheet.lattice();
         let simplified = |walls: &[usize]| -> Vec<DVec2> {

@@ -33,7 +33,12 @@ pub(super) struct Face {
 
 impl Face {
     /// The triangles, each once, from the highest down. Their order in the level plays no part.
-    pub(super) fn all(triangles: &[Marked], lattice: &Lattice, body: &Body, slope: f32) -> Vec<Self> {
+    pub(super) fn all(
+        triangles: &[Marked],
+        lattice: &Lattice,
+        body: &Body,
+        slope: f32,
+    ) -> Vec<Self> {
         let bits = |it: u32| {
             let Marked { corners, area, .. } = triangles[it as usize];
             (corners.map(|corner| corner.map(f32::to_bits)), area)
@@ -41,7 +46,8 @@ impl Face {
         let keyed = triangles.iter().zip(0..).map(|(Marked { corners: [a, b, c], .. }, number)| {
             let top = a[1].max(b[1]).max(c[1]).to_bits();
             let descending = if top >> 31 == 0 { !top ^ 1 << 31 } else { top };
-            let mixed = a[0].to_bits() ^ b[2].to_bits().rotate_left(11) ^ c[0].to_bits().rotate_left(22);
+            let mixed =
+                a[0].to_bits() ^ b[2].to_bits().rotate_left(11) ^ c[0].to_bits().rotate_left(22);
             (u64::from(descending) << 32 | u64::from(mixed), number)
         });
         let mut keyed: Vec<(u64, u32)> = keyed.collect();

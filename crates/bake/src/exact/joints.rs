@@ -31,17 +31,25 @@ impl Joints {
     }
 
     /// Those on the sheet's own floor, from one x to another.
-    fn along(&self, sheet: &Sheet<'_>, z: i32, [west, east]: [i32; 2]) -> impl Iterator<Item = Point> {
+    fn along(
+        &self,
+        sheet: &Sheet<'_>,
+        z: i32,
+        [west, east]: [i32; 2],
+    ) -> impl Iterator<Item = Point> {
         let onward = &self.0[self.0.partition_point(|it| (it.0, it.1) < (z, west))..];
         let within = onward.iter().take_while(move |it| it.0 == z && it.1 <= east);
-        within.filter_map(move |&(z, x, node)| Some(Point::new(x, z)).filter(|&it| sheet.node_under(it) == node))
+        within.filter_map(move |&(z, x, node)| {
+            Some(Point::new(x, z)).filter(|&it| sheet.node_under(it) == node)
+        })
     }
 
     pub(super) fn fit(&self, sheet: &Sheet<'_>, borders: Vec<Border>) -> Vec<Border> {
         if sheet.layer.halo.is_empty() {
             return borders;
         }
-        let weld = |end: Point| self.along(sheet, end.z, [end.x - ROUNDING, end.x]).next().unwrap_or(end);
+        let weld =
+            |end: Point| self.along(sheet, end.z, [end.x - ROUNDING, end.x]).next().unwrap_or(end);
         let mut fitted = Vec::with_capacity(borders.len());
         for border in borders {
             let [from, to] = border.ends.map(weld);
@@ -53,7 +61,8 @@ impl Joints {
             }
             line.push(to);
             line.dedup();
-            fitted.extend(line.windows(2).map(|ends| Border { ends: [ends[0], ends[1]], ..border }));
+            fitted
+                .extend(line.windows(2).map(|ends| Border { ends: [ends[0], ends[1]], ..border }));
         }
         fitted
     }

@@ -70,7 +70,8 @@ impl Lattice {
 
     /// How many units from a tile's border a vertex has to be, for the navmesh not to weld it onto that.
     pub(super) fn weld_distance(&self) -> i32 {
-        let farthest = self.first.abs().max_element() + f64::from(self.size.max_element()) * self.cell;
+        let farthest =
+            self.first.abs().max_element() + f64::from(self.size.max_element()) * self.cell;
         let tolerance = 8.0 * f64::from(f32::EPSILON) * farthest + self.cell / 256.0;
         (tolerance.min(self.cell / 16.0) / self.unit + 1.5) as i32
     }
@@ -82,7 +83,10 @@ impl Lattice {
     /// The number of a point and of its square, if the lattice has it.
     #[inline]
     pub(super) fn number(&self, at: IVec2) -> Option<usize> {
-        at.as_uvec2().cmplt(self.size.as_uvec2()).all().then(|| (at.y * self.size.x + at.x) as usize)
+        at.as_uvec2()
+            .cmplt(self.size.as_uvec2())
+            .all()
+            .then(|| (at.y * self.size.x + at.x) as usize)
     }
 
     pub(super) fn in_cells(&self, length: f32) -> f64 {

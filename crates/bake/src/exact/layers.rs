@@ -133,7 +133,9 @@ impl Stacker<'_> {
         let mut layer = Layer::default();
         let mut waiting = BinaryHeap::from([(0, seed)]);
         while let Some((_, region)) = waiting.pop() {
-            if self.layer_of[region] != NONE || std::mem::replace(&mut self.tried_by[region], number) == number {
+            if self.layer_of[region] != NONE
+                || std::mem::replace(&mut self.tried_by[region], number) == number
+            {
                 continue;
             }
             let Region { nodes, seams } = &self.regions[region];
@@ -152,12 +154,14 @@ impl Stacker<'_> {
             self.layer_of[region] = number;
             layer.nodes.extend(nodes);
             layer.halo.extend(halo);
-            waiting.extend(seams.chunk_by(|a, b| a.0 == b.0).map(|it| (it.len(), it[0].0 as usize)));
+            waiting
+                .extend(seams.chunk_by(|a, b| a.0 == b.0).map(|it| (it.len(), it[0].0 as usize)));
         }
         self.searches += 1;
         layer.halo.retain(|&node| {
             self.layer_of[self.region_of[node as usize] as usize] != number
-                && std::mem::replace(&mut self.visits[node as usize], self.searches) != self.searches
+                && std::mem::replace(&mut self.visits[node as usize], self.searches)
+                    != self.searches
         });
         layer
     }
@@ -173,7 +177,8 @@ impl Stacker<'_> {
         self.searches += 1;
         let mut is_new = |&node: &u32| {
             !is_own(self.region_of[node as usize])
-                && std::mem::replace(&mut self.visits[node as usize], self.searches) != self.searches
+                && std::mem::replace(&mut self.visits[node as usize], self.searches)
+                    != self.searches
         };
         let mut halo = Vec::from_iter(seams.iter().map(|it| it.1).filter(&mut is_new));
         let mut done = 0;

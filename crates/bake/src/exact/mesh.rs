@@ -42,7 +42,13 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    pub(super) fn add_layer(&mut self, sheet: &Sheet<'_>, borders: &[Border], tolerances: Tolerances, most_corners: usize) {
+    pub(super) fn add_layer(
+        &mut self,
+        sheet: &Sheet<'_>,
+        borders: &[Border],
+        tolerances: Tolerances,
+        most_corners: usize,
+    ) {
         let mut relief = Relief::new(sheet, borders);
         relief.refine_insides(tolerances.polygon, |_| true);
         let polygons = relief.merge(most_corners, tolerances.polygon);
@@ -57,18 +63,24 @@ impl Mesh {
 
         let triangulation = &relief.triangulation;
         let point = |vertex: u32| triangulation.points()[vertex as usize];
-        let in_level = |vertex: u32| sheet.lattice().in_level(point(vertex), relief.heights[vertex as usize]);
-        let mut triangles = Vec::from_iter(triangulation.labels().iter().copied().zip(0..).filter(|it| it.0 > 0));
+        let in_level =
+            |vertex: u32| sheet.lattice().in_level(point(vertex), relief.heights[vertex as usize]);
+        let mut triangles =
+            Vec::from_iter(triangulation.labels().iter().copied().zip(0..).filter(|it| it.0 > 0));
         triangles.sort_unstable();
-        for (polygon, triangles) in polygons.into_iter().zip(triangles.chunk_by(|a, b| a.0 == b.0)) {
+        for (polygon, triangles) in polygons.into_iter().zip(triangles.chunk_by(|a, b| a.0 == b.0))
+        {
             let mut vertices = polygon.corners;
             vertices.reverse();
             let corners = Vec::from_iter(vertices.iter().map(|&vertex| {
-                *self.numbers.entry((point(vertex), sheet.node_under(point(vertex)))).or_insert_with(|| {
-                    self.points.push(point(vertex));
-                    self.vertices.push(in_level(vertex));
-                    self.points.len() as u32 - 1
-                })
+                *self
+                    .numbers
+                    .entry((point(vertex), sheet.node_under(point(vertex))))
+                    .or_insert_with(|| {
+                        self.points.push(point(vertex));
+                        self.vertices.push(in_level(vertex));
+                        self.points.len() as u32 - 1
+                    })
             }));
             let mut number_of = |vertex: u32| {
                 vertices.iter().position(|&it| it == vertex).unwrap_or_else(|| {
@@ -78,17 +90,25 @@ impl Mesh {
             };
             let detail_triangles = Vec::from_iter(triangles.iter().map(|&(label, triangle)| {
                 let [a, b, c] = triangulation.corners(triangle);
-                let on_outline = [2, 1, 0].map(|side| triangulation.label_across(triangle, side) != label);
+                let on_outline =
+                    [2, 1, 0].map(|side| triangulation.label_across(triangle, side) != label);
                 ([a, c, b].map(&mut number_of), on_outline)
             }));
-            let detail_vertices = vertices[corners.len()..].iter().map(|&it| in_level(it)).collect();
+            let detail_vertices =
+                vertices[corners.len()..].iter().map(|&it| in_level(it)).collect();
             let area = polygon.label.min(WALKABLE.into()) as u8;
             self.polygons.push(Polygon { corners, area, detail_vertices, detail_triangles });
         }
     }
 
     /// `square` is the tile's lowest and highest corner, and `borders` the same where it has neighbors.
-    pub(super) fn into_tile(self, settings: &Settings, square: [[f32; 3]; 2], borders: Option<[Point; 2]>, job: &Job<'_>) -> Result<Option<Tile>> {
+    pub(super) fn into_tile(
+        self,
+        settings: &Settings,
+        square: [[f32; 3]; 2],
+        borders: Option<[Point; 2]>,
+        job: &Job<'_>,
+    ) -> Result<Option<Tile>> {
         if self.polygons.is_empty() {
             return Ok(None);
         }
@@ -109,7 +129,11 @@ impl Mesh {
             [[west, low[1], south], [east, high[1] + settings.agent_height(), north]],
             settings.cell_size(),
             settings.cell_height(),
-            AgentSize::new(settings.agent_radius(), settings.agent_height(), settings.agent_climb()),
+            AgentSize::new(
+                settings.agent_radius(),
+                settings.agent_height(),
+                settings.agent_climb(),
+            ),
         )
         .with_coord(job.place)
         .with_points(self.vertices.iter().copied());
@@ -121,11 +145,20 @@ impl Mesh {
         for (polygon, number) in self.polygons.iter().zip(0_u16..) {
             let across = |[from, to]: [u32; 2]| match owners.get(&[to, from]) {
                 Some(&other) if owners[&[from, to]] == number => Neighbor::Polygon(other),
-                _ => borders.map_or(Neighbor::Wall, |it| beyond(it, [from, to].map(|it| self.points[it as usize]))),
+                _ => borders.map_or(Neighbor::Wall, |it| {
+                    beyond(it, [from, to].map(|it| self.points[it as usize]))
+                }),
             };
             let (area, flags) = (job.surface_of)(polygon.area);
-            builder.push_polygon(polygon.edges().map(|edge| (edge[0] as u16, across(edge))), area, flags)?;
-            builder.push_detail(polygon.detail_vertices.iter().copied(), polygon.detail_triangles.iter().copied())?;
+            builder.push_polygon(
+                polygon.edges().map(|edge| (edge[0] as u16, across(edge))),
+                area,
+                flags,
+            )?;
+            builder.push_detail(
+                polygon.detail_vertices.iter().copied(),
+                polygon.detail_triangles.iter().copied(),
+            )?;
         }
         Ok(Some(builder.build()?))
     }

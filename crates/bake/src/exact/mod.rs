@@ -47,7 +47,10 @@ use crate::jumps::Solids;
 use crate::message::setting;
 use crate::places::{Bounds, Place, union};
 use crate::recast::{self, Grid, Layout, UNWALKABLE};
-use crate::{Baked, Input, Job, Layouts, Marked, Names, Result, STEPS, Shapes, Source, Voxels, Warning, Workspace};
+use crate::{
+    Baked, Input, Job, Layouts, Marked, Names, Result, STEPS, Shapes, Source, Voxels, Warning,
+    Workspace,
+};
 
 /// The source that puts edges where the level's walls are.
 pub struct Exact(pub Layouts);
@@ -71,11 +74,20 @@ impl Source for Exact {
 
     fn bake(&self, input: &Input<'_>, job: &Job<'_>, _: &mut Workspace) -> Result<Vec<Baked>> {
         let triangles = Vec::from_iter(input.near(job.place));
-        let bake = |agent| Patch { layouts: &self.0, agent, place: job.place, extent: None, triangles: &triangles }.bake(job);
+        let bake = |agent| {
+            Patch { layouts: &self.0, agent, place: job.place, extent: None, triangles: &triangles }
+                .bake(job)
+        };
         (0..self.0.agents.len()).map(bake).collect()
     }
 
-    fn solids(&self, input: &Input<'_>, agent: usize, place: Place, shapes: &Shapes) -> Result<Option<Solids>> {
+    fn solids(
+        &self,
+        input: &Input<'_>,
+        agent: usize,
+        place: Place,
+        shapes: &Shapes,
+    ) -> Result<Option<Solids>> {
         let triangles = Vec::from_iter(input.near(place));
         Patch { layouts: &self.0, agent, place, extent: None, triangles: &triangles }.solids(shapes)
     }
@@ -89,11 +101,16 @@ impl Source for Exact {
         }
         let has_nodes = |place| {
             let triangles = Vec::from_iter(input.near(place));
-            let patch = Patch { layouts: &self.0, agent, place, extent: None, triangles: &triangles };
+            let patch =
+                Patch { layouts: &self.0, agent, place, extent: None, triangles: &triangles };
             patch.survey().is_ok_and(|it| !it.surface.nodes.is_empty())
         };
         let range = self.0.range();
-        if range.places().step_by((range.count() as usize).div_ceil(TILES_TO_PROBE).max(1)).any(has_nodes) {
+        if range
+            .places()
+            .step_by((range.count() as usize).div_ceil(TILES_TO_PROBE).max(1))
+            .any(has_nodes)
+        {
             return format!(
                 "no floor outside a volume of area 0 is wide enough for the agent's radius of {}; lower {}",
                 settings.agent_radius(),
@@ -147,8 +164,10 @@ impl Patch<'_> {
         job.skip(3)?;
         let layers = Layers::new(&survey.surface, &survey.squares.lattice, &survey.body);
         let in_cells = |corner: Vec2| survey.squares.lattice.local([corner.x, 0.0, corner.y]).xz();
-        let square = self.layout().tile_cells().map(|_| self.squares(&survey.grid)[0].map(in_cells));
-        let outlines = Outlines::new(&survey.squares, &survey.body, &survey.surface, &layers, square);
+        let square =
+            self.layout().tile_cells().map(|_| self.squares(&survey.grid)[0].map(in_cells));
+        let outlines =
+            Outlines::new(&survey.squares, &survey.body, &survey.surface, &layers, square);
         job.skip(1)?;
         let tile = self.tile(&survey, &layers, &outlines, job)?;
         job.skip(STEPS - 5)?;
@@ -163,7 +182,9 @@ impl Patch<'_> {
         let mut voxels = Voxels::empty(self.layouts, self.agent, self.place, self.extent)?;
         let mut triangles = self.triangles.to_vec();
         // How voxels merge depends on their order.
-        triangles.sort_unstable_by_key(|it| (it.corners.map(|corner| corner.map(f32::to_bits)), it.area));
+        triangles.sort_unstable_by_key(|it| {
+            (it.corners.map(|corner| corner.map(f32::to_bits)), it.area)
+        });
         voxels.add(triangles.into_iter())?;
         Ok(voxels.solids(shapes))
     }
@@ -179,7 +200,8 @@ impl Patch<'_> {
         let faces = Face::all(self.triangles, &lattice, &body, grid.settings().agent_slope());
         let [bottom, top] = grid.bounds().map(|corner| lattice.in_cells(corner[1]));
         let squares = Squares::new(lattice, faces)?;
-        let surface = Surface::new(&squares, &body, bottom - 4.0 * body.slack..top + 4.0 * body.slack);
+        let surface =
+            Surface::new(&squares, &body, bottom - 4.0 * body.slack..top + 4.0 * body.slack);
         Ok(Survey { grid, body, squares, surface })
     }
 
@@ -189,20 +211,35 @@ impl Patch<'_> {
         let flat = |bounds: Bounds| bounds.map(|corner| Vec3::from(corner).xz());
         let world = flat(self.extent.into_iter().fold(layout.bounds(), union));
         let place = Vec2::new(self.place.x() as f32, self.place.z() as f32);
-        let corner = |offset: f32| flat(layout.bounds())[0] + (place + offset) * Vec2::from(layout.tile_size());
-        let whole = if layout.tile_cells().is_some() { [0.0, 1.0].map(corner) } else { flat(grid.bounds()) };
+        let corner = |offset: f32| {
+            flat(layout.bounds())[0] + (place + offset) * Vec2::from(layout.tile_size())
+        };
+        let whole = if layout.tile_cells().is_some() {
+            [0.0, 1.0].map(corner)
+        } else {
+            flat(grid.bounds())
+        };
         [whole, world.map(|corner| corner.max(whole[0]).min(whole[1]))]
     }
 
-    fn tile(&self, survey: &Survey, layers: &Layers, outlines: &Outlines, job: &Job<'_>) -> Result<Option<Tile>> {
+    fn tile(
+        &self,
+        survey: &Survey,
+        layers: &Layers,
+        outlines: &Outlines,
+        job: &Job<'_>,
+    ) -> Result<Option<Tile>> {
         let Survey { grid, body, squares, surface } = survey;
         let (lattice, settings) = (&squares.lattice, grid.settings());
         let [whole, in_world] = self.squares(grid);
-        let in_units = |square: [Vec2; 2]| square.map(|corner| lattice.point_of_level(corner.into()));
+        let in_units =
+            |square: [Vec2; 2]| square.map(|corner| lattice.point_of_level(corner.into()));
         let tile_borders = self.layout().tile_cells().map(|_| in_units(whole));
         let tolerances = tolerances(settings, lattice, body);
         // Tiles join where their edges are within two climbs of each other.
-        let tolerance_of = |border: &Border| match tile_borders.map(|it: [Point; 2]| mesh::beyond(it, border.ends)) {
+        let tolerance_of = |border: &Border| match tile_borders
+            .map(|it: [Point; 2]| mesh::beyond(it, border.ends))
+        {
             Some(Neighbor::Tile(_)) => tolerances.polygon.min(0.75 * body.climb),
             _ => tolerances.polygon,
         };
@@ -215,7 +252,11 @@ impl Patch<'_> {
         for (number, layer) in layers.all.iter().enumerate() {
             if eroder.may_have_room(&sheet, layer) {
                 sheet.load(layer);
-                let borders = relief::follow_the_floor(&sheet, eroder.erode(&sheet, number, &areas), tolerance_of);
+                let borders = relief::follow_the_floor(
+                    &sheet,
+                    eroder.erode(&sheet, number, &areas),
+                    tolerance_of,
+                );
                 joints.add(&sheet, &borders);
                 eroded.extend((!borders.is_empty()).then_some((layer, borders)));
             }
@@ -224,7 +265,12 @@ impl Patch<'_> {
         let mut mesh = Mesh::default();
         for (layer, borders) in eroded {
             sheet.load(layer);
-            mesh.add_layer(&sheet, &joints.fit(&sheet, borders), tolerances, settings.verts_per_poly() as usize);
+            mesh.add_layer(
+                &sheet,
+                &joints.fit(&sheet, borders),
+                tolerances,
+                settings.verts_per_poly() as usize,
+            );
         }
         mesh.into_tile(settings, whole.map(|corner| [corner.x, 0.0, corner.y]), tile_borders, job)
     }

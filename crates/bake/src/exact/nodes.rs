@@ -1,12 +1,13 @@
 //! The places on the lattice where a body with no width can stand.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{DVec2, IVec2};
 
 use super::face::{Face, Kind};
 use super::lattice::Body;
-use super::squares::Squares;
+use super::squares::{FEW, Squares};
 
 /// What a node has along one way of the lattice.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,21 +90,34 @@ impl Columns {
             let fragments = squares.fragments(starts.len());
             starts.push(nodes.len() as u32);
             hits.clear();
+            let mut has_floor = false;
             for fragment in fragments.iter().filter(|it| it.covers_point()) {
                 let face = &squares.faces[fragment.face()];
+                has_floor |= face.is_walkable();
                 hits.push(Hit { height: face.height(DVec2::from(at)), face, depth: 0 });
+            }
+            if !has_floor {
+                continue;
             }
             if hits.len() > 1 {
                 hits.sort_by(|a, b| b.height.total_cmp(&a.height));
                 count_solids(&mut hits);
             }
             let mut ceiling = f32::MAX;
-            let mut lower = fragments.iter().peekable();
+            let mut lower = fragments;
             for (number, &Hit { height, face, .. }) in hits.iter().enumerate() {
-                if face.is_walkable() && heights.contains(&height) && has_room(&hits[..number], height, body) {
+                if face.is_walkable()
+                    && heights.contains(&height)
+                    && has_room(&hits[..number], height, body)
+                {
                     let shin = (height + body.knee / 2.0) as f32;
-                    while let Some(fragment) = lower.next_if(|it| it.high > shin) {
-                        ceiling = ceiling.min(fragment.low);
+                    let mut near = fragments;
+                    if fragments.len() > FEW {
+                        (near, lower) = lower.split_at(lower.partition_point(|it| it.high > shin));
+                    }
+                    for fragment in near {
+                        let is_lower = (fragment.high > shin) & (fragment.low < ceiling);
+                        ceiling = select_unpredictable(is_lower, fragment.low, ceiling);
                     }
                     nodes.push(Node::new(at, height, ceiling, face.area));
                 }
@@ -115,7 +129,13 @@ impl Columns {
 
     /// The node of a point that is nearest to a height, if it is `within` that.
     #[inline]
-    pub(super) fn nearest(&self, nodes: &[Node], point: usize, height: f64, within: f64) -> Option<usize> {
+    pub(super) fn nearest(
+        &self,
+        nodes: &[Node],
+        point: usize,
+        height: f64,
+        within: f64,
+    ) -> Option<usize> {
         let [first, end] = [point, point + 1].map(|it| self.starts[it] as usize);
         let found = first + nodes[first..end].partition_point(|it| it.height() > height + within);
         (found < end && nodes[found].height() >= height - within).then_some(found)

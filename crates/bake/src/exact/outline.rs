@@ -38,7 +38,13 @@ struct Tracer<'a> {
 
 impl Outlines {
     /// `tile` is the lowest and highest corner of the tile, if it has neighbors.
-    pub(super) fn new(squares: &Squares, body: &Body, surface: &Surface, layers: &Layers, tile: Option<[DVec2; 2]>) -> Self {
+    pub(super) fn new(
+        squares: &Squares,
+        body: &Body,
+        surface: &Surface,
+        layers: &Layers,
+        tile: Option<[DVec2; 2]>,
+    ) -> Self {
         let outlines = Self {
             places: Vec::with_capacity(surface.stops.len() * 5 / 4),
             is_kept: Vec::new(),
@@ -67,9 +73,12 @@ impl Outlines {
 
     /// What bears on a tile's border is simplified by itself, so that the next tile gets the same.
     fn simplified(mut self, radius: f64, tile: Option<[DVec2; 2]>) -> Self {
-        let slack = Slack { left: SLACK.left * radius.max(1.0), right: SLACK.right * radius.max(1.0) };
+        let slack =
+            Slack { left: SLACK.left * radius.max(1.0), right: SLACK.right * radius.max(1.0) };
         let reach = DVec2::splat(radius + 0.5);
-        let zone = |place: DVec2| tile.map(|it| it.map(|corner| (place - corner).abs().cmplt(reach).bitmask()));
+        let zone = |place: DVec2| {
+            tile.map(|it| it.map(|corner| (place - corner).abs().cmplt(reach).bitmask()))
+        };
         self.is_kept = vec![false; self.places.len()];
         for ring in &self.rings {
             // A ring's first place is always kept, so that should be a corner.
@@ -79,7 +88,8 @@ impl Outlines {
             self.places[open.clone()].rotate_left(first - open.start);
             self.nodes[open.clone()].rotate_left(first - open.start);
             self.places[open.end] = self.places[open.start];
-            let breaks = (open.start + 1..open.end).filter(|&at| zone(self.places[at - 1]) != zone(self.places[at]));
+            let breaks = (open.start + 1..open.end)
+                .filter(|&at| zone(self.places[at - 1]) != zone(self.places[at]));
             let mut start = open.start;
             for end in breaks.chain([open.end]) {
                 for kept in simplify(&self.places[start..=end], slack) {
@@ -105,7 +115,9 @@ impl Tracer<'_> {
         let next = loop {
             let own = &surface.nodes[node];
             heights = [heights[0].min(own.height()), heights[1].max(own.height())];
-            let Some(other) = own.links[way].node() else { break own.links[way].stop().unwrap_or(stop) };
+            let Some(other) = own.links[way].node() else {
+                break own.links[way].stop().unwrap_or(stop);
+            };
             let layers = [node, other].map(|it| self.layer_of[it]);
             if layers[0] != layers[1] {
                 seams.push((DVec2::from(own.at()) + DVec2::from(WAYS[way]) / 2.0, layers));
@@ -133,7 +145,8 @@ impl Tracer<'_> {
         let Outlines { places, nodes, .. } = &mut self.outlines;
         let line = seams[0].0.y;
         let after = |at: usize| places.get(at + 1).copied().unwrap_or(to.place);
-        let crossing = (first..places.len()).find(|&at| (places[at].y < line) != (after(at).y < line));
+        let crossing =
+            (first..places.len()).find(|&at| (places[at].y < line) != (after(at).y < line));
         let (at, end) = crossing.map_or((first, from.place), |at| {
             let along = after(at) - places[at];
             (at, (places[at] + along * ((line - places[at].y) / along.y)).with_y(line))
@@ -151,7 +164,9 @@ impl Tracer<'_> {
         let surface = self.surface;
         for way in [SOUTH, NORTH] {
             let own = surface.neighbor(node, way).filter(|&it| self.layer_of[it] == layer);
-            let Some(first) = own.map(|own| if way == SOUTH { own } else { node }) else { continue };
+            let Some(first) = own.map(|own| if way == SOUTH { own } else { node }) else {
+                continue;
+            };
             let before = surface.neighbor(first, WEST).and_then(|it| surface.whole_square(it));
             if before.is_none() {
                 let after = |&it: &usize| surface.whole_square(it).and(surface.neighbor(it, EAST));
@@ -172,7 +187,8 @@ impl Tracer<'_> {
             && let Some(corners) = self.surface.whole_square(node)
         {
             let range = |[low, high]: [f64; 2], it: f64| [low.min(it), high.max(it)];
-            let heights = corners.iter().map(|&it| nodes[it].height()).fold([own.height(); 2], range);
+            let heights =
+                corners.iter().map(|&it| nodes[it].height()).fold([own.height(); 2], range);
             self.corners.within(Patch { square: own.at(), heights }, &mut self.outlines.places);
             self.outlines.nodes.resize(self.outlines.places.len(), node as u32);
             self.close_ring();

@@ -31,7 +31,11 @@ fn worst_between(sheet: &Sheet<'_>, ends: [Post; 2], tolerance: f64, spacing: f6
 }
 
 /// Splits each border until it is within its tolerance of the floor.
-pub(super) fn follow_the_floor(sheet: &Sheet<'_>, borders: Vec<Border>, tolerance: impl Fn(&Border) -> f64) -> Vec<Border> {
+pub(super) fn follow_the_floor(
+    sheet: &Sheet<'_>,
+    borders: Vec<Border>,
+    tolerance: impl Fn(&Border) -> f64,
+) -> Vec<Border> {
     let mut split = Vec::with_capacity(borders.len());
     let mut ends = Vec::new();
     for border in borders {
@@ -84,12 +88,19 @@ impl<'a> Relief<'a> {
         let is_level = self.sheet.is_level(tolerance);
         let vertices = Vec::from_iter((0..self.heights.len() as u32).map(|it| self.vertex(it)));
         self.triangulation.merge(most_corners, |corners| {
-            is_level || thickness(corners.iter().map(|&it| vertices[it as usize] - vertices[corners[0] as usize])) <= tolerance
+            is_level
+                || thickness(
+                    corners.iter().map(|&it| vertices[it as usize] - vertices[corners[0] as usize]),
+                ) <= tolerance
         })
     }
 
     /// Splits the edges between labels. `may_grow` is asked for the two labels before each.
-    pub(super) fn refine_edges(&mut self, tolerance: f64, mut may_grow: impl FnMut([i32; 2]) -> bool) {
+    pub(super) fn refine_edges(
+        &mut self,
+        tolerance: f64,
+        mut may_grow: impl FnMut([i32; 2]) -> bool,
+    ) {
         self.refine(tolerance, |relief, triangle| {
             let label = relief.triangulation.labels()[triangle];
             let corners = relief.triangulation.corners(triangle);
@@ -97,7 +108,8 @@ impl<'a> Relief<'a> {
                 let other = relief.triangulation.label_across(triangle, side);
                 let ends = [side, (side + 1) % 3].map(|at| relief.post(corners[at]));
                 if other < label
-                    && let Some((point, height)) = worst_between(relief.sheet, ends, tolerance, SPACING.into())
+                    && let Some((point, height)) =
+                        worst_between(relief.sheet, ends, tolerance, SPACING.into())
                     && may_grow([label, other])
                 {
                     relief.triangulation.split(triangle, side, point);
@@ -149,7 +161,10 @@ impl<'a> Relief<'a> {
         let sides = [0, 1, 2].map(|side| {
             let [from, to] = [side, (side + 1) % 3].map(|at| corners[at].xz());
             let is_fixed = self.triangulation.label_across(triangle, side) != label;
-            (to - from, (to - from).perp_dot(from) + if is_fixed { 0.5 * from.distance(to) } else { 0.0 })
+            (
+                to - from,
+                (to - from).perp_dot(from) + if is_fixed { 0.5 * from.distance(to) } else { 0.0 },
+            )
         });
         let [a, b, c] = corners.map(|corner| corner.xz());
         let [low, high] = [a.min(b).min(c), a.max(b).max(c)];

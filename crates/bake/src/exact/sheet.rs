@@ -29,7 +29,15 @@ impl<'a> Sheet<'a> {
     pub(super) fn new(squares: &'a Squares, body: &'a Body, surface: &'a Surface) -> Self {
         static EMPTY: Layer = Layer { nodes: Vec::new(), halo: Vec::new() };
         let nodes = vec![NONE; squares.lattice.count()];
-        Self { squares, body, surface, layer: &EMPTY, heights: [0.0; 2], bounds: [IVec2::ZERO; 2], nodes }
+        Self {
+            squares,
+            body,
+            surface,
+            layer: &EMPTY,
+            heights: [0.0; 2],
+            bounds: [IVec2::ZERO; 2],
+            nodes,
+        }
     }
 
     pub(super) fn lattice(&self) -> &'a Lattice {

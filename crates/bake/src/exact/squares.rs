@@ -11,6 +11,8 @@ use crate::{ErrorKind, Result};
 const MOST_FRAGMENTS: usize = 100_000_000;
 /// A face that comes this near to a square is listed there, whatever the rounding.
 const NEAR: f64 = 1e-3;
+/// The fragments of a square that has more than this are sorted, so that many storeys are quickly passed.
+pub(super) const FEW: usize = 48;
 const COVERS_POINT: u32 = 1 << 31;
 
 /// A face, in one square.
@@ -50,7 +52,7 @@ pub(super) struct Squares {
     pub(super) faces: Vec<Face>,
     /// Where each square's fragments start, and where the last one's end.
     starts: Vec<u32>,
-    /// In each square, from the highest top down.
+    /// In a square that has more than a [`FEW`], from the highest top down.
     fragments: Vec<Fragment>,
 }
 
@@ -93,7 +95,7 @@ impl Squares {
         }
         for ends in starts.windows(2) {
             let own = &mut fragments[ends[0] as usize..ends[1] as usize];
-            if !own.is_sorted_by(|a, b| a.high >= b.high) {
+            if own.len() > FEW {
                 own.sort_by(|a, b| b.high.total_cmp(&a.high));
             }
         }
@@ -107,10 +109,20 @@ impl Squares {
 
     /// The faces that may be between two heights in a square.
     #[inline]
-    pub(super) fn between(&self, square: IVec2, low: f64, high: f64) -> impl Iterator<Item = &Face> {
+    pub(super) fn between(
+        &self,
+        square: IVec2,
+        low: f64,
+        high: f64,
+    ) -> impl Iterator<Item = &Face> {
         let all = self.lattice.number(square).map_or(&[][..], |it| self.fragments(it));
-        let above = all.iter().take_while(move |it| it.high >= low as f32);
-        above.filter(move |it| it.low <= high as f32).map(|it| &self.faces[it.face()])
+        let [low, high] = [low as f32, high as f32];
+        let above =
+            if all.len() > FEW { &all[..all.partition_point(|it| it.high >= low)] } else { all };
+        above
+            .iter()
+            .filter(move |it| (it.high >= low) & (it.low <= high))
+            .map(|it| &self.faces[it.face()])
     }
 
     /// The highest floor at a place, between two heights.
@@ -118,7 +130,9 @@ impl Squares {
         let faces = self.between(IVec2::new(floor(place.x), floor(place.y)), low, high);
         let floors = faces.filter(|face| face.is_walkable() && face.covers(place));
         let floors = floors.map(|face| (face.height(place), face));
-        floors.filter(|it| (low..=high).contains(&it.0)).reduce(|a, b| if b.0 > a.0 { b } else { a })
+        floors
+            .filter(|it| (low..=high).contains(&it.0))
+            .reduce(|a, b| if b.0 > a.0 { b } else { a })
     }
 }
 

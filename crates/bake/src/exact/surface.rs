@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use super::face::Segment;
-use super::lattice::{Body, EAST, NORTH, WAYS, turned};
+use super::lattice::{Body, EAST, NORTH, SOUTH, WAYS, WEST, turned};
 use super::nodes::{Columns, Link, Node};
 use super::squares::Squares;
 use super::walk::{Halt, Outcome, Walker};
@@ -101,17 +101,25 @@ impl Linker<'_> {
         self.is_unknown(node, turned(way, 2)).then_some(node)
     }
 
-    /// Most links need no walk: their ends are nearly level, and nothing is near.
+    /// Most links need no walk: their ends are nearly level, and nothing is near. A link lies in two
+    /// squares, and it is enough that one of them is clear.
     fn link_open_floor(&mut self) {
+        let shin = self.body.knee / 2.0;
         for number in 0..self.surface.nodes.len() {
             let node = self.surface.nodes[number];
-            for way in [EAST, NORTH] {
-                let other = self.on_floor(node.at() + WAYS[way], way, node.height(), self.body.knee / 2.0);
-                if let Some(other) = other {
-                    let higher = node.height.max(self.surface.nodes[other].height);
-                    if f64::from(node.ceiling) >= f64::from(higher) + self.body.height {
-                        self.join(number, way, other);
-                    }
+            for (way, back) in [(EAST, SOUTH), (NORTH, WEST)] {
+                let Some(other) = self.on_floor(node.at() + WAYS[way], way, node.height(), shin)
+                else {
+                    continue;
+                };
+                let ends = [node.height(), self.surface.nodes[other].height()];
+                let is_clear = |square: &Node| {
+                    f64::from(square.ceiling) >= ends[0].max(ends[1]) + self.body.height
+                        && square.height() <= ends[0].min(ends[1]) + shin
+                };
+                let beside = node.links[back].node().map(|it| &self.surface.nodes[it]);
+                if is_clear(&node) || beside.is_some_and(is_clear) {
+                    self.join(number, way, other);
                 }
             }
         }
@@ -136,16 +144,25 @@ impl Linker<'_> {
         self.squares.lattice.number(next).ok_or(halfway)?;
         match self.walker.walk(node.at(), way, node.height()) {
             Outcome::Arrives { height, has_step } => {
-                let other = self.on_floor(next, way, height, self.body.knee / 2.0).ok_or(halfway)?;
+                let other =
+                    self.on_floor(next, way, height, self.body.knee / 2.0).ok_or(halfway)?;
                 let back = self.surface.nodes[other].height();
-                if has_step && let Outcome::Halts(halt) = self.walker.walk(next, turned(way, 2), back) {
-                    return Err(Halt { distance: 1.0 - halt.distance, height: node.height(), ..halt });
+                if has_step
+                    && let Outcome::Halts(halt) = self.walker.walk(next, turned(way, 2), back)
+                {
+                    return Err(Halt {
+                        distance: 1.0 - halt.distance,
+                        height: node.height(),
+                        ..halt
+                    });
                 }
                 self.join(number, way, other);
                 Ok(())
             }
             Outcome::Bridges { height, points } => {
-                (1..=points).for_each(|it| self.add_over_gap(node.at() + WAYS[way] * it, height, node.area));
+                (1..=points).for_each(|it| {
+                    self.add_over_gap(node.at() + WAYS[way] * it, height, node.area)
+                });
                 Err(Halt { is_drop: true, ..halfway })
             }
             Outcome::Halts(halt) => Err(halt),
@@ -154,7 +171,8 @@ impl Linker<'_> {
 
     fn add_over_gap(&mut self, at: IVec2, height: f64, area: u8) {
         let Some(point) = self.squares.lattice.number(at) else { return };
-        let has_floor = self.columns.nearest(&self.surface.nodes, point, height, self.body.knee).is_some();
+        let has_floor =
+            self.columns.nearest(&self.surface.nodes, point, height, self.body.knee).is_some();
         if !has_floor && self.over_gap(at, height).is_none() {
             self.over_gaps.entry(at).or_default().push(self.surface.nodes.len());
             self.surface.nodes.push(Node::new(at, height, f32::MIN, area));
@@ -162,7 +180,8 @@ impl Linker<'_> {
     }
 
     fn over_gap(&self, at: IVec2, height: f64) -> Option<usize> {
-        let is_near = |&node: &usize| (self.surface.nodes[node].height() - height).abs() <= self.body.climb;
+        let is_near =
+            |&node: &usize| (self.surface.nodes[node].height() - height).abs() <= self.body.climb;
         self.over_gaps.get(&at)?.iter().copied().find(is_near)
     }
 
@@ -171,7 +190,8 @@ impl Linker<'_> {
         let unlinked = std::mem::take(&mut self.unlinked);
         let mut over_gaps = Vec::from_iter(self.over_gaps.values().flatten().copied());
         over_gaps.sort_unstable();
-        for &(node, way, halt) in unlinked.iter().filter(|it| it.2.is_drop && !over_gaps.is_empty()) {
+        for &(node, way, halt) in unlinked.iter().filter(|it| it.2.is_drop && !over_gaps.is_empty())
+        {
             let at = self.surface.nodes[node].at();
             if let Some(other) = self.over_gap(at + WAYS[way], halt.height) {
                 self.link_if_clear(node, way, other, halt.height);
@@ -191,7 +211,12 @@ impl Linker<'_> {
             if self.is_unknown(node, way) {
                 let open = Halt { distance: 1.0, height, front: None, is_drop: true };
                 let halt = self.walker.glide(at, way, height).unwrap_or(open);
-                self.stop(node, way, halt, if halt.is_drop { Cause::Crack } else { Cause::Obstacle });
+                self.stop(
+                    node,
+                    way,
+                    halt,
+                    if halt.is_drop { Cause::Crack } else { Cause::Obstacle },
+                );
             }
         }
     }

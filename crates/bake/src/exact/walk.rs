@@ -95,9 +95,15 @@ pub(super) struct Halt {
 
 pub(super) enum Outcome {
     /// The next point has floor at this height. The walk back may differ if there was a step.
-    Arrives { height: f64, has_step: bool },
+    Arrives {
+        height: f64,
+        has_step: bool,
+    },
     /// This many points are over a gap, which is crossed at this height.
-    Bridges { height: f64, points: i32 },
+    Bridges {
+        height: f64,
+        points: i32,
+    },
     Halts(Halt),
 }
 
@@ -106,15 +112,24 @@ pub(super) struct Walker<'a> {
     body: &'a Body,
     from: IVec2,
     way: usize,
-    height: f64,
     /// How many cells of the section are known.
     known: i32,
+    /// Between which heights they are.
+    heights: [f64; 2],
     pieces: Vec<Piece<'a>>,
 }
 
 impl<'a> Walker<'a> {
     pub(super) fn new(squares: &'a Squares, body: &'a Body) -> Self {
-        Self { squares, body, from: IVec2::ZERO, way: 0, height: 0.0, known: 0, pieces: Vec::new() }
+        Self {
+            squares,
+            body,
+            from: IVec2::ZERO,
+            way: 0,
+            known: 0,
+            heights: [0.0; 2],
+            pieces: Vec::new(),
+        }
     }
 
     pub(super) fn walk(&mut self, from: IVec2, way: usize, height: f64) -> Outcome {
@@ -126,6 +141,8 @@ impl<'a> Walker<'a> {
         // Each turn moves on or up to another piece.
         for _ in 0..8 + 4 * self.pieces.len() {
             let end = footing.end.min(1.0);
+            let [first, last] = [footing.start.y, footing.height(end)];
+            self.look(1.0, first.min(last), first.max(last));
             let step = self.step_up(&footing, end, [slack, knee]);
             let reach = step.map_or(end, |(distance, _)| distance);
             let next = if let Some((distance, piece)) = self.obstacle(&footing, reach) {
@@ -160,28 +177,47 @@ impl<'a> Walker<'a> {
     /// What ends a level walk from a point to the next, for one who needs no floor.
     pub(super) fn glide(&mut self, from: IVec2, way: usize, height: f64) -> Option<Halt> {
         self.start(from, way, height);
-        let (distance, piece) = self.obstacle(&Footing::level(DVec2::new(0.0, height), 1.0), 1.0)?;
+        let (distance, piece) =
+            self.obstacle(&Footing::level(DVec2::new(0.0, height), 1.0), 1.0)?;
         Some(Halt { distance, height, front: piece.front(distance), is_drop: false })
     }
 
     fn start(&mut self, from: IVec2, way: usize, height: f64) {
-        (self.from, self.way, self.height, self.known) = (from, way, height, 0);
+        (self.from, self.way, self.known) = (from, way, 0);
+        // Most walks stay about level, and need little of the section.
+        let margin = self.body.grade.min(self.body.knee) / 4.0;
+        self.heights = [height - margin, height + margin + self.body.height.max(self.body.climb)];
         self.pieces.clear();
-        self.look_ahead(1.0);
+        self.look(1.0, height, height);
     }
 
-    /// Adds to the section, up to a distance.
-    fn look_ahead(&mut self, distance: f64) {
+    /// Makes sure that the section is known up to a distance, for feet between two heights.
+    #[inline]
+    fn look(&mut self, distance: f64, lowest: f64, highest: f64) {
+        let Body { height, climb, grade, slack, .. } = *self.body;
+        let [low, high] = [lowest - slack / 2.0, highest + height.max(climb)];
+        if low < self.heights[0] || high > self.heights[1] {
+            let wider = [low - grade / 2.0, high + grade / 2.0];
+            self.heights = [self.heights[0].min(wider[0]), self.heights[1].max(wider[1])];
+            self.pieces.clear();
+            let known = std::mem::take(&mut self.known);
+            self.cut_section(known.into());
+        }
+        if f64::from(self.known) < distance {
+            self.cut_section(distance);
+        }
+    }
+
+    fn cut_section(&mut self, distance: f64) {
         let step = WAYS[self.way];
         let ahead = DVec2::from(step);
         let origin = DVec2::from(self.from);
         // A corner that is on the line counts as before it, as it does for the squares.
         let aside = ahead.perp().abs();
+        let [low, high] = self.heights;
         while f64::from(self.known) < distance {
             let square = self.from + step * self.known + step.min(IVec2::ZERO);
             self.known += 1;
-            let range = 2.0 * self.body.climb + self.body.grade * f64::from(self.known);
-            let [low, high] = [self.height - range, self.height + range + self.body.height];
             for face in self.squares.between(square, low, high) {
                 let offsets = face.corners.map(|it| DVec2::new(it.x, it.z) - origin);
                 let sides = offsets.map(|offset| offset.dot(aside));
@@ -189,10 +225,15 @@ impl<'a> Walker<'a> {
                 if beyond[0] == beyond[1] && beyond[1] == beyond[2] {
                     continue;
                 }
-                let lone = if beyond[1] == beyond[2] { 0 } else { 1 + usize::from(beyond[0] == beyond[1]) };
+                let lone = if beyond[1] == beyond[2] {
+                    0
+                } else {
+                    1 + usize::from(beyond[0] == beyond[1])
+                };
                 let crossing = |from: usize| {
                     let to = (from + 1) % 3;
-                    let [a, b] = [from, to].map(|it| DVec2::new(offsets[it].dot(ahead), face.corners[it].y));
+                    let [a, b] =
+                        [from, to].map(|it| DVec2::new(offsets[it].dot(ahead), face.corners[it].y));
                     (a + (b - a) * (sides[from] / (sides[from] - sides[to])), from as u8)
                 };
                 let [a, b] = [crossing(lone), crossing((lone + 2) % 3)];
@@ -240,7 +281,9 @@ impl<'a> Walker<'a> {
     /// The top of an obstacle, for a body whose climb is more than its height.
     fn clamber(&self, footing: &Footing, distance: f64) -> Option<Footing> {
         let Body { knee, climb, .. } = *self.body;
-        let (distance, top) = self.step_up(footing, distance + 4.0 * TOUCH, [knee, climb]).filter(|_| climb > knee)?;
+        let (distance, top) = self
+            .step_up(footing, distance + 4.0 * TOUCH, [knee, climb])
+            .filter(|_| climb > knee)?;
         top.face.is_walkable().then(|| top.footing_from(distance))
     }
 
@@ -252,7 +295,7 @@ impl<'a> Walker<'a> {
             return false;
         }
         let range = [tread.start.x, tread.start.x + (climb / 4.0).min(0.5)];
-        self.look_ahead(range[1]);
+        self.look(range[1], tread.start.y, tread.start.y);
         let heights = [(climb - rise).max(climb / 4.0), climb];
         self.first(tread, range, heights, |piece, _| piece.face.is_walkable()).is_some()
     }
@@ -261,7 +304,9 @@ impl<'a> Walker<'a> {
     fn floor_after(&self, footing: &Footing, height: f64, distance: f64) -> Option<Footing> {
         let rim = Footing::level(DVec2::new(footing.end, footing.height(footing.end)), footing.end);
         let mut nearest: Option<Footing> = None;
-        for piece in self.pieces.iter().filter(|it| it.face.is_walkable() && it.ends[1].x > rim.end + TOUCH) {
+        for piece in
+            self.pieces.iter().filter(|it| it.face.is_walkable() && it.ends[1].x > rim.end + TOUCH)
+        {
             let next = piece.footing_from(piece.ends[0].x.max(rim.end));
             let is_better = |best: Footing| {
                 next.start.x < best.start.x - TOUCH
@@ -280,20 +325,23 @@ impl<'a> Walker<'a> {
     /// The floor that follows a footing, across any crack or low bank.
     fn cross(&mut self, footing: &Footing) -> Option<Footing> {
         let climb = self.body.climb;
-        if let Some(next) = self.floor_after(footing, climb, TOUCH) {
+        // Mostly the floor goes on level, which is known already.
+        if let Some(next) = self.floor_after(footing, 2.0 * self.body.slack, TOUCH) {
             return Some(next);
         }
         let rim = Footing::level(DVec2::new(footing.end, footing.height(footing.end)), footing.end);
         let mut gap = CRACK;
         loop {
-            self.look_ahead(rim.end + gap);
+            self.look(rim.end + gap, rim.start.y - climb, rim.start.y);
             if let Some(next) = self.floor_after(footing, climb, gap) {
                 return self.obstacle(&rim, next.start.x).is_none().then_some(next);
             }
             let banks = self.pieces.iter().filter(|piece| piece.face.kind == Kind::Bank);
-            let banks = banks.filter_map(|it| it.within([rim.end, f64::MAX], &rim, [-climb, climb]));
+            let banks =
+                banks.filter_map(|it| it.within([rim.end, f64::MAX], &rim, [-climb, climb]));
             let near = banks.filter(|[start, _]| *start <= rim.end + gap - CRACK + 0.1);
-            let longer = near.map(|[_, end]| end - rim.end + CRACK).fold(gap, f64::max).min(LONGEST_GAP);
+            let longer =
+                near.map(|[_, end]| end - rim.end + CRACK).fold(gap, f64::max).min(LONGEST_GAP);
             if longer <= gap {
                 return None;
             }

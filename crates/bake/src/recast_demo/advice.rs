@@ -95,9 +95,9 @@ pub(super) fn rounding(whose: &str, agent: &recast::Settings) -> Vec<Warning> {
             "cell-height",
         ),
     ];
-    let notable = sizes.into_iter().filter(
-        |&(_, size, cells, cell, _)| (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING,
-    );
+    let notable = sizes.into_iter().filter(|&(_, size, cells, cell, _)| {
+        (cells as f32 * cell - size).abs() > size * NOTABLE_ROUNDING
+    });
     let warn = |(what, size, cells, cell, of_cell): (&str, f32, u32, f32, &str)| {
         let rounded = (cells as f32 * cell * 1e4).round() / 1e4;
         WarningKind::Rounding.because(format_args!("in whole cells, {whose}'s {what} of {size} becomes {rounded}; use a {} that divides it, such as {}", setting(of_cell), size / (size / cell).ceil()))

@@ -36,7 +36,12 @@ impl Voxels {
     }
 
     /// None yet, in a place with room for an extent.
-    pub(crate) fn empty(layouts: &Layouts, agent: usize, place: Place, extent: Option<Bounds>) -> Result<Self> {
+    pub(crate) fn empty(
+        layouts: &Layouts,
+        agent: usize,
+        place: Place,
+        extent: Option<Bounds>,
+    ) -> Result<Self> {
         let solid = Heightfield::from_overlapping(&layouts.grid(agent, place, extent)?, &[])?;
         Ok(Self::new(solid, &layouts.agents[agent]))
     }
@@ -75,7 +80,9 @@ impl Voxels {
     /// # Errors
     /// One is not valid.
     pub fn add(&mut self, triangles: impl Iterator<Item = Marked>) -> Result<()> {
-        with_surface(triangles.map(|it| (it.corners, it.area)), self.slope(), |surface| self.solid.add(surface))
+        with_surface(triangles.map(|it| (it.corners, it.area)), self.slope(), |surface| {
+            self.solid.add(surface)
+        })
     }
 
     /// Puts triangles in place of all that is over `region`.
@@ -87,9 +94,10 @@ impl Voxels {
         region: Bounds,
         triangles: impl Iterator<Item = Marked>,
     ) -> Result<()> {
-        let fresh = with_surface(triangles.map(|it| (it.corners, it.area)), self.slope(), |surface| {
-            Heightfield::rasterize(surface, self.solid.grid())
-        })?;
+        let fresh =
+            with_surface(triangles.map(|it| (it.corners, it.area)), self.slope(), |surface| {
+                Heightfield::rasterize(surface, self.solid.grid())
+            })?;
         Ok(self.solid.replace_columns(&fresh, region)?)
     }
 

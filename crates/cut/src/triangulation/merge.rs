@@ -20,11 +20,7 @@ impl Triangulation {
     ///
     /// The polygons' edges are fixed from now on, and a triangle's label is its polygon's number,
     /// counted from 1.
-    pub fn merge(
-        &mut self,
-        most_corners: usize,
-        accepts: impl Fn(&[u32]) -> bool,
-    ) -> Vec<Polygon> {
+    pub fn merge(&mut self, most_corners: usize, accepts: impl Fn(&[u32]) -> bool) -> Vec<Polygon> {
         let all = 0..self.edges.len() as u32;
         // For each half-edge, those before and after it in its polygon.
         let mut ring = Vec::from_iter(all.clone().map(|edge| [previous(edge), next(edge)]));
@@ -94,7 +90,8 @@ impl Triangulation {
             let [x, z] = self.end(edge).minus(self.start(edge));
             (Reverse(x * x + z * z), edge)
         };
-        let mut edges = Vec::from_iter((0..self.edges.len() as u32).filter(is_inner).map(with_length));
+        let mut edges =
+            Vec::from_iter((0..self.edges.len() as u32).filter(is_inner).map(with_length));
         edges.sort_unstable();
         edges.into_iter().map(|(_, edge)| edge)
     }

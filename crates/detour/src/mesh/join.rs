@@ -113,12 +113,17 @@ impl<'a> Joiner<'a> {
     fn share_ends(&mut self, seams: &[Seam<'_>]) {
         let data = self.tile.data();
         // Between two seams there are two values. Both tiles take the end of the first.
-        for (end, seam) in [0, 1].into_iter().flat_map(|end| seams.iter().map(move |it| (end, it))) {
+        for (end, seam) in [0, 1].into_iter().flat_map(|end| seams.iter().map(move |it| (end, it)))
+        {
             let outline = data.edges_of(seam.edge.polygon.into());
-            let Neighbor::Tile(side) = outline[usize::from(seam.edge.edge)].across else { continue };
+            let Neighbor::Tile(side) = outline[usize::from(seam.edge.edge)].across else {
+                continue;
+            };
             let along = side.axes().1;
             for vertex in vertices_of(outline, seam.edge.edge.into()) {
-                if (data.vertices[vertex][along] - seam.span[end]).abs() <= self.patch.weld.tolerance {
+                if (data.vertices[vertex][along] - seam.span[end]).abs()
+                    <= self.patch.weld.tolerance
+                {
                     self.welded[vertex][along] = seam.span[end];
                 }
             }

@@ -154,9 +154,7 @@ impl Volume {
         let [low, high] = surroundings(grid);
         let outline = match self.footprint {
             Footprint::Rectangle => return Cow::Borrowed(self),
-            Footprint::Outline(ref outline) => {
-                clip_to_box(outline, [low, high])
-            }
+            Footprint::Outline(ref outline) => clip_to_box(outline, [low, high]),
             // So large a circle is straight within a tile.
             Footprint::Circle { center, radius } => {
                 let square = [low, low.with_y(high.y), high, high.with_y(low.y)];

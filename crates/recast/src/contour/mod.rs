@@ -85,10 +85,8 @@ impl Regions<'_> {
     pub(crate) fn contours_within(&self, max_error: f32) -> Result<Contours> {
         let grid = &self.field.grid;
         let threads = self.field.threads();
-        let limits = simplify::Limits {
-            max_error,
-            max_length: grid.settings.edge_max_length_cells(),
-        };
+        let limits =
+            simplify::Limits { max_error, max_length: grid.settings.edge_max_length_cells() };
         let shares = threads.shares(self.count + 1);
         let edges = vec![trace::edges(self); shares.len()];
         let parts = threads.map(shares.into_iter().zip(edges).collect(), |(labels, edges)| {

@@ -19,13 +19,11 @@ pub(super) struct Limits {
 
 /// The places in `steps` of the corners to keep.
 pub(super) fn kept_steps(steps: &[Step], limits: Limits) -> Vec<usize> {
-    let mut kept = split_edges(&anchors(steps), |from, to| {
-        furthest_step(steps, from, to, limits.max_error)
-    });
+    let mut kept =
+        split_edges(&anchors(steps), |from, to| furthest_step(steps, from, to, limits.max_error));
     if limits.max_length > 0 {
-        kept = split_edges(&kept, |from, to| {
-            middle_of_long_wall(steps, from, to, limits.max_length)
-        });
+        kept =
+            split_edges(&kept, |from, to| middle_of_long_wall(steps, from, to, limits.max_length));
     }
     let mut place = 0;
     while place < kept.len() {

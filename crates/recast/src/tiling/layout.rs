@@ -50,7 +50,9 @@ impl Layout {
         let size = high - low;
         let cells = [size.x, size.z].map(|length| (length / settings.cell_size() + 0.5) as u64);
         let tile_side = match settings.tile_size() {
-            TileSize::Auto if cells.iter().any(|&side| side > AUTO_SINGLE_SIDE) => Some(AUTO_TILE_SIDE),
+            TileSize::Auto if cells.iter().any(|&side| side > AUTO_SINGLE_SIDE) => {
+                Some(AUTO_TILE_SIDE)
+            }
             TileSize::Auto | TileSize::Single => None,
             TileSize::Cells(side) => Some(side),
         };

@@ -82,7 +82,11 @@ fn source_for(level: &mut Cow<'_, Level>, settings: &mut Settings) -> Result<Box
     let agents = |settings: &Settings| Vec::from_iter(settings.agents().map(|(_, agent)| agent));
     if !settings.as_is() {
         let layouts = Layouts::new(bounds, agents(settings))?;
-        return Ok(if settings.exact_radius() { Box::new(Exact(layouts)) } else { Box::new(RecastDemo(layouts)) });
+        return Ok(if settings.exact_radius() {
+            Box::new(Exact(layouts))
+        } else {
+            Box::new(RecastDemo(layouts))
+        });
     }
     let source = AsIs::new(level, bounds, &agents(settings))?;
     *settings = settings.clone().with_tile_size(source.tile_size());
@@ -250,7 +254,14 @@ impl<'a> Bake<'a> {
         for agent in (0..world.agents.len()).filter(|_| self.settings.has_ledges()) {
             let fresh = places.iter().zip(&mut outcomes).filter(|(_, it)| it.is_fresh);
             let solids = fresh.map(|(&place, it)| (place, it.solids[agent].take())).collect();
-            ledges::find(&mut world, agent, (&*self.source, &input), range, solids, self.earlier.as_ref())?;
+            ledges::find(
+                &mut world,
+                agent,
+                (&*self.source, &input),
+                range,
+                solids,
+                self.earlier.as_ref(),
+            )?;
         }
         if baked_range != range {
             ledges::drop_surroundings(&mut world, range)?;

@@ -370,7 +370,10 @@ impl Editor {
                     continue;
                 }
                 let area = tiling.touched(bounds);
-                let baked = area.places_in(&scene.tiles).into_iter().filter(|&it| scene.has_level(agent, it));
+                let baked = area
+                    .places_in(&scene.tiles)
+                    .into_iter()
+                    .filter(|&it| scene.has_level(agent, it));
                 for place in baked.chain(area.places_in(&scene.added)) {
                     self.dirty.entry((agent, place)).or_insert(Redo::FromOpenGround);
                 }

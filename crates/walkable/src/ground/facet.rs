@@ -34,12 +34,16 @@ impl Facet {
     pub(crate) fn triangles(self) -> impl Iterator<Item = Marked> {
         let mut corners = Vec::from(self.corners.map(|corner| Vec3::from(corner).as_dvec3()));
         let [low, high] = self.window.map(|corner| corner.map(f64::from));
-        for (axis, limit, inward) in [(0, low[0], 1.0), (2, low[1], 1.0), (0, high[0], -1.0), (2, high[1], -1.0)] {
+        for (axis, limit, inward) in
+            [(0, low[0], 1.0), (2, low[1], 1.0), (0, high[0], -1.0), (2, high[1], -1.0)]
+        {
             let whole = std::mem::take(&mut corners);
             for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
                 let [here, there] = [from, to].map(|corner| (corner[axis] - limit) * inward);
                 corners.extend((here >= 0.0).then_some(from));
-                corners.extend((here * there < 0.0).then(|| from + (to - from) * (here / (here - there))));
+                corners.extend(
+                    (here * there < 0.0).then(|| from + (to - from) * (here / (here - there))),
+                );
             }
         }
         let Self { area, is_solid, .. } = self;

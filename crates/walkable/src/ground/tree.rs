@@ -63,6 +63,7 @@ impl<K: Eq + Hash, V> Numbering<K, V> {
 impl Tree {
     pub(crate) fn new(facets: impl Iterator<Item = Facet>) -> Self {
         let mut vertices = Numbering::default();
+        vertices.numbers.reserve(facets.size_hint().1.unwrap_or(0) * 2 / 3);
         let mut windows = Numbering::default();
         let place = |(facet, number): (Facet, u32)| {
             let [low, high] = facet.bounds().map(Vec3::from);
@@ -245,7 +246,12 @@ impl Wire for Tree {
             if kind & 0x7f > WALKABLE {
                 return Err(damaged("a ground triangle has no valid area"));
             }
-            Ok(Triangle { corners, window, area: swap_plain(kind & 0x7f), is_solid: kind >> 7 == 1 })
+            Ok(Triangle {
+                corners,
+                window,
+                area: swap_plain(kind & 0x7f),
+                is_solid: kind >> 7 == 1,
+            })
         })?;
         if !vertices.as_flattened().iter().all(|number| number.is_finite()) {
             return Err(damaged("a corner of the ground is not finite"));

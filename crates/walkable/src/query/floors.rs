@@ -223,7 +223,8 @@ impl<'a> Floors<'a> {
             bounds,
             |_| true,
             |facet| {
-                let Some(rim) = facet.nearest_on_outline(place).filter(|_| facet.is_walkable()) else {
+                let Some(rim) = facet.nearest_on_outline(place).filter(|_| facet.is_walkable())
+                else {
                     return;
                 };
                 let distance = rim.xz().distance(place);

@@ -125,7 +125,9 @@ impl Leg<'_> {
     ) {
         let triangles = polygon.detail_triangles();
         let Some(floors) = self.floors else {
-            return triangles.for_each(|corners| visit(Facet::whole(Marked { corners, area: WALKABLE, is_solid: false })));
+            return triangles.for_each(|corners| {
+                visit(Facet::whole(Marked { corners, area: WALKABLE, is_solid: false }))
+            });
         };
         let [lowest, highest] = triangles
             .flatten()

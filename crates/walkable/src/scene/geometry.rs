@@ -96,8 +96,7 @@ impl Piece {
             let is_turned = plan.settings.double_sided() && (b - a).cross(c - a).y < 0.0;
             if is_turned { [a, c, b] } else { [a, b, c] }.map(Into::into)
         });
-        let triangles =
-            mark(in_mesh_axes.zip(geometry.areas()), plan.settings.agent_slope())?;
+        let triangles = mark(in_mesh_axes.zip(geometry.areas()), plan.settings.agent_slope())?;
 
         let mut by_place = BTreeMap::<_, Vec<_>>::new();
         let mut pairs = 0_u64;

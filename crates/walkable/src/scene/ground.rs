@@ -29,7 +29,9 @@ impl LevelTriangles {
         place: Place,
         facets: impl Iterator<Item = Facet>,
     ) -> Option<Self> {
-        let tree = Tree::new(facets.filter(|facet| places_of(plan, facet).contains(place)));
+        let is_whole = plan.layouts.tiling.is_one_tile();
+        let tree =
+            Tree::new(facets.filter(|facet| is_whole || places_of(plan, facet).contains(place)));
         (!tree.triangles.is_empty()).then(|| Self::Loaded(Arc::new(tree), None))
     }
 

@@ -17,17 +17,13 @@ use crate::timing::{Clock, Laps, Work, in_turns};
 pub fn first_bake<const THREADS: usize>(scene: &Scene, options: &Options) -> Result<Row> {
     let folder = TempDir::new()?;
     let level = level_file(scene, folder.path())?;
-    let mut ours = Command::new(command_line()?);
-    ours.arg("build").arg(&level).arg("-o").arg(folder.path().join("out.nav"));
-    ours.args(["--json", "--like-recast", "--fan-faces", "--threads", &THREADS.to_string()]);
+    let mut ours = build_command(&level, folder.path(), scene, THREADS)?;
+    ours.arg("--like-recast");
     let settings = scene.settings();
     for (flag, value) in [
         ("--tile-size", scene.layout.tile_cells().unwrap_or(0) as f32),
         ("--cell-size", settings.cell_size()),
         ("--cell-height", settings.cell_height()),
-        ("--agent-height", settings.agent_height()),
-        ("--agent-radius", settings.agent_radius()),
-        ("--agent-climb", settings.agent_climb()),
         ("--edge-max-length", settings.edge_max_length()),
     ] {
         ours.args([flag, &value.to_string()]);
@@ -37,6 +33,34 @@ pub fn first_bake<const THREADS: usize>(scene: &Scene, options: &Options) -> Res
     let commands = [ours, child("cpp", &level, scene, options)?];
     let milliseconds = in_turns(options.seconds, reading("/ms/build", commands))?;
     Ok(Row::new(&milliseconds, 1000, &[], "`ms.build` of `walkable build --json`".into()))
+}
+
+/// Our default bake, which is told only the agent's size, against the C++ for the same agent.
+pub fn first_exact_bake<const THREADS: usize>(scene: &Scene, options: &Options) -> Result<Row> {
+    let folder = TempDir::new()?;
+    let level = level_file(scene, folder.path())?;
+    let ours = build_command(&level, folder.path(), scene, THREADS)?;
+    let mut commands = [ours, child("cpp", &level, scene, options)?];
+    let [ours, theirs] = [reply(&mut commands[0])?, reply(&mut commands[1])?];
+    let note = format!("{} polygons, and the C++ {}", ours["polygons"], theirs["polygons"]);
+    let milliseconds = in_turns(options.seconds, reading("/ms/build", commands))?;
+    Ok(Row::new(&milliseconds, 1000, &[], note))
+}
+
+/// `walkable build` for the scene's agent.
+fn build_command(level: &Path, folder: &Path, scene: &Scene, threads: usize) -> Result<Command> {
+    let mut build = Command::new(command_line()?);
+    build.arg("build").arg(level).arg("-o").arg(folder.join("out.nav"));
+    build.args(["--json", "--fan-faces", "--threads", &threads.to_string()]);
+    let settings = scene.settings();
+    for (flag, value) in [
+        ("--agent-height", settings.agent_height()),
+        ("--agent-radius", settings.agent_radius()),
+        ("--agent-climb", settings.agent_climb()),
+    ] {
+        build.args([flag, &value.to_string()]);
+    }
+    Ok(build)
 }
 
 pub fn peak_memory(scene: &Scene, options: &Options) -> Result<Row> {

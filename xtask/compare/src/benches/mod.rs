@@ -94,6 +94,25 @@ const BAKE: Bench = Bench {
     other_tiles: TileSize::Auto,
     run: bake::one_thread,
 };
+const EXACT: Bench = Bench {
+    name: "exact-1",
+    title: "First exact bake, 1 thread",
+    target: 3.0,
+    floor: Some(1.5),
+    headline: false,
+    levels: &[
+        ("dungeon", 0),
+        ("nav_test", 0),
+        ("undulating", 0),
+        ("castle", 128),
+        (PANDORA, 0),
+        (STEELRIBS, 0),
+        ("city", 128),
+        ("terrain", 128),
+    ],
+    run: fresh::first_exact_bake::<1>,
+    ..BAKE
+};
 const HEADLINE: Bench = Bench { floor: None, levels: QUERY_LEVELS, ..BAKE };
 const EXTRA: Bench = Bench { headline: false, ..HEADLINE };
 const OBSTACLE: Bench = Bench {
@@ -207,6 +226,15 @@ pub static BENCHES: &[Bench] = &[
         levels: BAKE_LEVELS,
         run: fresh::first_bake::<2>,
         ..EXTRA
+    },
+    EXACT,
+    Bench {
+        name: "exact-2",
+        title: "First exact bake, 2 threads",
+        target: 5.0,
+        floor: None,
+        run: fresh::first_exact_bake::<2>,
+        ..EXACT
     },
     Bench {
         name: "games",
