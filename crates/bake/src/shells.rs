@@ -8,6 +8,8 @@
 //! 2. They share an edge that no third one has. This frees a box from the floor whose rim it stands on.
 //! 3. They share a place. This joins solids that have a whole side in common.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -23,11 +25,8 @@ type Labels = (Box<[u32]>, usize);
 
 #[derive(Clone, Copy)]
 struct Shell {
-    /// The sum of a hash of each edge, less that of its reverse.
-    imbalance: u64,
     /// Six times over, and negative if it faces inwards.
     volume: f64,
-    has_underside: bool,
     bounds: [Vec3; 2],
 }
 
@@ -43,23 +42,36 @@ struct Finder<'a> {
 pub(crate) fn solid_triangles(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<bool> {
     let mut finder =
         Finder { vertices, triangles, solid_of: vec![0; triangles.len()], solids: Vec::new() };
-    let all = Vec::from_iter(0..triangles.len() as u32);
-    let open = finder.take_closed(&all, triangles, sharing_vertices(vertices.len(), triangles));
-    // Most open shells are terrain, which this spares the rest.
-    if open.iter().any(|it| it.1) {
-        let mut open = Vec::from_iter(open.into_iter().map(|it| it.0));
-        for by_edges in [true, false] {
-            let (count, welded) = finder.weld(&open);
-            let shells = if by_edges {
-                sharing_edges(count, &welded)
-            } else {
-                sharing_vertices(count, &welded)
-            };
-            open = finder.take_closed(&open, &welded, shells).into_iter().map(|it| it.0).collect();
+    let mut open = Vec::from_iter(0..triangles.len() as u32);
+    let mut numbered = triangles.to_vec();
+    finder.take_closed(&mut open, &mut numbered, sharing_vertices(vertices.len(), triangles));
+    // Terrain has no underside, which spares it the rest.
+    if open.iter().any(|&triangle| upward_area(finder.corners(triangle)) < 0.0) {
+        let count = weld(vertices, &mut numbered);
+        for sharing in [sharing_edges, sharing_vertices] {
+            let shells = sharing(count, &numbered);
+            finder.take_closed(&mut open, &mut numbered, shells);
         }
     }
     let enclosing = finder.enclosing();
     finder.solid_of.iter().map(|solid| *solid > 0 && !enclosing.contains(solid)).collect()
+}
+
+/// Gives corners that are in one place the same number, and tells how many numbers there are then.
+fn weld(vertices: &[[f32; 3]], triangles: &mut [[u32; 3]]) -> usize {
+    let mut by_place = FxHashMap::default();
+    by_place.reserve(vertices.len().min(triangles.len()));
+    let mut by_vertex = vec![u32::MAX; vertices.len()];
+    for corner in triangles.as_flattened_mut() {
+        let known = &mut by_vertex[*corner as usize];
+        if *known == u32::MAX {
+            let place = vertices[*corner as usize].map(|it| (it + 0.0).to_bits());
+            let count = by_place.len() as u32;
+            *known = *by_place.entry(place).or_insert(count);
+        }
+        *corner = *known;
+    }
+    by_place.len()
 }
 
 fn sharing_vertices(count: usize, triangles: &[[u32; 3]]) -> Labels {
@@ -105,72 +117,54 @@ impl Finder<'_> {
         self.triangles[triangle as usize].map(|vertex| self.vertices[vertex as usize].into())
     }
 
-    /// Some triangles, with one number for each place that they have a corner at.
-    fn weld(&self, triangles: &[u32]) -> (usize, Vec<[u32; 3]>) {
-        let mut by_place = FxHashMap::default();
-        let mut by_vertex = vec![u32::MAX; self.vertices.len()];
-        let mut number_of = |vertex: u32| {
-            let known = &mut by_vertex[vertex as usize];
-            if *known == u32::MAX {
-                let place = self.vertices[vertex as usize].map(|it| (it + 0.0).to_bits());
-                let count = by_place.len() as u32;
-                *known = *by_place.entry(place).or_insert(count);
-            }
-            *known
-        };
-        let welded = triangles.iter().map(|&it| self.triangles[it as usize].map(&mut number_of));
-        let welded = welded.collect();
-        (by_place.len(), welded)
-    }
-
-    /// Notes the solids among some shells. Gives the triangles of those that are open, each with
-    /// whether its shell has an underside. `numbered` are the triangles' corners.
+    /// Notes the solids among some shells, and leaves only the triangles of those that are open.
+    /// `numbered` are the triangles' corners.
     fn take_closed(
         &mut self,
-        triangles: &[u32],
-        numbered: &[[u32; 3]],
+        triangles: &mut Vec<u32>,
+        numbered: &mut Vec<[u32; 3]>,
         (labels, count): Labels,
-    ) -> Vec<(u32, bool)> {
-        let hash = |from: u32, to: u32| {
+    ) {
+        let mix = |from: u32, to: u32| {
             let mixed = (u64::from(from) << 32 | u64::from(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+            let mixed = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            mixed ^ mixed >> 32
         };
-        let empty = Shell {
-            imbalance: 0,
-            volume: 0.0,
-            has_underside: false,
-            bounds: [Vec3::MAX, Vec3::MIN],
-        };
-        let mut shells = vec![empty; count];
-        for ((&triangle, &[a, b, c]), &label) in triangles.iter().zip(numbered).zip(&labels) {
-            let shell = &mut shells[label as usize];
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                shell.imbalance =
-                    shell.imbalance.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
-            }
-            let corners @ [a, b, c] = self.corners(triangle);
-            let upward = upward_area(corners);
-            shell.volume += upward * (f64::from(a.y) + f64::from(b.y) + f64::from(c.y));
-            shell.has_underside |= upward < 0.0;
-            shell.bounds =
-                [shell.bounds[0].min(a).min(b).min(c), shell.bounds[1].max(a).max(b).max(c)];
+        // The hash of an edge and that of its reverse add up to nothing.
+        let hash = |from: u32, to: u32| mix(from, to).wrapping_sub(mix(to, from));
+        let mut imbalances = vec![0_u64; count];
+        for (&[a, b, c], &label) in numbered.iter().zip(&labels) {
+            let edges = [hash(a, b), hash(b, c), hash(c, a)];
+            let sum = &mut imbalances[label as usize];
+            *sum = edges.into_iter().fold(*sum, u64::wrapping_add);
         }
-        let solids = Vec::from_iter(shells.iter().map(|shell| {
+        let is_open = |label: &u32| imbalances[*label as usize] != 0;
+        let closed = || triangles.iter().zip(&labels).filter(|it| !is_open(it.1));
+
+        let mut shells = BTreeMap::new();
+        for own in Vec::from_iter(closed()).chunk_by(|a, b| a.1 == b.1) {
+            let empty = Shell { volume: 0.0, bounds: [Vec3::MAX, Vec3::MIN] };
+            let (shell, _) = shells.entry(own[0].1).or_insert((empty, 0));
+            for corners @ [a, b, c] in own.iter().map(|it| self.corners(*it.0)) {
+                shell.volume +=
+                    upward_area(corners) * (f64::from(a.y) + f64::from(b.y) + f64::from(c.y));
+                shell.bounds =
+                    [shell.bounds[0].min(a).min(b).min(c), shell.bounds[1].max(a).max(b).max(c)];
+            }
+        }
+        for (shell, number) in shells.values_mut() {
             let box_volume = (shell.bounds[1] - shell.bounds[0]).as_dvec3().element_product();
-            let is_solid =
-                shell.imbalance == 0 && box_volume > 0.0 && shell.volume > 1e-6 * box_volume;
-            self.solids.extend(is_solid.then_some(*shell));
-            if is_solid { self.solids.len() as u32 } else { 0 }
-        }));
-        let mut open = Vec::new();
-        for (&triangle, &label) in triangles.iter().zip(&labels) {
-            let shell = &shells[label as usize];
-            self.solid_of[triangle as usize] = solids[label as usize];
-            if shell.imbalance != 0 {
-                open.push((triangle, shell.has_underside));
+            if box_volume > 0.0 && shell.volume > 1e-6 * box_volume {
+                self.solids.push(*shell);
+                *number = self.solids.len() as u32;
             }
         }
-        open
+        for (&triangle, label) in closed() {
+            self.solid_of[triangle as usize] = shells[label].1;
+        }
+        let [mut for_triangles, mut for_numbered] = [labels.iter(), labels.iter()];
+        triangles.retain(|_| for_triangles.next().is_some_and(is_open));
+        numbered.retain(|_| for_numbered.next().is_some_and(is_open));
     }
 
     /// The solids that are rather a sky box or a room that is wound the wrong way.

@@ -6,6 +6,7 @@
 use glam::{DVec2, IVec2};
 use walkable_cut::{Edge, Point, offset, winding};
 
+use super::Survey;
 use super::face::{Face, Segment, meeting};
 use super::lattice::{Body, Lattice, WAYS, floor, turned};
 use super::sheet::Sheet;
@@ -79,8 +80,9 @@ pub(super) struct Areas {
 }
 
 impl Areas {
-    pub(super) fn new(sheet: &Sheet<'_>, grid: &Grid, shapes: &Shapes) -> Self {
-        let (lattice, Body { radius, height, slack, .. }) = (sheet.lattice(), *sheet.body);
+    pub(super) fn new(survey: &Survey, shapes: &Shapes) -> Self {
+        let Survey { grid, body, squares, surface } = survey;
+        let (lattice, Body { radius, height, slack, .. }) = (&squares.lattice, *body);
         // A volume is often placed on RecastDemo's navmesh, which floats.
         let below = lattice.in_cells(grid.settings().cell_height());
         let volumes =
@@ -89,7 +91,7 @@ impl Areas {
             .obstacles
             .iter()
             .map(|it| Stamp::new(it, grid, lattice, Some(radius), height, -slack));
-        let has_materials = sheet.surface.nodes.iter().any(|node| node.area != WALKABLE);
+        let has_materials = surface.nodes.iter().any(|node| node.area != WALKABLE);
         Self { stamps: volumes.chain(obstacles).collect(), has_materials }
     }
 

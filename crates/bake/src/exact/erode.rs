@@ -7,6 +7,7 @@
 use glam::{DVec2, IVec2};
 use walkable_cut::{Border, Edge, Point, Slack, Triangulation, offset, straighten};
 
+use super::Survey;
 use super::areas::Areas;
 use super::lattice::floor;
 use super::layers::{Layer, Layers};
@@ -32,13 +33,13 @@ impl<'a> Eroder<'a> {
             halos.flat_map(|(layer, it)| it.halo.iter().map(move |&node| (node, layer))),
         );
         guests.sort_unstable();
-        let mut is_guest = vec![false; layers.of_node.len()];
+        let mut is_guest = vec![false; layers.runs.node_count()];
         guests.iter().for_each(|&(node, _)| is_guest[node as usize] = true);
 
         let mut walls = vec![Vec::new(); layers.all.len()];
         for wall in outlines.rings.iter().flat_map(|ring| ring.start..ring.end - 1) {
             let node = outlines.nodes[wall];
-            walls[layers.of_node[node as usize] as usize].push(wall);
+            walls[layers.of(node as usize)].push(wall);
             if is_guest[node as usize] {
                 let hosts = &guests[guests.partition_point(|it| it.0 < node)..];
                 hosts.iter().take_while(|it| it.0 == node).for_each(|it| walls[it.1].push(wall));
@@ -48,15 +49,16 @@ impl<'a> Eroder<'a> {
     }
 
     /// Whether the body may fit somewhere on a layer. This rules out the tops of most walls.
-    pub(super) fn may_have_room(&self, sheet: &Sheet<'_>, layer: &Layer) -> bool {
+    pub(super) fn may_have_room(&self, survey: &Survey, layer: &Layer) -> bool {
         // The nearest node is at most half a cell off along each axis. One cell is spared for cracks.
-        let links = ((sheet.body.radius.powi(2) - 0.25).max(0.0).sqrt() - 0.9).max(0.0) as usize;
-        let corner = |point: Point| sheet.lattice().to_cells(point.place()).to_array().map(floor);
+        let links = ((survey.body.radius.powi(2) - 0.25).max(0.0).sqrt() - 0.9).max(0.0) as usize;
+        let corner =
+            |point: Point| survey.squares.lattice.to_cells(point.place()).to_array().map(floor);
         let [first, last] = self.square.map(|it| IVec2::from(corner(it)));
-        layer.nodes.iter().map(|&node| node as usize).any(|node| {
-            let at = sheet.surface.nodes[node].at();
+        self.layers.nodes(layer).any(|node| {
+            let at = survey.surface.nodes[node].at();
             let goes_on =
-                |way| (0..links).try_fold(node, |it, _| sheet.surface.neighbor(it, way)).is_some();
+                |way| (0..links).try_fold(node, |it, _| survey.surface.neighbor(it, way)).is_some();
             at.cmpge(first).all() && at.cmple(last + 1).all() && (0..4).all(goes_on)
         })
     }
@@ -141,7 +143,7 @@ impl<'a> Eroder<'a> {
             line.push(Point::round(wall[wall.len() - 1]));
             edges.extend(Edge::along(&line, 1));
         }
-        let is_own = |wall: usize| self.layers.of_node[nodes[wall] as usize] as usize == layer;
+        let is_own = |wall: usize| self.layers.of(nodes[wall] as usize) == layer;
         for stretch in chain.chunk_by(|&a, &b| is_own(a) == is_own(b)).filter(|it| !is_own(it[0])) {
             let back = Vec::from_iter(simplified(stretch).into_iter().map(Point::round));
             edges.extend(Edge::along(&back, -1));

@@ -18,7 +18,7 @@ fn may_be_a_seam(border: &Border) -> bool {
 
 impl Joints {
     pub(super) fn add(&mut self, sheet: &Sheet<'_>, borders: &[Border]) {
-        if !sheet.layer.halo.is_empty() {
+        if sheet.has_seams {
             let ends = borders.iter().filter(|it| may_be_a_seam(it)).flat_map(|it| it.ends);
             self.0.extend(ends.map(|end| (end.z, end.x, sheet.node_under(end))));
         }
@@ -45,7 +45,7 @@ impl Joints {
     }
 
     pub(super) fn fit(&self, sheet: &Sheet<'_>, borders: Vec<Border>) -> Vec<Border> {
-        if sheet.layer.halo.is_empty() {
+        if !sheet.has_seams {
             return borders;
         }
         let weld =

@@ -27,10 +27,26 @@ pub(super) fn turned(way: usize, turns: usize) -> usize {
     (way + turns) % 4
 }
 
-/// Saturates, and spares the library call that `floor` is on baseline x86-64.
+/// The lesser, in one instruction: `min` spends three more on what is not a number.
+#[inline]
+pub(super) fn least(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// The greater, likewise.
+#[inline]
+pub(super) fn most(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// Stops far beyond any lattice, and spares the library call that `floor` is on baseline x86-64.
 #[inline]
 pub(super) fn floor(value: f64) -> i32 {
-    (value as i32).saturating_sub(i32::from(value < f64::from(value as i32)))
+    /// Adding this rounds to a whole number, which is then in the lowest bits.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let value = least(most(value, -1e9), 1e9);
+    let nearest = value + ROUNDER;
+    nearest.to_bits() as i32 - i32::from(nearest - ROUNDER > value)
 }
 
 /// The lattice over one tile and its border.

@@ -23,6 +23,7 @@ mod mesh;
 mod nodes;
 mod outline;
 mod relief;
+mod runs;
 mod sheet;
 mod squares;
 mod surface;
@@ -229,7 +230,7 @@ impl Patch<'_> {
         outlines: &Outlines,
         job: &Job<'_>,
     ) -> Result<Option<Tile>> {
-        let Survey { grid, body, squares, surface } = survey;
+        let Survey { grid, body, squares, .. } = survey;
         let (lattice, settings) = (&squares.lattice, grid.settings());
         let [whole, in_world] = self.squares(grid);
         let in_units =
@@ -244,27 +245,25 @@ impl Patch<'_> {
             _ => tolerances.polygon,
         };
 
-        let mut sheet = Sheet::new(squares, body, surface);
-        let areas = Areas::new(&sheet, grid, &job.shapes);
+        let areas = Areas::new(survey, &job.shapes);
         let eroder = Eroder::new(outlines, layers, in_units(in_world));
         let mut joints = Joints::default();
         let mut eroded = Vec::new();
         for (number, layer) in layers.all.iter().enumerate() {
-            if eroder.may_have_room(&sheet, layer) {
-                sheet.load(layer);
+            if eroder.may_have_room(survey, layer) {
+                let sheet = Sheet::new(survey, layers, layer);
                 let borders = relief::follow_the_floor(
                     &sheet,
                     eroder.erode(&sheet, number, &areas),
                     tolerance_of,
                 );
                 joints.add(&sheet, &borders);
-                eroded.extend((!borders.is_empty()).then_some((layer, borders)));
+                eroded.extend((!borders.is_empty()).then_some((sheet, borders)));
             }
         }
         joints.sort();
         let mut mesh = Mesh::default();
-        for (layer, borders) in eroded {
-            sheet.load(layer);
+        for (sheet, borders) in eroded {
             mesh.add_layer(
                 &sheet,
                 &joints.fit(&sheet, borders),

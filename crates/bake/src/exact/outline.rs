@@ -31,7 +31,7 @@ pub(super) struct Outlines {
 
 struct Tracer<'a> {
     surface: &'a Surface,
-    layer_of: &'a [u32],
+    layers: &'a Layers,
     corners: Corners<'a>,
     outlines: Outlines,
 }
@@ -53,7 +53,7 @@ impl Outlines {
             seams: vec![Vec::new(); layers.all.len()],
         };
         let corners = Corners::new(squares, body);
-        let mut tracer = Tracer { surface, layer_of: &layers.of_node, corners, outlines };
+        let mut tracer = Tracer { surface, layers, corners, outlines };
         let mut is_traced = vec![false; surface.stops.len()];
         for first in 0..surface.stops.len() {
             let mut stop = first;
@@ -118,7 +118,7 @@ impl Tracer<'_> {
             let Some(other) = own.links[way].node() else {
                 break own.links[way].stop().unwrap_or(stop);
             };
-            let layers = [node, other].map(|it| self.layer_of[it]);
+            let layers = [node, other].map(|it| self.layers.of(it));
             if layers[0] != layers[1] {
                 seams.push((DVec2::from(own.at()) + DVec2::from(WAYS[way]) / 2.0, layers));
             }
@@ -141,7 +141,7 @@ impl Tracer<'_> {
 
     /// Leads the seams that end in a square to its piece of outline, which starts at the place
     /// `first`. Each is given as the middle of a link, and the layers before and after that.
-    fn end_seams(&mut self, first: usize, [from, to]: [&Stop; 2], seams: &[(DVec2, [u32; 2])]) {
+    fn end_seams(&mut self, first: usize, [from, to]: [&Stop; 2], seams: &[(DVec2, [usize; 2])]) {
         let Outlines { places, nodes, .. } = &mut self.outlines;
         let line = seams[0].0.y;
         let after = |at: usize| places.get(at + 1).copied().unwrap_or(to.place);
@@ -154,16 +154,16 @@ impl Tracer<'_> {
         places.insert(at + 1, end);
         nodes.resize(at + 1, from.node);
         for &(middle, [before, after]) in seams {
-            self.outlines.seams[before as usize].push([end, middle]);
-            self.outlines.seams[after as usize].push([middle, end]);
+            self.outlines.seams[before].push([end, middle]);
+            self.outlines.seams[after].push([middle, end]);
         }
     }
 
     /// Adds the seam between a layer and a node of its halo, if one starts there.
-    fn add_seam(&mut self, layer: u32, node: usize) {
+    fn add_seam(&mut self, layer: usize, node: usize) {
         let surface = self.surface;
         for way in [SOUTH, NORTH] {
-            let own = surface.neighbor(node, way).filter(|&it| self.layer_of[it] == layer);
+            let own = surface.neighbor(node, way).filter(|&it| self.layers.of(it) == layer);
             let Some(first) = own.map(|own| if way == SOUTH { own } else { node }) else {
                 continue;
             };
@@ -173,7 +173,7 @@ impl Tracer<'_> {
                 let last = std::iter::successors(Some(first), after).last().unwrap_or(first);
                 let middle = |it: usize| DVec2::from(surface.nodes[it].at()) + DVec2::Y / 2.0;
                 let ends = if way == SOUTH { [last, first] } else { [first, last] };
-                self.outlines.seams[layer as usize].push(ends.map(middle));
+                self.outlines.seams[layer].push(ends.map(middle));
             }
         }
     }

@@ -1,12 +1,12 @@
-//! One layer at a time, as a map from places to floors.
+//! A layer and its halo, as a map from places to floors.
 
 use glam::{DVec2, IVec2};
 use walkable_cut::Point;
 
+use super::Survey;
 use super::face::Face;
 use super::lattice::{Body, Lattice, floor};
-use super::layers::Layer;
-use super::nodes::Node;
+use super::layers::{Layer, Layers};
 use super::squares::Squares;
 use super::surface::Surface;
 
@@ -16,55 +16,49 @@ pub(super) struct Sheet<'a> {
     pub(super) squares: &'a Squares,
     pub(super) body: &'a Body,
     pub(super) surface: &'a Surface,
-    pub(super) layer: &'a Layer,
+    pub(super) has_seams: bool,
     /// The lowest and the highest of its nodes.
-    pub(super) heights: [f32; 2],
+    heights: [f32; 2],
     /// The box around them.
     pub(super) bounds: [IVec2; 2],
-    /// For each point of the lattice.
+    /// For each point in that.
     nodes: Vec<u32>,
 }
 
 impl<'a> Sheet<'a> {
-    pub(super) fn new(squares: &'a Squares, body: &'a Body, surface: &'a Surface) -> Self {
-        static EMPTY: Layer = Layer { nodes: Vec::new(), halo: Vec::new() };
-        let nodes = vec![NONE; squares.lattice.count()];
-        Self {
-            squares,
-            body,
-            surface,
-            layer: &EMPTY,
-            heights: [0.0; 2],
-            bounds: [IVec2::ZERO; 2],
-            nodes,
+    pub(super) fn new(survey: &'a Survey, layers: &Layers, layer: &Layer) -> Self {
+        let Survey { squares, body, surface, .. } = survey;
+        let halo = layer.halo.iter().rev().map(|node| {
+            let own = &surface.nodes[*node as usize];
+            (own.at(), [own.height; 2], std::slice::from_ref(node))
+        });
+        let runs = layer.runs.iter().map(|&run| {
+            (layers.runs.all[run].start, layers.runs.all[run].heights, layers.runs.nodes(run))
+        });
+        let rows = halo.chain(runs);
+        let [mut lowest, mut highest] = [f32::MAX, f32::MIN];
+        let [mut first, mut last] = [IVec2::MAX, IVec2::MIN];
+        for (start, [low, high], nodes) in rows.clone() {
+            [lowest, highest] = [lowest.min(low), highest.max(high)];
+            [first, last] =
+                [first.min(start), last.max(start + IVec2::X * (nodes.len() as i32 - 1))];
         }
+        let size = last - first + 1;
+        let mut map = vec![NONE; size.x as usize * size.y as usize];
+        for (start, _, nodes) in rows {
+            let at = start - first;
+            map[(at.y * size.x + at.x) as usize..][..nodes.len()].copy_from_slice(nodes);
+        }
+        let (has_seams, heights) = (!layer.halo.is_empty(), [lowest, highest]);
+        Self { squares, body, surface, has_seams, heights, bounds: [first, last], nodes: map }
     }
 
     pub(super) fn lattice(&self) -> &'a Lattice {
         &self.squares.lattice
     }
 
-    pub(super) fn load(&mut self, layer: &'a Layer) {
-        let width = self.lattice().size.x;
-        let point_of = |node: &Node| (node.at().y * width + node.at().x) as usize;
-        for node in self.all_nodes() {
-            self.nodes[point_of(&self.surface.nodes[node])] = NONE;
-        }
-        self.layer = layer;
-        let [mut lowest, mut highest] = [f32::MAX, f32::MIN];
-        let [mut first, mut last] = [IVec2::MAX, IVec2::MIN];
-        for number in self.all_nodes() {
-            let node = &self.surface.nodes[number];
-            self.nodes[point_of(node)] = number as u32;
-            [lowest, highest] = [lowest.min(node.height), highest.max(node.height)];
-            [first, last] = [first.min(node.at()), last.max(node.at())];
-        }
-        (self.heights, self.bounds) = ([lowest, highest], [first, last]);
-    }
-
-    /// Those of the halo, and then the layer's own.
-    pub(super) fn all_nodes(&self) -> impl Iterator<Item = usize> + use<'a> {
-        self.layer.halo.iter().rev().chain(&self.layer.nodes).map(|&node| node as usize)
+    pub(super) fn all_nodes(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().filter(|&&node| node != NONE).map(|&node| node as usize)
     }
 
     /// Whether all its heights are this near to each other.
@@ -74,7 +68,13 @@ impl<'a> Sheet<'a> {
 
     #[inline]
     pub(super) fn node_at(&self, at: IVec2) -> Option<usize> {
-        let node = self.nodes[self.lattice().number(at)?];
+        let [first, last] = self.bounds;
+        let [offset, size] = [at - first, last - first + 1].map(|it| it.as_uvec2());
+        let node = if offset.cmplt(size).all() {
+            self.nodes[(offset.y * size.x + offset.x) as usize]
+        } else {
+            NONE
+        };
         (node != NONE).then_some(node as usize)
     }
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::face::{Face, Kind};
-use super::lattice::{Lattice, floor};
+use super::lattice::{Lattice, floor, least, most};
 use crate::message::setting;
 use crate::{ErrorKind, Result};
 
@@ -155,7 +155,7 @@ fn cut_into_strips(face: &Face, number: u32, size: IVec2, strips: &mut Vec<Strip
         } else {
             middle.x + (z - middle.y) * slopes[2]
         };
-        (south.y <= z && z < north.y).then(|| [long.min(short), long.max(short)])
+        (south.y <= z && z < north.y).then(|| [least(long, short), most(long, short)])
     };
     let clamp = |x: i32| x.clamp(0, size.x) as u32;
     let rows = floor(south.y).max(0)..=floor(north.y).min(size.y - 1);
@@ -164,17 +164,16 @@ fn cut_into_strips(face: &Face, number: u32, size: IVec2, strips: &mut Vec<Strip
     for row in rows {
         let z = f64::from(row);
         let upper = across(z + 1.0);
-        let [mut west, mut east] = [f64::MAX, f64::MIN];
-        for [from, to] in lower.into_iter().chain(upper) {
-            [west, east] = [west.min(from), east.max(to)];
-        }
-        for corner in corners.iter().filter(|corner| z <= corner.y && corner.y <= z + 1.0) {
-            [west, east] = [west.min(corner.x), east.max(corner.x)];
+        let [mut west, mut east] = lower.unwrap_or([south.x; 2]);
+        let [from, to] = upper.unwrap_or([north.x; 2]);
+        let is_here = (z <= middle.y) & (middle.y <= z + 1.0);
+        for x in [from, to, if is_here { middle.x } else { from }] {
+            [west, east] = [least(west, x), most(east, x)];
         }
         let squares = [clamp(floor(west - NEAR)), clamp(floor(east + NEAR + 1.0))];
         if squares[0] < squares[1] {
             let covered = lower.filter(|_| face.kind != Kind::Wall).unwrap_or_default();
-            let points = covered.map(|x| clamp(floor(-x).saturating_neg()));
+            let points = covered.map(|x| clamp(-floor(-x)));
             strips.push(Strip { face: number, row: row as u32, squares, points });
             total += (squares[1] - squares[0]) as usize;
         }
@@ -185,9 +184,9 @@ fn cut_into_strips(face: &Face, number: u32, size: IVec2, strips: &mut Vec<Strip
 
 fn cut_into_squares(face: &Face, strip: &Strip) -> impl Iterator<Item = Fragment> {
     let [a, b, c] = face.corners.map(|corner| corner.y);
-    let [bottom, top] = [a.min(b).min(c), a.max(b).max(c)];
+    let [bottom, top] = [least(least(a, b), c), most(most(a, b), c)];
     let start = face.height(DVec2::new(0.0, strip.row.into()));
-    let [least, most] = match face.kind {
+    let [lowest, highest] = match face.kind {
         Kind::Wall => [f64::MIN, f64::MAX],
         _ => [face.gradient.min(DVec2::ZERO), face.gradient.max(DVec2::ZERO)]
             .map(|rise| start + rise.element_sum()),
@@ -195,11 +194,11 @@ fn cut_into_squares(face: &Face, strip: &Strip) -> impl Iterator<Item = Fragment
     (strip.squares[0]..strip.squares[1]).map(move |x| {
         let rise = face.gradient.x * f64::from(x);
         let covers = (strip.points[0] <= x) & (x < strip.points[1]);
-        let [low, high] = [least + rise, most + rise];
+        let [low, high] = [lowest + rise, highest + rise];
         Fragment {
             number: strip.face | if covers { COVERS_POINT } else { 0 },
-            low: if low > bottom { low } else { bottom } as f32,
-            high: if high < top { high } else { top } as f32,
+            low: most(low, bottom) as f32,
+            high: least(high, top) as f32,
         }
     })
 }

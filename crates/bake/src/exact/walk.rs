@@ -7,7 +7,7 @@
 use glam::{DVec2, IVec2};
 
 use super::face::{Face, Kind, Segment};
-use super::lattice::{Body, WAYS};
+use super::lattice::{Body, WAYS, least, most};
 use super::squares::Squares;
 
 /// Distances that differ by less are the same.
@@ -61,12 +61,12 @@ impl Piece<'_> {
         let [first, last] = self.ends.map(|end| end.y - footing.height(end.x));
         let mut shares = [0.0_f64, 1.0];
         for (from, to, [low, high]) in [(first, last, heights), (near.x, far.x, range)] {
-            if from.max(to) < low || from.min(to) > high {
+            if most(from, to) < low || least(from, to) > high {
                 return None;
             }
             if from != to {
                 let [a, b] = [low, high].map(|limit| (limit - from) / (to - from));
-                shares = [shares[0].max(a.min(b)), shares[1].min(a.max(b))];
+                shares = [most(shares[0], least(a, b)), least(shares[1], most(a, b))];
             }
         }
         (shares[0] <= shares[1]).then(|| shares.map(|share| near.x + (far.x - near.x) * share))

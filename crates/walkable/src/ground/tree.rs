@@ -65,19 +65,20 @@ impl Tree {
         let mut vertices = Numbering::default();
         vertices.numbers.reserve(facets.size_hint().1.unwrap_or(0) * 2 / 3);
         let mut windows = Numbering::default();
-        let place = |(facet, number): (Facet, u32)| {
+        let mut unsorted = Vec::new();
+        let place = |(facet, number): (Facet, u64)| {
             let [low, high] = facet.bounds().map(Vec3::from);
             let corners = facet.corners.map(|at| vertices.number(at.map(f32::to_bits), at));
             let window = match facet.window {
                 EVERYWHERE => 0,
                 window => 1 + windows.number(window.map(|at| at.map(f32::to_bits)), window),
             };
-            let triangle = Triangle { corners, window, area: facet.area, is_solid: facet.is_solid };
-            Unsorted { middle: low + high, number, triangle }
+            unsorted.push(Triangle { corners, window, area: facet.area, is_solid: facet.is_solid });
+            Unsorted { middle: low + high, rank: number }
         };
         let mut placed: Vec<_> = facets.zip(0..).map(place).collect();
         sort(&mut placed);
-        let triangles = placed.iter().map(|placed| placed.triangle).collect();
+        let triangles = placed.iter().map(|placed| unsorted[placed.rank as u32 as usize]).collect();
         Self::from_sorted(vertices.values, windows.values, triangles)
     }
 
@@ -277,22 +278,25 @@ fn number_width(vertices: usize, windows: usize) -> usize {
 struct Unsorted {
     /// Twice the middle of its box.
     middle: Vec3,
-    number: u32,
-    triangle: Triangle,
+    /// The triangle's number, under its place along the axis that is being sorted by.
+    rank: u64,
 }
 
 /// Numbers break every tie, so that the order does not depend on the standard library's sorting.
 fn sort(placed: &mut [Unsorted]) {
     let Some([first, _]) = halves(&(0..placed.len())) else {
-        return placed.order_by_key(|placed| placed.number);
+        return placed.order_by_key(|placed| placed.rank as u32);
     };
     let (low, high) = placed.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), placed| {
         (low.min(placed.middle), high.max(placed.middle))
     });
     let axis = (high - low).max_position();
-    placed.select_nth_unstable_by(first.end, |a, b| {
-        a.middle[axis].total_cmp(&b.middle[axis]).then(a.number.cmp(&b.number))
-    });
+    // Whole numbers are quicker to compare, and these are in the order of the coordinates.
+    for placed in &mut *placed {
+        let offset = (placed.middle[axis] - low[axis]).abs().to_bits();
+        placed.rank = u64::from(offset) << 32 | placed.rank & u64::from(u32::MAX);
+    }
+    placed.select_nth_unstable_by_key(first.end, |placed| placed.rank);
     let (first, second) = placed.split_at_mut(first.end);
     if first.len() > WORTH_A_THREAD {
         parallel::join(|| sort(first), || sort(second));
