@@ -9,7 +9,7 @@ use crate::recast::{self, Volume};
 use crate::{ErrorKind, Input, Layouts, Packed, Result, Voxels, Warning};
 
 /// How often the bake of one agent's tile reports, unless it is repaired.
-pub const STEPS: usize = recast::Stage::DetailMesh as usize;
+pub const STEPS: usize = 8;
 
 /// Memory that one thread reuses from tile to tile.
 pub type Workspace = recast::Workspace;
@@ -82,20 +82,26 @@ pub struct Job<'a> {
     pub keeps_voxels: bool,
     /// Whether its ledges will be looked for.
     pub keeps_solids: bool,
-    /// Called after each of the [`STEPS`], and may stop the bake.
-    pub report: &'a (dyn Fn() -> ControlFlow<()> + Sync),
+    /// Called after each of the [`STEPS`] with its name, and may stop the bake.
+    pub report: &'a (dyn Fn(&'static str) -> ControlFlow<()> + Sync),
 }
 
 impl Job<'_> {
-    /// Counts steps as done.
+    /// Counts a step as done.
+    ///
+    /// # Errors
+    /// The report has stopped the bake.
+    pub(crate) fn end(&self, step: &'static str) -> Result<()> {
+        let stopped = || ErrorKind::Cancelled.because("the bake was cancelled");
+        (self.report)(step).continue_value().ok_or_else(stopped)
+    }
+
+    /// Counts steps as done that there was no need for.
     ///
     /// # Errors
     /// The report has stopped the bake.
     pub fn skip(&self, steps: usize) -> Result<()> {
-        if (0..steps).any(|_| (self.report)().is_break()) {
-            return Err(ErrorKind::Cancelled.because("the bake was cancelled"));
-        }
-        Ok(())
+        (0..steps).try_for_each(|_| self.end("Other"))
     }
 }
 

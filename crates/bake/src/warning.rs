@@ -18,6 +18,8 @@ pub enum WarningKind {
     Size,
     /// Rounding to whole cells changes an agent's size by much.
     Rounding,
+    /// A setting has no effect on this kind of bake.
+    Unused,
     /// An area has no flags, so the default filter keeps out of it.
     AreaFlags,
     /// A tile was partitioned again to make it sound.

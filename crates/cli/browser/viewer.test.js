@@ -53,7 +53,7 @@ testFromAbove("bakes again, and hands over the command and the file", YARD, asyn
   await page.getByLabel("agent radius").fill("150");
   await viewer.press("Bake");
   assert((await viewer.blueShare()) < before * 0.85);
-  await viewer.waitFor("times", /Rasterize.*ms.*Detail.*ms/);
+  await viewer.waitFor("times", /Triangles.*ms.*Polygons.*ms/);
   await viewer.press("Copy command");
   assert.match(
     await page.evaluate(() => navigator.clipboard.readText()),

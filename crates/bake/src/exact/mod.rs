@@ -25,6 +25,7 @@ mod outline;
 mod relief;
 mod runs;
 mod sheet;
+mod sketch;
 mod squares;
 mod surface;
 mod walk;
@@ -37,8 +38,10 @@ use joints::Joints;
 use lattice::{Body, Lattice};
 use layers::Layers;
 use mesh::{Mesh, Tolerances};
+use nodes::Columns;
 use outline::Outlines;
 use sheet::Sheet;
+pub use sketch::{Sample, Sketch};
 use squares::Squares;
 use surface::Surface;
 use walkable_cut::{Border, Point};
@@ -55,6 +58,20 @@ use crate::{
 
 /// The source that puts edges where the level's walls are.
 pub struct Exact(pub Layouts);
+
+impl Exact {
+    /// An agent's floors and outlines in a place.
+    ///
+    /// # Errors
+    /// The tile is beyond the limits of a bake.
+    pub fn sketch(&self, input: &Input<'_>, agent: usize, place: Place) -> Result<Sketch> {
+        self.patch(agent, place, &Vec::from_iter(input.near(place))).sketch()
+    }
+
+    fn patch<'a>(&'a self, agent: usize, place: Place, triangles: &'a [Marked]) -> Patch<'a> {
+        Patch { layouts: &self.0, agent, place, extent: None, triangles }
+    }
+}
 
 impl Source for Exact {
     fn layouts(&self) -> &Layouts {
@@ -75,10 +92,7 @@ impl Source for Exact {
 
     fn bake(&self, input: &Input<'_>, job: &Job<'_>, _: &mut Workspace) -> Result<Vec<Baked>> {
         let triangles = Vec::from_iter(input.near(job.place));
-        let bake = |agent| {
-            Patch { layouts: &self.0, agent, place: job.place, extent: None, triangles: &triangles }
-                .bake(job)
-        };
+        let bake = |agent| self.patch(agent, job.place, &triangles).bake(job);
         (0..self.0.agents.len()).map(bake).collect()
     }
 
@@ -90,7 +104,7 @@ impl Source for Exact {
         shapes: &Shapes,
     ) -> Result<Option<Solids>> {
         let triangles = Vec::from_iter(input.near(place));
-        Patch { layouts: &self.0, agent, place, extent: None, triangles: &triangles }.solids(shapes)
+        self.patch(agent, place, &triangles).solids(shapes)
     }
 
     fn why_empty(&self, input: &Input<'_>, agent: usize) -> String {
@@ -102,9 +116,8 @@ impl Source for Exact {
         }
         let has_nodes = |place| {
             let triangles = Vec::from_iter(input.near(place));
-            let patch =
-                Patch { layouts: &self.0, agent, place, extent: None, triangles: &triangles };
-            patch.survey().is_ok_and(|it| !it.surface.nodes.is_empty())
+            let patch = self.patch(agent, place, &triangles);
+            patch.survey(|_| Ok(())).is_ok_and(|it| !it.surface.nodes.is_empty())
         };
         let range = self.0.range();
         if range
@@ -160,18 +173,10 @@ impl Patch<'_> {
         if self.triangles.iter().all(|triangle| triangle.area == UNWALKABLE) {
             return job.skip(STEPS).map(|()| Baked { solids, ..Baked::default() });
         }
-        job.skip(1)?;
-        let survey = self.survey()?;
-        job.skip(3)?;
-        let layers = Layers::new(&survey.surface, &survey.squares.lattice, &survey.body);
-        let in_cells = |corner: Vec2| survey.squares.lattice.local([corner.x, 0.0, corner.y]).xz();
-        let square =
-            self.layout().tile_cells().map(|_| self.squares(&survey.grid)[0].map(in_cells));
-        let outlines =
-            Outlines::new(&survey.squares, &survey.body, &survey.surface, &layers, square);
-        job.skip(1)?;
+        let survey = self.survey(|step| job.end(step))?;
+        let (layers, outlines) = self.trace(&survey, |step| job.end(step))?;
         let tile = self.tile(&survey, &layers, &outlines, job)?;
-        job.skip(STEPS - 5)?;
+        job.end("Tile")?;
         Ok(Baked { tile, solids, ..Baked::default() })
     }
 
@@ -194,16 +199,35 @@ impl Patch<'_> {
         &self.layouts.agents[self.agent]
     }
 
-    fn survey(&self) -> Result<Survey> {
+    fn survey(&self, end: impl Fn(&'static str) -> Result<()>) -> Result<Survey> {
         let grid = self.layouts.grid(self.agent, self.place, self.extent)?;
         let lattice = Lattice::new(&grid, self.layout());
         let body = Body::new(grid.settings(), &lattice, grid.bounds());
         let faces = Face::all(self.triangles, &lattice, &body, grid.settings().agent_slope());
         let [bottom, top] = grid.bounds().map(|corner| lattice.in_cells(corner[1]));
         let squares = Squares::new(lattice, faces)?;
-        let surface =
-            Surface::new(&squares, &body, bottom - 4.0 * body.slack..top + 4.0 * body.slack);
+        end("Triangles")?;
+        let (columns, nodes) =
+            Columns::new(&squares, &body, bottom - 4.0 * body.slack..top + 4.0 * body.slack);
+        end("Floors")?;
+        let surface = Surface::new(&squares, &body, columns, nodes);
+        end("Walks")?;
         Ok(Survey { grid, body, squares, surface })
+    }
+
+    fn trace(
+        &self,
+        survey: &Survey,
+        end: impl Fn(&'static str) -> Result<()>,
+    ) -> Result<(Layers, Outlines)> {
+        let Survey { grid, body, squares, surface } = survey;
+        let layers = Layers::new(surface, &squares.lattice, body);
+        end("Layers")?;
+        let in_cells = |corner: Vec2| squares.lattice.local([corner.x, 0.0, corner.y]).xz();
+        let square = self.layout().tile_cells().map(|_| self.squares(grid)[0].map(in_cells));
+        let outlines = Outlines::new(squares, body, surface, &layers, square);
+        end("Outlines")?;
+        Ok((layers, outlines))
     }
 
     /// The tile's square, worked out as the navmesh does, and the part of it that is in the world.
@@ -262,6 +286,7 @@ impl Patch<'_> {
             }
         }
         joints.sort();
+        job.end("Erode")?;
         let mut mesh = Mesh::default();
         for (sheet, borders) in eroded {
             mesh.add_layer(
@@ -271,6 +296,7 @@ impl Patch<'_> {
                 settings.verts_per_poly() as usize,
             );
         }
+        job.end("Polygons")?;
         mesh.into_tile(settings, whole.map(|corner| [corner.x, 0.0, corner.y]), tile_borders, job)
     }
 }

@@ -2,8 +2,6 @@
 //!
 //! Where one cannot, the link ends at a *stop*: the exact place of the wall or the edge.
 
-use std::ops::Range;
-
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
@@ -40,8 +38,7 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    pub(super) fn new(squares: &Squares, body: &Body, heights: Range<f64>) -> Self {
-        let (columns, nodes) = Columns::new(squares, body, heights);
+    pub(super) fn new(squares: &Squares, body: &Body, columns: Columns, nodes: Vec<Node>) -> Self {
         let mut linker = Linker {
             squares,
             body,

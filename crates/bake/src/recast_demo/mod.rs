@@ -45,7 +45,7 @@ impl Source for RecastDemo {
     ) -> Result<Vec<Baked>> {
         let agents = &input.agents;
         if input.near(job.place).next().is_none() {
-            return agents.iter().map(|_| finish(None, job)).collect();
+            return agents.iter().map(|_| job.skip(STEPS).map(|()| Baked::default())).collect();
         }
         let tile = tile_at(job.place);
         let mut shared: Vec<Option<Heightfield>> = vec![None; agents.len()];
@@ -74,13 +74,22 @@ impl Source for RecastDemo {
 
 /// The steps from the open ground on.
 fn finish(ground: Option<CompactHeightfield>, job: &Job<'_>) -> Result<Baked> {
-    let Some(mut ground) = ground else { return job.skip(STEPS).map(|()| Baked::default()) };
-    job.skip(recast::Stage::Compact as usize)?;
+    let Some(mut ground) = ground else { return job.skip(STEPS - 1).map(|()| Baked::default()) };
     for obstacle in &job.shapes.obstacles {
         ground.block(obstacle);
     }
     let report = job.report;
-    let baked = ground.bake(&job.shapes.volumes, |_| report())?;
+    let baked = ground.bake(&job.shapes.volumes, |stage| report(name_of(stage)))?;
     let tile = Tile::from_baked(&baked, job.surface_of)?;
     Ok(Baked { tile, repair: baked.repair().map(ToString::to_string), ..Baked::default() })
+}
+
+fn name_of(stage: recast::Stage) -> &'static str {
+    match stage {
+        recast::Stage::Erode => "Erode",
+        recast::Stage::Regions => "Regions",
+        recast::Stage::Contours => "Contours",
+        recast::Stage::PolyMesh => "Polygons",
+        _ => "Detail",
+    }
 }

@@ -111,7 +111,7 @@ impl Voxels {
     /// # Errors
     /// The tile is too complex.
     pub fn pack(self) -> Result<Option<Packed>> {
-        Ok(self.open(true)?.and_then(|(_, packed)| packed))
+        Ok(self.open(true, |_| Ok(()))?.and_then(|(_, packed)| packed))
     }
 
     /// Makes the tile.
@@ -119,8 +119,9 @@ impl Voxels {
     /// # Errors
     /// As [`Source::bake`](crate::Source::bake).
     pub fn bake(self, job: &Job<'_>) -> Result<Baked> {
+        job.end("Rasterize")?;
         let solids = if job.keeps_solids { self.solids(&job.shapes) } else { None };
-        let (ground, voxels) = self.open(job.keeps_voxels)?.unzip();
+        let (ground, voxels) = self.open(job.keeps_voxels, |step| job.end(step))?.unzip();
         Ok(Baked { solids, voxels: voxels.flatten(), ..finish(ground, job)? })
     }
 
@@ -129,13 +130,19 @@ impl Voxels {
     }
 
     /// The open ground, unless there are no voxels.
-    fn open(mut self, packs: bool) -> Result<Option<(CompactHeightfield, Option<Packed>)>> {
+    fn open(
+        mut self,
+        packs: bool,
+        end: impl Fn(&'static str) -> Result<()>,
+    ) -> Result<Option<(CompactHeightfield, Option<Packed>)>> {
         if self.solid.spans().next().is_none() {
             return Ok(None);
         }
         let solid = packs.then(|| compress(&self.solid.to_bytes()));
         self.solid.filter();
+        end("Filter")?;
         let ground = self.solid.compact()?;
+        end("Compact")?;
         let packed = solid.map(|solid| Packed { solid, open: compress(&ground.to_bytes()) });
         Ok(Some((ground, packed)))
     }

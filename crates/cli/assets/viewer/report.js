@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { complain, create, fill } from "./dom.js";
 
 /** @import { World } from "./world.js" */
-/** @typedef {{ stages: { name: string, milliseconds: number }[], timed: number, tiles: number }} Times */
+/** @typedef {{ stages: { name: string, milliseconds: number }[], fraction: number }} Times */
 
 /** @param {World} world */
 export function showReports(world) {
@@ -31,7 +31,7 @@ export function showReports(world) {
 const showTime = (milliseconds) => `${milliseconds.toFixed(milliseconds < 100 ? 1 : 0)} ms`;
 
 /** @param {Times} times */
-function showTimes({ stages, timed, tiles }) {
+function showTimes({ stages, fraction }) {
   const longest = Math.max(...stages.map(({ milliseconds }) => milliseconds));
   const rows = stages.map(({ name, milliseconds }) => {
     const bar = create("div", {});
@@ -47,8 +47,8 @@ function showTimes({ stages, timed, tiles }) {
   fill("times", ...rows);
   fill(
     "times-note",
-    timed < tiles
-      ? `Stages of ${timed} of the ${tiles} tiles, timed in a run of their own.`
+    fraction < 1
+      ? `Stages of the first ${Math.ceil(100 * fraction)}% of the bake, timed in a run of their own.`
       : "Stages are timed in a run of their own.",
   );
 }

@@ -5,62 +5,41 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use walkable::recast::{self, Baker, Stage, Volume};
 
 use crate::Result;
 use crate::draw::Subject;
 
-/// Of a level with more tiles, about this many are timed, evenly spread.
-const MAX_TILES: usize = 128;
-const STAGES: [(Stage, &str); 8] = [
-    (Stage::Rasterize, "Rasterize"),
-    (Stage::Filter, "Filter"),
-    (Stage::Compact, "Compact"),
-    (Stage::Erode, "Erode"),
-    (Stage::Regions, "Regions"),
-    (Stage::Contours, "Contours"),
-    (Stage::PolyMesh, "Polygons"),
-    (Stage::DetailMesh, "Detail"),
-];
+/// Of a longer bake, only the start is timed.
+const MOST_SECONDS: f64 = 3.0;
 
-/// Bakes tiles again one at a time, as in a real bake their stages overlap.
-pub(super) fn measure(subject: &Subject) -> Result<Value> {
-    let bake = subject.prepare_bake()?;
-    let agent = subject.settings.agents().position(|(name, _)| name == subject.agent).unwrap_or(0);
-    let baker = bake.bakers()?.swap_remove(agent);
-    let volumes = bake
-        .level()
-        .volumes()
-        .map(|volume| Volume::prism(volume.points(), volume.bottom(), volume.top(), volume.area()));
-    let volumes =
-        volumes.collect::<std::result::Result<Vec<_>, _>>().map_err(walkable::Error::from)?;
-    let tiles = baker.layout().tiles().count();
-    let sample: Vec<_> = baker.layout().tiles().step_by(tiles.div_ceil(MAX_TILES).max(1)).collect();
-    let mut laps = Vec::new();
-    for &tile in &sample {
-        laps.extend(time_tile(&baker, tile, &volumes).map_err(walkable::Error::from)?);
-    }
-    let total =
-        |stage: Stage| laps.iter().filter(|lap| lap.0 == stage).map(|lap| lap.1).sum::<f64>();
-    let stages = STAGES.map(|(stage, name)| json!({ "name": name, "milliseconds": total(stage) }));
-    Ok(json!({ "stages": stages, "timed": sample.len(), "tiles": tiles }))
+struct Laps {
+    /// Each stage's milliseconds, in the order in which they first ran.
+    stages: Vec<(&'static str, f64)>,
+    last: Instant,
+    fraction: f32,
 }
 
-/// The milliseconds of each stage, in the order in which they ran.
-fn time_tile(
-    baker: &Baker<'_>,
-    tile: [u32; 2],
-    volumes: &[Volume],
-) -> std::result::Result<Vec<(Stage, f64)>, recast::Error> {
-    let mut previous = Instant::now();
-    let solid = baker.rasterize(tile, &mut Default::default())?;
-    let ends = Mutex::new(vec![(Stage::Rasterize, Instant::now())]);
-    solid.bake(volumes, |stage| {
-        ends.lock().unwrap_or_else(PoisonError::into_inner).push((stage, Instant::now()));
-        ControlFlow::Continue(())
-    })?;
-    let lap = |(stage, end): (Stage, Instant)| {
-        (stage, (end - std::mem::replace(&mut previous, end)).as_secs_f64() * 1e3)
+/// Bakes again on one thread, as in a real bake the tiles' stages overlap.
+pub(super) fn measure(subject: &Subject) -> Result<Value> {
+    let bake = subject.prepare_bake()?;
+    let start = Instant::now();
+    let laps = Mutex::new(Laps { stages: Vec::new(), last: start, fraction: 0.0 });
+    let note = |progress: walkable::Progress| {
+        let mut laps = laps.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = Instant::now();
+        let milliseconds = (now - std::mem::replace(&mut laps.last, now)).as_secs_f64() * 1e3;
+        match laps.stages.iter_mut().find(|stage| stage.0 == progress.stage) {
+            Some(stage) => stage.1 += milliseconds,
+            None => laps.stages.push((progress.stage, milliseconds)),
+        }
+        laps.fraction = progress.fraction;
+        let is_enough = (now - start).as_secs_f64() > MOST_SECONDS && progress.fraction > 0.0;
+        if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    Ok(ends.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().map(lap).collect())
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    // A bake that finds no ground has been timed all the same.
+    _ = one_thread.map(|pool| pool.install(|| bake.run_with_progress(note)));
+    let Laps { stages, fraction, .. } = laps.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let stages = stages.iter().map(|(name, it)| json!({ "name": name, "milliseconds": it }));
+    Ok(json!({ "stages": Vec::from_iter(stages), "fraction": fraction }))
 }

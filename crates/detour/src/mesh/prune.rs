@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::NavMesh;
 use crate::connectivity::VertexId;
 use crate::error::check_size;
-use crate::geometry::ring_area;
+use crate::geometry::{Bounds, ring_area};
 use crate::tile::data::TileData;
 use crate::{Error, Location, Neighbor, Polygon, Result, Tile};
 
@@ -33,8 +33,8 @@ impl NavMesh {
         self.keep_islands(|island| reached.contains(&island))
     }
 
-    /// Drops the islands of less than this area, seen from above, unless a link is attached to
-    /// them. Returns how many polygons went. References become stale as for [`Self::keep_reachable`].
+    /// Drops the islands of less than this area, seen from above, unless a placed link is attached
+    /// to them or a generated one leads to them from another that stays. Returns how many polygons went. References become stale as for [`Self::keep_reachable`].
     ///
     /// # Errors
     /// If the area is negative or not finite.
@@ -46,10 +46,25 @@ impl NavMesh {
             *areas.entry(self.island_of(polygon)).or_default() +=
                 outline.map_or(0.0, |it| ring_area(&it));
         }
-        for end in self.link_polygons().filter_map(|link| link.link_ends()).flatten() {
-            areas.insert(self.island_of(self.polygon(end.polygon)?), f64::INFINITY);
+        let mut jumps = FxHashMap::<_, Vec<_>>::default();
+        for (link, ends) in self.link_polygons().filter_map(|it| it.link().zip(it.link_ends())) {
+            let [from, to] = [self.polygon(ends[0].polygon)?, self.polygon(ends[1].polygon)?]
+                .map(|it| self.island_of(it));
+            if link.is_generated() {
+                jumps.entry(from).or_default().push(to);
+                jumps.entry(to).or_default().extend(link.both_ways().then_some(from));
+            } else {
+                areas.extend([(from, f64::INFINITY), (to, f64::INFINITY)]);
+            }
         }
-        self.keep_islands(|island| areas[&Some(island)] >= least)
+        let mut waiting =
+            Vec::from_iter(areas.into_iter().filter(|it| it.1 >= least).map(|it| it.0));
+        let mut kept = FxHashSet::default();
+        while let Some(island) = waiting.pop() {
+            kept.insert(island);
+            waiting.extend(jumps.remove(&island).unwrap_or_default());
+        }
+        self.keep_islands(|island| kept.contains(&Some(island)))
     }
 
     fn keep_islands(&mut self, is_kept: impl Fn(VertexId) -> bool) -> Result<usize> {
@@ -70,6 +85,27 @@ impl NavMesh {
         self.remove_link_slots(&links);
         self.apply(&remove, insert);
         Ok(before - self.polygon_count())
+    }
+}
+
+impl Tile {
+    /// The boxes around its *parts*, which are not joined within it. Each comes with the number of one of its polygons.
+    #[doc(hidden)]
+    pub fn parts(&self) -> Vec<([[f32; 3]; 2], usize)> {
+        let mut parts = vec![(Bounds::EMPTY, 0); self.shape.component_count];
+        for (polygon, &part) in self.shape.components.iter().enumerate() {
+            let part = &mut parts[part as usize];
+            *part = (part.0.union(self.shape.polygon_bounds[polygon]), polygon);
+        }
+        parts.into_iter().map(|(bounds, polygon)| (bounds.to_arrays(), polygon)).collect()
+    }
+
+    /// The tile with only those [parts](Self::parts) whose boxes pass, unless that is none.
+    #[doc(hidden)]
+    pub fn with_parts(&self, passes: impl Fn([[f32; 3]; 2]) -> bool) -> Result<Option<Self>> {
+        let parts = Vec::from_iter(self.parts().into_iter().map(|part| passes(part.0)));
+        let kept = Vec::from_iter(self.shape.components.iter().map(|&part| parts[part as usize]));
+        kept.contains(&true).then(|| subset(self, &kept)).transpose()
     }
 }
 

@@ -46,6 +46,21 @@ impl<'a> Advisor<'a> {
         about_level.chain(of_source).collect()
     }
 
+    /// Says so if these settings, which shape only RecastDemo's outlines, have no effect.
+    pub(super) fn unused(&self, names: &[&str]) -> Option<Warning> {
+        (self.settings.exact_radius() && !names.is_empty()).then(|| {
+            let islands = names
+                .contains(&"region-min")
+                .then(|| format!(". To drop small islands, use {}", setting("min-island")));
+            WarningKind::Unused.because(format_args!(
+                "only RecastDemo's outlines are shaped by {}; leave that out, or add {}{}",
+                Vec::from_iter(names.iter().map(setting)).join(", "),
+                setting("like-recast"),
+                islands.unwrap_or_default()
+            ))
+        })
+    }
+
     /// Refuses a level that is plainly not what the defaults are for, unless the user has spoken of that.
     pub(super) fn check_frame_and_units(&self) -> Result<()> {
         let settings = self.settings;

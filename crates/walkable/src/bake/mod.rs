@@ -4,7 +4,7 @@ mod advice;
 mod digest;
 mod ledges;
 mod merge;
-mod reachable;
+mod prune;
 mod reuse;
 
 use std::borrow::Cow;
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use advice::Advisor;
 pub use merge::merge;
-use walkable_bake::jumps::Solids;
+use walkable_bake::jumps::{Solids, SolidsByPlace};
 use walkable_bake::{
     AsIs, Baked, Exact, Input, Job, Layouts, RecastDemo, STEPS, Source, Workspace, areas_of,
 };
@@ -53,6 +53,8 @@ pub fn bake(level: &Level, settings: &Settings) -> Result<Nav> {
 pub struct Progress {
     /// About how much is done, from 0 to 1.
     pub fraction: f32,
+    /// The stage that one tile has just ended, such as `Erode`.
+    pub stage: &'static str,
 }
 
 /// A bake that has been checked and is ready to run.
@@ -101,6 +103,7 @@ impl<'a> Bake<'a> {
     /// A setting is out of range, the level is too large for the cell size, or it is plainly in
     /// other units or axes and no setting speaks of those.
     pub fn new(level: &'a Level, settings: &Settings) -> Result<Self> {
+        let in_vain = settings.changed_for_outlines();
         let mut settings = settings.for_level(level);
         let mut level = settings.apply(level)?;
         settings.validate()?;
@@ -108,7 +111,8 @@ impl<'a> Bake<'a> {
         let advisor = Advisor::new(&level, &settings);
         advisor.check_frame_and_units()?;
         let source = source.map_err(|error| advisor.explain_layout(error))?;
-        let warnings = advisor.warnings(&*source);
+        let mut warnings = advisor.warnings(&*source);
+        warnings.extend(advisor.unused(&in_vain));
         level.volumes().try_for_each(|volume| to_volume(volume).map(drop))?;
         let mut bake =
             Self { areas: areas_of(&level), level, settings, source, warnings, earlier: None };
@@ -213,13 +217,18 @@ impl<'a> Bake<'a> {
         let mut world = World::new(scene, meshes.collect::<Result<_>>()?);
 
         let range = self.settings.tiles.map_or(PlaceRange::EVERYWHERE, places_of_range);
-        let baked_range = ledges::with_surroundings(&world, range);
+        // What is dropped depends on the whole level.
+        let baked_range = if self.settings.prunes() {
+            PlaceRange::EVERYWHERE
+        } else {
+            ledges::with_surroundings(&world, range)
+        };
         let total =
             baked_range.intersection(layouts.range()).count() as usize * world.agents.len() * STEPS;
         let done = AtomicUsize::new(0);
-        let report = || {
+        let report = |stage| {
             let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
-            progress(Progress { fraction: done as f32 / total as f32 })
+            progress(Progress { fraction: done as f32 / total as f32, stage })
         };
         let places: Vec<_> = layouts.range().places().collect();
         let mut outcomes = parallel::try_map_with(&places, |workspace, &place| {
@@ -247,33 +256,44 @@ impl<'a> Bake<'a> {
                 .warnings
                 .extend(world.agents.iter().flat_map(|it| loose_links(it, &self.settings)));
         }
-        if self.settings.min_island() > 0.0 {
-            reachable::drop_small_islands(&mut world.agents, &self.settings)?;
-        }
-        reachable::keep_reachable(&mut world)?;
-        for agent in (0..world.agents.len()).filter(|_| self.settings.has_ledges()) {
+        let mut solids = Vec::from_iter((0..world.agents.len()).map(|agent| {
             let fresh = places.iter().zip(&mut outcomes).filter(|(_, it)| it.is_fresh);
-            let solids = fresh.map(|(&place, it)| (place, it.solids[agent].take())).collect();
-            ledges::find(
-                &mut world,
-                agent,
-                (&*self.source, &input),
-                range,
-                solids,
-                self.earlier.as_ref(),
-            )?;
+            SolidsByPlace::from_iter(fresh.map(|(&place, it)| (place, it.solids[agent].take())))
+        }));
+        let mut find_ledges = |world: &mut World, range, is_last: bool| {
+            for (agent, solids) in
+                solids.iter_mut().enumerate().filter(|_| self.settings.has_ledges())
+            {
+                let solids = if is_last { std::mem::take(solids) } else { solids.clone() };
+                ledges::find(
+                    world,
+                    agent,
+                    (&*self.source, &input),
+                    range,
+                    solids,
+                    self.earlier.as_ref(),
+                )?;
+            }
+            Result::Ok(())
+        };
+        if self.settings.prunes() {
+            // Jumps count as ways, and then are found again for the ground that is left.
+            let mut with_jumps = world.clone();
+            find_ledges(&mut with_jumps, baked_range, false)?;
+            prune::prune(&mut world, with_jumps)?;
         }
+        find_ledges(&mut world, range, true)?;
         if baked_range != range {
             ledges::drop_surroundings(&mut world, range)?;
         }
         Ok(Nav::new(world.begin(origin)))
     }
 
-    fn plan(&self) -> Plan {
+    pub(crate) fn plan(&self) -> Plan {
         Plan { settings: self.settings.clone(), layouts: self.source.layouts().clone() }
     }
 
-    fn input(&self) -> Result<Input<'_>> {
+    pub(crate) fn input(&self) -> Result<Input<'_>> {
         Input::new(&self.level, self.areas.as_deref(), &*self.source)
     }
 
@@ -282,7 +302,7 @@ impl<'a> Bake<'a> {
         world: &World,
         input: &Input<'_>,
         place: Place,
-        report: &(dyn Fn() -> ControlFlow<()> + Sync),
+        report: &(dyn Fn(&'static str) -> ControlFlow<()> + Sync),
         workspace: &mut Workspace,
     ) -> Result<Outcome> {
         let job = Job {

@@ -14,8 +14,6 @@ pub(super) fn obstacle_to_reuse(old: &World, plan: &Plan) -> Option<String> {
         Some("it came from another tool".into())
     } else if let Some(name) = old.settings().difference(&plan.settings, Bearing::Tiles) {
         Some(format!("it was baked with another {}", setting(name)))
-    } else if let Some(pruning) = plan.settings.pruning() {
-        Some(format!("{pruning} drops ground by what the whole level is like"))
     } else if let Some((before, now)) = old_bounds.zip(bounds).filter(|(before, now)| before != now)
     {
         Some(format!(

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::finding::{Finding, FindingKind, rounded};
 use super::fringe::{self, Crossing};
 use super::islands::{Islands, island_of};
-use super::trial::{FINER, Trials};
+use super::trial::Trials;
 use super::trip::Trip;
 use crate::detour::{Path, Search};
 use crate::message::setting;
@@ -70,7 +70,13 @@ pub(super) fn find(
     let mut gaps =
         in_turns(crossings.into_iter().filter_map(|it| judge.gap(it)).collect(), &agent, trip);
 
-    let trials = Trials { mesh: nav.mesh(), agent: &agent, baker: &baker, volumes: &volumes };
+    let trials = Trials {
+        mesh: nav.mesh(),
+        agent: &agent,
+        baker: &baker,
+        volumes: &volumes,
+        is_exact: nav.settings().exact_radius(),
+    };
     let cells_in = |area: f32| area / (agent.cell_size() * agent.cell_size());
     let ground: f32 = islands.0.iter().map(|island| island.area).sum();
     let mut budget =
@@ -198,25 +204,25 @@ impl Gap {
         let set = |name: &str, value: f32| {
             setting(format_args!("{name} {}", (value * 1e4).round() / 1e4))
         };
-        let finer = set("cell-height", agent.cell_height() / FINER);
+        let exactly = if nav.settings().exact_radius() {
+            String::new()
+        } else {
+            format!(" and {}", setting("exact-radius"))
+        };
         let climb = agent.agent_climb();
         let height = agent.agent_height();
         let cell = agent.cell_height();
         let message = match self.cause {
-            Some(FindingKind::ClosedGap) if is_step || nav.settings().exact_radius() => format!(
-                "the agent can get over or under this, but the voxels round it shut, which {loss}; bake with {finer}"
-            ),
             Some(FindingKind::ClosedGap) => format!(
-                "the agent fits through here, but the voxels shut the way, which {loss}; widen it, or bake \
-                 with {} and {finer}",
+                "the agent fits through here, but RecastDemo's voxels shut the way, which {loss}; bake with {}",
                 setting("exact-radius")
             ),
             Some(FindingKind::HighStep) => format!(
-                "a step is just higher than the agent's climb of {climb}, which {loss}; lower it, or give {} and {finer}",
+                "a step is just higher than the agent's climb of {climb}, which {loss}; lower it, or give {}{exactly}",
                 set("agent-climb", climb + cell)
             ),
             Some(_) => format!(
-                "a ceiling is just lower than the agent's height of {height}, which {loss}; raise it, or give {} and {finer}",
+                "a ceiling is just lower than the agent's height of {height}, which {loss}; raise it, or give {}{exactly}",
                 set("agent-height", height - cell)
             ),
             None if is_step => format!(

@@ -30,6 +30,7 @@ mod level;
 mod marks;
 mod obj;
 mod palette;
+mod sketches;
 mod stages;
 
 pub use drawing::{Drawing, Line, Triangle};

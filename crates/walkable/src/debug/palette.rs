@@ -11,6 +11,7 @@ pub(super) struct Swatch(pub(super) &'static str, pub(super) Color);
 pub(super) const FLAT: Swatch = Swatch("flat enough", [190, 196, 205]);
 pub(super) const STEEP: Swatch = Swatch("too steep", [200, 174, 142]);
 pub(super) const WALKABLE_VOXEL: Swatch = Swatch("walkable voxels", [104, 176, 214]);
+pub(super) const FLOOR: Swatch = Swatch("floor with headroom", WALKABLE_VOXEL.1);
 pub(super) const SOLID_VOXEL: Swatch = Swatch("other voxels", [150, 154, 164]);
 pub(super) const DROPPED: Swatch = Swatch("eroded or dropped", [84, 90, 104]);
 pub(super) const REPAIRED: Swatch = Swatch("tile that needs repair", [232, 72, 72]);

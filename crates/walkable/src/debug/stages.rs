@@ -15,22 +15,23 @@ use crate::{Bake, ErrorKind, Result, parallel};
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// The solid voxels after the filters, colored by whether their tops are walkable.
+    /// The floors that have headroom. For RecastDemo's outlines, the solid voxels after the
+    /// filters, colored by whether their tops are walkable.
     #[doc(alias = "duDebugDrawHeightfieldWalkable")]
     Voxels,
     /// Each cell's distance to an edge, after the agent's radius is eroded.
     #[doc(alias = "duDebugDrawCompactHeightfieldDistance")]
     Distance,
-    /// Each cell's region.
+    /// Each cell's layer, or for RecastDemo's outlines its region.
     #[doc(alias = "duDebugDrawCompactHeightfieldRegions")]
     Regions,
-    /// The regions' simplified outlines.
+    /// The walls and drops, or for RecastDemo's outlines those of the regions.
     #[doc(alias = "duDebugDrawContours")]
     Contours,
 }
 
 /// The distance field is drawn in this many bands, which shows its slopes better than a blend.
-const BANDS: f32 = 16.0;
+pub(super) const BANDS: f32 = 16.0;
 
 impl Drawing {
     /// Runs a bake as far as `stage` for the agent of this name, and adds the result.
@@ -41,17 +42,18 @@ impl Drawing {
     /// # Errors
     /// There is no such agent, or a tile is too complex.
     pub fn add_stage(&mut self, bake: &Bake<'_>, agent: &str, stage: Stage) -> Result<()> {
-        let mut bakers = bake.bakers()?.into_iter().zip(self.settings.agents());
-        let baker = bakers
-            .find_map(|(baker, (name, _))| (name == agent).then_some(baker))
-            .ok_or_else(|| {
-                let names: Vec<_> = self.settings.agents().map(|(name, _)| name).collect();
-                ErrorKind::NotFound.because(format_args!(
-                    "the bake has no agent named `{agent}`; choose one of: {}",
-                    names.join(", ")
-                ))
-            })?;
-        drop(bakers);
+        let settings = bake.plan().settings;
+        let number = settings.agents().position(|(name, _)| name == agent).ok_or_else(|| {
+            let names: Vec<_> = settings.agents().map(|(name, _)| name).collect();
+            ErrorKind::NotFound.because(format_args!(
+                "the bake has no agent named `{agent}`; choose one of: {}",
+                names.join(", ")
+            ))
+        })?;
+        if bake.plan().is_exact() {
+            return self.exact_stage(bake, number, stage);
+        }
+        let baker = bake.bakers()?.swap_remove(number);
         let layout = baker.layout();
         let volumes = bake.level().volumes().map(to_volume).collect::<Result<Vec<_>>>()?;
         let [low, high] = layout.bounds().map(Vec3::from);
@@ -167,7 +169,7 @@ impl Drawing {
         );
     }
 
-    fn cells(&mut self, grid: &Grid, cells: impl Iterator<Item = ([u32; 2], Look)>) {
+    pub(super) fn cells(&mut self, grid: &Grid, cells: impl Iterator<Item = ([u32; 2], Look)>) {
         let origin = Vec3::from(grid.bounds()[0]);
         for block in blocks::join(cells.filter(|&(column, _)| is_own(grid, column))) {
             let [west, north] = block.low;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Editor, Redo};
 use crate::places::{Place, bounds_of, overlap};
+use crate::scene::Scene;
 use crate::scene::geometry::Piece;
 use crate::{ErrorKind, Geometry, Level, Nav, Result, recast};
 
@@ -21,7 +22,7 @@ impl Editor {
     /// their ids. The world grows to hold them, in any direction.
     ///
     /// # Errors
-    /// The navmesh is not dynamic, the id is in use, there is no triangle, a number is not finite,
+    /// The navmesh keeps neither triangles nor voxels to bake from, the id is in use, there is no triangle, a number is not finite,
     /// or the geometry is beyond a limit.
     pub fn add_geometry(&mut self, id: u32, geometry: Geometry) -> Result<()> {
         self.require_level()?;
@@ -37,10 +38,7 @@ impl Editor {
         let piece = Piece::new(geometry, &self.wanted.plan, None)?;
         let mut scene = self.wanted.clone();
         let places = scene.set_piece(id, Some(Arc::new(piece)));
-        scene.check_grids(&places)?;
-        self.wanted = scene;
-        self.reshape(places);
-        Ok(())
+        self.reshape(scene, places)
     }
 
     /// Removes geometry, which leaves the navmesh as if it had never been added.
@@ -54,9 +52,9 @@ impl Editor {
                 "there is no geometry {id}; use the id that it was added with"
             )));
         }
-        let places = self.wanted.set_piece(id, None);
-        self.reshape(places);
-        Ok(())
+        let mut scene = self.wanted.clone();
+        let places = scene.set_piece(id, None);
+        self.reshape(scene, places)
     }
 
     /// Replaces the level over a rectangle of the ground plane, at every height, with what `level`
@@ -67,7 +65,7 @@ impl Editor {
     /// the triangles that reach within a cell of the rectangle. Its volumes and links are not used.
     ///
     /// # Errors
-    /// The navmesh is not dynamic, a corner is not finite, or the geometry is beyond a limit.
+    /// The navmesh keeps neither triangles nor voxels to bake from, a corner is not finite, or the geometry is beyond a limit.
     pub fn replace_geometry(
         &mut self,
         corners: [impl Into<[f32; 3]>; 2],
@@ -100,15 +98,17 @@ impl Editor {
         let piece = Piece::new(geometry, &self.wanted.plan, Some(region))?;
         let mut scene = self.wanted.clone();
         let places = Vec::from_iter(scene.replace(region, &piece)?);
-        scene.check_grids(&places)?;
-        self.wanted = scene;
-        self.reshape(places);
-        Ok(())
+        self.reshape(scene, places)
     }
 
-    fn reshape(&mut self, places: Vec<Place>) {
+    /// Takes a scene whose geometry has changed in these places.
+    fn reshape(&mut self, scene: Scene, mut places: Vec<Place>) -> Result<()> {
+        scene.check_grids(&places)?;
+        places.extend(scene.regained_or_lost(&self.wanted, &places));
+        self.wanted = scene;
         for agent in 0..self.wanted.plan.layouts.tilings().len() {
             self.dirty.extend(places.iter().map(|&place| ((agent, place), Redo::FromVoxels)));
         }
+        Ok(())
     }
 }

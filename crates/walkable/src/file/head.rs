@@ -26,6 +26,7 @@ const SETTINGS: Tag = *b"SETT";
 pub(super) const AGENTS: Tag = *b"AGNT";
 const BOUNDS: Tag = *b"BNDS";
 const VOLUMES: Tag = *b"VOLS";
+const DROPPED: Tag = *b"DROP";
 const OBSTACLES: Tag = *b"OBST";
 const FLAG_RULES: Tag = *b"FLAG";
 const GEOMETRY: Tag = *b"GEOM";
@@ -71,6 +72,7 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
         put_section(BOUNDS, &bounds.to_bytes(), output);
     }
     put_list(VOLUMES, scene.volumes.iter(), |(_, (volume, _)), output| volume.put(output), output);
+    put_list(DROPPED, scene.dropped.iter(), |(_, island), output| island.put(output), output);
     let put_obstacle = |(id, placed): (u64, &Placed), output: &mut Vec<u8>| put!(output: id as u32, placed.obstacle);
     put_list(OBSTACLES, scene.obstacles.iter(), put_obstacle, output);
     put_list(FLAG_RULES, world.rules.iter(), |(_, rule), output| rule.put(output), output);
@@ -139,6 +141,7 @@ impl<'a> Sections<'a> {
         for volume in self.take_list::<level::Volume>(VOLUMES)? {
             scene.push_volume(volume)?;
         }
+        self.take_list(DROPPED)?.into_iter().for_each(|island| scene.push_dropped(island));
         for (id, obstacle) in self.take_list::<(u32, Obstacle)>(OBSTACLES)? {
             scene.set_obstacle(id, Placed::new(obstacle, &scene.plan.settings)?);
         }
@@ -166,11 +169,15 @@ impl<'a> Sections<'a> {
 
     fn take_plan(&mut self, meshes: &[NavMesh], version: u32) -> Result<Plan> {
         let settings = self.take_with(SETTINGS, |input| super::settings::read(input, version))?;
-        let settings = settings.ok_or_else(|| damaged("it has no settings"))?;
+        let mut settings = settings.ok_or_else(|| damaged("it has no settings"))?;
         if meshes.len() != settings.agents().count() {
             return Err(damaged("its agents and navmeshes do not match"));
         }
-        let layouts = match self.take::<Bounds>(BOUNDS)? {
+        let bounds = self.take::<Bounds>(BOUNDS)?;
+        if let Some(bounds) = bounds.filter(|_| version < 3 && settings.exact_radius()) {
+            settings = super::settings::in_sixths(settings, bounds);
+        }
+        let layouts = match bounds {
             Some(bounds) => Layouts::new(bounds, settings.agents().map(|(_, agent)| agent))?,
             None => Layouts::imported(meshes[0].grid()),
         };

@@ -169,7 +169,7 @@ impl Nav {
         let settings = self.settings();
         let lost = [
             (self.agent_names().len() > 1, "the other agents"),
-            (settings.dynamic(), "the voxels"),
+            (settings.dynamic() && !settings.exact_radius(), "the voxels"),
             (self.frame() != Frame::YUp, "the frame (it has Y up)"),
         ];
         let lost: Vec<_> =

@@ -1,7 +1,8 @@
 //! The settings in a `.nav`, as names and texts.
 
+use crate::places::Bounds;
 use crate::wire::{Wire, put_each, take};
-use crate::{ErrorKind, Result, Settings};
+use crate::{ErrorKind, Result, Settings, TileSize};
 
 /// Versions 1 and 2 hold only the settings that differ from these, so these must never change.
 const DEFAULTS_BEFORE_VERSION_3: &str = "\
@@ -34,4 +35,31 @@ pub(super) fn read(input: &mut &[u8], version: u32) -> Result<Settings> {
         })?;
     }
     Ok(settings)
+}
+
+/// In versions 1 and 2, `exact-radius` is RecastDemo's bake with cells a sixth of the size. These
+/// are the settings that its tiles and its voxels really have.
+pub(super) fn in_sixths(settings: Settings, [low, high]: Bounds) -> Settings {
+    const PARTS: u32 = 6;
+    const AUTO_TILE: u32 = 128 * PARTS;
+    let parts = PARTS as f32;
+    let cell_size = settings.cell_size() / parts;
+    let is_large =
+        [0, 2].iter().any(|&axis| ((high[axis] - low[axis]) / cell_size + 0.5) as u32 > AUTO_TILE);
+    let tile_size = match settings.tile_size() {
+        TileSize::Cells(side) => TileSize::Cells(side.saturating_mul(PARTS)),
+        TileSize::Auto if is_large => TileSize::Cells(AUTO_TILE),
+        _ => TileSize::Single,
+    };
+    let detail_distance = Some(settings.detail_distance()).filter(|&it| it >= 0.9).unwrap_or(0.0);
+    settings
+        .clone()
+        .with_exact_radius(false)
+        .with_agent_radius(settings.agent_radius())
+        .with_edge_max_length(settings.edge_max_length())
+        .with_region_min(settings.region_min() * parts)
+        .with_region_merge(settings.region_merge() * parts)
+        .with_detail_distance(detail_distance * parts)
+        .with_cell_size(cell_size)
+        .with_tile_size(tile_size)
 }

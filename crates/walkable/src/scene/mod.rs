@@ -3,6 +3,7 @@
 //! Everything here is owned by a tile or listed under the tiles that it touches, and a clone
 //! shares it. So a change, and a snapshot of one, costs only those tiles.
 
+pub(crate) mod dropped;
 pub(crate) mod geometry;
 pub(crate) mod ground;
 pub(crate) mod listed;
@@ -15,6 +16,7 @@ mod voxels;
 
 use std::sync::Arc;
 
+use dropped::Dropped;
 use geometry::{Geometry, Piece};
 use ground::LevelTriangles;
 use listed::Listed;
@@ -85,6 +87,7 @@ pub(crate) struct Scene {
     /// The level's triangles beyond the tiles that it was baked in, if the ground is kept.
     pub(crate) beyond_tiles: Option<Arc<Tree>>,
     pub(crate) volumes: Listed<Volume>,
+    pub(crate) dropped: Listed<Dropped>,
     /// By id.
     pub(crate) obstacles: Listed<Placed>,
     pub(crate) pieces: Pieces,
@@ -103,6 +106,7 @@ impl Scene {
             tiles: Map::default(),
             beyond_tiles: None,
             volumes: Listed::default(),
+            dropped: Listed::default(),
             obstacles: Listed::default(),
             pieces: Map::default(),
             added: Map::default(),

@@ -41,12 +41,14 @@ impl Scene {
             surface_of: &|area| self.plan.settings.surface_of(area),
             keeps_voxels: false,
             keeps_solids: false,
-            report: &|| ControlFlow::Continue(()),
+            report: &|_| ControlFlow::Continue(()),
         };
-        if !self.plan.is_exact() {
-            return Ok(self.bake_from_voxels(agent, &job)?.tile);
-        }
-        Ok(self.patch(agent, place, &self.triangles(place)?).bake(&job)?.tile)
+        let baked = if self.plan.is_exact() {
+            self.patch(agent, place, &self.triangles(place)?).bake(&job)?
+        } else {
+            self.bake_from_voxels(agent, &job)?
+        };
+        baked.tile.map_or(Ok(None), |tile| self.without_dropped(agent, tile))
     }
 
     /// What an agent's ledges in and near a place are looked for in.

@@ -23,6 +23,7 @@ impl Scene {
         let replaced = parallel::try_map(&jobs, |&place| self.replaced(place, region, piece))?;
         jobs.into_iter().zip(replaced).for_each(|(place, stored)| self.store(place, stored));
         places.extend(area.places_in(&self.added));
+        self.forget_dropped(area, region);
 
         if self.plan.settings.keep_ground() {
             let facets: Vec<_> = piece.triangles().map(Facet::whole).collect();

@@ -130,7 +130,11 @@ impl Settings {
             (agent.agent_climb() / 2.0).clamp(height / 40.0, height / 10.0)
         });
         let is_free = |name| !self.like_recast && !self.is_given(name);
-        let mut cell_size = if is_free("cell-size") { widest_cell / 2.0 } else { self.cell_size() };
+        let mut cell_size = if is_free("cell-size") {
+            widest_cell.min(least(recast::Settings::agent_height)) / 2.0
+        } else {
+            self.cell_size()
+        };
         let cell_height = if is_free("cell-height") { fitting_height } else { self.cell_height() };
         let mut tile_size = self.tile_size();
         let parts = (cell_size / widest_cell - 1e-3).ceil();
@@ -176,6 +180,25 @@ impl Settings {
             level.exporter() == Some(Exporter::UnrealGltf)
         };
         if wants_centimeters && level.meter() == Some(1.0) { UNREAL_METER } else { 1.0 }
+    }
+
+    /// The names of the settings that have been changed, though they shape only RecastDemo's outlines.
+    pub(crate) fn changed_for_outlines(&self) -> Vec<&'static str> {
+        const FOR_OUTLINES: [&str; 10] = [
+            "region-min",
+            "region-merge",
+            "edge-max-length",
+            "edge-max-error",
+            "detail-distance",
+            "partition",
+            "low-obstacle-filter",
+            "ledge-filter",
+            "low-ceiling-filter",
+            "median-filter",
+        ];
+        let usual = Vec::from_iter([Self::default(), Self::unreal()].iter().flat_map(Self::named));
+        let changed = self.named().filter(|it| FOR_OUTLINES.contains(&it.0) && !usual.contains(it));
+        changed.map(|it| it.0).collect()
     }
 
     pub(crate) fn is_given(&self, name: &str) -> bool {

@@ -181,9 +181,9 @@ impl Settings {
         as_is, with_as_is: bool, "whether the level's faces are the navmesh, with no voxels and no erosion";
         level_settings, with_level_settings: bool, "whether the `rd_*` lines of an Unreal export count as a `.gset`'s settings do: their box bounds the bake, and their values stand in for those that are not given";
         fan_faces, with_fan_faces: bool, "whether [`Self::open_level`] splits every OBJ face as a fan, as RecastDemo does";
-        min_island, with_min_island: f32, "the area, in square units, below which an island is dropped unless a link touches it";
+        min_island, with_min_island: f32, "the area, in square units, below which an island is dropped unless a link or a jump leads to it";
         keep_ground, with_keep_ground: bool, "whether the level's triangles are kept, so that feet are on the real floor and walls hide what is behind them";
-        dynamic, with_dynamic: bool, "whether each tile's voxels are kept, so that obstacles and geometry can change later";
+        dynamic, with_dynamic: bool, "whether geometry can change later, which for RecastDemo's outlines takes each tile's voxels";
         index, with_index: bool, "whether each navmesh has an index that makes long best routes fast";
         ledges, with_ledges: bool, "whether the bake finds out which edges are ledges, as any jump makes it do";
         jump_down, with_jump_down: f32, "the highest drop for which links are generated, or 0 for none";
@@ -357,22 +357,12 @@ impl Settings {
                 setting("as-is")
             ));
         }
-        match self.pruning() {
-            Some(pruning) if self.tiles.is_some() => refuse(format!(
-                "{pruning} needs the whole level, and {tiles} bakes a part; leave out one of them"
-            )),
-            Some(pruning) if self.dynamic => refuse(format!(
-                "{pruning} drops ground by what the whole level is like, and a {dynamic} navmesh bakes \
-                 one tile again at a time; leave out one of them, and ask `reachable` at run time"
-            )),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
-    /// Names a setting that drops whole islands, if one is used.
-    pub(crate) fn pruning(&self) -> Option<String> {
-        let reachable = (!self.keep_reachable.is_empty()).then_some("keep-reachable");
-        reachable.or((self.min_island > 0.0).then_some("min-island")).map(setting)
+    /// Whether a bake drops whole islands.
+    pub(crate) fn prunes(&self) -> bool {
+        !self.keep_reachable.is_empty() || self.min_island > 0.0
     }
 
     /// Names the agent in an error, if the user named any.

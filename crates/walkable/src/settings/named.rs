@@ -236,7 +236,11 @@ const ENTRIES: &[Entry] = &[
         "min-island",
         min_island,
         with_min_island,
-        (KEEP, "AREA", "Drop islands of less area, in square units, unless a link touches them")
+        (
+            KEEP,
+            "AREA",
+            "Drop islands of less area, in square units, unless a link or a jump leads there"
+        )
     ),
     plain!(
         "max-cells",
@@ -303,7 +307,7 @@ const ENTRIES: &[Entry] = &[
         "dynamic",
         dynamic,
         with_dynamic,
-        (KEEP, "", "Keep the voxels, so that obstacles can come and go")
+        (KEEP, "", "Let geometry change later; for RecastDemo's outlines, keep the voxels")
     ),
     plain!(
         "index",

@@ -133,6 +133,7 @@ impl World {
             || self.scene.added.get(&place).is_some()
             || !self.scene.obstacles.at(place).is_empty()
             || !self.rules.at(place).is_empty()
+            || self.scene.has_dropped(place)
     }
 
     /// Puts an agent's newly baked tiles in their places, whether those are loaded or not.

@@ -1,0 +1,93 @@
+//! What an exact bake holds between the triangles and the polygons, for pictures.
+
+use glam::IVec2;
+
+use super::Patch;
+use super::surface::Surface;
+use crate::Result;
+use crate::recast::Grid;
+
+/// A tile's floors and their outlines, before the agent's radius is taken from them.
+pub struct Sketch {
+    /// The tile's cells.
+    pub grid: Grid,
+    /// Row by row.
+    pub samples: Vec<Sample>,
+    /// The simplified walls that come into the tile, each with its layer.
+    pub walls: Vec<([[f32; 3]; 2], usize)>,
+}
+
+/// A floor in one cell, with headroom and in no solid.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// Of the grid.
+    pub cell: [u32; 2],
+    /// Of the floor.
+    pub height: f32,
+    /// The number of its layer.
+    pub layer: usize,
+    /// About how many cells it is from an edge.
+    pub distance: u32,
+}
+
+impl Patch<'_> {
+    /// Runs the bake as far as its outlines.
+    pub(super) fn sketch(&self) -> Result<Sketch> {
+        let survey = self.survey(|_| Ok(()))?;
+        let (layers, outlines) = self.trace(&survey, |_| Ok(()))?;
+        let (lattice, nodes) = (&survey.squares.lattice, &survey.surface.nodes);
+        let cells = IVec2::from(survey.grid.cells().map(u32::cast_signed));
+        let first = (lattice.size - cells) / 2;
+        let border = IVec2::splat(survey.grid.border().cast_signed());
+        let own_cell = |node: usize| {
+            let cell = nodes[node].at() - first;
+            (cell.cmpge(border).all() && cell.cmplt(cells - border).all())
+                .then(|| cell.as_uvec2().into())
+        };
+        let in_level =
+            |place, node: usize| lattice.in_level(lattice.point(place), nodes[node].height());
+        let sample = |(node, distance): (usize, u32)| {
+            let height = in_level(nodes[node].at().into(), node)[1];
+            Some(Sample { cell: own_cell(node)?, height, layer: layers.of(node), distance })
+        };
+        let mut samples =
+            Vec::from_iter(distances(&survey.surface).into_iter().enumerate().filter_map(sample));
+        samples.sort_by(|a, b| {
+            (a.cell[1], a.cell[0]).cmp(&(b.cell[1], b.cell[0])).then(a.height.total_cmp(&b.height))
+        });
+
+        let mut walls = Vec::new();
+        for ring in &outlines.rings {
+            let kept = Vec::from_iter(ring.clone().filter(|&at| outlines.is_kept[at]));
+            for (from, to) in kept.iter().copied().zip(kept.iter().copied().skip(1)) {
+                let beside = |at: usize| outlines.nodes[at] as usize;
+                if (from..to).any(|at| own_cell(beside(at)).is_some()) {
+                    let ends = [
+                        in_level(outlines.places[from], beside(from)),
+                        in_level(outlines.places[to], beside(to - 1)),
+                    ];
+                    walls.push((ends, layers.of(beside(from))));
+                }
+            }
+        }
+        Ok(Sketch { grid: survey.grid, samples, walls })
+    }
+}
+
+/// For each node, the least number of links to one that has a stop.
+fn distances(surface: &Surface) -> Vec<u32> {
+    let mut distances = vec![u32::MAX; surface.nodes.len()];
+    let mut reached = Vec::from_iter(surface.stops.iter().map(|stop| stop.node as usize));
+    reached.retain(|&node| std::mem::replace(&mut distances[node], 0) != 0);
+    let mut done = 0;
+    while let Some(&node) = reached.get(done) {
+        done += 1;
+        for other in (0..4).filter_map(|way| surface.neighbor(node, way)) {
+            if distances[other] == u32::MAX {
+                distances[other] = distances[node] + 1;
+                reached.push(other);
+            }
+        }
+    }
+    distances
+}
