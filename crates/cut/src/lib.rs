@@ -9,6 +9,6 @@ mod triangulation;
 
 pub use borders::{Border, straighten};
 pub use grow::{MOST_EXCESS, offset};
-pub use point::{Edge, Point, winding};
+pub use point::{Edge, Point, round_across, winding};
 pub use simplify::{Slack, simplify};
 pub use triangulation::{Polygon, Triangulation};

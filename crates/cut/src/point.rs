@@ -103,6 +103,29 @@ impl Edge {
     }
 }
 
+/// Rounds a line, with a point added wherever it crosses a side of a box, or that side's extension.
+/// Those are then the same for all who have that piece of the line, whatever else they cut it with.
+pub fn round_across(line: &[DVec2], [low, high]: [Point; 2]) -> Vec<Point> {
+    let sides =
+        [(0, low.x), (0, high.x), (1, low.z), (1, high.z)].map(|(axis, at)| (axis, f64::from(at)));
+    let mut points = Vec::from_iter(line.first().map(|&first| Point::round(first)));
+    for pair in line.windows(2) {
+        let (from, to) = (pair[0], pair[1]);
+        let first = points.len();
+        for (axis, at) in
+            sides.into_iter().filter(|&(axis, at)| (from[axis] < at) != (to[axis] < at))
+        {
+            points.push(Point::round(
+                from + (to - from) * ((at - from[axis]) / (to[axis] - from[axis])),
+            ));
+        }
+        let distance = |point: &Point| point.place().distance_squared(from);
+        points[first..].sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        points.push(Point::round(to));
+    }
+    points
+}
+
 /// How many times an outline goes round a place, to the left.
 pub fn winding(outline: &[Point], place: DVec2) -> i32 {
     let crossed = |edge: Edge| {

@@ -77,6 +77,7 @@ fn an_offset_keeps_the_radius_and_little_more() {
         let mut line = scribble(&mut rng, SIDE);
         line.extend(line.clone().into_iter().rev());
         let grown = offset(&Vec::from_iter(line.iter().map(|it| it.place())), true, radius);
+        let grown = Vec::from_iter(grown.into_iter().map(Point::round));
         for place in (0..200).map(|_| anywhere(&mut rng, SIDE)) {
             let distance = distance_to(&line, place);
             let is_covered = winding(&grown, place) < 0;

@@ -42,7 +42,11 @@ impl Stamp {
         let mut places = Vec::from_iter(outline.iter().map(|point| point.place()));
         let mut margin = |radius: f64| {
             places.reverse();
-            offset(&places, true, radius * lattice.units_in_cell())
+            Vec::from_iter(
+                offset(&places, true, radius * lattice.units_in_cell())
+                    .into_iter()
+                    .map(Point::round),
+            )
         };
         let margins = radius.map_or_else(Vec::new, |radius| vec![margin(radius), margin(radius)]);
         let all = outline.iter().chain(margins.iter().flatten());

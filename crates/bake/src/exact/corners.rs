@@ -42,22 +42,22 @@ impl<'a> Corners<'a> {
     /// Adds the points that lead from one stop to the next with every obstacle on their right.
     pub(super) fn between(&mut self, patch: Patch, [from, to]: [&Stop; 2], line: &mut Vec<DVec2>) {
         let (start, end) = (from.place, to.place);
-        let is_in_square = |place: &DVec2| {
-            (*place - DVec2::from(patch.square) - 0.5).abs().max_element() <= 0.5 + FLUSH
+        let is_within = |place: &DVec2, reach: f64| {
+            (*place - DVec2::from(patch.square) - 0.5).abs().max_element() <= 0.5 + reach
         };
-        let corner = from.front.zip(to.front).and_then(|(a, b)| meeting(a, b)).filter(is_in_square);
+        let corner = from.front.zip(to.front).and_then(|(a, b)| meeting(a, b));
         let juts_out = corner.is_some_and(|corner| (end - start).perp_dot(corner - start) > 0.0);
         // The two fronts meet in a corner of the room, if nothing stands in that.
-        if let Some(corner) = corner.filter(|_| !juts_out) {
+        if let Some(corner) = corner.filter(|it| !juts_out && is_within(it, FLUSH)) {
             self.find(patch, &[left_of(start, corner), left_of(corner, end)]);
             if self.found.is_empty() {
                 return line.push(corner);
             }
         }
         self.find(patch, &[left_of(start, end)]);
-        // A drop has no faces to find.
+        // A drop has no faces to find. Its tip may reach between two nodes, into the next square.
         if juts_out && (from.cause == Cause::Drop || to.cause == Cause::Drop) {
-            self.found.extend(corner);
+            self.found.extend(corner.filter(|it| is_within(it, 1.0)));
         }
         wrap(&self.found, start, end, line);
     }
@@ -111,6 +111,14 @@ impl<'a> Corners<'a> {
             self.found.extend(polygon.iter().map(|point| point.xz()));
         }
     }
+}
+
+/// The sharp corner of a pit, which ends in what looks like a crack between two stops.
+pub(super) fn tip_between([from, to]: [&Stop; 2]) -> Option<DVec2> {
+    const FARTHEST: f64 = 3.0;
+    let tip = meeting(from.front?, to.front?)?;
+    let juts_out = (to.place - from.place).perp_dot(tip - from.place) > 0.0;
+    (juts_out && tip.distance(from.place.midpoint(to.place)) < FARTHEST).then_some(tip)
 }
 
 #[inline]

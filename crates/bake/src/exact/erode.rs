@@ -5,7 +5,7 @@
 //! this outline goes round just once is a radius from every wall.
 
 use glam::{DVec2, IVec2};
-use walkable_cut::{Border, Edge, Point, Slack, Triangulation, offset, straighten};
+use walkable_cut::{Border, Edge, Point, Slack, Triangulation, offset, round_across, straighten};
 
 use super::Survey;
 use super::areas::Areas;
@@ -137,12 +137,12 @@ impl<'a> Eroder<'a> {
         let wall = simplified(chain);
         let mut line = offset(&wall, is_ring, sheet.body.radius * lattice.units_in_cell());
         if is_ring {
-            edges.extend(Edge::around(&line, 1));
+            line.extend(line.first().copied());
         } else {
-            line.insert(0, Point::round(wall[0]));
-            line.push(Point::round(wall[wall.len() - 1]));
-            edges.extend(Edge::along(&line, 1));
+            line.insert(0, wall[0]);
+            line.push(wall[wall.len() - 1]);
         }
+        edges.extend(Edge::along(&round_across(&line, self.square), 1));
         let is_own = |wall: usize| self.layers.of(nodes[wall] as usize) == layer;
         for stretch in chain.chunk_by(|&a, &b| is_own(a) == is_own(b)).filter(|it| !is_own(it[0])) {
             let back = Vec::from_iter(simplified(stretch).into_iter().map(Point::round));

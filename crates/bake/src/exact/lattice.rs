@@ -162,6 +162,7 @@ pub(super) struct Body {
 
 impl Body {
     pub(super) fn new(settings: &Settings, lattice: &Lattice, level: Bounds) -> Self {
+        let unit = lattice.units_in_cell().recip();
         let highest = lattice.in_cells(level[0][1].abs().max(level[1][1].abs()));
         let height = lattice.in_cells(settings.agent_height());
         let slack = height.min(4.0) / 2000.0 + highest * 4.0 * f64::from(f32::EPSILON);
@@ -169,8 +170,8 @@ impl Body {
         let climb = lattice.in_cells(settings.agent_climb()).max(4.0 * slack) + slack;
         let height = (height - slack).max(8.0 * slack);
         Self {
-            // With none at all, the two sides of a thin wall would be joined.
-            radius: lattice.in_cells(settings.agent_radius()).max(4.0 / lattice.units_in_cell()),
+            // The extra outweighs rounding. It also parts the two sides of a thin wall for a mere point.
+            radius: (lattice.in_cells(settings.agent_radius()) + unit).max(4.0 * unit),
             height,
             climb,
             knee: climb.min(height - slack),

@@ -5,6 +5,7 @@ use walkable_cut::{Border, Point};
 
 use super::relief::Relief;
 use super::sheet::Sheet;
+use crate::detour::collections::DisjointSets;
 use crate::detour::{AgentSize, Neighbor, Side, Tile, TileBuilder};
 use crate::message::setting;
 use crate::places::bounds_of;
@@ -16,6 +17,9 @@ const MOST_POLYGONS: usize = 32_767;
 const MOST_VERTICES: usize = 65_534;
 /// Each makes up to two triangles, of which a polygon can have 255.
 const MOST_DETAIL_VERTICES: usize = 120;
+
+/// What is no wider than this many units comes of rounding.
+const SLIVER: f64 = 2.0;
 
 /// How near to the floor the polygons and their detail meshes stay, in cells.
 #[derive(Clone, Copy)]
@@ -101,6 +105,43 @@ impl Mesh {
         }
     }
 
+    /// Drops the slivers that rounding leaves, and the islands of less than `least_area`, in units.
+    pub(super) fn drop_specks(&mut self, least_area: f64, borders: Option<[Point; 2]>) {
+        let mut islands = DisjointSets::new(self.points.len());
+        for [from, to] in self.polygons.iter().flat_map(Polygon::edges) {
+            islands.join(from as usize, to as usize);
+        }
+        let (island_of, count) = islands.into_labels();
+        let island = |polygon: &Polygon| island_of[polygon.corners[0] as usize] as usize;
+        // Each one's area, its longest edge, and whether it goes on in another tile.
+        let mut measures = vec![(0.0, 0.0_f64, false); count];
+        for polygon in &self.polygons {
+            let (area, longest, goes_on) = &mut measures[island(polygon)];
+            for ends @ [from, to] in polygon.edges().map(|it| it.map(|at| self.points[at as usize]))
+            {
+                *area += self.points[polygon.corners[0] as usize].turn(to, from) as f64 / 2.0;
+                *longest = longest.max(from.place().distance(to.place()));
+                *goes_on |= borders.is_some_and(|it| beyond(it, ends) != Neighbor::Wall);
+            }
+        }
+        self.polygons.retain(|polygon| {
+            let (area, longest, goes_on) = measures[island(polygon)];
+            area > SLIVER * longest && (goes_on || area >= least_area)
+        });
+        let mut numbers = vec![u32::MAX; self.points.len()];
+        let (points, vertices) =
+            (std::mem::take(&mut self.points), std::mem::take(&mut self.vertices));
+        for corner in self.polygons.iter_mut().flat_map(|polygon| &mut polygon.corners) {
+            let old = *corner as usize;
+            if numbers[old] == u32::MAX {
+                numbers[old] = self.points.len() as u32;
+                self.points.push(points[old]);
+                self.vertices.push(vertices[old]);
+            }
+            *corner = numbers[old];
+        }
+    }
+
     /// `square` is the tile's lowest and highest corner, and `borders` the same where it has neighbors.
     pub(super) fn into_tile(
         self,
@@ -115,11 +156,11 @@ impl Mesh {
         if self.polygons.len() > MOST_POLYGONS || self.points.len() > MOST_VERTICES {
             return Err(ErrorKind::TooLarge.because(format_args!(
                 "tile {} has {} polygons and {} vertices, and the limits are {MOST_POLYGONS} and \
-                 {MOST_VERTICES}; use a smaller {}",
+                 {MOST_VERTICES}; use a smaller tile size, such as {}",
                 job.place,
                 self.polygons.len(),
                 self.points.len(),
-                setting("tile-size")
+                setting("tile-size 128")
             )));
         }
         let details = self.polygons.iter().flat_map(|polygon| &polygon.detail_vertices);

@@ -296,6 +296,8 @@ impl Patch<'_> {
                 settings.verts_per_poly() as usize,
             );
         }
+        // The body fits on these with no room to move, and points near them would snap there.
+        mesh.drop_specks((body.radius * lattice.units_in_cell() / 3.0).powi(2), tile_borders);
         job.end("Polygons")?;
         mesh.into_tile(settings, whole.map(|corner| [corner.x, 0.0, corner.y]), tile_borders, job)
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 use walkable_cut::{Slack, simplify};
 
-use super::corners::{Corners, Patch};
+use super::corners::{Corners, Patch, tip_between};
 use super::lattice::{Body, EAST, NORTH, SOUTH, WAYS, WEST, turned};
 use super::layers::Layers;
 use super::squares::Squares;
@@ -16,6 +16,9 @@ use super::surface::{Cause, Stop, Surface};
 
 /// By what share of the radius a simplified wall may be behind the real one, and before it.
 const SLACK: Slack = Slack { left: 0.01, right: 0.03 };
+
+/// The mouth of a crack has no more stops than this, which the outline passes by.
+const MOST_CRACKS: u32 = 3;
 
 pub(super) struct Outlines {
     /// Those of every ring in turn. A ring's first place comes again as its last.
@@ -33,6 +36,10 @@ struct Tracer<'a> {
     surface: &'a Surface,
     layers: &'a Layers,
     corners: Corners<'a>,
+    /// How many stops in a row have been at cracks.
+    cracks: u32,
+    /// The last stop that was not.
+    rim: Option<&'a Stop>,
     outlines: Outlines,
 }
 
@@ -53,7 +60,7 @@ impl Outlines {
             seams: vec![Vec::new(); layers.all.len()],
         };
         let corners = Corners::new(squares, body);
-        let mut tracer = Tracer { surface, layers, corners, outlines };
+        let mut tracer = Tracer { surface, layers, corners, cracks: 0, rim: None, outlines };
         let mut is_traced = vec![false; surface.stops.len()];
         for first in 0..surface.stops.len() {
             let mut stop = first;
@@ -102,7 +109,7 @@ impl Outlines {
     }
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
     /// Follows the outline from a stop to the next, round the nodes of one square.
     fn go_on(&mut self, stop: usize) -> usize {
         let surface = self.surface;
@@ -128,9 +135,14 @@ impl Tracer<'_> {
         heights = [heights[0].min(to.height), heights[1].max(to.height)];
 
         let first = self.outlines.places.len();
-        let is_on_outline = from.cause != Cause::Crack || !seams.is_empty();
+        self.cracks = if from.cause == Cause::Crack { self.cracks + 1 } else { 0 };
+        let is_on_outline = !(1..=MOST_CRACKS).contains(&self.cracks) || !seams.is_empty();
         self.outlines.places.extend(is_on_outline.then_some(from.place));
         self.corners.between(Patch { square, heights }, [from, to], &mut self.outlines.places);
+        self.rim = Some(from).filter(|_| self.cracks == 0).or(self.rim);
+        if !is_on_outline && to.cause != Cause::Crack {
+            self.outlines.places.extend(self.rim.and_then(|rim| tip_between([rim, to])));
+        }
         if !seams.is_empty() {
             self.end_seams(first, [from, to], &seams);
         }
@@ -197,6 +209,7 @@ impl Tracer<'_> {
 
     fn close_ring(&mut self) {
         let Outlines { places, nodes, rings, .. } = &mut self.outlines;
+        self.rim = None;
         let start = rings.last().map_or(0, |ring| ring.end);
         if start < places.len() {
             places.push(places[start]);

@@ -18,7 +18,7 @@ const SHORT: f64 = 2e-3;
 pub(super) enum Cause {
     Obstacle,
     Drop,
-    /// The node is over a crack, which runs on. The rims beside it tell where the floor ends.
+    /// A crack runs out through the floor's edge. The stops beside it tell where that edge is.
     Crack,
 }
 
@@ -122,15 +122,20 @@ impl Linker<'_> {
         }
     }
 
+    /// Walks add nodes over gaps, and then start from those too: a row of points may miss every plank.
     fn walk_the_rest(&mut self) {
-        for node in 0..self.surface.nodes.len() {
+        let on_floors = self.surface.nodes.len();
+        let mut node = 0;
+        while node < self.surface.nodes.len() {
             for way in 0..4 {
                 if self.is_unknown(node, way)
                     && let Err(halt) = self.walk(node, way)
+                    && (node < on_floors || halt.distance > 0.0)
                 {
                     self.unlinked.push((node, way, halt));
                 }
             }
+            node += 1;
         }
     }
 
@@ -201,7 +206,7 @@ impl Linker<'_> {
             }
         }
         for (node, way, halt) in unlinked {
-            self.stop(node, way, halt, if halt.is_drop { Cause::Drop } else { Cause::Obstacle });
+            self.stop(node, way, halt, self.cause_of(node, way, halt));
         }
         for (node, way) in over_gaps.iter().flat_map(|&node| (0..4).map(move |way| (node, way))) {
             let (at, height) = (self.surface.nodes[node].at(), self.surface.nodes[node].height());
@@ -215,6 +220,25 @@ impl Linker<'_> {
                     if halt.is_drop { Cause::Crack } else { Cause::Obstacle },
                 );
             }
+        }
+    }
+
+    fn cause_of(&self, node: usize, way: usize, halt: Halt) -> Cause {
+        let (Some([from, to]), true) = (halt.front, halt.is_drop) else {
+            return if halt.is_drop { Cause::Drop } else { Cause::Obstacle };
+        };
+        let ahead = DVec2::from(WAYS[way]);
+        let place = DVec2::from(self.surface.nodes[node].at()) + ahead * halt.distance;
+        let across = (to - from).perp().normalize_or_zero();
+        let across = across * across.dot(ahead).signum();
+        let [low, high] = [halt.height - self.body.climb, halt.height + self.body.climb];
+        let has_floor =
+            |distance: f64| self.squares.floor_at(place + across * distance, low, high).is_some();
+        // Straight ahead the walk has looked already.
+        if across.dot(ahead) < 0.99 && [0.3, 0.65].into_iter().any(has_floor) {
+            Cause::Crack
+        } else {
+            Cause::Drop
         }
     }
 

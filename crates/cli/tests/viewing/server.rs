@@ -227,7 +227,7 @@ fn changes_last_and_reach_every_agent() {
 
 #[test]
 fn a_failed_bake_still_shows_the_level_and_bad_settings_change_nothing() {
-    let viewer = Viewer::start("KEEP --agent-radius 60");
+    let viewer = Viewer::start("KEEP --agent-radius 60 --cell-size 0.3");
     let state = viewer.call("state", json!({}));
     assert!(
         state["navmesh"].is_null() && state["problem"].as_str().unwrap().contains("walkable"),

@@ -113,7 +113,7 @@ impl<'a> Check<'a> {
             let mut own = gaps.findings(&nav, broken);
             own.extend(loose_links(&nav));
             if keeps_everything {
-                own.extend(solids.ground_inside(&islands, frame));
+                own.extend(solids.ground_inside(&islands, frame, nav.agent_size().climb()));
             }
             findings.extend(own.into_iter().map(|finding| finding.of_agent(nav.agent_name())));
             trips.extend(trip.map(|trip| trip.map(drop)));

@@ -182,15 +182,22 @@ impl<'a> Solids<'a> {
             .collect()
     }
 
-    pub(super) fn ground_inside(&self, islands: &Islands, frame: Frame) -> Vec<Finding> {
+    pub(super) fn ground_inside(
+        &self,
+        islands: &Islands,
+        frame: Frame,
+        climb: f32,
+    ) -> Vec<Finding> {
         let mut closed: Vec<_> = self.shells.iter().filter(|shell| shell.volume > 0.0).collect();
         closed.sort_by(|a, b| a.bounds[0][0].total_cmp(&b.bounds[0][0]));
         let explain = |island: &Island| {
             let heart = island.heart.point();
+            // The navmesh may pass under the edge of a step.
+            let knee = [heart[0], heart[1] + climb, heart[2]];
             let before = closed.partition_point(|shell| shell.bounds[0][0] <= island.bounds[0][0]);
             let shell = closed[..before]
                 .iter()
-                .find(|it| holds(it.bounds, island.bounds) && is_behind(self.faces(it), heart))?;
+                .find(|it| holds(it.bounds, island.bounds) && is_behind(self.faces(it), knee))?;
             let message = format!(
                 "there is navmesh inside {}, where a spawn or a goal may land; drop it with {}",
                 self.described(shell, "closed solid"),

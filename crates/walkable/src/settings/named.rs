@@ -526,9 +526,10 @@ impl Settings {
     }
 
     /// The name of a setting with this bearing or a closer one in which two differ, if there is any.
+    /// It is the last, since the cells come first and may only follow from it.
     pub(crate) fn difference(&self, other: &Self, bearing: Bearing) -> Option<&'static str> {
         let differs = |entry: &&Entry| (entry.values)(self) != (entry.values)(other);
-        Some(ENTRIES.iter().filter(|entry| entry.bearing <= bearing).find(differs)?.name)
+        Some(ENTRIES.iter().filter(|entry| entry.bearing <= bearing).rfind(differs)?.name)
     }
 
     /// Every setting's name and text. Given to [`Self::with_named`] in order, they make the same settings.

@@ -3,7 +3,7 @@
 use walkable::level::ReadOptions;
 use walkable::{Bake, ErrorKind, Frame, Level, Settings, WarningKind};
 
-use crate::levels::{Shapes, open};
+use crate::levels::{Shapes, open, voxels};
 
 fn changed(mut level: Level, change: impl FnOnce(&mut Level)) -> Level {
     change(&mut level);
@@ -32,7 +32,7 @@ fn a_failed_bake_names_the_setting_that_mends_it() {
         (Shapes::room(40_000.0).level(), plain.clone(), "--preset unreal"),
         (open("levels/keep.obj"), Settings::unreal(), "--scale 100"),
         (room.clone(), plain.clone().with_agent_radius(15.0), "lower --agent-radius"),
-        (room.clone(), plain.clone().with_region_min(100.0), "--region-min"),
+        (room.clone(), voxels(plain.clone()).with_region_min(100.0), "--region-min"),
         (crawlspace, plain.clone(), "--agent-height"),
         (slope, plain.clone().with_agent_slope(20.0), "--agent-slope"),
         (room, plain.with_tiles([5, 5], [6, 6]), "--tiles"),
@@ -75,9 +75,16 @@ fn a_doubtful_bake_is_warned_of_before_it_starts() {
         ),
         (
             open("levels/keep.obj"),
-            Settings::default().with_agent_radius(0.35),
+            voxels(Settings::default()).with_agent_radius(0.35),
             Some(WarningKind::Rounding),
         ),
+        (open("levels/keep.obj"), Settings::default().with_agent_radius(0.35), None),
+        (
+            open("levels/keep.obj"),
+            Settings::default().with_region_min(3.0),
+            Some(WarningKind::Unused),
+        ),
+        (open("levels/keep.obj"), voxels(Settings::default()).with_region_min(3.0), None),
     ];
     for (number, (level, settings, kind)) in cases.into_iter().enumerate() {
         assert_eq!(

@@ -222,7 +222,7 @@ fn a_goal_that_is_shut_off_gives_the_nearest_point_without_a_search_of_everythin
         assert_eq!(route.status(), PathStatus::Partial);
         assert_near(
             *route.points().last().unwrap(),
-            [if moat == 0 { 308.0 } else { 306.0 }, if moat == 0 { 0.2 } else { 0.0 }, 301.0],
+            [if moat == 0 { 308.0 } else { 306.0 }, 0.0, 301.0],
             0.1,
         );
         assert!(filter.0.get() < nav.mesh().polygon_count() / 2, "{}", filter.0.get());

@@ -200,7 +200,13 @@ fn a_refused_change_changes_nothing() {
             ),
             ErrorKind::TooLarge,
         ),
-        (Shapes::room(12.0).bake(&tiled(16)).edit().add_obstacle(1, post), ErrorKind::NotKept),
+        (
+            Shapes::room(12.0)
+                .bake(&tiled(16).with_keep_ground(false))
+                .edit()
+                .add_obstacle(1, post),
+            ErrorKind::NotKept,
+        ),
     ];
     for (number, (result, kind)) in refusals.into_iter().enumerate() {
         assert_eq!(result.map_err(|error| error.kind()), Err(kind), "refusal {number}");

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use walkable::{Check, FindingKind, Level, Settings};
 
-use crate::levels::{Shapes, assert_near};
+use crate::levels::{Shapes, assert_near, voxels};
 
 fn found(level: &Level, settings: &Settings) -> Vec<(FindingKind, [f32; 3])> {
     Check::new(level, settings).run().unwrap().iter().map(|it| (it.kind(), it.at())).collect()
@@ -11,7 +11,8 @@ fn found(level: &Level, settings: &Settings) -> Vec<(FindingKind, [f32; 3])> {
 
 #[track_caller]
 fn assert_finds(shapes: &Shapes, kind: FindingKind, at: [f32; 3], tolerance: f32) {
-    let found = found(&shapes.level(), &Settings::default());
+    let settings = Settings::default().with_exact_radius(kind != FindingKind::ClosedGap);
+    let found = found(&shapes.level(), &settings);
     assert!(found.len() == 1 && found[0].0 == kind, "{found:?}");
     assert_near(found[0].1, at, tolerance);
 }
@@ -23,14 +24,17 @@ fn a_doorway_is_a_closed_gap_only_if_the_agent_fits_and_the_bake_shuts_it() {
         let (width, turn) = ([1.0, 1.6, 1.9, 3.6][step % 4], (step / 4) as f32 * 0.17);
         let shapes = Shapes::doorway(width, turn);
         let across = [-3.0 * turn.sin(), 0.0, 3.0 * turn.cos()];
-        let is_open =
-            shapes.bake(&Settings::default()).query().reachable(across, across.map(|it| -it));
+        let is_open = shapes
+            .bake(&voxels(Settings::default()))
+            .query()
+            .reachable(across, across.map(|it| -it));
         if width > 1.2 && !is_open.unwrap() {
             assert_finds(&shapes, FindingKind::ClosedGap, [0.0; 3], 1.0);
             shut += 1;
         } else {
-            assert_eq!(found(&shapes.level(), &Settings::default()), [], "{width}, {turn}");
+            assert_eq!(found(&shapes.level(), &voxels(Settings::default())), [], "{width}, {turn}");
         }
+        assert_eq!(found(&shapes.level(), &Settings::default()), [], "{width}, {turn}");
     }
     assert!(shut > 10, "{shut}");
 }
@@ -101,8 +105,10 @@ fn stray_geometry_and_loose_links_are_found() {
 fn a_trip_names_what_comes_nearest_to_joining_its_ends() {
     let first = |shapes: Shapes, to: [f32; 3]| {
         let level = shapes.level();
-        let findings =
-            Check::new(&level, &Settings::default()).with_trip([2.0, 0.0, 5.0], to).run().unwrap();
+        let findings = Check::new(&level, &voxels(Settings::default()))
+            .with_trip([2.0, 0.0, 5.0], to)
+            .run()
+            .unwrap();
         findings.iter().find(|it| it.is_on_trip()).map(|it| (it.kind(), it.at()))
     };
     let beyond = [2.0, 0.0, -5.0];

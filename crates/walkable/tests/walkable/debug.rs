@@ -41,7 +41,19 @@ fn assert_near(found: f64, expected: f64) {
 #[test]
 fn stages_cover_each_span_once() {
     let (level, settings) = (keep(), Settings::default().with_tile_size(TileSize::Cells(48)));
-    let bake = Bake::new(&level, &settings).unwrap();
+    for stage in [Stage::Voxels, Stage::Distance, Stage::Regions] {
+        let mut drawing = Drawing::new(&settings);
+        drawing
+            .add_stage(
+                &Bake::new(&floor(), &settings.clone().with_tile_size(TileSize::Cells(16)))
+                    .unwrap(),
+                "default",
+                stage,
+            )
+            .unwrap();
+        assert_near(ground_covered(&drawing), 144.0);
+    }
+    let bake = Bake::new(&level, &settings.clone().with_like_recast(true)).unwrap();
     let baker = bake.bakers().unwrap().remove(0);
     let (mut solid_spans, mut open_spans) = (0, 0);
     for tile in baker.layout().tiles() {
@@ -68,8 +80,8 @@ fn stages_cover_each_span_once() {
 }
 
 #[test]
-fn a_floors_contour_is_its_navmeshes_wall() {
-    let (level, settings) = (floor(), Settings::default());
+fn a_floors_contour_is_its_rim_or_with_voxels_its_navmeshes_wall() {
+    let (level, settings) = (floor(), Settings::default().with_like_recast(true));
     let bake = Bake::new(&level, &settings).unwrap();
     let mut contours = Drawing::new(&settings);
     contours.add_stage(&bake, "default", Stage::Contours).unwrap();
@@ -79,6 +91,10 @@ fn a_floors_contour_is_its_navmeshes_wall() {
             .collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!(corners(&contours).len(), 4);
+    let mut rim = Drawing::new(&settings);
+    rim.add_stage(&Bake::new(&level, &Settings::default()).unwrap(), "default", Stage::Contours)
+        .unwrap();
+    assert_eq!(corners(&rim), [[0, 0], [0, 1200], [1200, 0], [1200, 1200]].into());
     assert_eq!(corners(&contours), corners(&layer(&bake.run().unwrap(), Layer::Polygons)));
     assert_eq!(
         contours.add_stage(&bake, "ogre", Stage::Voxels).unwrap_err().kind(),

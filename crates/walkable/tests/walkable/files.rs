@@ -26,7 +26,11 @@ fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// Those that versions 1 and 2 leave out of a file.
 fn with_first_defaults(settings: Settings) -> Settings {
-    settings.with_keep_ground(false).with_exact_heights(false).with_level_settings(false)
+    settings
+        .with_exact_radius(false)
+        .with_keep_ground(false)
+        .with_exact_heights(false)
+        .with_level_settings(false)
 }
 
 #[test]

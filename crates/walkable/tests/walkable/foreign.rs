@@ -5,7 +5,7 @@ use std::fs;
 use fastlz_rs::CompressionLevel;
 use walkable::{Bake, ErrorKind, FileFormat, Frame, Nav, RefWidth};
 
-use crate::levels::{assert_arrives, assert_near, corpus, open, tiled};
+use crate::levels::{assert_arrives, assert_near, corpus, open, tiled, voxels};
 use crate::other_writers::{Export, tile_cache};
 
 fn keep(corners: u32) -> Nav {
@@ -127,7 +127,8 @@ fn a_frame_can_be_given_and_is_saved() {
 
 fn cache_of_the_keep(level: CompressionLevel) -> (Nav, Vec<u8>) {
     let keep = open("levels/keep.obj");
-    let bake = Bake::new(&keep, &tiled(48).with_region_min(0.0).with_edge_max_length(0.0)).unwrap();
+    let bake = Bake::new(&keep, &voxels(tiled(48)).with_region_min(0.0).with_edge_max_length(0.0))
+        .unwrap();
     (bake.run().unwrap(), tile_cache(&bake, level))
 }
 

@@ -3,14 +3,14 @@
 use glam::{Vec3, Vec3Swizzles};
 use walkable::{ErrorKind, Nav, PathOptions, PathStatus, Settings};
 
-use crate::levels::{Shapes, assert_near, corpus, open, tiled};
+use crate::levels::{Shapes, assert_near, corpus, open, tiled, voxels};
 
 #[test]
 fn feet_are_on_the_real_floor_only_when_it_is_kept() {
     let level = open("faults/mesh_floats_above_floor.obj");
     let (floating, nav) = (
-        walkable::bake(&level, &Settings::default().with_keep_ground(false)).unwrap(),
-        walkable::bake(&level, &Settings::default()).unwrap(),
+        walkable::bake(&level, &voxels(Settings::default()).with_keep_ground(false)).unwrap(),
+        walkable::bake(&level, &voxels(Settings::default())).unwrap(),
     );
     assert!(floating.ground([5.0, 1.0, 5.0]).unwrap()[1] > 0.05);
     assert_eq!(floating.ground([0.1, 1.0, 5.0]).unwrap_err().kind(), ErrorKind::OffMesh);
@@ -191,9 +191,11 @@ fn rays_meet_the_first_triangle_from_either_side() {
 
 #[test]
 fn the_floor_is_found_where_a_coarse_navmesh_cuts_through_a_hill() {
-    let nav =
-        walkable::bake(&open("levels/hills.obj"), &Settings::default().with_detail_distance(0.0))
-            .unwrap();
+    let nav = walkable::bake(
+        &open("levels/hills.obj"),
+        &voxels(Settings::default()).with_detail_distance(0.0),
+    )
+    .unwrap();
     let (mut dice, mut furthest) = (fastrand::Rng::with_seed(1), 0.0_f32);
     for _ in 0..500 {
         let point @ [x, y, z] =

@@ -31,6 +31,11 @@ pub(crate) fn tiled(cells: u32) -> Settings {
     Settings::default().with_tile_size(TileSize::Cells(cells))
 }
 
+/// With RecastDemo's outlines.
+pub(crate) fn voxels(settings: Settings) -> Settings {
+    settings.with_exact_radius(false).with_cell_size(0.3).with_cell_height(0.2)
+}
+
 pub(crate) fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
@@ -89,6 +94,19 @@ impl Shapes {
             let (a, b) = (tops[side], tops[(side + 1) % 4]);
             shapes.quad([a.with_y(base.y), b.with_y(base.y), b, a].map(Into::into))
         })
+    }
+
+    /// The same with a bottom, which makes it a closed solid.
+    pub(crate) fn solid(self, base: Vec3, size: Vec3, turn: f32, rise: f32) -> Self {
+        let shapes = self.block(base, size, turn, rise);
+        let top = &shapes.vertices[shapes.vertices.len() - 20..];
+        let bottom = [3, 2, 1, 0].map(|corner| [top[corner][0], base.y, top[corner][2]]);
+        shapes.quad(bottom)
+    }
+
+    pub(crate) fn map(mut self, change: impl Fn(Vec3) -> Vec3) -> Self {
+        self.vertices.iter_mut().for_each(|vertex| *vertex = change((*vertex).into()).into());
+        self
     }
 
     /// A wall along x with a doorway at the origin, turned about that.

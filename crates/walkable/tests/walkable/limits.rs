@@ -2,7 +2,7 @@
 
 use walkable::{ErrorKind, Partition, Settings, TileSize, WarningKind};
 
-use crate::levels::{Shapes, assert_arrives, assert_near, open, tiled};
+use crate::levels::{Shapes, assert_arrives, assert_near, open, tiled, voxels};
 
 const PARTITIONS: [Partition; 3] = [Partition::Watershed, Partition::Monotone, Partition::Layers];
 
@@ -34,9 +34,10 @@ fn an_agent_taller_than_255_cells_finds_its_headroom() {
 
 #[test]
 fn a_radius_above_127_cells_is_kept_clear() {
-    let nav =
-        Shapes::room(40.0).bake(&Settings::default().with_cell_size(0.1).with_agent_radius(15.0));
-    assert_near(nav.bounds().unwrap()[0], [15.1, 0.2, 15.1], 0.11);
+    let settings = Settings::default().with_cell_size(0.1).with_agent_radius(15.0);
+    let lowest = |settings: &Settings| Shapes::room(40.0).bake(settings).bounds().unwrap()[0];
+    assert_near(lowest(&settings), [15.0, 0.0, 15.0], 0.01);
+    assert_near(lowest(&settings.with_exact_radius(false)), [15.1, 0.2, 15.1], 0.11);
 }
 
 #[test]
@@ -55,8 +56,9 @@ fn narrow_spiral_stairs_are_one_island() {
     for (outer, partition) in
         [2.4, 2.6, 3.0].into_iter().flat_map(|outer| PARTITIONS.map(|partition| (outer, partition)))
     {
-        for settings in [Settings::default(), tiled(16)] {
-            let nav = Shapes::spiral(outer).bake(&settings.with_partition(partition));
+        let exact = [Settings::default(), tiled(16)];
+        for settings in exact.clone().map(voxels).into_iter().chain(exact) {
+            let nav = Shapes::spiral(outer).bake(&settings.clone().with_partition(partition));
             assert_eq!(nav.mesh().island_count(), 1, "{outer} {partition:?}");
             assert_arrives(
                 nav.query().with_extents([1.0; 3]).path([1.6, 0.0, 0.4], [1.6, 12.0, -0.4]),
@@ -65,7 +67,7 @@ fn narrow_spiral_stairs_are_one_island() {
             );
             assert_eq!(
                 nav.warnings().any(|warning| warning.kind() == WarningKind::Repair),
-                partition == Partition::Watershed
+                partition == Partition::Watershed && !settings.exact_radius()
             );
         }
     }
@@ -172,7 +174,9 @@ fn a_tile_with_too_many_vertices_suggests_a_tile_size() {
     });
     let settings =
         Settings::default().with_cell_size(1.0).with_agent_radius(0.0).with_region_min(0.0);
-    assert_refused(&shapes, &settings.with_tile_size(TileSize::Single), "a tile size of 128");
+    let settings = settings.with_tile_size(TileSize::Single);
+    assert_refused(&shapes, &settings, "a smaller tile size");
+    assert_refused(&shapes, &settings.with_exact_radius(false), "a tile size of 128");
 }
 
 #[test]
@@ -185,7 +189,7 @@ fn an_enormous_grid_is_refused_until_the_limit_is_raised() {
 
 #[test]
 fn a_repaired_spiral_takes_no_heights_from_another_turn() {
-    let nav = Shapes::spiral(3.5).bake(&Settings::default());
+    let nav = Shapes::spiral(3.5).bake(&voxels(Settings::default()));
     assert!(nav.warnings().any(|warning| warning.kind() == WarningKind::Repair));
     for polygon in nav.mesh().polygons() {
         let corners = || polygon.vertices().map(|[_, y, _]| y);

@@ -124,11 +124,11 @@ fn each_source_of_settings_overrides_the_ones_before_it() {
     let (_, settings) = overrides.with_preset("unreal").open_levels([level]).unwrap();
     let got = [
         settings.agent_slope(),
-        settings.cell_size(),
+        settings.cell_height(),
         settings.agent_height(),
         settings.agent_radius(),
     ];
-    assert_eq!(got, [30.0, 30.0, 150.0, 10.0]);
+    assert_eq!(got, [30.0, 20.0, 150.0, 10.0]);
 }
 
 #[test]

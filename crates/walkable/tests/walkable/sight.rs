@@ -36,7 +36,7 @@ fn each_shape_blocks_where_it_is_and_nowhere_else() {
         assert_eq!(sight([1.0, 1.0, 10.0], [x - 0.01, 1.0, 10.0]), None);
         assert_eq!(sight([1.0, 1.0, 10.0], [19.0, 5.0, 10.0]), None);
     }
-    let plain = Shapes::room(9.0).bake(&dynamic(16).with_keep_ground(false));
+    let plain = Shapes::room(9.0).bake(&dynamic(16).with_like_recast(true));
     assert_eq!(plain.sight([0.0; 3], [1.0; 3]).unwrap_err().kind(), ErrorKind::NotKept);
 }
 

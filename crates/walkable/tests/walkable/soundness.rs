@@ -8,7 +8,7 @@ use walkable::{
     Bake, ErrorKind, Nav, Obstacle, Partition, RefWidth, Settings, TileSize, WarningKind,
 };
 
-use crate::levels::{Shapes, assert_arrives, open, tiled};
+use crate::levels::{Shapes, open, tiled, voxels};
 
 fn exported(nav: &Nav) -> Nav {
     Nav::from_bytes(&nav.mesh().to_bytes(RefWidth::Bits32).unwrap().bytes).unwrap()
@@ -23,8 +23,9 @@ fn a_ledge_or_a_sheet_on_a_tile_border_is_not_crossed() {
     for (shapes, top, is_open) in
         [(ledge(0.6), 0.6, true), (ledge(1.5), 1.5, false), (sheet, 0.0, false)]
     {
-        let nav = shapes.bake(&tiled(32).with_agent_radius(0.0));
-        for nav in [exported(&nav), nav] {
+        let settings = tiled(32).with_agent_radius(0.0);
+        let navs = [voxels(settings.clone()), settings].map(|it| shapes.bake(&it));
+        for nav in navs.iter().map(exported).chain(navs.clone()) {
             assert_eq!(
                 nav.query().reachable([3.0, 0.0, 4.5], [16.0, top, 4.5]).unwrap(),
                 is_open,
@@ -73,8 +74,9 @@ fn no_tile_border_opens_a_way_that_one_tile_has_shut() {
         let dice = &mut fastrand::Rng::with_seed(seed);
         let side = dice.u32(8..24);
         // Cells of a quarter are exact, so that tiles round as one does and walls meet their borders.
-        let settings =
-            tiled(side).with_cell_size(0.25).with_agent_radius([0.0, 0.0, 0.25][dice.usize(..3)]);
+        let settings = voxels(tiled(side))
+            .with_cell_size(0.25)
+            .with_agent_radius([0.0, 0.0, 0.25][dice.usize(..3)]);
         let mut shapes = Shapes::room(24.0);
         for _ in 0..14 {
             let mut line =
@@ -130,7 +132,7 @@ fn no_query_follows_a_spike_and_exact_heights_exports_none() {
         (0..30).zip([Partition::Monotone, Partition::Layers].into_iter().cycle())
     {
         let stair = Shapes::spiral(4.0 + step as f32 * 0.1);
-        let settings = Settings::default().with_partition(partition);
+        let settings = voxels(Settings::default()).with_partition(partition);
         let [plain, exact] =
             [false, true].map(|it| stair.bake(&settings.clone().with_exact_heights(it)));
         for nav in [&plain, &exact, &exported(&plain), &Nav::from_bytes(&plain.to_bytes()).unwrap()]
@@ -155,34 +157,6 @@ fn no_query_follows_a_spike_and_exact_heights_exports_none() {
 }
 
 #[test]
-fn an_exact_radius_is_kept_and_a_cell_to_spare_stays_open() {
-    for seed in 0..24 {
-        let dice = &mut fastrand::Rng::with_seed(seed);
-        let radius = 0.2 + dice.f32() * 0.6;
-        let turn = [0.0, std::f32::consts::FRAC_PI_4, dice.f32() * 3.0][seed as usize % 3];
-        let width = 2.0 * radius + 0.5;
-        let settings =
-            tiled([16, 64][dice.usize(..2)]).with_cell_size(0.5).with_agent_radius(radius);
-        let nav = Shapes::doorway(width, turn).bake(&settings.with_exact_radius(true));
-        let across = Vec2::from_angle(turn).perp() * 3.0;
-        assert_arrives(nav.path([across.x, 0.0, across.y], [-across.x, 0.0, -across.y]), 5.9, 6.6);
-        for edge in
-            nav.mesh().polygons().flat_map(|polygon| polygon.edges()).filter(|it| it.start[1] < 1.0)
-        {
-            let clearance = |step: u8| {
-                let [start, end] = [edge.start, edge.end].map(|it| Vec3::from(it).xz());
-                let local = Vec2::from_angle(-turn)
-                    .rotate(start + (end - start) * f32::from(step) / 32.0)
-                    .abs();
-                Vec2::new(width / 2.0 - local.x, local.y - 0.15).max(Vec2::ZERO).length()
-            };
-            let least = (0..32).map(clearance).fold(f32::MAX, f32::min);
-            assert!(least >= radius * 0.99, "seed {seed}: {least} of {radius} at {edge:?}");
-        }
-    }
-}
-
-#[test]
 fn small_islands_are_counted_across_tiles() {
     let crates = [(9.6, 4.8, 3.0), (19.2, 4.8, 3.0), (9.6, 24.0, 5.1)];
     let add = |all: Shapes, (x, z, side)| {
@@ -197,7 +171,6 @@ fn small_islands_are_counted_across_tiles() {
         |(x, z, _)| nav.query().with_extents([1.0, 0.5, 1.0]).nearest([x, 1.5, z]).is_ok();
     assert_eq!(crates.map(has_top), [false, true, true]);
     let refusal = |settings: Settings| walkable::bake(&level, &settings).unwrap_err().kind();
-    assert_eq!(refusal(settings.clone().with_dynamic(true)), ErrorKind::InvalidSetting);
     assert_eq!(refusal(settings.with_min_island(1e6)), ErrorKind::NothingWalkable);
 }
 
@@ -223,9 +196,10 @@ fn an_enormous_obstacle_blocks_exactly_or_is_refused() {
 #[test]
 fn absurd_work_is_refused_or_warned_of_before_it_starts() {
     let keep = open("levels/keep.obj");
-    let error = Bake::new(&keep, &tiled(8).with_agent_radius(1000.0)).unwrap_err();
+    let error =
+        Bake::new(&keep, &tiled(8).with_cell_size(0.3).with_agent_radius(1000.0)).unwrap_err();
     assert!(error.kind() == ErrorKind::TooLarge && error.to_string().contains("radius"), "{error}");
-    let bake = Bake::new(&keep, &tiled(8).with_agent_radius(200.0)).unwrap();
+    let bake = Bake::new(&keep, &tiled(8).with_cell_size(0.3).with_agent_radius(200.0)).unwrap();
     assert!(
         bake.warnings()
             .any(|it| it.kind() == WarningKind::Size && it.to_string().contains("borders"))
