@@ -93,8 +93,8 @@ impl<'a> Polygon<'a> {
         if self.record.is_plain || self.record.is_level {
             return on.point().y;
         }
-        // Recast works out the vertices along an edge in a few steps, each of which rounds.
-        let slack = 4.0 * self.tolerance();
+        // A bake rounds the vertices along an edge, and welding moves its ends.
+        let slack = 4.0 * self.tolerance().max(self.patch.weld.tolerance);
         self.detail().map_or(on.start.y, |detail| detail.outline_height(on, slack))
     }
 

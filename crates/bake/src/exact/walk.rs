@@ -159,8 +159,9 @@ impl<'a> Walker<'a> {
             } else if footing.end >= 1.0 {
                 return Outcome::Arrives { height: footing.height(1.0), has_step };
             } else {
-                let Some(next) = self.cross(&footing) else {
-                    return halt(&footing, end, footing.rim, true);
+                let next = match self.cross(&footing) {
+                    Ok(next) => next,
+                    Err(rim) => return halt(&footing, end, rim, true),
                 };
                 if next.start.x > 1.0 {
                     let height = footing.height(end).min(next.start.y);
@@ -322,19 +323,20 @@ impl<'a> Walker<'a> {
         nearest
     }
 
-    /// The floor that follows a footing, across any crack or low bank.
-    fn cross(&mut self, footing: &Footing) -> Option<Footing> {
+    /// The floor that follows a footing, across any crack or low bank. Else the edge of the
+    /// floor, unless a bank lies there: its corners are no pit's.
+    fn cross(&mut self, footing: &Footing) -> Result<Footing, Option<Segment>> {
         let climb = self.body.climb;
         // Mostly the floor goes on level, which is known already.
         if let Some(next) = self.floor_after(footing, 2.0 * self.body.slack, TOUCH) {
-            return Some(next);
+            return Ok(next);
         }
         let rim = Footing::level(DVec2::new(footing.end, footing.height(footing.end)), footing.end);
         let mut gap = CRACK;
         loop {
             self.look(rim.end + gap, rim.start.y - climb, rim.start.y);
             if let Some(next) = self.floor_after(footing, climb, gap) {
-                return self.obstacle(&rim, next.start.x).is_none().then_some(next);
+                return self.obstacle(&rim, next.start.x).is_none().then_some(next).ok_or(None);
             }
             let banks = self.pieces.iter().filter(|piece| piece.face.kind == Kind::Bank);
             let banks =
@@ -343,7 +345,7 @@ impl<'a> Walker<'a> {
             let longer =
                 near.map(|[_, end]| end - rim.end + CRACK).fold(gap, f64::max).min(LONGEST_GAP);
             if longer <= gap {
-                return None;
+                return Err(footing.rim.filter(|_| gap < 1.2 * CRACK));
             }
             gap = longer;
         }

@@ -156,7 +156,7 @@ impl Columns {
 pub(crate) struct Weld {
     lines: [Vec2; 2],
     /// Coordinates nearer than this are the same cell boundary.
-    pub(super) tolerance: f32,
+    pub(crate) tolerance: f32,
 }
 
 impl Weld {

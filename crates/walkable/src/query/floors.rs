@@ -1,6 +1,6 @@
 //! The level's own floors, which the navmesh only comes near.
 //!
-//! A navmesh floats a cell height over level ground, cuts through stairs and hills, and lies right
+//! A navmesh may float a cell height over level ground. It cuts through stairs and hills, and lies right
 //! across cracks. So its height says which floor is meant, and the triangles say where that is.
 
 use std::ops::RangeInclusive;
@@ -44,6 +44,9 @@ pub(super) struct Floors<'a> {
     size: AgentSize,
     cell_size: f32,
     cell_height: f32,
+    /// How far above the navmesh what is too steep to walk on may be underfoot. Voxels have it in
+    /// them, and the exact bake steps over it.
+    rubble: f32,
 }
 
 /// Passes even a shut door.
@@ -66,6 +69,7 @@ impl<'a> Floors<'a> {
             size: nav.agent_size(),
             cell_size: settings.cell_size(),
             cell_height: settings.cell_height(),
+            rubble: if settings.exact_radius() { nav.agent_size().climb() } else { settings.cell_height() },
         })
     }
 
@@ -84,8 +88,7 @@ impl<'a> Floors<'a> {
     pub(super) fn under(&self, point: Vec3) -> f32 {
         let [below, above] = self.window();
         let top = point.y + above;
-        // What is too steep to walk on is underfoot only where the voxels held it, as rubble is.
-        let floor = self.highest(point.xz(), point.y - below..=top, point.y + self.cell_height);
+        let floor = self.highest(point.xz(), point.y - below..=top, point.y + self.rubble);
         let floor = floor.or_else(|| self.distant(point));
         let usual_gap = |slope: f32| self.cell_height * 1.01 + slope * 2.0 * self.cell_size;
         match floor {

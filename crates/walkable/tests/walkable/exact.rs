@@ -65,14 +65,12 @@ fn random_case(seed: u64) -> (Level, Settings, Rng) {
     )
 }
 
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("WALKABLE_SEEDS").map_or(40, |count| count.parse().unwrap())
-}
+const SEEDS: std::ops::Range<u64> = 0..40;
 
 #[test]
 fn random_levels_get_a_sound_mesh_that_is_true_to_their_triangles() {
     let mut counts = [0; 2];
-    for seed in seeds() {
+    for seed in SEEDS {
         let (level, settings, mut dice) = random_case(seed);
         let nav = walkable::bake(&level, &settings).unwrap();
         let (size, cell) = (nav.agent_size(), nav.settings().cell_size());
@@ -119,7 +117,7 @@ fn random_levels_get_a_sound_mesh_that_is_true_to_their_triangles() {
 
 #[test]
 fn tiles_change_neither_the_ground_nor_what_joins_it() {
-    for seed in seeds() {
+    for seed in SEEDS {
         let (level, settings, mut dice) = random_case(seed);
         let sizes = [TileSize::Single, TileSize::Cells(dice.u32(5..40))];
         let [whole, tiled] =
@@ -180,7 +178,7 @@ fn passage(kind: &str, width: f32) -> (Shapes, f32) {
 fn a_passage_is_open_at_any_angle_if_the_body_fits_and_else_shut() {
     let dice = &mut Rng::with_seed(1);
     for kind in ["doorway", "tunnel", "bridge", "ramp", "stair", "planks"] {
-        for round in seeds() {
+        for round in SEEDS {
             let radius = 0.2 + dice.f32() * 0.6;
             let turn = [0.0, TAU / 8.0, dice.f32() * TAU, dice.f32() * TAU][round as usize % 4];
             let settings = sized(radius, 1.8, 0.4).with_tile_size(TileSize::Cells(dice.u32(6..90)));
