@@ -17,17 +17,17 @@ impl Border {
     pub fn edge(self) -> Edge {
         Edge { ends: self.ends, weight: self.left - self.right }
     }
-
-    fn is_along_an_axis(self) -> bool {
-        self.ends[0].x == self.ends[1].x || self.ends[0].z == self.ends[1].z
-    }
 }
 
 /// Joins borders that follow each other in nearly a straight line. A vertex stays where three
-/// meet, and the outermost borders that run along an axis stay on it.
-pub fn straighten(mut borders: Vec<Border>, slack: impl Fn(&Border) -> Slack) -> Vec<Border> {
+/// meet, and a border that `is_fixed` is joined only to others in its very line.
+pub fn straighten(
+    mut borders: Vec<Border>,
+    slack: impl Fn(&Border) -> Slack,
+    is_fixed: impl Fn(&Border) -> bool,
+) -> Vec<Border> {
     borders.sort_unstable();
-    let nexts = successors(&borders);
+    let nexts = successors(&borders, is_fixed);
     let mut is_first = vec![true; borders.len()];
     nexts.iter().flatten().for_each(|&next| is_first[next] = false);
 
@@ -54,7 +54,7 @@ pub fn straighten(mut borders: Vec<Border>, slack: impl Fn(&Border) -> Slack) ->
 }
 
 /// For each of the sorted borders, the one that carries it on.
-fn successors(borders: &[Border]) -> Vec<Option<usize>> {
+fn successors(borders: &[Border], is_fixed: impl Fn(&Border) -> bool) -> Vec<Option<usize>> {
     let mut arrivals = Vec::from_iter(borders.iter().zip(0..).map(|(it, at)| (it.ends[1], at)));
     arrivals.sort_unstable();
     let mut nexts = vec![None; borders.len()];
@@ -65,10 +65,10 @@ fn successors(borders: &[Border]) -> Vec<Option<usize>> {
         let count = borders[leaving..].iter().take_while(|it| it.ends[0] == point).count();
         if arriving.len() == 1 && count == 1 {
             let [own, next]: [Border; 2] = [borders[number], borders[leaving]];
-            let leaves_an_axis = own.right == 0
-                && (own.is_along_an_axis() || next.is_along_an_axis())
-                && own.ends[0].turn(point, next.ends[1]) != 0;
-            nexts[number] = (!leaves_an_axis).then_some(leaving);
+            let is_bent = own.ends[0].turn(point, next.ends[1]) != 0;
+            let stays = (is_fixed(&own) || is_fixed(&next))
+                && (is_bent || is_fixed(&own) != is_fixed(&next));
+            nexts[number] = (!stays).then_some(leaving);
         }
     }
     nexts

@@ -48,7 +48,10 @@ fn worst_point(points: &[DVec2], slack: Slack) -> Option<usize> {
         }
         if ahead > farthest.0 {
             farthest = (ahead, number);
-        } else if worst.1.is_none() && farthest.0 - ahead > 4.0 * slack.right && farthest.1 > 0 {
+        } else if worst.1.is_none()
+            && farthest.0 - ahead > 4.0 * slack.left.max(slack.right)
+            && farthest.1 > 0
+        {
             worst.1 = Some(farthest.1);
         }
     }

@@ -106,6 +106,6 @@ fn straightening_drops_what_dissolved_edges_leave() {
     edges.push(Edge { ends: [Point::new(400, -200), Point::new(431, 1300)], weight: 0 });
     let borders = Triangulation::new(&edges).borders();
     assert_eq!(borders.len(), 6);
-    let straight = straighten(borders, |_| Slack { left: 1.0, right: 1.0 });
+    let straight = straighten(borders, |_| Slack { left: 1.0, right: 1.0 }, |_| false);
     assert!(straight.len() == 4 && straight.iter().all(|it| corners.contains(&it.ends[0])));
 }

@@ -1,5 +1,6 @@
 //! Times Walkable against C++ Recast/Detour and its Rust peers. See `docs/performance.md`.
 
+mod accuracy;
 mod benches;
 mod bins;
 mod chart;
@@ -46,6 +47,7 @@ fn run(options: &Options) -> Result<()> {
     match &options.child {
         Some(side) => runner.bake_once(side),
         None if options.diff => runner.diff(),
+        None if options.accuracy => runner.accuracy(),
         None => runner.measure()?,
     }
     ensure!(runner.failures == 0, "{} of the rows failed", runner.failures);
@@ -82,6 +84,12 @@ impl Runner<'_> {
     fn bake_once(&mut self, side: &str) {
         for case in self.options.cases(&BENCHES[0]) {
             self.attempt("bake", &case, |scene| benches::bake_once(side, scene));
+        }
+    }
+
+    fn accuracy(&mut self) {
+        for case in self.options.cases(&benches::EXACT) {
+            self.attempt("accuracy", &case, |scene| accuracy::print(&case.label, scene));
         }
     }
 

@@ -22,6 +22,7 @@ prints the ratios. A LEVEL is a level file, or the name of a row, such as city o
   --tile-size N     Bake in tiles of N cells; 0 for one tile
   --scale S         The levels have S units to a meter: 100 for centimeters [1]
   --chart OUT.svg   Draw the stages of bake-1
+  --accuracy        Hold each bake's edges to the level's triangles, also with finer cells
   --diff            Time nothing: find the first stage at which a bake differs from the C++
 ";
 
@@ -31,6 +32,7 @@ pub struct Options {
     pub rust_peers: bool,
     pub seconds: f64,
     pub chart: Option<PathBuf>,
+    pub accuracy: bool,
     pub diff: bool,
     /// Set in the processes that this program starts: the side that is to bake once.
     pub child: Option<String>,
@@ -47,6 +49,7 @@ impl Options {
             rust_peers: true,
             seconds: 1.0,
             chart: None,
+            accuracy: false,
             diff: false,
             child: None,
             scale: 1.0,
@@ -67,6 +70,7 @@ impl Options {
                 Long("tile-size") => options.tile_size = Some(tile_size(parser.value()?.parse()?)),
                 Long("scale") => options.scale = parser.value()?.parse()?,
                 Long("chart") => options.chart = Some(parser.value()?.into()),
+                Long("accuracy") => options.accuracy = true,
                 Long("diff") => options.diff = true,
                 Long("child") => options.child = Some(parser.value()?.string()?),
                 Long("help") | Short('h') => print_help(),

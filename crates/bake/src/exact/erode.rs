@@ -13,9 +13,15 @@ use super::lattice::floor;
 use super::layers::{Layer, Layers};
 use super::outline::Outlines;
 use super::sheet::Sheet;
+use crate::detour::collections::sorted_set;
 
 /// The weight of the tile's own outline. No outlines of a layer add up to it.
 const IN_TILE: i32 = 1 << 20;
+
+/// By how many units rounding may move a point off its line.
+const ROUNDING: f64 = 1.5;
+/// A nook of the ground is cut off if it is no deeper than this share of the radius.
+const NOOK: f64 = 0.08;
 
 pub(super) struct Eroder<'a> {
     outlines: &'a Outlines,
@@ -83,7 +89,6 @@ impl<'a> Eroder<'a> {
         overlay.relabel(
             |winding, place| if winding == IN_TILE + 1 { areas.at(sheet, place).into() } else { 0 },
         );
-        let between_areas = lattice.units_in_cell() / 20.0;
         let mut borders = overlay.borders();
         let near = lattice.weld_distance();
         let weld = |at: i32, lines: [i32; 2]| {
@@ -93,9 +98,18 @@ impl<'a> Eroder<'a> {
             *end = Point::new(weld(end.x, [low.x, high.x]), weld(end.z, [low.z, high.z]));
         }
         borders.retain(|border| border.ends[0] != border.ends[1]);
-        straighten(borders, |border| {
-            let slack = if border.right == 0 { 1.5 } else { between_areas };
-            Slack { left: slack, right: slack }
+        let between_areas = lattice.units_in_cell() / 20.0;
+        let nook = (NOOK * sheet.body.radius * lattice.units_in_cell()).max(ROUNDING);
+        let slack = |border: &Border| match border.right {
+            0 => Slack { left: ROUNDING, right: nook },
+            _ => Slack { left: between_areas, right: between_areas },
+        };
+        // Seams and the tile's sides must stay where the ground beyond them ends.
+        let seams = self.outlines.seams[layer].iter().map(|ends| lattice.point(ends[1]).z);
+        let lines = sorted_set(seams.chain([low.z, high.z]).collect());
+        straighten(borders, slack, |&Border { ends: [from, to], .. }| {
+            (from.z == to.z && lines.binary_search(&to.z).is_ok())
+                || (from.x == to.x && [low.x, high.x].contains(&to.x))
         })
     }
 

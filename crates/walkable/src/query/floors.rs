@@ -44,8 +44,8 @@ pub(super) struct Floors<'a> {
     size: AgentSize,
     cell_size: f32,
     cell_height: f32,
-    /// How far above the navmesh what is too steep to walk on may be underfoot. Voxels have it in
-    /// them, and the exact bake steps over it.
+    /// How far from the navmesh rubble or a groove may be underfoot. Voxels have those in them,
+    /// and the exact bake steps over them.
     rubble: f32,
 }
 
@@ -69,7 +69,11 @@ impl<'a> Floors<'a> {
             size: nav.agent_size(),
             cell_size: settings.cell_size(),
             cell_height: settings.cell_height(),
-            rubble: if settings.exact_radius() { nav.agent_size().climb() } else { settings.cell_height() },
+            rubble: if settings.exact_radius() {
+                nav.agent_size().climb().max(settings.cell_height())
+            } else {
+                settings.cell_height()
+            },
         })
     }
 
@@ -90,7 +94,7 @@ impl<'a> Floors<'a> {
         let top = point.y + above;
         let floor = self.highest(point.xz(), point.y - below..=top, point.y + self.rubble);
         let floor = floor.or_else(|| self.distant(point));
-        let usual_gap = |slope: f32| self.cell_height * 1.01 + slope * 2.0 * self.cell_size;
+        let usual_gap = |slope: f32| self.rubble * 1.01 + slope * 2.0 * self.cell_size;
         match floor {
             Some(floor) if point.y - floor.height <= usual_gap(floor.slope) => floor.height,
             _ => self.over_a_drop(point, floor.map(|floor| floor.height), top),

@@ -104,8 +104,18 @@ const ENTRIES: &[Entry] = &[
         (MESH, "", "Take RecastDemo's defaults, for its navmesh bit for bit")
     )
     .bearing_on(Bearing::Request),
-    plain!("cell-size", cell_size, with_cell_size, (MESH, "LENGTH", "The side of a voxel")),
-    plain!("cell-height", cell_height, with_cell_height, (MESH, "LENGTH", "The height of a voxel")),
+    plain!(
+        "cell-size",
+        cell_size,
+        with_cell_size,
+        (MESH, "LENGTH", "The side of a cell; by default half the radius")
+    ),
+    plain!(
+        "cell-height",
+        cell_height,
+        with_cell_height,
+        (MESH, "LENGTH", "The height of a cell; by default it suits the agent")
+    ),
     plain!(
         "agent-height",
         agent_height,

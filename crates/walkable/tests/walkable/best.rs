@@ -23,15 +23,20 @@ fn walk(polygon: Polygon<'_>, from: Vec3, to: Vec3) -> f32 {
     (0..steps).map(|step| at(step).distance(at(step + 1))).sum()
 }
 
-/// Dijkstra's search over points every quarter of a unit along each portal.
-fn cheapest(mesh: &NavMesh, filter: &StandardFilter, from: Location, to: Location) -> Option<f32> {
+/// Dijkstra's search over points along each portal, so many to a unit.
+fn cheapest(
+    mesh: &NavMesh,
+    filter: &StandardFilter,
+    [from, to]: [Location; 2],
+    density: f32,
+) -> Option<f32> {
     let mut points: Vec<(Vec3, Vec<PolyRef>)> =
         [from, to].map(|it| (it.point().into(), vec![it.polygon()])).into();
     for polygon in mesh.polygons() {
         for edge in polygon.edges() {
             let Some(other) = edge.neighbor.filter(|it| it.id() > polygon.id()) else { continue };
             let [start, end] = [edge.start, edge.end].map(Vec3::from);
-            let steps = (start.distance(end) * 4.0).ceil();
+            let steps = (start.distance(end) * density).ceil();
             let point = |step: u32| {
                 (start + (end - start) * step as f32 / steps, vec![polygon.id(), other.id()])
             };
@@ -127,7 +132,7 @@ fn it_is_nearly_the_cheapest_under_any_costs() {
             let [from, to] = [(); 2].map(|()| mesh.random_point(&filter, || dice.f32()).unwrap());
             let status =
                 search.best_path(mesh, from, to, &filter, PathOptions::new(), &mut path).unwrap();
-            let least = cheapest(mesh, &filter, from, to);
+            let least = cheapest(mesh, &filter, [from, to], 4.0);
             assert_eq!(status == PathStatus::Complete, least.is_some(), "seed {seed}");
             let mut walked = 0.0;
             for leg in path.waypoints().windows(2) {
@@ -138,7 +143,11 @@ fn it_is_nearly_the_cheapest_under_any_costs() {
                 walked += Vec3::from(leg[0].point()).distance(leg[1].point().into());
             }
             assert!((walked - path.length()).abs() < 1e-3);
-            let Some(least) = least else { continue };
+            let Some(mut least) = least else { continue };
+            // A thin strip of dear ground is crossed at a slant between coarse points.
+            if path.cost(mesh, &filter) < 0.95 * least {
+                least = cheapest(mesh, &filter, [from, to], 16.0).unwrap();
+            }
             let excess = (path.cost(mesh, &filter) + 0.01) / (least + 0.01) - 1.0;
             assert!(
                 excess < 0.03 && (excess > -0.05 || least < 3.0),
@@ -356,7 +365,7 @@ fn on_steep_hills_it_is_nearly_the_shortest_walk() {
     let mut excesses = [0.0; 2];
     for _ in 0..12 {
         let ends = [(); 2].map(|()| nav.mesh().random_point(&filter, || dice.f32()).unwrap());
-        let least = cheapest(nav.mesh(), &filter, ends[0], ends[1]).unwrap();
+        let least = cheapest(nav.mesh(), &filter, [ends[0], ends[1]], 4.0).unwrap();
         let excess = |shortest: bool| {
             let mut path = Path::new();
             let options = PathOptions::new().with_follow_ground(true);

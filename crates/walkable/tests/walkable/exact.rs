@@ -87,6 +87,7 @@ fn random_levels_get_a_sound_mesh_that_is_true_to_their_triangles() {
                 let at = Vec3::from(edge.start)
                     + (Vec3::from(edge.end) - Vec3::from(edge.start)) * dice.f32();
                 let at = at.with_y(polygon.height(at));
+                let judge = judge.around(at, 4.0 * size.radius());
                 let Some(floor) = judge.floor(at, size.climb() + size.height() / 4.0, 0.7) else {
                     continue;
                 };

@@ -79,6 +79,19 @@ fn a_grown_world_a_part_and_stored_changes_of_version_2_open() {
     assert!(whole.mesh().tiles().eq(Shapes::room(20.0).bake(whole.settings()).mesh().tiles()));
 }
 
+/// A floor of 12 by 9 in two rows of tiles, for a radius of 0.42, with a post across their border.
+#[test]
+fn an_exact_radius_of_version_2_opens_with_its_finer_cells_and_changes_on() {
+    let mut nav =
+        Nav::from_bytes(&Nav::from_bytes(&frozen_2("exact.nav")).unwrap().to_bytes()).unwrap();
+    let across = |nav: &Nav| nav.path([2.0, 0.0, 4.5], [11.0, 0.0, 4.5]);
+    assert!(!nav.settings().exact_radius() && nav.settings().cell_size() < 0.051);
+    assert_arrives(across(&nav), 9.3, 9.7);
+    nav.change(|editor| editor.remove_obstacle(1)).unwrap();
+    assert_arrives(across(&nav), 8.99, 9.01);
+    assert!((0.42..0.55).contains(&nav.bounds().unwrap()[0][0]), "{:?}", nav.bounds());
+}
+
 #[test]
 fn a_mover_stored_by_the_first_release_keeps_its_polygon() {
     let nav = Nav::from_bytes(&frozen("changed.nav")).unwrap();

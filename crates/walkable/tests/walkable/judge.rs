@@ -45,7 +45,7 @@ fn distance_to(triangle: [Vec3; 3], place: Vec2, [low, high]: [f32; 2]) -> f32 {
     part.iter().zip(part.iter().cycle().skip(1)).map(to_side).fold(f32::MAX, f32::min)
 }
 
-pub(crate) fn ring(center: Vec3, radius: f32, count: u8) -> impl Iterator<Item = Vec3> {
+fn ring(center: Vec3, radius: f32, count: u8) -> impl Iterator<Item = Vec3> {
     (0..count).map(move |step| {
         let spoke = Vec2::from_angle(TAU * f32::from(step) / f32::from(count)) * radius;
         center + Vec3::new(spoke.x, 0.0, spoke.y)
@@ -56,6 +56,11 @@ impl Judge {
     pub(crate) fn new(level: &Level, size: AgentSize) -> Self {
         let corners = |it: &[u32; 3]| it.map(|at| Vec3::from(level.vertices()[at as usize]));
         Self { triangles: level.triangles().iter().map(corners).collect(), size }
+    }
+
+    /// A quicker judge, for what is within reach of a point.
+    pub(crate) fn around(&self, at: Vec3, reach: f32) -> Self {
+        Self { triangles: self.near(at, reach).collect(), size: self.size }
     }
 
     fn near(&self, at: Vec3, reach: f32) -> impl Iterator<Item = [Vec3; 3]> {

@@ -94,7 +94,7 @@ const BAKE: Bench = Bench {
     other_tiles: TileSize::Auto,
     run: bake::one_thread,
 };
-const EXACT: Bench = Bench {
+pub const EXACT: Bench = Bench {
     name: "exact-1",
     title: "First exact bake, 1 thread",
     target: 3.0,
