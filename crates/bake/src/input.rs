@@ -3,9 +3,9 @@
 use crate::level::Level;
 use crate::message::setting;
 use crate::places::Place;
-use crate::recast::{self, Baker, Surface, Triangles};
+use crate::recast::{self, Baker, Layout, Surface, Triangles};
 use crate::shells::solid_triangles;
-use crate::{Result, Source};
+use crate::{Result, Source, steepest};
 
 /// A triangle as a bake takes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub struct Marked {
 pub struct Input<'a> {
     pub(crate) agents: Vec<Baker<'a>>,
     widest: usize,
-    /// For each triangle, if the source minds solids.
+    /// For each triangle, if the source is exact.
     is_solid: Vec<bool>,
 }
 
@@ -34,14 +34,17 @@ impl<'a> Input<'a> {
     pub fn new(level: &'a Level, areas: Option<&'a [u8]>, source: &dyn Source) -> Result<Self> {
         let layouts = source.layouts();
         let triangles = triangles_of(level, areas)?;
-        let agents = layouts.agents.iter().map(|it| Baker::with_layout(triangles, it.clone()));
+        let mut agents = Vec::new();
+        for layout in &layouts.agents {
+            let mut settings = layout.settings().clone();
+            if source.is_exact() {
+                settings = settings.with_agent_slope(steepest(layout.settings().agent_slope()));
+            }
+            agents.push(Baker::with_layout(triangles, Layout::new(layout.bounds(), &settings)?));
+        }
         let is_solid =
-            source.minds_solids().then(|| solid_triangles(level.vertices(), level.triangles()));
-        Ok(Self {
-            agents: agents.collect(),
-            widest: layouts.widest_agent(),
-            is_solid: is_solid.unwrap_or_default(),
-        })
+            source.is_exact().then(|| solid_triangles(level.vertices(), level.triangles()));
+        Ok(Self { agents, widest: layouts.widest_agent(), is_solid: is_solid.unwrap_or_default() })
     }
 
     /// All of them.

@@ -26,8 +26,8 @@ pub trait Source: Send + Sync {
     /// so that it can be reused while those stay the same.
     fn is_local(&self) -> bool;
 
-    /// Whether it needs to know which triangles are the sides of solids.
-    fn minds_solids(&self) -> bool {
+    /// Whether it needs to know the sides of solids, and lets a slope pass that is just at the limit.
+    fn is_exact(&self) -> bool {
         false
     }
 

@@ -36,7 +36,7 @@ impl Point {
 
     #[inline]
     pub(crate) fn minus(self, other: Self) -> [i64; 2] {
-        [self.x - other.x, self.z - other.z].map(i64::from)
+        [(self.x - other.x).into(), (self.z - other.z).into()]
     }
 
     /// Twice the area of the triangle with two more points: positive if `last` is on the left of
@@ -50,7 +50,7 @@ impl Point {
     /// Whether it is inside the circle through three points that turn left.
     #[inline]
     pub(crate) fn is_in_circle(self, corners: [Self; 3]) -> bool {
-        let [a, b, c] = corners.map(|corner| corner.minus(self));
+        let (a, b, c) = (corners[0].minus(self), corners[1].minus(self), corners[2].minus(self));
         let term = |[x, z]: [i64; 2], p: [i64; 2], q: [i64; 2]| {
             i128::from(x * x + z * z) * i128::from(p[0] * q[1] - p[1] * q[0])
         };

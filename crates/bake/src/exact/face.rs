@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::lattice::{Body, Lattice};
+use super::steepest;
 use crate::Marked;
 use crate::recast::{UNWALKABLE, WALKABLE};
 
@@ -52,7 +53,7 @@ impl Face {
         });
         let mut keyed: Vec<(u64, u32)> = keyed.collect();
         keyed.sort_unstable_by_key(|it| it.0);
-        let least_upward = libm::cosf(slope.to_radians()).into();
+        let least_upward = libm::cosf(steepest(slope).to_radians()).into();
         let mut faces = Vec::with_capacity(keyed.len());
         for alike in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
             alike.sort_unstable_by_key(|it| bits(it.1));
@@ -73,7 +74,7 @@ impl Face {
         let kind = match normal.y / length {
             upward if upward.abs() < 1e-6 => Kind::Wall,
             upward if upward < 0.0 => Kind::Ceiling,
-            // A slope that is just at the limit passes, whatever the rounding.
+            // It may have no area for being steep, or by its material.
             upward if area != UNWALKABLE || upward > least_upward + 1e-4 => Kind::Floor,
             _ => Kind::Bank,
         };

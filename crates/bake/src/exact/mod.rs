@@ -86,7 +86,7 @@ impl Source for Exact {
         true
     }
 
-    fn minds_solids(&self) -> bool {
+    fn is_exact(&self) -> bool {
         true
     }
 
@@ -308,4 +308,10 @@ fn tolerances(settings: &recast::Settings, lattice: &Lattice, body: &Body) -> To
     let polygon = (body.height / 2.0).max(0.5);
     let detail = lattice.in_cells(settings.detail_error() * settings.cell_height());
     Tolerances { polygon, detail: detail.min(body.height / 4.0).max(8.0 * body.slack) }
+}
+
+/// The slope in degrees that is let pass for one that is given. A ramp that is modelled just at the
+/// limit would else be walkable only where its triangles happen to round down.
+pub fn steepest(slope: f32) -> f32 {
+    (slope + 0.1).min(90.0)
 }

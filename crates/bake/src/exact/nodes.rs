@@ -127,17 +127,23 @@ impl Columns {
         (Self { starts }, nodes)
     }
 
-    /// The node of a point that is nearest to a height, if it is `within` that.
+    /// The highest node of a point that is `within` some distance of a height.
     #[inline]
-    pub(super) fn nearest(
+    pub(super) fn near(
         &self,
         nodes: &[Node],
         point: usize,
         height: f64,
         within: f64,
     ) -> Option<usize> {
-        let [first, end] = [point, point + 1].map(|it| self.starts[it] as usize);
-        let found = first + nodes[first..end].partition_point(|it| it.height() > height + within);
+        let (first, end) = (self.starts[point] as usize, self.starts[point + 1] as usize);
+        let is_above = |node: &Node| node.height() > height + within;
+        let found = first
+            + if end - first == 1 {
+                usize::from(is_above(&nodes[first]))
+            } else {
+                nodes[first..end].partition_point(is_above)
+            };
         (found < end && nodes[found].height() >= height - within).then_some(found)
     }
 }

@@ -1,5 +1,7 @@
 //! For each square of the lattice, the faces that reach into it.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::face::{Face, Kind};
@@ -39,12 +41,11 @@ impl Fragment {
 
 /// A face, in one row of squares.
 struct Strip {
-    face: u32,
-    row: u32,
+    row: u16,
     /// The first square, and the one after the last.
-    squares: [u32; 2],
+    squares: [u16; 2],
     /// The same for the points that it covers.
-    points: [u32; 2],
+    points: [u16; 2],
 }
 
 pub(super) struct Squares {
@@ -58,25 +59,32 @@ pub(super) struct Squares {
 
 impl Squares {
     pub(super) fn new(lattice: Lattice, faces: Vec<Face>) -> Result<Self> {
+        let too_large = |problem: String| {
+            Err(ErrorKind::TooLarge
+                .because(format_args!("{problem}; use a smaller {}", setting("tile-size"))))
+        };
+        if lattice.size.max_element() > u16::MAX.into() {
+            return too_large(format!("a tile and its border are over {} cells long", u16::MAX));
+        }
         let width = lattice.size.x as usize;
         let mut strips = Vec::with_capacity(4 * faces.len());
+        let mut last_strips = Vec::with_capacity(faces.len());
         let mut total = 0;
-        for (face, number) in faces.iter().zip(0..) {
-            total += cut_into_strips(face, number, lattice.size, &mut strips);
+        for face in &faces {
+            total += cut_into_strips(face, lattice.size, &mut strips);
+            last_strips.push(strips.len());
             if total > MOST_FRAGMENTS {
-                return Err(ErrorKind::TooLarge.because(format_args!(
-                    "the triangles in one tile cover over {MOST_FRAGMENTS} cells in all; remove \
-                     doubled ones, or use a smaller {}",
-                    setting("tile-size")
-                )));
+                return too_large(format!(
+                    "the triangles in one tile cover over {MOST_FRAGMENTS} cells in all"
+                ));
             }
         }
         // Each count sits two places on, so that filling moves every start to where it belongs.
         let mut starts = vec![0_u32; lattice.count() + 3];
-        for Strip { row, squares, .. } in &strips {
-            let [first, end] = squares.map(|x| *row as usize * width + x as usize + 2);
-            starts[first] = starts[first].wrapping_add(1);
-            starts[end] = starts[end].wrapping_sub(1);
+        for &Strip { row, squares: [first, end], .. } in &strips {
+            let row = &mut starts[usize::from(row) * width + 2..];
+            row[usize::from(first)] = row[usize::from(first)].wrapping_add(1);
+            row[usize::from(end)] = row[usize::from(end)].wrapping_sub(1);
         }
         let (mut count, mut sum) = (0_u32, 0);
         for start in &mut starts {
@@ -85,13 +93,14 @@ impl Squares {
             *start = sum;
         }
         let mut fragments = vec![Fragment::default(); total];
-        for strip in &strips {
-            let [first, end] = strip.squares.map(|x| strip.row as usize * width + x as usize + 1);
-            let pieces = cut_into_squares(&faces[strip.face as usize], strip);
-            for (start, fragment) in starts[first..end].iter_mut().zip(pieces) {
+        let mut first = 0;
+        for ((face, number), last) in faces.iter().zip(0..).zip(last_strips) {
+            let own = &strips[std::mem::replace(&mut first, last)..last];
+            cut_into_squares(face, number, own, |square, fragment| {
+                let start = &mut starts[square.0 * width + square.1 + 1];
                 fragments[*start as usize] = fragment;
                 *start += 1;
-            }
+            });
         }
         for ends in starts.windows(2) {
             let own = &mut fragments[ends[0] as usize..ends[1] as usize];
@@ -137,68 +146,71 @@ impl Squares {
 }
 
 /// Gives the number of squares.
-fn cut_into_strips(face: &Face, number: u32, size: IVec2, strips: &mut Vec<Strip>) -> usize {
-    let mut corners = face.corners.map(|corner| corner.xz());
-    for [a, b] in [[0, 1], [1, 2], [0, 1]] {
-        if corners[a].y > corners[b].y {
-            corners.swap(a, b);
-        }
-    }
-    let [south, middle, north] = corners;
+#[inline]
+fn cut_into_strips(face: &Face, size: IVec2, strips: &mut Vec<Strip>) -> usize {
+    let ordered = |a: DVec2, b: DVec2| select_unpredictable(a.y > b.y, (b, a), (a, b));
+    let (lower, higher) = ordered(face.corners[0].xz(), face.corners[1].xz());
+    let (other, north) = ordered(higher, face.corners[2].xz());
+    let (south, middle) = ordered(lower, other);
     // Two faces work out the side that they share alike, so no point is in both or in neither.
-    let slope = |from: DVec2, to: DVec2| (to.x - from.x) / (to.y - from.y);
-    let slopes = [slope(south, north), slope(south, middle), slope(middle, north)];
+    let side = |from: DVec2, to: DVec2| (from, (to.x - from.x) / (to.y - from.y));
+    let (long, first, second) = (side(south, north), side(south, middle), side(middle, north));
     let across = |z: f64| {
-        let long = south.x + (z - south.y) * slopes[0];
-        let short = if z < middle.y {
-            south.x + (z - south.y) * slopes[1]
-        } else {
-            middle.x + (z - middle.y) * slopes[2]
-        };
-        (south.y <= z && z < north.y).then(|| [least(long, short), most(long, short)])
+        let on = |(from, slope): (DVec2, f64)| from.x + (z - from.y) * slope;
+        let (a, b) = (on(long), on(select_unpredictable(z < middle.y, first, second)));
+        (least(a, b), most(a, b))
     };
-    let clamp = |x: i32| x.clamp(0, size.x) as u32;
-    let rows = floor(south.y).max(0)..=floor(north.y).min(size.y - 1);
-    let mut lower = across(f64::from(*rows.start()));
+    let width = f64::from(size.x);
+    let clamp = |x: f64| least(most(x, 0.0), width);
+    let rows = floor(south.y).max(0)..floor(north.y).min(size.y - 1) + 1;
+    let mut lower = across(rows.start.into());
     let mut total = 0;
     for row in rows {
         let z = f64::from(row);
-        let upper = across(z + 1.0);
-        let [mut west, mut east] = lower.unwrap_or([south.x; 2]);
-        let [from, to] = upper.unwrap_or([north.x; 2]);
-        let is_here = (z <= middle.y) & (middle.y <= z + 1.0);
-        for x in [from, to, if is_here { middle.x } else { from }] {
-            [west, east] = [least(west, x), most(east, x)];
+        let is_crossed = (south.y <= z) & (z < north.y);
+        let from = select_unpredictable(is_crossed, lower, (south.x, south.x));
+        lower = across(z + 1.0);
+        let to = select_unpredictable(z + 1.0 < north.y, lower, (north.x, north.x));
+        let bend = select_unpredictable((z <= middle.y) & (middle.y <= z + 1.0), middle.x, to.0);
+        let west = floor(clamp(least(least(from.0, to.0), bend) - NEAR)) as u16;
+        let east = floor(clamp(most(most(from.1, to.1), bend) + NEAR + 1.0)) as u16;
+        if west < east {
+            let ceiling = |x: f64| -floor(-clamp(x)) as u16;
+            let points =
+                if face.kind == Kind::Wall { [0; 2] } else { [ceiling(from.0), ceiling(from.1)] };
+            strips.push(Strip { row: row as u16, squares: [west, east], points });
+            total += usize::from(east - west);
         }
-        let squares = [clamp(floor(west - NEAR)), clamp(floor(east + NEAR + 1.0))];
-        if squares[0] < squares[1] {
-            let covered = lower.filter(|_| face.kind != Kind::Wall).unwrap_or_default();
-            let points = covered.map(|x| clamp(-floor(-x)));
-            strips.push(Strip { face: number, row: row as u32, squares, points });
-            total += (squares[1] - squares[0]) as usize;
-        }
-        lower = upper;
     }
     total
 }
 
-fn cut_into_squares(face: &Face, strip: &Strip) -> impl Iterator<Item = Fragment> {
-    let [a, b, c] = face.corners.map(|corner| corner.y);
-    let [bottom, top] = [least(least(a, b), c), most(most(a, b), c)];
-    let start = face.height(DVec2::new(0.0, strip.row.into()));
-    let [lowest, highest] = match face.kind {
-        Kind::Wall => [f64::MIN, f64::MAX],
-        _ => [face.gradient.min(DVec2::ZERO), face.gradient.max(DVec2::ZERO)]
-            .map(|rise| start + rise.element_sum()),
+/// `put` is given each square's row and its place in that.
+#[inline]
+fn cut_into_squares(
+    face: &Face,
+    number: u32,
+    strips: &[Strip],
+    mut put: impl FnMut((usize, usize), Fragment),
+) {
+    let [a, b, c] = face.corners;
+    let (bottom, top) = (least(least(a.y, b.y), c.y), most(most(a.y, b.y), c.y));
+    let (gradient, start) = (face.gradient, face.height(DVec2::ZERO));
+    let (down, up) = match face.kind {
+        Kind::Wall => (f64::MIN, f64::MAX),
+        _ => (
+            least(gradient.x, 0.0) + least(gradient.y, 0.0),
+            most(gradient.x, 0.0) + most(gradient.y, 0.0),
+        ),
     };
-    (strip.squares[0]..strip.squares[1]).map(move |x| {
-        let rise = face.gradient.x * f64::from(x);
-        let covers = (strip.points[0] <= x) & (x < strip.points[1]);
-        let [low, high] = [lowest + rise, highest + rise];
-        Fragment {
-            number: strip.face | if covers { COVERS_POINT } else { 0 },
-            low: most(low, bottom) as f32,
-            high: least(high, top) as f32,
+    for &Strip { row, squares: [first, end], points } in strips {
+        let start = start + gradient.y * f64::from(row);
+        for x in first..end {
+            let height = start + gradient.x * f64::from(x);
+            let covers = (points[0] <= x) & (x < points[1]);
+            let number = number | (u32::from(covers) * COVERS_POINT);
+            let (low, high) = (most(height + down, bottom) as f32, least(height + up, top) as f32);
+            put((row.into(), x.into()), Fragment { number, low, high });
         }
-    })
+    }
 }

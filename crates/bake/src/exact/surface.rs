@@ -94,7 +94,7 @@ impl Linker<'_> {
     #[inline]
     fn on_floor(&self, at: IVec2, way: usize, height: f64, within: f64) -> Option<usize> {
         let point = self.squares.lattice.number(at)?;
-        let node = self.columns.nearest(&self.surface.nodes, point, height, within)?;
+        let node = self.columns.near(&self.surface.nodes, point, height, within)?;
         self.is_unknown(node, turned(way, 2)).then_some(node)
     }
 
@@ -174,7 +174,7 @@ impl Linker<'_> {
     fn add_over_gap(&mut self, at: IVec2, height: f64, area: u8) {
         let Some(point) = self.squares.lattice.number(at) else { return };
         let has_floor =
-            self.columns.nearest(&self.surface.nodes, point, height, self.body.knee).is_some();
+            self.columns.near(&self.surface.nodes, point, height, self.body.knee).is_some();
         if !has_floor && self.over_gap(at, height).is_none() {
             self.over_gaps.entry(at).or_default().push(self.surface.nodes.len());
             self.surface.nodes.push(Node::new(at, height, f32::MIN, area));

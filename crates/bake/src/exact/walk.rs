@@ -4,7 +4,9 @@
 //! up or down by at most the climb, crosses cracks and low banks, and stops at a drop or at whatever
 //! comes between its knee and its head. In a section `x` is the distance walked, and `y` the height.
 
-use glam::{DVec2, IVec2};
+use std::hint::select_unpredictable;
+
+use glam::{DVec2, IVec2, Vec2Swizzles, Vec3Swizzles};
 
 use super::face::{Face, Kind, Segment};
 use super::lattice::{Body, WAYS, least, most};
@@ -46,7 +48,32 @@ impl Footing {
     }
 }
 
-impl Piece<'_> {
+impl<'a> Piece<'a> {
+    /// Where a face crosses the line from `origin` along an axis.
+    #[inline]
+    fn of(face: &'a Face, origin: DVec2, ahead: DVec2) -> Option<Self> {
+        // A corner that is on the line counts as before it, as it does for the squares.
+        let aside = |corner: usize| (face.corners[corner].xz() - origin).dot(ahead.yx().abs());
+        let sides = [aside(0), aside(1), aside(2)];
+        let beyond = [sides[0] > 0.0, sides[1] > 0.0, sides[2] > 0.0];
+        if (beyond[0] == beyond[1]) & (beyond[1] == beyond[2]) {
+            return None;
+        }
+        let lone = usize::from(beyond[1] != beyond[2]) << usize::from(beyond[0] == beyond[1]);
+        let seen = |corner: usize| {
+            DVec2::new((face.corners[corner].xz() - origin).dot(ahead), face.corners[corner].y)
+        };
+        let crossing = |from: usize, to: usize| {
+            (
+                seen(from) + (seen(to) - seen(from)) * (sides[from] / (sides[from] - sides[to])),
+                from as u8,
+            )
+        };
+        let (a, b) = (crossing(lone, (lone + 1) % 3), crossing((lone + 2) % 3, lone));
+        let (near, far) = select_unpredictable(a.0.x <= b.0.x, (a, b), (b, a));
+        Some(Self { ends: [near.0, far.0], face, sides: [near.1, far.1] })
+    }
+
     fn footing_from(&self, distance: f64) -> Footing {
         let [near, far] = self.ends;
         let slope = (far.y - near.y) / (far.x - near.x);
@@ -58,14 +85,16 @@ impl Piece<'_> {
     #[inline]
     fn within(&self, range: [f64; 2], footing: &Footing, heights: [f64; 2]) -> Option<[f64; 2]> {
         let [near, far] = self.ends;
-        let [first, last] = self.ends.map(|end| end.y - footing.height(end.x));
+        let (first, last) = (near.y - footing.height(near.x), far.y - footing.height(far.x));
+        let misses =
+            |from, to, [low, high]: [f64; 2]| (most(from, to) < low) | (least(from, to) > high);
+        if misses(first, last, heights) | misses(near.x, far.x, range) {
+            return None;
+        }
         let mut shares = [0.0_f64, 1.0];
         for (from, to, [low, high]) in [(first, last, heights), (near.x, far.x, range)] {
-            if most(from, to) < low || least(from, to) > high {
-                return None;
-            }
             if from != to {
-                let [a, b] = [low, high].map(|limit| (limit - from) / (to - from));
+                let (a, b) = ((low - from) / (to - from), (high - from) / (to - from));
                 shares = [most(shares[0], least(a, b)), least(shares[1], most(a, b))];
             }
         }
@@ -211,35 +240,12 @@ impl<'a> Walker<'a> {
 
     fn cut_section(&mut self, distance: f64) {
         let step = WAYS[self.way];
-        let ahead = DVec2::from(step);
-        let origin = DVec2::from(self.from);
-        // A corner that is on the line counts as before it, as it does for the squares.
-        let aside = ahead.perp().abs();
         let [low, high] = self.heights;
         while f64::from(self.known) < distance {
             let square = self.from + step * self.known + step.min(IVec2::ZERO);
             self.known += 1;
             for face in self.squares.between(square, low, high) {
-                let offsets = face.corners.map(|it| DVec2::new(it.x, it.z) - origin);
-                let sides = offsets.map(|offset| offset.dot(aside));
-                let beyond = sides.map(|side| side > 0.0);
-                if beyond[0] == beyond[1] && beyond[1] == beyond[2] {
-                    continue;
-                }
-                let lone = if beyond[1] == beyond[2] {
-                    0
-                } else {
-                    1 + usize::from(beyond[0] == beyond[1])
-                };
-                let crossing = |from: usize| {
-                    let to = (from + 1) % 3;
-                    let [a, b] =
-                        [from, to].map(|it| DVec2::new(offsets[it].dot(ahead), face.corners[it].y));
-                    (a + (b - a) * (sides[from] / (sides[from] - sides[to])), from as u8)
-                };
-                let [a, b] = [crossing(lone), crossing((lone + 2) % 3)];
-                let [near, far] = if a.0.x <= b.0.x { [a, b] } else { [b, a] };
-                self.pieces.push(Piece { ends: [near.0, far.0], face, sides: [near.1, far.1] });
+                self.pieces.extend(Piece::of(face, self.from.into(), step.into()));
             }
         }
     }
@@ -308,15 +314,15 @@ impl<'a> Walker<'a> {
         for piece in
             self.pieces.iter().filter(|it| it.face.is_walkable() && it.ends[1].x > rim.end + TOUCH)
         {
-            let next = piece.footing_from(piece.ends[0].x.max(rim.end));
+            if piece.ends[0].x > rim.end + distance {
+                continue;
+            }
+            let next = piece.footing_from(most(piece.ends[0].x, rim.end));
             let is_better = |best: Footing| {
                 next.start.x < best.start.x - TOUCH
                     || (next.start.x < best.start.x + TOUCH && next.start.y > best.start.y)
             };
-            if next.start.x <= rim.end + distance
-                && (next.start.y - rim.start.y).abs() <= height
-                && nearest.is_none_or(is_better)
-            {
+            if (next.start.y - rim.start.y).abs() <= height && nearest.is_none_or(is_better) {
                 nearest = Some(next);
             }
         }

@@ -124,7 +124,7 @@ impl Triangulation {
     #[inline]
     fn should_flip(&self, edge: u32) -> bool {
         let HalfEdge { twin, is_fixed, .. } = self.edge(edge);
-        let corners = || [edge, next(edge), previous(edge)].map(|it| self.start(it));
+        let corners = || [self.start(edge), self.start(next(edge)), self.start(previous(edge))];
         !is_fixed && self.start(previous(twin)).is_in_circle(corners())
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use walkable_bake::{Marked, mark};
+use walkable_bake::{Marked, mark, steepest};
 
 use super::plan::Plan;
 use crate::places::{Bounds, Place, bounds_of, overlap};
@@ -96,7 +96,9 @@ impl Piece {
             let is_turned = plan.settings.double_sided() && (b - a).cross(c - a).y < 0.0;
             if is_turned { [a, c, b] } else { [a, b, c] }.map(Into::into)
         });
-        let triangles = mark(in_mesh_axes.zip(geometry.areas()), plan.settings.agent_slope())?;
+        let slope = plan.settings.agent_slope();
+        let slope = if plan.is_exact() { steepest(slope) } else { slope };
+        let triangles = mark(in_mesh_axes.zip(geometry.areas()), slope)?;
 
         let mut by_place = BTreeMap::<_, Vec<_>>::new();
         let mut pairs = 0_u64;

@@ -233,7 +233,7 @@ fn steps_slopes_and_headroom_mean_what_they_say() {
         (stair(0.8, 0.08, 3), sized(0.6, 2.0, 0.9), false),
         (stair(0.15, 0.0, 1), sized(0.15, 0.1, 0.02), false),
         (stair(0.8, 0.0, 1), sized(0.3, 0.5, 0.9), true),
-        (ramp(44.0), sized(0.6, 2.0, 0.0), true),
+        (ramp(45.0), sized(0.6, 2.0, 0.0), true),
         (ramp(46.0), sized(0.6, 2.0, 0.4), false),
         (beam(1.5), sized(0.1, 1.5, 0.2), true),
         (beam(1.49), sized(0.1, 1.5, 0.2), false),
