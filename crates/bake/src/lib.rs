@@ -25,5 +25,5 @@ pub use exact::{Exact, Patch, Sample, Sketch, steepest};
 pub use input::{Input, Marked, areas_of, mark, triangles_of};
 pub use layouts::Layouts;
 pub use recast_demo::{Packed, RecastDemo, Voxels};
-pub use source::{Baked, Job, Names, STEPS, Shapes, Source, Workspace};
+pub use source::{Baked, Job, Names, Report, STEPS, Shapes, Source, Workspace};
 pub use warning::{Warning, WarningKind};

@@ -70,6 +70,13 @@ pub struct Names<'a> {
     pub point: &'a dyn Fn([f32; 3]) -> [f32; 3],
 }
 
+/// Is told a step's name, and for what share of a tile that has ended.
+pub type Report<'a> = &'a (dyn Fn(&'static str, f32) -> ControlFlow<()> + Sync);
+
+pub(crate) fn proceed(flow: ControlFlow<()>) -> Result<()> {
+    flow.continue_value().ok_or_else(|| ErrorKind::Cancelled.because("the bake was cancelled"))
+}
+
 /// The bake of one place.
 pub struct Job<'a> {
     /// Which that is.
@@ -83,7 +90,7 @@ pub struct Job<'a> {
     /// Whether its ledges will be looked for.
     pub keeps_solids: bool,
     /// Called after each of the [`STEPS`] with its name, and may stop the bake.
-    pub report: &'a (dyn Fn(&'static str) -> ControlFlow<()> + Sync),
+    pub report: Report<'a>,
 }
 
 impl Job<'_> {
@@ -92,8 +99,7 @@ impl Job<'_> {
     /// # Errors
     /// The report has stopped the bake.
     pub(crate) fn end(&self, step: &'static str) -> Result<()> {
-        let stopped = || ErrorKind::Cancelled.because("the bake was cancelled");
-        (self.report)(step).continue_value().ok_or_else(stopped)
+        proceed((self.report)(step, 1.0))
     }
 
     /// Counts steps as done that there was no need for.

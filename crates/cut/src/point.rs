@@ -103,18 +103,15 @@ impl Edge {
     }
 }
 
-/// Rounds a line, with a point added wherever it crosses a side of a box, or that side's extension.
-/// Those are then the same for all who have that piece of the line, whatever else they cut it with.
-pub fn round_across(line: &[DVec2], [low, high]: [Point; 2]) -> Vec<Point> {
-    let sides =
-        [(0, low.x), (0, high.x), (1, low.z), (1, high.z)].map(|(axis, at)| (axis, f64::from(at)));
+/// Rounds a line, with a point added wherever it crosses one of some values of x, and of z. Those
+/// are then the same for all who have that piece of the line, whatever else they cut it with.
+pub fn round_across(line: &[DVec2], [xs, zs]: [&[i32]; 2]) -> Vec<Point> {
+    let sides = xs.iter().map(|&x| (0, f64::from(x))).chain(zs.iter().map(|&z| (1, f64::from(z))));
     let mut points = Vec::from_iter(line.first().map(|&first| Point::round(first)));
     for pair in line.windows(2) {
         let (from, to) = (pair[0], pair[1]);
         let first = points.len();
-        for (axis, at) in
-            sides.into_iter().filter(|&(axis, at)| (from[axis] < at) != (to[axis] < at))
-        {
+        for (axis, at) in sides.clone().filter(|&(axis, at)| (from[axis] < at) != (to[axis] < at)) {
             points.push(Point::round(
                 from + (to - from) * ((at - from[axis]) / (to[axis] - from[axis])),
             ));

@@ -61,7 +61,10 @@ fn labels_are_winding_numbers_and_polygons_are_convex() {
         assert_eq!(polygons.iter().map(|it| area_of(&it.corners)).sum::<i64>(), area);
         for corners in polygons.iter().map(|it| &it.corners) {
             let at = |corner: usize| points[corners[corner % corners.len()] as usize];
-            assert!(corners.len() <= 6);
+            assert!(
+                corners.len() <= 6
+                    && (1..corners.len()).all(|it| !corners[..it].contains(&corners[it]))
+            );
             assert!((0..corners.len()).all(|it| at(it).turn(at(it + 1), at(it + 2)) >= 0));
         }
     }

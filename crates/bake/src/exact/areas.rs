@@ -6,7 +6,7 @@
 use glam::{DVec2, IVec2};
 use walkable_cut::{Edge, Point, offset, winding};
 
-use super::Survey;
+use super::block::Survey;
 use super::face::{Face, Segment, meeting};
 use super::lattice::{Body, Lattice, WAYS, floor, turned};
 use super::sheet::Sheet;
@@ -84,8 +84,8 @@ pub(super) struct Areas {
 }
 
 impl Areas {
-    pub(super) fn new(survey: &Survey, shapes: &Shapes) -> Self {
-        let Survey { grid, body, squares, surface } = survey;
+    pub(super) fn new(survey: &Survey, grid: &Grid, shapes: &Shapes) -> Self {
+        let Survey { body, squares, surface } = survey;
         let (lattice, Body { radius, height, slack, .. }) = (&squares.lattice, *body);
         // A volume is often placed on RecastDemo's navmesh, which floats.
         let below = lattice.in_cells(grid.settings().cell_height());

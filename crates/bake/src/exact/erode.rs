@@ -1,4 +1,4 @@
-//! Takes the agent's radius from the edges of each layer, and cuts it to the tile.
+//! Takes the agent's radius from the edges of each layer, and cuts it to the block.
 //!
 //! Where a layer is bounded by a wall, it is bounded instead by that wall's offset. Where it is
 //! bounded by a seam, the offset goes on through the halo, and the wall leads back from there. What
@@ -7,16 +7,19 @@
 use glam::{DVec2, IVec2};
 use walkable_cut::{Border, Edge, Point, Slack, Triangulation, offset, round_across, straighten};
 
-use super::Survey;
 use super::areas::Areas;
+use super::block::{Block, Survey};
 use super::lattice::floor;
 use super::layers::{Layer, Layers};
+use super::mesh::beyond;
 use super::outline::Outlines;
+use super::relief::{Tolerances, follow_the_floor};
 use super::sheet::Sheet;
+use crate::detour::Neighbor;
 use crate::detour::collections::sorted_set;
 
-/// The weight of the tile's own outline. No outlines of a layer add up to it.
-const IN_TILE: i32 = 1 << 20;
+/// The weight of the block's own outline. No outlines of a layer add up to it.
+const IN_BLOCK: i32 = 1 << 20;
 
 /// By how many units rounding may move a point off its line.
 const ROUNDING: f64 = 1.5;
@@ -26,14 +29,19 @@ const NOOK: f64 = 0.08;
 pub(super) struct Eroder<'a> {
     outlines: &'a Outlines,
     layers: &'a Layers,
-    /// The lowest and highest corner of the tile.
-    square: [Point; 2],
+    block: &'a Block<'a>,
+    tolerances: Tolerances,
     /// For each layer, the places of the outlines at which a wall starts that bears on it.
     walls: Vec<Vec<usize>>,
 }
 
 impl<'a> Eroder<'a> {
-    pub(super) fn new(outlines: &'a Outlines, layers: &'a Layers, square: [Point; 2]) -> Self {
+    pub(super) fn new(
+        block: &'a Block<'a>,
+        outlines: &'a Outlines,
+        layers: &'a Layers,
+        tolerances: Tolerances,
+    ) -> Self {
         let halos = layers.all.iter().enumerate();
         let mut guests = Vec::from_iter(
             halos.flat_map(|(layer, it)| it.halo.iter().map(move |&node| (node, layer))),
@@ -51,7 +59,7 @@ impl<'a> Eroder<'a> {
                 hosts.iter().take_while(|it| it.0 == node).for_each(|it| walls[it.1].push(wall));
             }
         }
-        Self { outlines, layers, square, walls }
+        Self { outlines, layers, block, tolerances, walls }
     }
 
     /// Whether the body may fit somewhere on a layer. This rules out the tops of most walls.
@@ -60,7 +68,7 @@ impl<'a> Eroder<'a> {
         let links = ((survey.body.radius.powi(2) - 0.25).max(0.0).sqrt() - 0.9).max(0.0) as usize;
         let corner =
             |point: Point| survey.squares.lattice.to_cells(point.place()).to_array().map(floor);
-        let [first, last] = self.square.map(|it| IVec2::from(corner(it)));
+        let [first, last] = self.block.square.map(|it| IVec2::from(corner(it)));
         self.layers.nodes(layer).any(|node| {
             let at = survey.surface.nodes[node].at();
             let goes_on =
@@ -72,22 +80,34 @@ impl<'a> Eroder<'a> {
     /// The borders of what is left of the sheet's layer. Their labels are areas.
     pub(super) fn erode(&self, sheet: &Sheet<'_>, layer: usize, areas: &Areas) -> Vec<Border> {
         let lattice = sheet.lattice();
+        let [low, high] = self.block.square;
+        // The ground goes on beyond these lines, so its edges must stay on them.
+        let seams = self.outlines.seams[layer].iter().filter(|[from, to]| from.y == to.y);
+        let zs =
+            sorted_set(seams.map(|ends| lattice.point(ends[0]).z).chain([low.z, high.z]).collect());
+        let xs = [low.x, high.x];
+        let is_fixed = |&Border { ends: [from, to], .. }: &Border| {
+            (from.z == to.z && zs.binary_search(&to.z).is_ok())
+                || (from.x == to.x && xs.contains(&to.x))
+        };
+
         let mut edges = Vec::new();
         for (chain, is_ring) in self.chains(layer) {
-            self.add_offset(sheet, layer, &chain, is_ring, &mut edges);
+            self.add_offset(sheet, layer, (&chain, is_ring), [&xs, &zs], &mut edges);
         }
         let seams = self.outlines.seams[layer].iter();
         edges.extend(seams.map(|ends| Edge { ends: ends.map(|it| lattice.point(it)), weight: 1 }));
-        let [low, high] = self.square;
         edges.extend(Edge::around(
             &[low, Point::new(high.x, low.z), high, Point::new(low.x, high.z)],
-            IN_TILE,
+            IN_BLOCK,
         ));
         areas.divide(sheet, &mut edges);
 
         let mut overlay = Triangulation::new(&edges);
         overlay.relabel(
-            |winding, place| if winding == IN_TILE + 1 { areas.at(sheet, place).into() } else { 0 },
+            |winding, place| {
+                if winding == IN_BLOCK + 1 { areas.at(sheet, place).into() } else { 0 }
+            },
         );
         let mut borders = overlay.borders();
         let near = lattice.weld_distance();
@@ -104,12 +124,12 @@ impl<'a> Eroder<'a> {
             0 => Slack { left: ROUNDING, right: nook },
             _ => Slack { left: between_areas, right: between_areas },
         };
-        // Seams and the tile's sides must stay where the ground beyond them ends.
-        let seams = self.outlines.seams[layer].iter().map(|ends| lattice.point(ends[1]).z);
-        let lines = sorted_set(seams.chain([low.z, high.z]).collect());
-        straighten(borders, slack, |&Border { ends: [from, to], .. }| {
-            (from.z == to.z && lines.binary_search(&to.z).is_ok())
-                || (from.x == to.x && [low.x, high.x].contains(&to.x))
+        follow_the_floor(sheet, straighten(borders, slack, is_fixed), |border| {
+            match self.block.tile_sides.map(|sides| beyond(sides, border.ends)) {
+                Some(Neighbor::Tile(_)) => self.tolerances.tile_side,
+                _ if is_fixed(border) => self.tolerances.seam,
+                _ => self.tolerances.polygon,
+            }
         })
     }
 
@@ -137,8 +157,8 @@ impl<'a> Eroder<'a> {
         &self,
         sheet: &Sheet<'_>,
         layer: usize,
-        chain: &[usize],
-        is_ring: bool,
+        (chain, is_ring): (&[usize], bool),
+        lines: [&[i32]; 2],
         edges: &mut Vec<Edge>,
     ) {
         let Outlines { places, is_kept, nodes, .. } = self.outlines;
@@ -146,7 +166,10 @@ impl<'a> Eroder<'a> {
         let simplified = |walls: &[usize]| -> Vec<DVec2> {
             let kept = walls[1..].iter().copied().filter(|&it| is_kept[it]);
             let all = [walls[0]].into_iter().chain(kept).chain([walls[walls.len() - 1] + 1]);
-            all.map(|it| lattice.to_units(places[it])).collect()
+            // The layer beyond a seam has the same walls, though it takes them further.
+            let is_end = |at: usize| at == chain[0] || at == chain[chain.len() - 1] + 1;
+            let place = |at| if is_end(at) { self.outlines.on_simplified(at) } else { places[at] };
+            all.map(|at| lattice.to_units(place(at))).collect()
         };
         let wall = simplified(chain);
         let mut line = offset(&wall, is_ring, sheet.body.radius * lattice.units_in_cell());
@@ -156,7 +179,7 @@ impl<'a> Eroder<'a> {
             line.insert(0, wall[0]);
             line.push(wall[wall.len() - 1]);
         }
-        edges.extend(Edge::along(&round_across(&line, self.square), 1));
+        edges.extend(Edge::along(&round_across(&line, lines), 1));
         let is_own = |wall: usize| self.layers.of(nodes[wall] as usize) == layer;
         for stretch in chain.chunk_by(|&a, &b| is_own(a) == is_own(b)).filter(|it| !is_own(it[0])) {
             let back = Vec::from_iter(simplified(stretch).into_iter().map(Point::round));

@@ -49,7 +49,8 @@ pub(super) fn floor(value: f64) -> i32 {
     nearest.to_bits() as i32 - i32::from(nearest - ROUNDER > value)
 }
 
-/// The lattice over one tile and its border.
+/// The lattice over one block of a tile, and a border around that.
+#[derive(Clone, Copy)]
 pub(super) struct Lattice {
     /// Its points along x and z. Each is the lowest corner of a square.
     pub(super) size: IVec2,
@@ -63,20 +64,21 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    /// All tiles of a layout get the same unit, and the same points where they overlap.
-    pub(super) fn new(grid: &Grid, layout: &Layout) -> Self {
+    /// Over a block of a tile's own cells, from the first to one beyond the last. All blocks of a
+    /// layout get the same unit, and the same points where they overlap.
+    pub(super) fn new(grid: &Grid, layout: &Layout, [first, end]: [IVec2; 2]) -> Self {
         let settings = grid.settings();
         let cell = f64::from(settings.cell_size());
-        // A level's only tile has no border, but its edges need one too.
-        let extra = settings.agent_radius_cells() + 3 - grid.border();
+        let border = settings.agent_radius_cells().cast_signed() + 3;
         let [origin, far] = layout.bounds().map(|corner| Vec3::from(corner).xz());
         let corner = Vec3::from(grid.bounds()[0]).xz().as_dvec2();
-        let cells = ((corner - origin.as_dvec2()) / cell).round() - f64::from(extra);
+        let in_grid = first + grid.border().cast_signed() - border;
+        let cells = ((corner - origin.as_dvec2()) / cell).round() + in_grid.as_dvec2();
         let farthest = origin.abs().max(far.abs()).max_element();
         let power_of_two = f64::from_bits((cell / UNITS).to_bits() >> 52 << 52);
         let unit = power_of_two.max(f64::from(farthest.next_up() - farthest));
         Self {
-            size: IVec2::from(grid.cells().map(|cells| (cells + 2 * extra) as i32)),
+            size: end - first + 2 * border,
             cell,
             first: origin.as_dvec2() + (cells + PLACE_IN_CELL) * cell,
             unit,

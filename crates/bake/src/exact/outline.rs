@@ -44,13 +44,13 @@ struct Tracer<'a> {
 }
 
 impl Outlines {
-    /// `tile` is the lowest and highest corner of the tile, if it has neighbors.
+    /// `block` is the lowest and highest corner of the block.
     pub(super) fn new(
         squares: &Squares,
         body: &Body,
         surface: &Surface,
         layers: &Layers,
-        tile: Option<[DVec2; 2]>,
+        block: [DVec2; 2],
     ) -> Self {
         let outlines = Self {
             places: Vec::with_capacity(surface.stops.len() * 5 / 4),
@@ -75,17 +75,15 @@ impl Outlines {
         for (layer, number) in layers.all.iter().zip(0..) {
             layer.halo.iter().for_each(|&node| tracer.add_seam(number, node as usize));
         }
-        tracer.outlines.simplified(body.radius, tile)
+        tracer.outlines.simplified(body.radius, block)
     }
 
-    /// What bears on a tile's border is simplified by itself, so that the next tile gets the same.
-    fn simplified(mut self, radius: f64, tile: Option<[DVec2; 2]>) -> Self {
+    /// What bears on a block's side is simplified by itself, so that the next block or tile gets the same.
+    fn simplified(mut self, radius: f64, block: [DVec2; 2]) -> Self {
         let slack =
             Slack { left: SLACK.left * radius.max(1.0), right: SLACK.right * radius.max(1.0) };
         let reach = DVec2::splat(radius + 0.5);
-        let zone = |place: DVec2| {
-            tile.map(|it| it.map(|corner| (place - corner).abs().cmplt(reach).bitmask()))
-        };
+        let zone = |place: DVec2| block.map(|corner| (place - corner).abs().cmplt(reach).bitmask());
         self.is_kept = vec![false; self.places.len()];
         for ring in &self.rings {
             // A ring's first place is always kept, so that should be a corner.
@@ -106,6 +104,15 @@ impl Outlines {
             }
         }
         self
+    }
+
+    /// The point of the simplified ring that stands for one of its places.
+    pub(super) fn on_simplified(&self, at: usize) -> DVec2 {
+        let before = self.is_kept[..=at].iter().rposition(|&it| it).unwrap_or(at);
+        let after = at + self.is_kept[at..].iter().position(|&it| it).unwrap_or(0);
+        let (start, way) =
+            (self.places[before], (self.places[after] - self.places[before]).normalize_or_zero());
+        start + way * way.dot(self.places[at] - start)
     }
 }
 

@@ -3,11 +3,36 @@
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use walkable_cut::{Border, Point, Polygon, Triangulation};
 
-use super::lattice::floor;
+use super::lattice::{Body, Lattice, floor};
 use super::sheet::Sheet;
+use crate::recast::Settings;
 
 /// Heights are compared at points this many cells apart.
 const SPACING: i32 = 2;
+
+/// How near to the floor the mesh stays, in cells.
+#[derive(Clone, Copy)]
+pub(super) struct Tolerances {
+    /// No point of a polygon is then nearer to another storey than to its own.
+    pub(super) polygon: f64,
+    /// Of an edge that is stitched to another.
+    pub(super) seam: f64,
+    /// Tiles join where their edges are within two climbs of each other.
+    pub(super) tile_side: f64,
+    pub(super) detail: f64,
+}
+
+impl Tolerances {
+    pub(super) fn new(settings: &Settings, lattice: &Lattice, body: &Body) -> Self {
+        let detail = lattice.in_cells(settings.detail_error() * settings.cell_height());
+        Self {
+            polygon: (body.height / 2.0).max(0.5),
+            seam: body.height / 3.0,
+            tile_side: (body.height / 3.0).min(0.75 * body.climb),
+            detail: detail.min(body.height / 4.0).max(8.0 * body.slack),
+        }
+    }
+}
 
 /// A point of a line, with its height.
 type Post = (Point, f64);

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 use walkable_cut::Point;
 
-use super::Survey;
+use super::block::Survey;
 use super::face::Face;
 use super::lattice::{Body, Lattice, floor};
 use super::layers::{Layer, Layers};
@@ -16,7 +16,6 @@ pub(super) struct Sheet<'a> {
     pub(super) squares: &'a Squares,
     pub(super) body: &'a Body,
     pub(super) surface: &'a Surface,
-    pub(super) has_seams: bool,
     /// The lowest and the highest of its nodes.
     heights: [f32; 2],
     /// The box around them.
@@ -27,7 +26,7 @@ pub(super) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub(super) fn new(survey: &'a Survey, layers: &Layers, layer: &Layer) -> Self {
-        let Survey { squares, body, surface, .. } = survey;
+        let Survey { squares, body, surface } = survey;
         let halo = layer.halo.iter().rev().map(|node| {
             let own = &surface.nodes[*node as usize];
             (own.at(), [own.height; 2], std::slice::from_ref(node))
@@ -49,8 +48,8 @@ impl<'a> Sheet<'a> {
             let at = start - first;
             map[(at.y * size.x + at.x) as usize..][..nodes.len()].copy_from_slice(nodes);
         }
-        let (has_seams, heights) = (!layer.halo.is_empty(), [lowest, highest]);
-        Self { squares, body, surface, has_seams, heights, bounds: [first, last], nodes: map }
+        let heights = [lowest, highest];
+        Self { squares, body, surface, heights, bounds: [first, last], nodes: map }
     }
 
     pub(super) fn lattice(&self) -> &'a Lattice {
@@ -86,10 +85,6 @@ impl<'a> Sheet<'a> {
         let side = IVec2::select(offset.cmplt(DVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
         let steps = [IVec2::ZERO, side.with_y(0), side.with_x(0), side];
         steps.into_iter().filter_map(move |step| self.node_at(nearest + step))
-    }
-
-    pub(super) fn node_under(&self, point: Point) -> Option<usize> {
-        self.around(self.lattice().to_cells(point.place())).next()
     }
 
     /// The floor at a place near a node: its height, and its face unless there is a crack.

@@ -1,19 +1,18 @@
 //! What an exact bake holds between the triangles and the polygons, for pictures.
 
-use glam::IVec2;
-
 use super::Patch;
+use super::block::Block;
 use super::surface::Surface;
 use crate::Result;
 use crate::recast::Grid;
 
-/// A tile's floors and their outlines, before the agent's radius is taken from them.
+/// A block's floors and their outlines, before the agent's radius is taken from them.
 pub struct Sketch {
     /// The tile's cells.
     pub grid: Grid,
     /// Row by row.
     pub samples: Vec<Sample>,
-    /// The simplified walls that come into the tile, each with its layer.
+    /// The simplified walls that come into the block, each with its layer.
     pub walls: Vec<([[f32; 3]; 2], usize)>,
 }
 
@@ -31,18 +30,22 @@ pub struct Sample {
 }
 
 impl Patch<'_> {
+    pub(super) fn sketches(&self) -> Result<Vec<Sketch>> {
+        self.each_block(&self.grid()?, |block| block.sketch())
+    }
+}
+
+impl Block<'_> {
     /// Runs the bake as far as its outlines.
-    pub(super) fn sketch(&self) -> Result<Sketch> {
-        let survey = self.survey(|_| Ok(()))?;
-        let (layers, outlines) = self.trace(&survey, |_| Ok(()))?;
-        let (lattice, nodes) = (&survey.squares.lattice, &survey.surface.nodes);
-        let cells = IVec2::from(survey.grid.cells().map(u32::cast_signed));
-        let first = (lattice.size - cells) / 2;
-        let border = IVec2::splat(survey.grid.border().cast_signed());
+    fn sketch(&self) -> Result<Sketch> {
+        let (survey, layers, outlines) = self.trace(|_| Ok(()))?;
+        let (lattice, nodes) = (&self.lattice, &survey.surface.nodes);
+        let [first, end] = self.cells;
+        let border = (lattice.size - (end - first)) / 2;
         let own_cell = |node: usize| {
-            let cell = nodes[node].at() - first;
-            (cell.cmpge(border).all() && cell.cmplt(cells - border).all())
-                .then(|| cell.as_uvec2().into())
+            let cell = nodes[node].at() - border + first;
+            (cell.cmpge(first).all() && cell.cmplt(end).all())
+                .then(|| (cell.as_uvec2() + self.grid.border()).into())
         };
         let in_level =
             |place, node: usize| lattice.in_level(lattice.point(place), nodes[node].height());
@@ -70,7 +73,7 @@ impl Patch<'_> {
                 }
             }
         }
-        Ok(Sketch { grid: survey.grid, samples, walls })
+        Ok(Sketch { grid: self.grid.clone(), samples, walls })
     }
 }
 

@@ -59,13 +59,6 @@ pub(super) struct Squares {
 
 impl Squares {
     pub(super) fn new(lattice: Lattice, faces: Vec<Face>) -> Result<Self> {
-        let too_large = |problem: String| {
-            Err(ErrorKind::TooLarge
-                .because(format_args!("{problem}; use a smaller {}", setting("tile-size"))))
-        };
-        if lattice.size.max_element() > u16::MAX.into() {
-            return too_large(format!("a tile and its border are over {} cells long", u16::MAX));
-        }
         let width = lattice.size.x as usize;
         let mut strips = Vec::with_capacity(4 * faces.len());
         let mut last_strips = Vec::with_capacity(faces.len());
@@ -74,9 +67,11 @@ impl Squares {
             total += cut_into_strips(face, lattice.size, &mut strips);
             last_strips.push(strips.len());
             if total > MOST_FRAGMENTS {
-                return too_large(format!(
-                    "the triangles in one tile cover over {MOST_FRAGMENTS} cells in all"
-                ));
+                return Err(ErrorKind::TooLarge.because(format_args!(
+                    "the triangles in one part of the level cover over {MOST_FRAGMENTS} cells in all; \
+                     remove doubled ones, or use a smaller {}",
+                    setting("tile-size")
+                )));
             }
         }
         // Each count sits two places on, so that filling moves every start to where it belongs.

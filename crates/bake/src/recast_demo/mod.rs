@@ -79,7 +79,7 @@ fn finish(ground: Option<CompactHeightfield>, job: &Job<'_>) -> Result<Baked> {
         ground.block(obstacle);
     }
     let report = job.report;
-    let baked = ground.bake(&job.shapes.volumes, |stage| report(name_of(stage)))?;
+    let baked = ground.bake(&job.shapes.volumes, |stage| report(name_of(stage), 1.0))?;
     let tile = Tile::from_baked(&baked, job.surface_of)?;
     Ok(Baked { tile, repair: baked.repair().map(ToString::to_string), ..Baked::default() })
 }

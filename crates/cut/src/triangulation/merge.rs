@@ -31,7 +31,10 @@ impl Triangulation {
             let [own, other] = halves.map(|half| ring[half as usize]);
             let joints = [[own[0], other[1]], [other[0], own[1]]];
             let is_convex = |&[before, after]: &[u32; 2]| {
-                self.start(before).turn(self.start(after), self.end(after)) >= 0
+                let (from, corner, to) = (self.start(before), self.start(after), self.end(after));
+                // Straight on is convex, and straight back is not.
+                from.turn(corner, to) > 0
+                    || (from.turn(corner, to) == 0 && (from < corner) == (corner < to))
             };
             if !joints.iter().all(is_convex) {
                 continue;

@@ -10,13 +10,13 @@ mod reuse;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use advice::Advisor;
 pub use merge::merge;
 use walkable_bake::jumps::{Solids, SolidsByPlace};
 use walkable_bake::{
-    AsIs, Baked, Exact, Input, Job, Layouts, RecastDemo, STEPS, Source, Workspace, areas_of,
+    AsIs, Baked, Exact, Input, Job, Layouts, RecastDemo, Report, STEPS, Source, Workspace, areas_of,
 };
 
 use crate::detour::NavMesh;
@@ -223,12 +223,14 @@ impl<'a> Bake<'a> {
         } else {
             ledges::with_surroundings(&world, range)
         };
-        let total =
-            baked_range.intersection(layouts.range()).count() as usize * world.agents.len() * STEPS;
-        let done = AtomicUsize::new(0);
-        let report = |stage| {
-            let done = (done.fetch_add(1, Ordering::Relaxed) + 1).min(total);
-            progress(Progress { fraction: done as f32 / total as f32, stage })
+        let steps =
+            baked_range.intersection(layouts.range()).count() * (world.agents.len() * STEPS) as u64;
+        let done = AtomicU64::new(0);
+        let report = |stage, share: f32| {
+            const WHOLE: f32 = 65_536.0;
+            let parts = (share * WHOLE).ceil() as u64;
+            let done = done.fetch_add(parts, Ordering::Relaxed) + parts;
+            progress(Progress { fraction: (done as f32 / WHOLE / steps as f32).min(1.0), stage })
         };
         let places: Vec<_> = layouts.range().places().collect();
         let mut outcomes = parallel::try_map_with(&places, |workspace, &place| {
@@ -302,7 +304,7 @@ impl<'a> Bake<'a> {
         world: &World,
         input: &Input<'_>,
         place: Place,
-        report: &(dyn Fn(&'static str) -> ControlFlow<()> + Sync),
+        report: Report<'_>,
         workspace: &mut Workspace,
     ) -> Result<Outcome> {
         let job = Job {

@@ -83,7 +83,7 @@ impl Trials<'_> {
             surface_of: &|_| (0, 1),
             keeps_voxels: false,
             keeps_solids: false,
-            report: &|_| ControlFlow::Continue(()),
+            report: &|_, _| ControlFlow::Continue(()),
         };
         let tile =
             Patch { layouts, agent: 0, place: job.place, extent: None, triangles }.bake(&job)?.tile;

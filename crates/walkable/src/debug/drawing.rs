@@ -43,8 +43,6 @@ pub struct Drawing {
     pub(super) triangles: Vec<Triangle>,
     pub(super) lines: Vec<Line>,
     legend: Vec<(String, Color)>,
-    /// How far above itself the navmesh is drawn that is being added.
-    pub(super) lift: Vec3,
 }
 
 impl Drawing {
@@ -56,7 +54,6 @@ impl Drawing {
             triangles: Vec::new(),
             lines: Vec::new(),
             legend: Vec::new(),
-            lift: Vec3::ZERO,
         }
     }
 

@@ -8,7 +8,6 @@ use super::islands::island_colors;
 use super::palette::{self, Color};
 use crate::Nav;
 use crate::detour::{Edge, LinkKind, NavMesh, Polygon};
-use crate::scene::plan::Plan;
 
 /// One way to look at a navmesh, for [`Drawing::add_layer`].
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -34,7 +33,6 @@ impl Drawing {
     /// Adds one layer of the navmesh that `nav`'s queries go to.
     pub fn add_layer(&mut self, nav: &Nav, layer: Layer) {
         let mesh = nav.mesh();
-        self.lift = lift_of(&nav.world().scene.plan);
         match layer {
             Layer::Polygons => self.ground(mesh, Self::area_color),
             Layer::Detail => {
@@ -66,15 +64,14 @@ impl Drawing {
     fn ground(&mut self, mesh: &NavMesh, color_of: impl Fn(&mut Self, Polygon<'_>) -> Color) {
         for polygon in mesh.polygons() {
             let color = color_of(self, polygon);
-            for corners in polygon.detail_triangles() {
-                let [a, b, c] = corners.map(|corner| Vec3::from(corner) + self.lift);
+            for [a, b, c] in polygon.detail_triangles().map(|corners| corners.map(Vec3::from)) {
                 self.face(&if (b - a).cross(c - a).y < 0.0 { [a, c, b] } else { [a, b, c] }, color);
             }
             for edge in
                 polygon.edges().filter(|edge| edge.neighbor.is_some() && edge.start < edge.end)
             {
                 self.strip(
-                    &along_ground(polygon, &edge, self.lift),
+                    &along_ground(polygon, &edge),
                     palette::mix(color, palette::WALL.1, 0.55),
                     1.0,
                 );
@@ -84,7 +81,7 @@ impl Drawing {
         let wall = self.key(palette::WALL);
         for polygon in mesh.polygons() {
             for edge in polygon.edges().filter(|edge| edge.neighbor.is_none()) {
-                self.strip(&along_ground(polygon, &edge, self.lift), wall, 2.0);
+                self.strip(&along_ground(polygon, &edge), wall, 2.0);
             }
         }
     }
@@ -100,7 +97,7 @@ impl Drawing {
                 edges.iter().filter(|[start, end]| start.to_array() < end.to_array())
             {
                 if edges.contains(&[end, start]) {
-                    self.line([start + self.lift, end + self.lift], color, 1.0);
+                    self.line([start, end], color, 1.0);
                 }
             }
         }
@@ -119,9 +116,10 @@ impl Drawing {
                         .and_then(|other| other.tile())
                         .is_some_and(|other| other.coord() > tile.coord())
                 };
-                polygon.edges().filter(leads_on).for_each(|edge| {
-                    self.strip(&along_ground(polygon, &edge, self.lift), color, 2.0)
-                });
+                polygon
+                    .edges()
+                    .filter(leads_on)
+                    .for_each(|edge| self.strip(&along_ground(polygon, &edge), color, 2.0));
             }
         }
     }
@@ -181,7 +179,7 @@ impl Drawing {
 }
 
 /// An edge's ends, and between them the vertices of the detail mesh that lie on it.
-fn along_ground(polygon: Polygon<'_>, edge: &Edge<'_>, lift: Vec3) -> Vec<Vec3> {
+fn along_ground(polygon: Polygon<'_>, edge: &Edge<'_>) -> Vec<Vec3> {
     let [start, end] =
         [edge.start, edge.end].map(|end| Vec3::from(end).with_y(polygon.height(end)));
     let (way, length) = (end - start).xz().normalize_and_length();
@@ -200,10 +198,5 @@ fn along_ground(polygon: Polygon<'_>, edge: &Edge<'_>, lift: Vec3) -> Vec<Vec3> 
         .collect();
     points.sort_by(|a, b| progress(a).total_cmp(&progress(b)));
     points.dedup();
-    points.into_iter().map(|point| point + lift).collect()
-}
-
-/// The exact bake's navmesh lies in the floor, which would hide it. So it is drawn as high as RecastDemo's floats.
-pub(super) fn lift_of(plan: &Plan) -> Vec3 {
-    Vec3::Y * if plan.is_exact() { plan.settings.cell_height() } else { 0.0 }
+    points
 }

@@ -5,7 +5,6 @@ use walkable_bake::{Exact, Sample, Sketch};
 
 use super::Drawing;
 use super::blocks::Look;
-use super::layers::lift_of;
 use super::palette::{self, Color};
 use super::stages::{BANDS, Stage};
 use crate::{Bake, Result, parallel};
@@ -18,16 +17,16 @@ impl Drawing {
         stage: Stage,
     ) -> Result<()> {
         let (exact, input) = (Exact(bake.plan().layouts), bake.input()?);
-        let lift = lift_of(&bake.plan());
         let [low, high] = exact.0.bounds().unwrap_or_default().map(Vec3::from);
         let within = [self.bounds.low, self.bounds.high].map(|it| it.max(low).min(high).into());
         let places = exact.0.tiling.touched(within).intersection(exact.0.range()).places();
         let sketches =
-            parallel::try_map(&Vec::from_iter(places), |&it| exact.sketch(&input, agent, it))?;
+            parallel::try_map(&Vec::from_iter(places), |&it| exact.sketches(&input, agent, it))?;
+        let sketches = Vec::from_iter(sketches.into_iter().flatten());
         let distances = sketches.iter().flat_map(|sketch| &sketch.samples).map(|it| it.distance);
         let farthest = distances.max().unwrap_or(0).max(1) as f32;
         for (tile, sketch) in sketches.iter().enumerate() {
-            // Every tile numbers its layers from 0.
+            // Every block numbers its layers from 0.
             let of_layer = |layer: usize| palette::numbered(layer + 3 * tile);
             match stage {
                 Stage::Voxels => {
@@ -51,7 +50,7 @@ impl Drawing {
                     let darker = |layer| palette::mix(of_layer(layer), [0; 3], 0.35);
                     self.add_legend("walls and drops, by layer", darker(0));
                     for &(ends, layer) in &sketch.walls {
-                        let ends = ends.map(|end| Vec3::from(end) + lift);
+                        let ends = ends.map(Vec3::from);
                         self.line(ends, darker(layer), 2.0);
                         self.line([ends[0]; 2], darker(layer), 5.0);
                     }

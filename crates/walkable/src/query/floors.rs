@@ -44,8 +44,8 @@ pub(super) struct Floors<'a> {
     size: AgentSize,
     cell_size: f32,
     cell_height: f32,
-    /// How far from the navmesh rubble or a groove may be underfoot. Voxels have those in them,
-    /// and the exact bake steps over them.
+    /// How far above the navmesh what is too steep to walk on may be underfoot. Voxels have it in
+    /// them, and the exact bake steps over it.
     rubble: f32,
 }
 
@@ -94,7 +94,9 @@ impl<'a> Floors<'a> {
         let top = point.y + above;
         let floor = self.highest(point.xz(), point.y - below..=top, point.y + self.rubble);
         let floor = floor.or_else(|| self.distant(point));
-        let usual_gap = |slope: f32| self.rubble * 1.01 + slope * 2.0 * self.cell_size;
+        // Feet go down into a groove that is no deeper than this, however narrow it is.
+        let groove = (self.size.radius() / 2.0).min(self.rubble).max(self.cell_height * 1.01);
+        let usual_gap = |slope: f32| groove + slope * 2.0 * self.cell_size;
         match floor {
             Some(floor) if point.y - floor.height <= usual_gap(floor.slope) => floor.height,
             _ => self.over_a_drop(point, floor.map(|floor| floor.height), top),

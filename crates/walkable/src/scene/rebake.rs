@@ -41,7 +41,7 @@ impl Scene {
             surface_of: &|area| self.plan.settings.surface_of(area),
             keeps_voxels: false,
             keeps_solids: false,
-            report: &|_| ControlFlow::Continue(()),
+            report: &|_, _| ControlFlow::Continue(()),
         };
         let baked = if self.plan.is_exact() {
             self.patch(agent, place, &self.triangles(place)?).bake(&job)?
