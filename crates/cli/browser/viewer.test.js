@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { KEEP, Viewer, YARD, testFromAbove } from "./viewer.js";
 
 testFromAbove("draws the navmesh, and each layer", YARD, async (viewer) => {
-  assert.match(await viewer.text("summary"), /^43 polygons/);
+  assert.match(await viewer.text("summary"), /^72 polygons/);
   assert((await viewer.blueShare()) > 0.25);
   await viewer.page.getByLabel("polygons").uncheck();
   await viewer.settle();
@@ -165,7 +165,7 @@ test("shows the level and progress during the first bake", () =>
     await viewer.press("Cancel");
     await viewer.page.locator("#preset").selectOption("unreal");
     await viewer.press("Bake");
-    assert.match(await viewer.text("summary"), /^43 polygons/);
+    assert.match(await viewer.text("summary"), /^72 polygons/);
   }));
 
 testFromAbove("keeps what is typed during a bake", YARD, async (viewer) => {
@@ -225,7 +225,7 @@ testFromAbove("loses nothing to a bake or a reload, agrees with a second tab, an
 testFromAbove("says why a click did nothing, and Escape takes back half a link", YARD, async (viewer) => {
   await viewer.page.mouse.click(250, 400);
   await viewer.waitFor("error", /^There is nothing there/);
-  await viewer.bake({ "agent-radius": "240" });
+  await viewer.bake({ "agent-radius": "300" });
   await viewer.use("Link", [-44, -790]);
   assert.match(await viewer.text("error"), /^Each end of a link must be on the navmesh|^There is no navmesh near/);
   await viewer.bake({ "agent-radius": "30" });
@@ -279,7 +279,8 @@ testFromAbove("a crowd lasts over a link, and says where it cannot go", KEEP, as
   await viewer.waitFor("answer", /^Agents: \d+ arrived$/);
 });
 
-testFromAbove("lists findings and flies to one", KEEP, async (viewer) => {
+const FLAWED = [...KEEP, "--like-recast"];
+testFromAbove("lists findings and flies to one", FLAWED, async (viewer) => {
   await viewer.press("Check the level");
   assert.equal(await viewer.text("findings-note"), "2 findings");
   await viewer.page.getByRole("button", { name: /^ground inside solid/ }).click();

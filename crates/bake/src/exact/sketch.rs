@@ -61,7 +61,14 @@ impl Block<'_> {
 
         let mut walls = Vec::new();
         for ring in &outlines.rings {
-            let kept = Vec::from_iter(ring.clone().filter(|&at| outlines.is_kept[at]));
+            let mut kept = Vec::from_iter(ring.clone().filter(|&at| outlines.is_kept[at]));
+            // Near a block's side, places are kept that are no corners.
+            let straight = Vec::from_iter(kept.windows(3).filter_map(|three| {
+                let [before, at, after] = [0, 1, 2].map(|it| outlines.places[three[it]]);
+                ((after - before).normalize_or_zero().perp_dot(at - before).abs() < 0.01)
+                    .then_some(three[1])
+            }));
+            kept.retain(|at| straight.binary_search(at).is_err());
             for (from, to) in kept.iter().copied().zip(kept.iter().copied().skip(1)) {
                 let beside = |at: usize| outlines.nodes[at] as usize;
                 if (from..to).any(|at| own_cell(beside(at)).is_some()) {

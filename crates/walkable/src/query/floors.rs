@@ -94,9 +94,7 @@ impl<'a> Floors<'a> {
         let top = point.y + above;
         let floor = self.highest(point.xz(), point.y - below..=top, point.y + self.rubble);
         let floor = floor.or_else(|| self.distant(point));
-        // Feet go down into a groove that is no deeper than this, however narrow it is.
-        let groove = (self.size.radius() / 2.0).min(self.rubble).max(self.cell_height * 1.01);
-        let usual_gap = |slope: f32| groove + slope * 2.0 * self.cell_size;
+        let usual_gap = |slope: f32| self.cell_height * 1.01 + slope * 2.0 * self.cell_size;
         match floor {
             Some(floor) if point.y - floor.height <= usual_gap(floor.slope) => floor.height,
             _ => self.over_a_drop(point, floor.map(|floor| floor.height), top),
@@ -112,10 +110,12 @@ impl<'a> Floors<'a> {
         };
         let is_off_a_ledge =
             rim.y - bottom > self.size.climb() && (rim.y - point.y).abs() < point.y - bottom;
+        // Feet go down into a groove that is no deeper than this, however narrow it is.
+        let groove = (self.size.radius() / 2.0).min(self.rubble);
         match self.across_a_crack(point.xz(), bottom, rim, top) {
-            Some(height) => height,
+            Some(height) if height - bottom > groove => height,
             None if is_off_a_ledge => rim.y,
-            None => bottom,
+            _ => bottom,
         }
     }
 
