@@ -122,12 +122,12 @@ impl Lattice {
     }
 
     #[inline]
-    pub(super) fn to_units(&self, place: DVec2) -> DVec2 {
+    pub(super) fn to_units(self, place: DVec2) -> DVec2 {
         place * self.units_in_cell() + (self.first - self.base) / self.unit
     }
 
     #[inline]
-    pub(super) fn to_cells(&self, units: DVec2) -> DVec2 {
+    pub(super) fn to_cells(self, units: DVec2) -> DVec2 {
         (units - (self.first - self.base) / self.unit) / self.units_in_cell()
     }
 
