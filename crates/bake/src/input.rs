@@ -106,7 +106,7 @@ pub fn triangles_of<'a>(level: &'a Level, areas: Option<&'a [u8]>) -> Result<Tri
     Ok(areas.map_or(Ok(triangles), |areas| triangles.with_areas(areas))?)
 }
 
-/// Takes its area from each triangle that is steeper than `slope` degrees, and finds the solids.
+/// Takes its area from each triangle that is steeper than `slope` degrees. None is marked as solid.
 ///
 /// # Errors
 /// A corner or an area is not valid.
@@ -114,11 +114,14 @@ pub fn mark(
     triangles: impl Iterator<Item = ([[f32; 3]; 3], u8)>,
     slope: f32,
 ) -> Result<Vec<Marked>> {
-    let sloped: Vec<_> = with_surface(triangles, slope, |surface| surface.triangles().collect())?;
-    let corners = Vec::from_iter(sloped.iter().flat_map(|triangle| triangle.0));
-    let solids = solid_triangles(&corners, &in_threes(sloped.len()));
-    let marked = sloped.into_iter().zip(solids);
-    Ok(marked.map(|((corners, area), is_solid)| Marked { corners, area, is_solid }).collect())
+    let marked = |(corners, area)| Marked { corners, area, is_solid: false };
+    with_surface(triangles, slope, |surface| surface.triangles().map(marked).collect())
+}
+
+/// For each triangle, whether it and others of these are the sides of a closed solid.
+pub fn find_solids(triangles: &[Marked]) -> Vec<bool> {
+    let corners = Vec::from_iter(triangles.iter().flat_map(|triangle| triangle.corners));
+    solid_triangles(&corners, &in_threes(triangles.len()))
 }
 
 /// The vertices of triangles that share none.

@@ -22,7 +22,7 @@ use walkable_recast as recast;
 pub use as_is::AsIs;
 pub use error::{Error, ErrorKind, Result};
 pub use exact::{Exact, Patch, Sample, Sketch, steepest};
-pub use input::{Input, Marked, areas_of, mark, triangles_of};
+pub use input::{Input, Marked, areas_of, find_solids, mark, triangles_of};
 pub use layouts::Layouts;
 pub use recast_demo::{Packed, RecastDemo, Voxels};
 pub use source::{Baked, Job, Names, Report, STEPS, Shapes, Source, Workspace};

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::Scene;
 use crate::Result;
 use crate::detour::Tile;
+use crate::detour::collections::Sort;
 use crate::places::{Bounds, Place, PlaceRange, bounds_of, overlap, union};
 use crate::wire::{Wire, put, put_each, take, take_each};
 
@@ -50,7 +51,7 @@ impl Scene {
     /// The places of the islands in and near `places` that this scene and another do not both drop.
     pub(crate) fn regained_or_lost(&self, before: &Self, places: &[Place]) -> Vec<Place> {
         let mut islands = Vec::from_iter(places.iter().flat_map(|&place| before.dropped.at(place)));
-        islands.sort_by_key(|it| it.0);
+        islands.order_by_key(|it| it.0);
         islands.dedup_by_key(|it| it.0);
         islands.retain(|&(key, it)| {
             self.dropped.get(key).is_none() || self.is_built_on(it) != before.is_built_on(it)

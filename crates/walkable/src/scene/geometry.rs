@@ -1,12 +1,13 @@
 //! Triangles that are given at run time.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
-use walkable_bake::{Marked, mark, steepest};
+use walkable_bake::{Marked, find_solids, mark, steepest};
 
 use super::plan::Plan;
+use crate::ground::Facet;
 use crate::places::{Bounds, Place, bounds_of, overlap};
 use crate::{ErrorKind, Result, recast};
 
@@ -66,6 +67,8 @@ impl Geometry {
 pub(crate) struct Piece {
     pub(crate) geometry: Geometry,
     triangles: Vec<Marked>,
+    /// Only a bake asks, so a program that loads and queries needs neither the time nor the code.
+    solids: OnceLock<Vec<bool>>,
     by_place: BTreeMap<Place, Vec<u32>>,
 }
 
@@ -124,7 +127,7 @@ impl Piece {
             }
             area.places().for_each(|place| by_place.entry(place).or_default().push(number));
         }
-        Ok(Self { geometry, triangles, by_place })
+        Ok(Self { geometry, triangles, solids: OnceLock::new(), by_place })
     }
 
     /// Row by row.
@@ -132,14 +135,28 @@ impl Piece {
         self.by_place.keys().copied()
     }
 
+    /// As a bake takes them.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = Marked> {
-        self.triangles.iter().copied()
+        (0..self.triangles.len()).map(|number| self.triangle(number))
     }
 
     /// In their order.
     pub(crate) fn triangles_at(&self, place: Place) -> impl Iterator<Item = Marked> + Clone {
-        let numbers = self.by_place.get(&place).into_iter().flatten();
-        numbers.map(|&number| self.triangles[number as usize])
+        self.numbers_at(place).map(|number| self.triangle(number))
+    }
+
+    /// For queries: these do not tell what is solid.
+    pub(crate) fn facets_at(&self, place: Place) -> impl Iterator<Item = Facet> + Clone {
+        self.numbers_at(place).map(|number| Facet::whole(self.triangles[number]))
+    }
+
+    fn numbers_at(&self, place: Place) -> impl Iterator<Item = usize> + Clone {
+        self.by_place.get(&place).into_iter().flatten().map(|&number| number as usize)
+    }
+
+    fn triangle(&self, number: usize) -> Marked {
+        let is_solid = self.solids.get_or_init(|| find_solids(&self.triangles))[number];
+        Marked { is_solid, ..self.triangles[number] }
     }
 }
 

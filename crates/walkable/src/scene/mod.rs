@@ -27,7 +27,7 @@ use walkable_bake::{Marked, Shapes};
 
 use crate::block::Block;
 use crate::detour::collections::{Map, Sort};
-use crate::ground::{Facet, Tree};
+use crate::ground::Tree;
 use crate::places::{Bounds, Place, bounds_of, union};
 use crate::{Result, level, recast};
 
@@ -198,10 +198,9 @@ impl Scene {
             return;
         }
         pieces.order_by_key(|&(id, _)| id);
-        let triangles = pieces.iter().flat_map(|(_, piece)| piece.triangles_at(place));
-        let extent = bounds_of(triangles.clone().flat_map(|it| it.corners));
-        let ground =
-            self.plan.settings.keep_ground().then(|| Tree::new(triangles.map(Facet::whole)));
+        let facets = pieces.iter().flat_map(|(_, piece)| piece.facets_at(place));
+        let extent = bounds_of(facets.clone().flat_map(|it| it.corners));
+        let ground = self.plan.settings.keep_ground().then(|| Tree::new(facets));
         self.reach = union(self.reach, extent);
         self.added.insert(place, Arc::new(Added { pieces, extent, ground }));
     }
