@@ -10,10 +10,10 @@ testFromAbove("draws the navmesh, and each layer", YARD, async (viewer) => {
   await viewer.settle();
   assert((await viewer.blueShare()) < 0.01);
   const keys = {
-    voxels: /voxels/,
+    voxels: /floor with headroom/,
     distance: /at an edge/,
-    regions: /each region/,
-    contours: /contours/,
+    regions: /each layer/,
+    contours: /walls and drops/,
     detail: /detail/,
     islands: /island/,
     tiles: /tile/,

@@ -94,7 +94,10 @@ impl<'a> Floors<'a> {
         let top = point.y + above;
         let floor = self.highest(point.xz(), point.y - below..=top, point.y + self.rubble);
         let floor = floor.or_else(|| self.distant(point));
-        let usual_gap = |slope: f32| self.cell_height * 1.01 + slope * 2.0 * self.cell_size;
+        // What is steeper than 45 degrees may be the side of a crack.
+        let usual_gap = |slope: f32| {
+            self.cell_height * 1.01 + if slope <= 1.0 { slope * 2.0 * self.cell_size } else { 0.0 }
+        };
         match floor {
             Some(floor) if point.y - floor.height <= usual_gap(floor.slope) => floor.height,
             _ => self.over_a_drop(point, floor.map(|floor| floor.height), top),

@@ -160,6 +160,21 @@ fn feet_span_a_crack_of_any_depth() {
 }
 
 #[test]
+fn feet_do_not_sink_to_the_slanting_side_of_a_crack() {
+    let nav = Shapes::default()
+        .floor([-8.0, -4.0], [0.0, 4.0], 2.0)
+        .quad([[0.0, 0.0, -4.0], [0.0, 0.0, 4.0], [0.2, 2.0, 4.0], [0.2, 2.0, -4.0]])
+        .floor([0.2, -4.0], [8.0, 4.0], 2.0)
+        .bake(&Settings::default());
+    let mut mover = nav.mover([-0.11, 2.0, 0.0]).unwrap();
+    for _ in 0..20 {
+        nav.slide(&mut mover, [0.02, 0.0, 0.0]).unwrap();
+        assert!(mover.position()[1] >= 1.7, "{:?}", mover.position());
+    }
+    assert!(mover.position()[0] > 0.25);
+}
+
+#[test]
 fn nothing_falls_through_a_grated_bridge() {
     let Some(path) = corpus("levels/pandora.obj") else { return };
     let level = walkable::Level::open(path).unwrap();
