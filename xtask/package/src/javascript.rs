@@ -62,7 +62,9 @@ pub(crate) fn package(out: &Path) -> Result<()> {
         output.emit(&staging)?;
     }
     let small = staging.join("small_bg.wasm");
-    run(npm(&["exec", "--", "wasm-opt", "--flatten", "--rereloop", "-Oz", "-Oz"])
+    // The lowest kilobyte of memory is the far end of Rust's stack.
+    run(npm(&["exec", "--", "wasm-opt", "--low-memory-unused"])
+        .args(["--flatten", "--rereloop", "-Oz", "-Oz"])
         .arg(&small)
         .arg("--output")
         .arg(&small))?;
