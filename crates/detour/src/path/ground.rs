@@ -3,7 +3,6 @@
 use std::mem;
 
 use super::{Path, Waypoint};
-use crate::collections::Sort;
 use crate::geometry::{crossing, flat, lerp};
 use crate::tile::Detail;
 use crate::{Location, NavMesh, Polygon, Tile};
@@ -76,7 +75,7 @@ fn add_crossings(
 fn keep_bends(leg: &mut [Waypoint], end: &Waypoint, flatness: f32) -> usize {
     let start = flat(leg[0].location.point);
     let along = |waypoint: &Waypoint| flat(waypoint.location.point).distance(start) as f32;
-    leg[1..].order_by(|a, b| along(a).total_cmp(&along(b)).then(a.index.cmp(&b.index)));
+    leg[1..].sort_unstable_by(|a, b| along(a).total_cmp(&along(b)).then(a.index.cmp(&b.index)));
     let mut kept = 1;
     for index in 1..leg.len() {
         let before = leg[kept - 1];
