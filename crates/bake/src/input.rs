@@ -18,6 +18,13 @@ pub struct Marked {
     pub is_solid: bool,
 }
 
+impl Marked {
+    /// Puts triangles in an order that owes nothing to the level's, with copies side by side.
+    pub(crate) fn key(&self) -> ([[u32; 3]; 3], u8) {
+        (self.corners.map(|corner| corner.map(f32::to_bits)), self.area)
+    }
+}
+
 /// A level's triangles, sorted into each agent's tiles.
 pub struct Input<'a> {
     pub(crate) agents: Vec<Baker<'a>>,
@@ -36,11 +43,13 @@ impl<'a> Input<'a> {
         let triangles = triangles_of(level, areas)?;
         let mut agents = Vec::new();
         for layout in &layouts.agents {
-            let mut settings = layout.settings().clone();
-            if source.is_exact() {
-                settings = settings.with_agent_slope(steepest(layout.settings().agent_slope()));
-            }
-            agents.push(Baker::with_layout(triangles, Layout::new(layout.bounds(), &settings)?));
+            let layout = if source.is_exact() {
+                let slope = steepest(layout.settings().agent_slope());
+                Layout::new(layout.bounds(), &layout.settings().clone().with_agent_slope(slope))?
+            } else {
+                layout.clone()
+            };
+            agents.push(Baker::with_layout(triangles, layout));
         }
         let is_solid =
             source.is_exact().then(|| solid_triangles(level.vertices(), level.triangles()));

@@ -10,6 +10,8 @@ use crate::{ErrorKind, Input, Layouts, Packed, Result, Voxels, Warning};
 
 /// How often the bake of one agent's tile reports, unless it is repaired.
 pub const STEPS: usize = 8;
+/// Enough tiles to tell at which stage a level's ground disappears.
+pub(crate) const TILES_TO_PROBE: usize = 64;
 
 /// Memory that one thread reuses from tile to tile.
 pub type Workspace = recast::Workspace;

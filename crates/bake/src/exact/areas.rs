@@ -8,7 +8,7 @@ use walkable_cut::{Edge, Point, offset, winding};
 
 use super::block::Survey;
 use super::face::{Face, Segment, meeting};
-use super::lattice::{Body, Lattice, WAYS, floor, turned};
+use super::lattice::{Body, Lattice, WAYS, square_of, turned};
 use super::sheet::Sheet;
 use crate::Shapes;
 use crate::recast::{Grid, UNWALKABLE, Volume, WALKABLE};
@@ -50,9 +50,8 @@ impl Stamp {
         };
         let margins = radius.map_or_else(Vec::new, |radius| vec![margin(radius), margin(radius)]);
         let all = outline.iter().chain(margins.iter().flatten());
-        let squares = all.map(|point| lattice.to_cells(point.place()).to_array().map(floor));
+        let squares = all.map(|point| square_of(lattice.to_cells(point.place())));
         let bounds = squares
-            .map(IVec2::from)
             .fold([IVec2::MAX, IVec2::MIN], |[low, high], it| [low.min(it), high.max(it + 1)]);
         let [bottom, top] = volume.bounds().map(|corner| lattice.in_cells(corner[1]));
         Self {

@@ -12,7 +12,7 @@ const FLUSH: f64 = 4e-3;
 
 /// The piece of one floor in a square.
 #[derive(Clone, Copy)]
-pub(super) struct Patch {
+pub(super) struct Plot {
     pub(super) square: IVec2,
     /// The floor's lowest and highest there.
     pub(super) heights: [f64; 2],
@@ -40,21 +40,21 @@ impl<'a> Corners<'a> {
     }
 
     /// Adds the points that lead from one stop to the next with every obstacle on their right.
-    pub(super) fn between(&mut self, patch: Patch, [from, to]: [&Stop; 2], line: &mut Vec<DVec2>) {
+    pub(super) fn between(&mut self, plot: Plot, [from, to]: [&Stop; 2], line: &mut Vec<DVec2>) {
         let (start, end) = (from.place, to.place);
         let is_within = |place: &DVec2, reach: f64| {
-            (*place - DVec2::from(patch.square) - 0.5).abs().max_element() <= 0.5 + reach
+            (*place - DVec2::from(plot.square) - 0.5).abs().max_element() <= 0.5 + reach
         };
         let corner = from.front.zip(to.front).and_then(|(a, b)| meeting(a, b));
         let juts_out = corner.is_some_and(|corner| (end - start).perp_dot(corner - start) > 0.0);
         // The two fronts meet in a corner of the room, if nothing stands in that.
         if let Some(corner) = corner.filter(|it| !juts_out && is_within(it, FLUSH)) {
-            self.find(patch, &[left_of(start, corner), left_of(corner, end)]);
+            self.find(plot, &[left_of(start, corner), left_of(corner, end)]);
             if self.found.is_empty() {
                 return line.push(corner);
             }
         }
-        self.find(patch, &[left_of(start, end)]);
+        self.find(plot, &[left_of(start, end)]);
         // A drop has no faces to find. Its tip may reach between two nodes, into the next square.
         if juts_out && (from.cause == Cause::Drop || to.cause == Cause::Drop) {
             self.found.extend(corner.filter(|it| is_within(it, 1.0)));
@@ -63,8 +63,8 @@ impl<'a> Corners<'a> {
     }
 
     /// Adds the outline of what stands in a square without touching its sides, if anything does.
-    pub(super) fn within(&mut self, patch: Patch, line: &mut Vec<DVec2>) {
-        self.find(patch, &[]);
+    pub(super) fn within(&mut self, plot: Plot, line: &mut Vec<DVec2>) {
+        self.find(plot, &[]);
         let order = |a: &DVec2, b: &DVec2| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y));
         let all = self.found.iter().copied();
         if let Some((first, last)) = all.clone().min_by(order).zip(all.max_by(order)) {
@@ -76,7 +76,7 @@ impl<'a> Corners<'a> {
     }
 
     /// Finds the corners of what is in the body's way in a part of a square.
-    fn find(&mut self, Patch { square, heights: [low, high] }: Patch, part: &[HalfSpace]) {
+    fn find(&mut self, Plot { square, heights: [low, high] }: Plot, part: &[HalfSpace]) {
         self.found.clear();
         let knee = high + self.body.climb;
         let head = (low + self.body.height).max(knee + self.body.slack);

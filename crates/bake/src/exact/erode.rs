@@ -4,12 +4,12 @@
 //! bounded by a seam, the offset goes on through the halo, and the wall leads back from there. What
 //! this outline goes round just once is a radius from every wall.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 use walkable_cut::{Border, Edge, Point, Slack, Triangulation, offset, round_across, straighten};
 
 use super::areas::Areas;
 use super::block::{Block, Survey};
-use super::lattice::floor;
+use super::lattice::square_of;
 use super::layers::{Layer, Layers};
 use super::mesh::beyond;
 use super::outline::Outlines;
@@ -66,9 +66,8 @@ impl<'a> Eroder<'a> {
     pub(super) fn may_have_room(&self, survey: &Survey, layer: &Layer) -> bool {
         // The nearest node is at most half a cell off along each axis. One cell is spared for cracks.
         let links = ((survey.body.radius.powi(2) - 0.25).max(0.0).sqrt() - 0.9).max(0.0) as usize;
-        let corner =
-            |point: Point| survey.squares.lattice.to_cells(point.place()).to_array().map(floor);
-        let [first, last] = self.block.square.map(|it| IVec2::from(corner(it)));
+        let [first, last] =
+            self.block.square.map(|it| square_of(self.block.lattice.to_cells(it.place())));
         self.layers.nodes(layer).any(|node| {
             let at = survey.surface.nodes[node].at();
             let goes_on =

@@ -40,10 +40,7 @@ impl Face {
         body: &Body,
         slope: f32,
     ) -> Vec<Self> {
-        let bits = |it: u32| {
-            let Marked { corners, area, .. } = triangles[it as usize];
-            (corners.map(|corner| corner.map(f32::to_bits)), area)
-        };
+        let bits = |it: u32| triangles[it as usize].key();
         let keyed = triangles.iter().zip(0..).map(|(Marked { corners: [a, b, c], .. }, number)| {
             let top = a[1].max(b[1]).max(c[1]).to_bits();
             let descending = if top >> 31 == 0 { !top ^ 1 << 31 } else { top };

@@ -49,6 +49,12 @@ pub(super) fn floor(value: f64) -> i32 {
     nearest.to_bits() as i32 - i32::from(nearest - ROUNDER > value)
 }
 
+/// The square that a place is in.
+#[inline]
+pub(super) fn square_of(place: DVec2) -> IVec2 {
+    IVec2::new(floor(place.x), floor(place.y))
+}
+
 /// The lattice over one block of a tile, and a border around that.
 #[derive(Clone, Copy)]
 pub(super) struct Lattice {

@@ -39,6 +39,7 @@ pub use sketch::{Sample, Sketch};
 use crate::jumps::Solids;
 use crate::message::setting;
 use crate::places::Place;
+use crate::source::TILES_TO_PROBE;
 use crate::{
     Baked, Input, Job, Layouts, Marked, Names, Result, Shapes, Source, Warning, Workspace,
 };
@@ -95,8 +96,6 @@ impl Source for Exact {
     }
 
     fn why_empty(&self, input: &Input<'_>, agent: usize) -> String {
-        /// Enough tiles to tell whether there is any headroom.
-        const TILES_TO_PROBE: usize = 64;
         let settings = self.0.agents[agent].settings();
         if let Some(reason) = input.why_no_floor(settings) {
             return reason;

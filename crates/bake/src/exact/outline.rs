@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 use walkable_cut::{Slack, simplify};
 
-use super::corners::{Corners, Patch, tip_between};
+use super::corners::{Corners, Plot, tip_between};
 use super::lattice::{Body, EAST, NORTH, SOUTH, WAYS, WEST, turned};
 use super::layers::Layers;
 use super::squares::Squares;
@@ -145,7 +145,7 @@ impl<'a> Tracer<'a> {
         self.cracks = if from.cause == Cause::Crack { self.cracks + 1 } else { 0 };
         let is_on_outline = !(1..=MOST_CRACKS).contains(&self.cracks) || !seams.is_empty();
         self.outlines.places.extend(is_on_outline.then_some(from.place));
-        self.corners.between(Patch { square, heights }, [from, to], &mut self.outlines.places);
+        self.corners.between(Plot { square, heights }, [from, to], &mut self.outlines.places);
         self.rim = Some(from).filter(|_| self.cracks == 0).or(self.rim);
         if !is_on_outline && to.cause != Cause::Crack {
             self.outlines.places.extend(self.rim.and_then(|rim| tip_between([rim, to])));
@@ -208,7 +208,7 @@ impl<'a> Tracer<'a> {
             let range = |[low, high]: [f64; 2], it: f64| [low.min(it), high.max(it)];
             let heights =
                 corners.iter().map(|&it| nodes[it].height()).fold([own.height(); 2], range);
-            self.corners.within(Patch { square: own.at(), heights }, &mut self.outlines.places);
+            self.corners.within(Plot { square: own.at(), heights }, &mut self.outlines.places);
             self.outlines.nodes.resize(self.outlines.places.len(), node as u32);
             self.close_ring();
         }

@@ -66,9 +66,7 @@ impl Patch<'_> {
         let mut voxels = Voxels::empty(self.layouts, self.agent, self.place, self.extent)?;
         let mut triangles = self.triangles.to_vec();
         // How voxels merge depends on their order.
-        triangles.sort_unstable_by_key(|it| {
-            (it.corners.map(|corner| corner.map(f32::to_bits)), it.area)
-        });
+        triangles.sort_unstable_by_key(Marked::key);
         voxels.add(triangles.into_iter())?;
         Ok(voxels.solids(shapes))
     }

@@ -5,7 +5,7 @@ use walkable_cut::Point;
 
 use super::block::Survey;
 use super::face::Face;
-use super::lattice::{Body, Lattice, floor};
+use super::lattice::{Body, Lattice, square_of};
 use super::layers::{Layer, Layers};
 use super::squares::Squares;
 use super::surface::Surface;
@@ -80,7 +80,7 @@ impl<'a> Sheet<'a> {
     /// The nodes at the corners of a place's square, the nearest first.
     #[inline]
     pub(super) fn around(&self, place: DVec2) -> impl Iterator<Item = usize> {
-        let nearest = IVec2::new(floor(place.x + 0.5), floor(place.y + 0.5));
+        let nearest = square_of(place + 0.5);
         let offset = place - DVec2::from(nearest);
         let side = IVec2::select(offset.cmplt(DVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
         let steps = [IVec2::ZERO, side.with_y(0), side.with_x(0), side];
@@ -100,12 +100,9 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    pub(super) fn height(&self, place: DVec2) -> f64 {
+    pub(super) fn height_of(&self, point: Point) -> f64 {
+        let place = self.lattice().to_cells(point.place());
         let node = self.around(place).next();
         node.map_or(self.heights[0].into(), |node| self.floor_near(node, place).0)
-    }
-
-    pub(super) fn height_of(&self, point: Point) -> f64 {
-        self.height(self.lattice().to_cells(point.place()))
     }
 }

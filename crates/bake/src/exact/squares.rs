@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::face::{Face, Kind};
-use super::lattice::{Lattice, floor, least, most};
+use super::lattice::{Lattice, floor, least, most, square_of};
 use crate::message::setting;
 use crate::{ErrorKind, Result};
 
@@ -131,7 +131,7 @@ impl Squares {
 
     /// The highest floor at a place, between two heights.
     pub(super) fn floor_at(&self, place: DVec2, low: f64, high: f64) -> Option<(f64, &Face)> {
-        let faces = self.between(IVec2::new(floor(place.x), floor(place.y)), low, high);
+        let faces = self.between(square_of(place), low, high);
         let floors = faces.filter(|face| face.is_walkable() && face.covers(place));
         let floors = floors.map(|face| (face.height(place), face));
         floors

@@ -43,6 +43,10 @@ impl Footing {
         Self { start, slope: 0.0, end, rim: None }
     }
 
+    fn level_from_end(&self) -> Self {
+        Self::level(DVec2::new(self.end, self.height(self.end)), self.end)
+    }
+
     fn height(&self, distance: f64) -> f64 {
         self.start.y + self.slope * (distance - self.start.x)
     }
@@ -309,7 +313,7 @@ impl<'a> Walker<'a> {
 
     /// The nearest floor within a height of a footing's end, and at most a distance on.
     fn floor_after(&self, footing: &Footing, height: f64, distance: f64) -> Option<Footing> {
-        let rim = Footing::level(DVec2::new(footing.end, footing.height(footing.end)), footing.end);
+        let rim = footing.level_from_end();
         let mut nearest: Option<Footing> = None;
         for piece in
             self.pieces.iter().filter(|it| it.face.is_walkable() && it.ends[1].x > rim.end + TOUCH)
@@ -337,7 +341,7 @@ impl<'a> Walker<'a> {
         if let Some(next) = self.floor_after(footing, 2.0 * self.body.slack, TOUCH) {
             return Ok(next);
         }
-        let rim = Footing::level(DVec2::new(footing.end, footing.height(footing.end)), footing.end);
+        let rim = footing.level_from_end();
         let mut gap = CRACK;
         loop {
             self.look(rim.end + gap, rim.start.y - climb, rim.start.y);

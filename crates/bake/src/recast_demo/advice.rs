@@ -1,12 +1,11 @@
 //! What voxels do to a level that its maker may not expect.
 
 use crate::message::setting;
+use crate::source::TILES_TO_PROBE;
 use crate::{Warning, WarningKind, recast};
 
 /// Rounding that changes a size by more than this share is worth a word.
 const NOTABLE_ROUNDING: f32 = 0.25;
-/// Enough tiles to tell at which stage a level's ground disappears.
-const TILES_TO_PROBE: usize = 64;
 
 /// Runs the early stages again on some tiles, to see at which the last ground goes.
 pub(super) fn why_empty(baker: &recast::Baker<'_>) -> String {

@@ -42,7 +42,8 @@ impl Drawing {
     /// # Errors
     /// There is no such agent, or a tile is too complex.
     pub fn add_stage(&mut self, bake: &Bake<'_>, agent: &str, stage: Stage) -> Result<()> {
-        let settings = bake.plan().settings;
+        let plan = bake.plan();
+        let settings = &plan.settings;
         let number = settings.agents().position(|(name, _)| name == agent).ok_or_else(|| {
             let names: Vec<_> = settings.agents().map(|(name, _)| name).collect();
             ErrorKind::NotFound.because(format_args!(
@@ -50,7 +51,7 @@ impl Drawing {
                 names.join(", ")
             ))
         })?;
-        if bake.plan().is_exact() {
+        if plan.is_exact() {
             return self.exact_stage(bake, number, stage);
         }
         let baker = bake.bakers()?.swap_remove(number);

@@ -141,7 +141,7 @@ impl Piece {
     }
 
     /// In their order.
-    pub(crate) fn triangles_at(&self, place: Place) -> impl Iterator<Item = Marked> + Clone {
+    pub(crate) fn triangles_at(&self, place: Place) -> impl Iterator<Item = Marked> {
         self.numbers_at(place).map(|number| self.triangle(number))
     }
 

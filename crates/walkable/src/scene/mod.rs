@@ -65,7 +65,7 @@ pub(crate) struct Added {
 }
 
 impl Added {
-    pub(crate) fn triangles(&self, place: Place) -> impl Iterator<Item = Marked> + Clone {
+    pub(crate) fn triangles(&self, place: Place) -> impl Iterator<Item = Marked> {
         self.pieces.iter().flat_map(move |(_, piece)| piece.triangles_at(place))
     }
 }
