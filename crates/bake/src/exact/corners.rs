@@ -55,9 +55,16 @@ impl<'a> Corners<'a> {
             }
         }
         self.find(plot, &[left_of(start, end)]);
-        // A drop has no faces to find. Its tip may reach between two nodes, into the next square.
-        if juts_out && (from.cause == Cause::Drop || to.cause == Cause::Drop) {
-            self.found.extend(corner.filter(|it| is_within(it, 1.0)));
+        let is_at_drop = from.cause == Cause::Drop || to.cause == Cause::Drop;
+        // The tip of a pit may reach between two nodes, into the next square.
+        self.found.extend(corner.filter(|it| is_at_drop && juts_out && is_within(it, 1.0)));
+        let is_straight = from.front.is_some() && from.front == to.front;
+        if is_at_drop
+            && self.found.is_empty()
+            && !is_straight
+            && ![from.cause, to.cause].contains(&Cause::Crack)
+        {
+            return self.round_pit([from, to], &[], line);
         }
         wrap(&self.found, start, end, line);
     }
@@ -75,13 +82,37 @@ impl<'a> Corners<'a> {
         }
     }
 
+    /// Adds the points that lead from one stop to the next round a pit, as far as that is wider
+    /// than half the radius. The places `on_floor` stay on the left.
+    pub(super) fn round_pit(
+        &self,
+        [from, to]: [&Stop; 2],
+        on_floor: &[DVec2],
+        line: &mut Vec<DVec2>,
+    ) {
+        let Body { climb, grade, .. } = *self.body;
+        let [low, high] =
+            [from.height.min(to.height) - climb - grade, from.height.max(to.height) + climb];
+        let is_void = |place: DVec2| self.squares.floor_at(place, low, high).is_none();
+        let notch = (self.body.radius / 2.0).clamp(0.5, 1.0);
+        let mut hull = Vec::new();
+        wrap(on_floor, to.place, from.place, &mut hull);
+        let mut start = from.place;
+        while let Some(corner) = hull.pop() {
+            go_round_pit([start, corner], notch, &is_void, 4, line);
+            line.push(corner);
+            start = corner;
+        }
+        go_round_pit([start, to.place], notch, &is_void, 4, line);
+    }
+
     /// Finds the corners of what is in the body's way in a part of a square.
     fn find(&mut self, Plot { square, heights: [low, high] }: Plot, part: &[HalfSpace]) {
         self.found.clear();
         let knee = high + self.body.climb;
         let head = (low + self.body.height).max(knee + self.body.slack);
         let corner = DVec2::from(square);
-        for face in self.squares.between(square, knee, head) {
+        for face in self.squares.between(square, knee, head.max(high + self.body.height)) {
             let is_outside = |&(normal, offset): &HalfSpace| {
                 face.corners.iter().all(|corner| normal.dot(*corner) < offset)
             };
@@ -98,6 +129,19 @@ impl<'a> Corners<'a> {
                 (DVec3::Y, knee),
                 (DVec3::NEG_Y, -head),
             ];
+            // Over a slope, whether a corner is too low depends on the floor just under it.
+            let is_too_low = |corner: &&DVec3| {
+                corner.y > head
+                    && part
+                        .iter()
+                        .chain(&walls[..4])
+                        .all(|&(normal, offset)| normal.dot(**corner) >= offset)
+                    && self
+                        .squares
+                        .floor_at(corner.xz(), corner.y - self.body.height, high)
+                        .is_some()
+            };
+            self.found.extend(face.corners.iter().filter(is_too_low).map(|corner| corner.xz()));
             let [polygon, spare] = &mut self.clipped;
             polygon.clear();
             polygon.extend(face.corners);
@@ -113,12 +157,45 @@ impl<'a> Corners<'a> {
     }
 }
 
-/// The sharp corner of a pit, which ends in what looks like a crack between two stops.
-pub(super) fn tip_between([from, to]: [&Stop; 2]) -> Option<DVec2> {
-    const FARTHEST: f64 = 3.0;
-    let tip = meeting(from.front?, to.front?)?;
-    let juts_out = (to.place - from.place).perp_dot(tip - from.place) > 0.0;
-    (juts_out && tip.distance(from.place.midpoint(to.place)) < FARTHEST).then_some(tip)
+/// A pit has no faces to find, so it is probed. Where the line between two places crosses one that
+/// is more than a `notch`, it is bent through the floor's edge to the left, up to `splits` times over.
+fn go_round_pit(
+    [from, to]: [DVec2; 2],
+    notch: f64,
+    is_void: &impl Fn(DVec2) -> bool,
+    splits: u32,
+    line: &mut Vec<DVec2>,
+) {
+    /// Probes in the width of a notch.
+    const PROBES: u32 = 12;
+    let (way, length) = (to - from).normalize_and_length();
+    let step = notch / f64::from(PROBES);
+    let at = |ahead: u32, left: u32| {
+        from + (way * f64::from(ahead) + way.perp() * (f64::from(left) + 0.5)) * step
+    };
+    let last = (length / step) as u32;
+    let middle_of_gap = |probe: u32| {
+        let first = (0..=probe).rev().take_while(|&it| is_void(at(it, 0))).last()?;
+        let end = (probe..=last).take_while(|&it| is_void(at(it, 0))).last()?;
+        (end - first >= PROBES * 2 / 3).then_some(first.midpoint(end))
+    };
+    // A crack that is walked across may be wider than a notch. The line goes some way into that.
+    let is_supported = |place: DVec2, depth: u32| {
+        let has_rim = |side: f64| {
+            (1..=PROBES.max(depth * 2) / 2).any(|it| !is_void(place + way * (side * f64::from(it))))
+        };
+        !is_void(place) || (has_rim(step) && has_rim(-step))
+    };
+    let mut probes = (PROBES / 2..last).step_by(PROBES as usize / 2);
+    if let Some(middle) = probes.find_map(middle_of_gap).filter(|_| splits > 0)
+        && let Some(edge) = (1..3 * PROBES)
+            .find(|&left| is_supported(at(middle, left), left))
+            .map(|left| at(middle, left))
+    {
+        go_round_pit([from, edge], notch, is_void, splits - 1, line);
+        line.push(edge);
+        go_round_pit([edge, to], notch, is_void, splits - 1, line);
+    }
 }
 
 #[inline]

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 use walkable_cut::{Slack, simplify};
 
-use super::corners::{Corners, Plot, tip_between};
+use super::corners::{Corners, Plot};
 use super::lattice::{Body, EAST, NORTH, SOUTH, WAYS, WEST, turned};
 use super::layers::Layers;
 use super::squares::Squares;
@@ -18,7 +18,7 @@ use super::surface::{Cause, Stop, Surface};
 const SLACK: Slack = Slack { left: 0.01, right: 0.03 };
 
 /// The mouth of a crack has no more stops than this, which the outline passes by.
-const MOST_CRACKS: u32 = 3;
+const MOST_CRACKS: usize = 8;
 
 pub(super) struct Outlines {
     /// Those of every ring in turn. A ring's first place comes again as its last.
@@ -36,10 +36,10 @@ struct Tracer<'a> {
     surface: &'a Surface,
     layers: &'a Layers,
     corners: Corners<'a>,
-    /// How many stops in a row have been at cracks.
-    cracks: u32,
-    /// The last stop that was not.
+    /// The last stop that is on the outline.
     rim: Option<&'a Stop>,
+    /// The stops at cracks that have been passed by since.
+    cracks: Vec<&'a Stop>,
     outlines: Outlines,
 }
 
@@ -60,13 +60,17 @@ impl Outlines {
             seams: vec![Vec::new(); layers.all.len()],
         };
         let corners = Corners::new(squares, body);
-        let mut tracer = Tracer { surface, layers, corners, cracks: 0, rim: None, outlines };
+        let mut tracer =
+            Tracer { surface, layers, corners, cracks: Vec::new(), rim: None, outlines };
         let mut is_traced = vec![false; surface.stops.len()];
-        for first in 0..surface.stops.len() {
+        // A ring does not start in the mouth of a crack, unless it has nothing else.
+        let all = 0..surface.stops.len();
+        for first in all.clone().filter(|&it| surface.stops[it].cause != Cause::Crack).chain(all) {
             let mut stop = first;
             while !std::mem::replace(&mut is_traced[stop], true) {
                 stop = tracer.go_on(stop);
             }
+            tracer.close_mouth(&surface.stops[first]);
             tracer.close_ring();
         }
         for node in 0..surface.nodes.len() {
@@ -141,21 +145,38 @@ impl<'a> Tracer<'a> {
         let to = &surface.stops[next];
         heights = [heights[0].min(to.height), heights[1].max(to.height)];
 
-        let first = self.outlines.places.len();
-        self.cracks = if from.cause == Cause::Crack { self.cracks + 1 } else { 0 };
-        let is_on_outline = !(1..=MOST_CRACKS).contains(&self.cracks) || !seams.is_empty();
-        self.outlines.places.extend(is_on_outline.then_some(from.place));
-        self.corners.between(Plot { square, heights }, [from, to], &mut self.outlines.places);
-        self.rim = Some(from).filter(|_| self.cracks == 0).or(self.rim);
-        if !is_on_outline && to.cause != Cause::Crack {
-            self.outlines.places.extend(self.rim.and_then(|rim| tip_between([rim, to])));
+        if from.cause == Cause::Crack
+            && self.rim.is_some()
+            && self.cracks.len() < MOST_CRACKS
+            && seams.is_empty()
+        {
+            self.cracks.push(from);
+        } else {
+            self.close_mouth(from);
+            self.outlines.places.push(from.place);
         }
+        let first = self.outlines.places.len().saturating_sub(1);
+        self.corners.between(Plot { square, heights }, [from, to], &mut self.outlines.places);
         if !seams.is_empty() {
             self.end_seams(first, [from, to], &seams);
         }
         let last_node = if seams.is_empty() { from.node } else { to.node };
         self.outlines.nodes.resize(self.outlines.places.len(), last_node);
         next
+    }
+
+    /// Leads the outline to a stop, across the mouths of the cracks before it.
+    fn close_mouth(&mut self, to: &'a Stop) {
+        if let Some(from) = self.rim.replace(to).filter(|_| !self.cracks.is_empty()) {
+            let node = self.cracks[self.cracks.len() - 1].node;
+            let on_floor = self.cracks.drain(..).filter(|it| it.front.is_some()).map(|it| it.place);
+            self.corners.round_pit(
+                [from, to],
+                &Vec::from_iter(on_floor),
+                &mut self.outlines.places,
+            );
+            self.outlines.nodes.resize(self.outlines.places.len(), node);
+        }
     }
 
     /// Leads the seams that end in a square to its piece of outline, which starts at the place

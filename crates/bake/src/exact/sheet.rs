@@ -94,10 +94,12 @@ impl<'a> Sheet<'a> {
         let distance = place.distance(self.surface.nodes[node].at().into());
         let range = climb + grade * distance;
         let above = range.min(self.body.height.max(grade * distance));
-        match self.squares.floor_at(place, height - range, height + above) {
-            Some((height, face)) => (height, Some(face)),
-            None => (height, None),
-        }
+        // The bottom of a crack is far below, and does not slope up to the node.
+        let is_near = |&(floor, face): &(f64, &Face)| {
+            floor.max(face.height(self.surface.nodes[node].at().into())) >= height - climb
+        };
+        let floor = self.squares.floor_at(place, height - range, height + above).filter(is_near);
+        floor.map_or((height, None), |(height, face)| (height, Some(face)))
     }
 
     pub(super) fn height_of(&self, point: Point) -> f64 {

@@ -44,6 +44,7 @@ impl Surface {
             body,
             columns,
             walker: Walker::new(squares, body),
+            on_floors: nodes.len(),
             over_gaps: FxHashMap::default(),
             unlinked: Vec::new(),
             surface: Self { nodes, stops: Vec::new() },
@@ -73,7 +74,9 @@ struct Linker<'a> {
     body: &'a Body,
     columns: Columns,
     walker: Walker<'a>,
-    /// The nodes that have no floor under them, by point.
+    /// How many nodes have a floor under them. They come first.
+    on_floors: usize,
+    /// The others, by point.
     over_gaps: FxHashMap<IVec2, Vec<usize>>,
     /// The walks that did not arrive, each with its node and its way.
     unlinked: Vec<(usize, usize, Halt)>,
@@ -124,13 +127,12 @@ impl Linker<'_> {
 
     /// Walks add nodes over gaps, and then start from those too: a row of points may miss every plank.
     fn walk_the_rest(&mut self) {
-        let on_floors = self.surface.nodes.len();
         let mut node = 0;
         while node < self.surface.nodes.len() {
             for way in 0..4 {
                 if self.is_unknown(node, way)
                     && let Err(halt) = self.walk(node, way)
-                    && (node < on_floors || halt.distance > 0.0)
+                    && (node < self.on_floors || halt.distance > 0.0)
                 {
                     self.unlinked.push((node, way, halt));
                 }
@@ -161,11 +163,11 @@ impl Linker<'_> {
                 self.join(number, way, other);
                 Ok(())
             }
-            Outcome::Bridges { height, points } => {
+            Outcome::Bridges { rim, points } => {
                 (1..=points).for_each(|it| {
-                    self.add_over_gap(node.at() + WAYS[way] * it, height, node.area)
+                    self.add_over_gap(node.at() + WAYS[way] * it, rim.height, node.area)
                 });
-                Err(Halt { is_drop: true, ..halfway })
+                Err(rim)
             }
             Outcome::Halts(halt) => Err(halt),
         }
@@ -224,8 +226,11 @@ impl Linker<'_> {
     }
 
     fn cause_of(&self, node: usize, way: usize, halt: Halt) -> Cause {
-        let (Some([from, to]), true) = (halt.front, halt.is_drop) else {
-            return if halt.is_drop { Cause::Drop } else { Cause::Obstacle };
+        if !halt.is_drop {
+            return Cause::Obstacle;
+        }
+        let Some([from, to]) = halt.front else {
+            return if node < self.on_floors { Cause::Drop } else { Cause::Crack };
         };
         let ahead = DVec2::from(WAYS[way]);
         let place = DVec2::from(self.surface.nodes[node].at()) + ahead * halt.distance;

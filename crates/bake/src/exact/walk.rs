@@ -132,9 +132,9 @@ pub(super) enum Outcome {
         height: f64,
         has_step: bool,
     },
-    /// This many points are over a gap, which is crossed at this height.
+    /// This many points are over a gap, which starts at this rim and is crossed at its height.
     Bridges {
-        height: f64,
+        rim: Halt,
         points: i32,
     },
     Halts(Halt),
@@ -198,7 +198,8 @@ impl<'a> Walker<'a> {
                 };
                 if next.start.x > 1.0 {
                     let height = footing.height(end).min(next.start.y);
-                    return Outcome::Bridges { height, points: next.start.x as i32 };
+                    let rim = Halt { distance: end, height, front: footing.rim, is_drop: true };
+                    return Outcome::Bridges { rim, points: next.start.x as i32 };
                 }
                 next
             };

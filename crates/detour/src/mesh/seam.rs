@@ -158,6 +158,12 @@ impl<'a> Border<'a> {
             }
             free
         });
+        // Where a stretch starts all but at the end of another, both tiles take that end.
+        for Match { edges, span, .. } in matches {
+            let others = [edges[0], low.len() + edges[1]].into_iter().flat_map(|it| &taken[it]);
+            let is_near = |end: &f32| (end - span[0]).abs() <= low[edges[0]].tolerance;
+            span[0] = others.map(|it| it[1]).find(is_near).unwrap_or(span[0]);
+        }
     }
 
     /// Adds the matches of the tile at `coord`, which is the lower of the two or the higher.

@@ -9,7 +9,7 @@ use crate::scene::Scene;
 use crate::wire::Wire;
 
 /// Raise this with any change to what a bake gives, so that no tile of an older one is reused.
-const BAKE_VERSION: u64 = 3;
+const BAKE_VERSION: u64 = 4;
 
 /// A hash of the triangles and volumes that bear on a tile; `None` if no triangle does.
 pub(super) fn digest(scene: &Scene, input: &Input<'_>, place: Place) -> Option<u128> {

@@ -66,11 +66,15 @@ fn random_case(seed: u64) -> (Level, Settings, Rng) {
 }
 
 const SEEDS: std::ops::Range<u64> = 0..40;
+/// Levels with pits that end in a square, steps that are just the climb, and vertices that are all
+/// but the same on a tile's border.
+const HARD_SEEDS: [u64; 18] =
+    [64, 67, 78, 91, 98, 117, 134, 155, 157, 162, 216, 234, 290, 294, 397, 620, 701, 815];
 
 #[test]
 fn random_levels_get_a_sound_mesh_that_is_true_to_their_triangles() {
     let mut counts = [0; 2];
-    for seed in SEEDS {
+    for seed in SEEDS.chain(HARD_SEEDS) {
         let (level, settings, mut dice) = random_case(seed);
         let nav = walkable::bake(&level, &settings).unwrap();
         let (size, cell) = (nav.agent_size(), nav.settings().cell_size());
@@ -91,7 +95,12 @@ fn random_levels_get_a_sound_mesh_that_is_true_to_their_triangles() {
                 let Some(floor) = judge.floor(at, size.climb() + size.height() / 4.0, 0.7) else {
                     continue;
                 };
-                let feet = at.with_y(floor);
+                let feet = Vec3::from(nav.nearest(at).unwrap());
+                let is_on_floor = (feet.y - floor).abs() < size.radius() / 50.0;
+                assert!(
+                    is_on_floor || judge.is_by_a_rim(feet, cell),
+                    "seed {seed}: off the floor at {feet}"
+                );
                 let clearance = judge.clearance(feet) / size.radius();
                 assert!(clearance > 0.97, "seed {seed}: {clearance} radii from a wall at {feet}");
                 assert!(!judge.overhangs(feet, cell), "seed {seed}: over a drop at {feet}");

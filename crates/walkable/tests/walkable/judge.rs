@@ -78,11 +78,21 @@ impl Judge {
     }
 
     /// How near the level comes to the axis of a body that stands at a point. The band leaves out
-    /// what a slope of 45 degrees could make a step or a high ceiling of.
+    /// what a slope of 45 degrees could make a step or a high ceiling of. Headroom is measured
+    /// straight up, so a ceiling beyond a step down counts from the lower floor.
     pub(crate) fn clearance(&self, feet: Vec3) -> f32 {
-        let radius = self.size.radius();
-        let band = [feet.y + self.size.climb() + radius, feet.y + self.size.height() - radius];
+        let (radius, climb) = (self.size.radius(), self.size.climb());
+        let floors = ring(feet, radius, 16).filter_map(|it| self.floor(it, climb + radius, 0.7));
+        let lowest = floors.fold(feet.y - radius, f32::min);
+        let band = [feet.y + climb + radius, lowest + self.size.height() * 0.999];
         self.near(feet, radius).map(|it| distance_to(it, feet.xz(), band)).fold(radius, f32::min)
+    }
+
+    /// Whether floor at the height of the feet is within a distance, as it is over a crack.
+    pub(crate) fn is_by_a_rim(&self, feet: Vec3, distance: f32) -> bool {
+        let band = [feet.y - distance / 20.0, feet.y + distance / 20.0];
+        let mut floors = self.near(feet, distance).filter(|&it| upward(it) > 0.05);
+        floors.any(|it| distance_to(it, feet.xz(), band) <= distance)
     }
 
     /// Whether the floor ends under the body, in more than a crack.
@@ -107,6 +117,7 @@ impl Judge {
         !self.near(feet, radius).any(is_in_body)
             && ring(feet, radius, 32)
                 .chain(ring(feet, radius / 2.0, 8))
-                .all(|it| self.floor(it, rise.min(self.size.climb() / 2.0), GENTLE).is_some())
+                .map(|it| self.floor(it, rise, GENTLE))
+                .all(|it| it.is_some_and(|floor| (floor - feet.y).abs() <= self.size.climb() / 2.0))
     }
 }
