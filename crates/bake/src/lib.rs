@@ -21,9 +21,9 @@ use walkable_recast as recast;
 
 pub use as_is::AsIs;
 pub use error::{Error, ErrorKind, Result};
-pub use exact::{Exact, Patch, Sample, Sketch, steepest};
+pub use exact::{DOOR, Exact, Patch, Sample, Sketch, steepest};
 pub use input::{Input, Marked, areas_of, find_solids, mark, triangles_of};
 pub use layouts::Layouts;
-pub use recast_demo::{Packed, RecastDemo, Voxels};
-pub use source::{Baked, Job, Names, Report, STEPS, Shapes, Source, Workspace};
+pub use recast_demo::{RecastDemo, Voxels};
+pub use source::{Baked, Job, Names, Report, STEPS, Source, Workspace};
 pub use warning::{Warning, WarningKind};

@@ -29,6 +29,14 @@ pub fn map<T: Sync, R: Send>(jobs: &[T], work: impl Fn(&T) -> R + Sync + Send) -
     jobs.iter().map(work).collect()
 }
 
+/// Whether this is one of the pool's threads. One of those may take up another job while it waits for its own.
+pub fn is_in_pool() -> bool {
+    #[cfg(feature = "parallel")]
+    return rayon::current_thread_index().is_some();
+    #[cfg(not(feature = "parallel"))]
+    false
+}
+
 /// Runs two jobs, at once if there is a thread to spare.
 pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(feature = "parallel")]

@@ -155,6 +155,11 @@ impl Tiling {
         self.near(bounds, self.margin)
     }
 
+    /// The same, if the box bears on what is within `distance` of it.
+    pub fn reached(&self, bounds: Bounds, distance: f64) -> PlaceRange {
+        self.near(bounds, self.margin.max(distance))
+    }
+
     /// The places whose squares a tile's border reaches into, and its own.
     pub fn around(&self, place: Place) -> PlaceRange {
         self.grown(place.into(), self.margin)

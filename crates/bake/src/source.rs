@@ -6,7 +6,7 @@ use crate::detour::Tile;
 use crate::jumps::Solids;
 use crate::places::Place;
 use crate::recast::{self, Volume};
-use crate::{ErrorKind, Input, Layouts, Packed, Result, Voxels, Warning};
+use crate::{ErrorKind, Input, Layouts, Result, Voxels, Warning};
 
 /// How often the bake of one agent's tile reports, unless it is repaired.
 pub const STEPS: usize = 8;
@@ -24,7 +24,7 @@ pub trait Source: Send + Sync {
     /// Signs that they will not be what was meant.
     fn warnings(&self, names: &Names<'_>) -> Vec<Warning>;
 
-    /// Whether a tile depends only on the triangles [near](Input::near) it and the shapes over it,
+    /// Whether a tile depends only on the triangles [near](Input::near) it and the volumes over it,
     /// so that it can be reused while those stay the same.
     fn is_local(&self) -> bool;
 
@@ -48,14 +48,8 @@ pub trait Source: Send + Sync {
     ///
     /// # Errors
     /// The place is outside the level's tiles.
-    fn solids(
-        &self,
-        input: &Input<'_>,
-        agent: usize,
-        place: Place,
-        shapes: &Shapes,
-    ) -> Result<Option<Solids>> {
-        Ok(Voxels::of_level(input, agent, place)?.solids(shapes))
+    fn solids(&self, input: &Input<'_>, agent: usize, place: Place) -> Result<Option<Solids>> {
+        Ok(Voxels::of_level(input, agent, place)?.solids(&[]))
     }
 
     /// Why an agent has no polygons, with the remedy.
@@ -83,8 +77,8 @@ pub(crate) fn proceed(flow: ControlFlow<()>) -> Result<()> {
 pub struct Job<'a> {
     /// Which that is.
     pub place: Place,
-    /// What lies over it.
-    pub shapes: Shapes,
+    /// These give the ground in them their area, each in turn.
+    pub volumes: Vec<Volume>,
     /// Turns the area that a polygon is baked with into its area and flags.
     pub surface_of: &'a dyn Fn(u8) -> (u8, u16),
     /// Whether the tile will be baked again at run time.
@@ -113,15 +107,6 @@ impl Job<'_> {
     }
 }
 
-/// What lies over a place, beside the level's triangles.
-#[derive(Default)]
-pub struct Shapes {
-    /// These give the ground in them their area, each in turn.
-    pub volumes: Vec<Volume>,
-    /// These are in the way of the agent's body.
-    pub obstacles: Vec<Volume>,
-}
-
 /// One agent's share of one place.
 #[derive(Default)]
 pub struct Baked {
@@ -129,8 +114,8 @@ pub struct Baked {
     pub tile: Option<Tile>,
     /// What had to be done to make it sound, if anything.
     pub repair: Option<String>,
+    /// Packed, if the job keeps them and there are any.
+    pub voxels: Option<Vec<u8>>,
     /// If the job keeps them, and there are any.
-    pub voxels: Option<Packed>,
-    /// The same.
     pub solids: Option<Solids>,
 }

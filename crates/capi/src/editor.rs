@@ -4,14 +4,14 @@ use std::ffi::c_char;
 
 use walkable::{Changes, Editor, Geometry, Link, Obstacle, Result};
 use walkable_requests::Service;
-use walkable_requests::shared::{invalid_argument, set_obstacle};
+use walkable_requests::shared::{self, invalid_argument, set_obstacle};
 
 use crate::boundary::{
     Growing, answer, create, given, guard, items, points, read, text, unless_zero,
 };
 use crate::{WalkableBuffer, WalkableNav, WalkableStatus, WalkableVec3};
 
-/// Changes a navmesh. Obstacles and geometry need a bake with `dynamic`, and wait for walkable_editor_update.
+/// Changes a navmesh. Obstacles, doors and geometry wait for walkable_editor_update.
 pub struct WalkableEditor(Service);
 
 /// An upright shape: a box if `half_extents` is set, a prism if `points` is, or else a cylinder.
@@ -39,10 +39,18 @@ pub struct WalkableObstacle {
     pub points: *const WalkableVec3,
     /// How many there are.
     pub point_count: usize,
+    /// Whether it is a door, which has no `area`.
+    pub is_door: bool,
+    /// Whether that is open.
+    pub is_open: bool,
+    /// Its key, from 1 to 63. 0 is none.
+    pub key: u8,
 }
 
 // SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableObstacle {}
+unsafe impl Growing for WalkableObstacle {
+    const LEAST: usize = std::mem::offset_of!(Self, is_door);
+}
 
 /// A way between two points that does not follow the ground.
 #[repr(C)]
@@ -115,7 +123,7 @@ pub unsafe extern "C" fn walkable_editor_update(
     }
 }
 
-/// Adds an obstacle, or moves the one that has this id.
+/// Adds an obstacle or a door, or moves the one that has this id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn walkable_editor_set_obstacle(
     editor: Option<&mut WalkableEditor>,
@@ -139,7 +147,8 @@ pub unsafe extern "C" fn walkable_editor_set_obstacle(
                 ));
             }
         };
-        set_obstacle(edit(editor)?, id, shape.with_area(given.area))
+        let door = given.is_door.then(|| (given.is_open, unless_zero(given.key)));
+        set_obstacle(edit(editor)?, id, shared::obstacle(shape, Some(given.area), door)?)
     })
 }
 
@@ -150,6 +159,24 @@ pub extern "C" fn walkable_editor_remove_obstacle(
     id: u32,
 ) -> WalkableStatus {
     guard(|| edit(editor)?.remove_obstacle(id))
+}
+
+/// Opens a door.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_open_door(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+) -> WalkableStatus {
+    guard(|| edit(editor)?.open_door(id))
+}
+
+/// Shuts a door.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_shut_door(
+    editor: Option<&mut WalkableEditor>,
+    id: u32,
+) -> WalkableStatus {
+    guard(|| edit(editor)?.shut_door(id))
 }
 
 /// Adds floors, ramps or walls: three corners for each triangle. Area 63 is plain ground.
@@ -214,7 +241,7 @@ pub extern "C" fn walkable_editor_set_link_flags(
     guard(|| edit(editor)?.set_link_flags(id, flags))
 }
 
-/// Gives flags to the polygons of an area that reach into the box between two corners: the way to shut a door.
+/// Gives flags to the ground of an area in the box between two corners.
 #[unsafe(no_mangle)]
 pub extern "C" fn walkable_editor_set_flags(
     editor: Option<&mut WalkableEditor>,

@@ -100,6 +100,18 @@ pub unsafe extern "C" fn walkable_nav_for_agent(
     }
 }
 
+/// Another handle to the same state, for a body of this radius, which is at least the agent's. The first
+/// call for a radius cuts its navmesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nav_for_radius(
+    nav: Option<&WalkableNav>,
+    radius: f32,
+    out: *mut *mut WalkableNav,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(WalkableNav(given("nav", nav)?.0.for_radius(radius)?))) }
+}
+
 /// Ends a handle to a navmesh.
 #[unsafe(no_mangle)]
 pub extern "C" fn walkable_nav_free(nav: Option<Box<WalkableNav>>) {

@@ -58,10 +58,16 @@ pub struct WalkableOptionsDef {
     pub costs: *const WalkableCost,
     /// How many there are.
     pub cost_count: usize,
+    /// The keys of the shut doors that may be passed.
+    pub keys: *const u8,
+    /// How many there are.
+    pub key_count: usize,
 }
 
 // SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableOptionsDef {}
+unsafe impl Growing for WalkableOptionsDef {
+    const LEAST: usize = std::mem::offset_of!(Self, keys);
+}
 
 /// Where a ray stopped.
 #[repr(C)]
@@ -166,7 +172,12 @@ pub unsafe extern "C" fn walkable_options_new(
                 stop_at_wall: def.stop_at_wall,
                 max_length: unless_zero(def.max_length),
                 extents: unless_zero(def.extents).map(Into::into),
-                filter: filter(unless_zero(def.include), Some(def.exclude), costs)?,
+                filter: filter(
+                    unless_zero(def.include),
+                    Some(def.exclude),
+                    costs,
+                    items("keys", def.keys, def.key_count)?.iter().copied(),
+                )?,
             }))
         })
     }

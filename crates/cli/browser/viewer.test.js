@@ -219,7 +219,7 @@ testFromAbove("loses nothing to a bake or a reload, agrees with a second tab, an
   await viewer.press("Undo");
   assert.equal(await viewer.field("agent-radius").inputValue(), "30");
   await viewer.type("Control+z");
-  assert.match(await viewer.text("command"), /--dynamic --request [^ ]*"add_link"[^ ]* -o/);
+  assert.match(await viewer.text("command"), /unreal --request [^ ]*"add_link"[^ ]* -o/);
 });
 
 testFromAbove("says why a click did nothing, and Escape takes back half a link", YARD, async (viewer) => {

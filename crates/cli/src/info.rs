@@ -77,7 +77,7 @@ fn describe_nav(nav: &Nav) -> Result<Report> {
     json["suggested_flags"] = frame.into_iter().flat_map(|frame| ["--frame", frame]).collect();
     let flags = flags(nav.settings(), None)?;
     lines.push(format!("Settings: {}", flags.unwrap_or("the defaults".into())));
-    if nav.settings().dynamic() || nav.obstacles().len() > 0 {
+    if nav.obstacles().len() > 0 {
         lines.push(format!("Obstacles: {}", nav.obstacles().len()));
     }
     lines.extend(

@@ -249,6 +249,26 @@ impl Crowd {
         self.change(id, |agent| agent.teleport(to))
     }
 
+    /// [Teleports](Self::teleport) an agent onto the navmesh of another [number](AgentSettings::with_navmesh),
+    /// as when it has grown. `mesh` is that one.
+    ///
+    /// # Errors
+    /// There is no such agent, or the location is stale, not finite, or on a link.
+    pub fn move_to_navmesh(
+        &mut self,
+        mesh: &NavMesh,
+        id: AgentId,
+        navmesh: u8,
+        to: Location,
+    ) -> Result<()> {
+        let (navmesh, to) =
+            (usize::from(navmesh), check_location("the agent's position", mesh, to)?);
+        self.planner.forget(id);
+        self.change(id, |agent| agent.move_to_navmesh(navmesh, mesh, to))?;
+        self.revisions.resize(self.revisions.len().max(navmesh + 1), None);
+        self.notice(mesh, id)
+    }
+
     /// Gives an agent other settings. With another filter, it plans again.
     ///
     /// # Errors

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::error::{MAX_AREA, check_area, check_size};
-use crate::{PolyRef, Polygon, Result};
+use crate::{Error, PolyRef, Polygon, Result};
 
 /// Decides which polygons and links a query may use, and what crossing them costs.
 ///
@@ -159,10 +159,20 @@ impl<'a> Step<'a> {
     }
 }
 
+/// The highest key that a door can have.
+pub const MAX_KEY: u8 = 63;
+
+pub(crate) fn check_key(key: u8) -> Result<u8> {
+    if (1..=MAX_KEY).contains(&key) {
+        return Ok(key);
+    }
+    Err(Error::argument(format_args!("key {key} is out of range; keys run from 1 to {MAX_KEY}")))
+}
+
 /// Detour's filter: polygons pass by their flags, and distance is weighted by area.
 ///
 /// A polygon passes if it has any of the included flags and none of the excluded ones, so one
-/// with no flags never does.
+/// with no flags does not. A shut door has no flags, and passes only if the filter has its [key](Self::with_key).
 ///
 /// ```
 /// # use walkable_detour::StandardFilter;
@@ -177,13 +187,15 @@ impl<'a> Step<'a> {
 pub struct StandardFilter {
     include: u16,
     exclude: u16,
+    /// A bit for each. That of key 0, which stands for none, is never set.
+    pub(crate) keys: u64,
     costs: [f32; MAX_AREA as usize + 1],
 }
 
 impl StandardFilter {
     /// Includes every flag, excludes none, and gives every area a cost of 1.
     pub const fn new() -> Self {
-        Self { include: u16::MAX, exclude: 0, costs: [1.0; MAX_AREA as usize + 1] }
+        Self { include: u16::MAX, exclude: 0, keys: 0, costs: [1.0; MAX_AREA as usize + 1] }
     }
 
     /// Sets the flags of which a polygon needs at least one.
@@ -200,6 +212,21 @@ impl StandardFilter {
     pub const fn with_exclude(mut self, flags: u16) -> Self {
         self.exclude = flags;
         self
+    }
+
+    /// Adds a key, with which the shut doors that have it are passed.
+    ///
+    /// # Errors
+    /// If it is not from 1 to [`MAX_KEY`].
+    pub fn with_key(mut self, key: u8) -> Result<Self> {
+        self.keys |= 1 << check_key(key)?;
+        Ok(self)
+    }
+
+    /// Whether it has a key.
+    #[inline]
+    pub const fn has_key(&self, key: u8) -> bool {
+        key <= MAX_KEY && self.keys >> key & 1 != 0
     }
 
     /// Sets the cost of a unit of distance in an area.
@@ -228,8 +255,8 @@ impl StandardFilter {
     }
 
     #[inline]
-    pub(crate) fn passes_flags(&self, flags: u16) -> bool {
-        flags & self.include != 0 && flags & self.exclude == 0
+    pub(crate) fn admits(&self, (flags, key): (u16, u8)) -> bool {
+        (flags & self.include != 0 && flags & self.exclude == 0) || self.has_key(key)
     }
 }
 
@@ -242,7 +269,7 @@ impl Default for StandardFilter {
 impl Filter for StandardFilter {
     #[inline]
     fn passes(&self, polygon: Polygon<'_>) -> bool {
-        self.passes_flags(polygon.flags())
+        self.admits(polygon.record.surface.access())
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 #[doc(hidden)]
 pub mod collections;
 mod connectivity;
+mod cut;
 mod digest;
 mod error;
 mod filter;
@@ -20,8 +21,9 @@ mod query;
 mod search;
 mod tile;
 
+pub use cut::{Effect, Footprint, Stamp};
 pub use error::{Error, ErrorKind, Result};
-pub use filter::{Filter, StandardFilter, Step};
+pub use filter::{Filter, MAX_KEY, StandardFilter, Step};
 pub use format::{Export, ExportWarning, ExportWarningKind, FileFormat, RefWidth};
 pub use link::{Link, LinkKind};
 pub use location::{Location, PolyRef};

@@ -172,7 +172,7 @@ impl Link {
     }
 
     pub(crate) fn surface(&self) -> Attributes {
-        Attributes { area: self.area, flags: self.flags }
+        Attributes::new(self.area, self.flags)
     }
 
     /// Of all but its area and flags, which can change while it is in a navmesh.

@@ -43,7 +43,22 @@ impl<'a> Polygon<'a> {
                 .for_each(|(corner, &padding)| test(corner, padding)),
             None => corners.iter().for_each(|corner| test(corner, 0.0)),
         }
-        if least == 0.0 { self.covers_on_edge_line(place) } else { least > 0.0 }
+        if least == 0.0 {
+            self.covers_on_edge_line(place)
+        } else {
+            least > 0.0 || (self.record.is_bent && self.goes_round(place))
+        }
+    }
+
+    /// Beside a bent corner, the line of a short edge may run far through the polygon.
+    #[cold]
+    fn goes_round(&self, place: DVec2) -> bool {
+        let crosses = |&(a, b): &(&Corner, &Corner)| {
+            let [from, to] = [a, b].map(|it| flat(it.point));
+            (from.y > place.y) != (to.y > place.y)
+                && (side(from, to, place) > 0.0) == (to.y > from.y)
+        };
+        self.sides().filter(crosses).count() % 2 == 1
     }
 
     /// A polygon with no area must not cover the whole of its line.

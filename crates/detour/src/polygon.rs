@@ -65,6 +65,12 @@ impl<'a> Polygon<'a> {
         self.record.surface.flags
     }
 
+    /// The key that opens it, if it is a shut door that has one.
+    #[inline]
+    pub fn key(&self) -> Option<u8> {
+        Some(self.record.surface.key).filter(|&key| key != 0)
+    }
+
     /// The tile that it is in, unless it is a link.
     #[inline]
     pub fn tile(&self) -> Option<&'a Tile> {

@@ -67,6 +67,7 @@ pub(crate) fn options(keywords: Option<&Keywords<'_>>) -> PyResult<Options> {
     let mut options = Options::default();
     let (mut include, mut exclude) = (None, None);
     let mut costs = BTreeMap::new();
+    let mut keys = Vec::new();
     for (name, value) in keywords.into_iter().flatten() {
         match name.extract::<String>()?.as_str() {
             "best" => options.best = value.extract()?,
@@ -79,6 +80,7 @@ pub(crate) fn options(keywords: Option<&Keywords<'_>>) -> PyResult<Options> {
             "include" => include = value.extract()?,
             "exclude" => exclude = value.extract()?,
             "costs" => costs = value.extract()?,
+            "keys" => keys = value.extract()?,
             name => {
                 return Err(PyTypeError::new_err(format!(
                     "there is no option `{name}`; see walkable.Options"
@@ -86,5 +88,5 @@ pub(crate) fn options(keywords: Option<&Keywords<'_>>) -> PyResult<Options> {
             }
         }
     }
-    Ok(Options { filter: filter(include, exclude, costs).raise()?, ..options })
+    Ok(Options { filter: filter(include, exclude, costs, keys).raise()?, ..options })
 }

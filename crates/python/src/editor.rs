@@ -4,12 +4,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use walkable::{Changes, Geometry, Link, Obstacle};
 use walkable_requests::Service;
-use walkable_requests::shared::{invalid_argument, set_obstacle};
+use walkable_requests::shared::{invalid_argument, obstacle, set_obstacle};
 
 use crate::convert::{ArrayLike, Point, Raise, exception, rows};
 use crate::nav::Nav;
 
-/// Changes a navmesh. Obstacles and geometry need a bake with `dynamic`, and wait for `update`.
+/// Changes a navmesh. Obstacles, doors and geometry wait for `update`.
 ///
 /// An obstacle blocks the ground, or with an `area` gives it that area.
 #[pyclass(module = "walkable")]
@@ -84,7 +84,32 @@ impl Editor {
         self.set_obstacle(id, Obstacle::prism(rows("points", &points)?, bottom, top), area)
     }
 
-    /// Remove an obstacle.
+    /// Likewise a door whose leaf is a box. While it is shut, only a query with its `key` passes.
+    #[pyo3(signature = (id, center, half_extents, *, yaw = 0.0, open = false, key = None))]
+    fn set_door(
+        &mut self,
+        id: u32,
+        center: Point,
+        half_extents: Point,
+        yaw: f32,
+        open: bool,
+        key: Option<u8>,
+    ) -> PyResult<()> {
+        let door = obstacle(Obstacle::cuboid(center, half_extents, yaw), None, Some((open, key)));
+        set_obstacle(self.0.editor_mut(), id, door.raise()?).raise()
+    }
+
+    /// Open a door.
+    fn open_door(&mut self, id: u32) -> PyResult<()> {
+        self.0.editor_mut().open_door(id).raise()
+    }
+
+    /// Shut a door.
+    fn shut_door(&mut self, id: u32) -> PyResult<()> {
+        self.0.editor_mut().shut_door(id).raise()
+    }
+
+    /// Remove an obstacle or a door.
     fn remove_obstacle(&mut self, id: u32) -> PyResult<()> {
         self.0.editor_mut().remove_obstacle(id).raise()
     }

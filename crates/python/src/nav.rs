@@ -49,12 +49,18 @@ impl Nav {
         walkable::Nav::stream_file(path).raise().map(Self)
     }
 
-    /// Read a navmesh from memory, for its first agent or the one of this name.
+    /// Read a navmesh from memory, for its first agent or the one of this name, and perhaps for a larger radius.
     #[classmethod]
-    #[pyo3(signature = (data, agent = None))]
-    fn from_bytes(class: &Bound<'_, PyType>, data: &[u8], agent: Option<&str>) -> PyResult<Self> {
+    #[pyo3(signature = (data, agent = None, radius = None))]
+    fn from_bytes(
+        class: &Bound<'_, PyType>,
+        data: &[u8],
+        agent: Option<&str>,
+        radius: Option<f32>,
+    ) -> PyResult<Self> {
         let nav = class.py().detach(|| walkable::Nav::from_bytes(data)).raise()?;
-        nav.for_agent(agent.unwrap_or(nav.agent_name())).raise().map(Self)
+        let nav = Self(nav.for_agent(agent.unwrap_or(nav.agent_name())).raise()?);
+        nav.for_radius(class.py(), radius.unwrap_or(nav.0.agent_size().radius()))
     }
 
     /// Write a .nav, whole or not at all.
@@ -72,10 +78,10 @@ impl Nav {
     fn __reduce__<'py>(
         &self,
         py: Python<'py>,
-    ) -> PyResult<Recipe<'py, (Bound<'py, PyBytes>, &str)>> {
+    ) -> PyResult<Recipe<'py, (Bound<'py, PyBytes>, &str, f32)>> {
         Ok((
             py.get_type::<Self>().getattr("from_bytes")?,
-            (self.to_bytes(py)?, self.0.agent_name()),
+            (self.to_bytes(py)?, self.0.agent_name(), self.0.agent_size().radius()),
         ))
     }
 
@@ -91,6 +97,11 @@ impl Nav {
     /// Return the same state for the agent of this name.
     fn for_agent(&self, name: &str) -> PyResult<Self> {
         self.0.for_agent(name).raise().map(Self)
+    }
+
+    /// Return the same state for a body of this radius, which is at least the agent's.
+    fn for_radius(&self, py: Python<'_>, radius: f32) -> PyResult<Self> {
+        py.detach(|| self.0.for_radius(radius)).raise().map(Self)
     }
 
     /// The names of all agents.

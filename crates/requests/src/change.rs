@@ -2,7 +2,7 @@
 //! the answer to `changes`.
 
 use serde::{Deserialize, Serialize};
-use walkable::{Change, Editor, ErrorKind, Geometry, Link, Obstacle, Result, Shape};
+use walkable::{Change, Door, Editor, ErrorKind, Geometry, Link, Obstacle, Result, Shape};
 
 use crate::context::{Context, Done, Operation, bad_request};
 use crate::fields::{Number, Point, Whole};
@@ -32,6 +32,31 @@ pub(crate) struct ObstacleFields {
     prism: Option<Prism>,
     #[serde(skip_serializing_if = "Option::is_none")]
     area: Option<Whole<u8>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    door: Option<DoorFields>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "an object that may have open and key")]
+struct DoorFields {
+    #[serde(default)]
+    open: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<Whole<u8>>,
+}
+
+/// Gives a shape what a language has asked for: an area, or else a door that is open or shut and may have a key.
+pub fn obstacle(
+    shape: Obstacle,
+    area: Option<u8>,
+    door: Option<(bool, Option<u8>)>,
+) -> Result<Obstacle> {
+    let Some((is_open, key)) = door else { return Ok(shape.with_area(area.unwrap_or(0))) };
+    if area.is_some_and(|area| area != 0) {
+        return Err(invalid_argument("a door keeps the area of its ground; give `door` or `area`"));
+    }
+    let door = if is_open { Door::OPEN } else { Door::SHUT };
+    Ok(shape.with_door(key.map_or(door, |key| door.with_key(key))))
 }
 
 #[derive(Deserialize, Serialize)]
@@ -60,7 +85,7 @@ struct Prism {
 
 impl ObstacleFields {
     fn into_obstacle(self) -> Result<Obstacle> {
-        let obstacle = match (self.cuboid, self.cylinder, self.prism) {
+        let shape = match (self.cuboid, self.cylinder, self.prism) {
             (Some(Cuboid { center, half_extents, yaw }), None, None) => {
                 Obstacle::cuboid(center, half_extents, yaw.map_or(0.0, |yaw| yaw.0))
             }
@@ -76,12 +101,18 @@ impl ObstacleFields {
                 ));
             }
         };
-        Ok(obstacle.with_area(self.area.map_or(0, |area| area.0)))
+        obstacle(
+            shape,
+            self.area.map(Whole::get),
+            self.door.map(|it| (it.open, it.key.map(Whole::get))),
+        )
     }
 
     fn of(id: u32, obstacle: &Obstacle) -> Option<Self> {
         let area = obstacle.area().map(Whole);
-        let fields = Self { id: Whole(id), cuboid: None, cylinder: None, prism: None, area };
+        let door =
+            obstacle.door().map(|it| DoorFields { open: it.is_open(), key: it.key().map(Whole) });
+        let fields = Self { id: Whole(id), cuboid: None, cylinder: None, prism: None, area, door };
         Some(match *obstacle.shape() {
             Shape::Cuboid { center, half_extents, yaw } => {
                 let [center, half_extents] = [center, half_extents].map(Point);
@@ -133,7 +164,7 @@ impl Operation for MoveObstacle {
 }
 
 /// Declares requests that take only an `id`.
-macro_rules! removals {
+macro_rules! by_id {
     ($($name:ident),*) => {$(
         #[derive(Deserialize, Serialize)]
         #[serde(deny_unknown_fields)]
@@ -143,7 +174,25 @@ macro_rules! removals {
     )*};
 }
 
-removals!(RemoveObstacle, RemoveGeometry, RemoveLink);
+by_id!(RemoveObstacle, OpenDoor, ShutDoor, RemoveGeometry, RemoveLink);
+
+impl Operation for OpenDoor {
+    type Reply = Tiles;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Tiles> {
+        context.editor.open_door(self.id.0)?;
+        commit(context)
+    }
+}
+
+impl Operation for ShutDoor {
+    type Reply = Tiles;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Tiles> {
+        context.editor.shut_door(self.id.0)?;
+        commit(context)
+    }
+}
 
 impl Operation for RemoveObstacle {
     type Reply = Tiles;

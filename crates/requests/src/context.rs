@@ -37,24 +37,27 @@ pub(crate) struct Done {}
 #[derive(Deserialize)]
 pub(crate) struct Common {
     agent: Option<String>,
+    agent_radius: Option<Number>,
     extents: Option<Point>,
     include: Option<Whole<u16>>,
     exclude: Option<Whole<u16>>,
     #[serde(default)]
     costs: BTreeMap<u8, Number>,
+    #[serde(default)]
+    keys: Vec<Whole<u8>>,
     prefer_level: Option<bool>,
 }
 
 impl Common {
-    pub(crate) const FIELDS: [&str; 6] =
-        ["agent", "extents", "include", "exclude", "costs", "prefer_level"];
+    pub(crate) const FIELDS: [&str; 8] =
+        ["agent", "agent_radius", "extents", "include", "exclude", "costs", "keys", "prefer_level"];
 }
 
 pub(crate) struct Context<'a> {
     pub(crate) editor: &'a mut Editor,
     /// The agents that last from request to request.
     pub(crate) agents: &'a mut NumberedCrowd,
-    /// As it was before the request, for the agent that it names.
+    /// As it was before the request, for the agent and the radius that it names.
     pub(crate) nav: Nav,
     pub(crate) options: Options,
     pub(crate) warnings: Vec<String>,
@@ -69,7 +72,7 @@ impl<'a> Context<'a> {
         let [include, exclude] = [common.include, common.exclude].map(|it| it.map(Whole::get));
         let costs = common.costs.into_iter().map(|(area, cost)| (area, cost.get()));
         let options = Options {
-            filter: filter(include, exclude, costs)?,
+            filter: filter(include, exclude, costs, common.keys.into_iter().map(Whole::get))?,
             extents: common.extents.map(Into::into),
             prefer_level: common.prefer_level,
             ..Options::default()
@@ -78,6 +81,8 @@ impl<'a> Context<'a> {
             Some(name) => editor.nav().for_agent(name)?,
             None => editor.nav().clone(),
         };
+        let nav =
+            common.agent_radius.map_or(Ok(nav.clone()), |radius| nav.for_radius(radius.get()))?;
         Ok(Self { editor, agents, nav, options, warnings: Vec::new() })
     }
 

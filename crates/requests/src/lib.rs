@@ -21,7 +21,7 @@ pub use service::Service;
 #[doc(hidden)]
 pub mod shared {
     pub use crate::bake::{Source, bake, bake_watched};
-    pub use crate::change::{changes, set_obstacle};
+    pub use crate::change::{changes, obstacle, set_obstacle};
     pub use crate::options::{AgentOptions, Options, filter, invalid_argument, random_point};
     pub use crate::results::{Crossing, Edge};
 }

@@ -28,18 +28,19 @@ pub struct Options {
     pub filter: StandardFilter,
 }
 
-/// The filter for some flags, and the costs of some areas.
+/// The filter for some flags, the costs of some areas, and the keys of some doors.
 pub fn filter(
     include: Option<u16>,
     exclude: Option<u16>,
     costs: impl IntoIterator<Item = (u8, f32)>,
+    keys: impl IntoIterator<Item = u8>,
 ) -> Result<StandardFilter> {
     let mut filter = StandardFilter::new();
     filter = filter.with_include(include.unwrap_or(u16::MAX)).with_exclude(exclude.unwrap_or(0));
     for (area, cost) in costs {
         filter = filter.with_area_cost(area, cost)?;
     }
-    Ok(filter)
+    Ok(keys.into_iter().try_fold(filter, StandardFilter::with_key)?)
 }
 
 impl Options {

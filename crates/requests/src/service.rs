@@ -32,6 +32,8 @@ const OPERATIONS: &[(&str, Handler)] = &[
     ("add_obstacle", handle::<change::AddObstacle>),
     ("move_obstacle", handle::<change::MoveObstacle>),
     ("remove_obstacle", handle::<change::RemoveObstacle>),
+    ("open_door", handle::<change::OpenDoor>),
+    ("shut_door", handle::<change::ShutDoor>),
     ("add_geometry", handle::<change::AddGeometry>),
     ("remove_geometry", handle::<change::RemoveGeometry>),
     ("replace_geometry", handle::<change::ReplaceGeometry>),

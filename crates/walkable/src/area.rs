@@ -9,7 +9,7 @@ pub const WATER: u8 = 1;
 /// A road, with [`WALK`](crate::flag::WALK).
 pub const ROAD: u8 = 2;
 /// A doorway, with [`WALK`](crate::flag::WALK) and [`DOOR`](crate::flag::DOOR).
-pub const DOOR: u8 = 3;
+pub const DOOR: u8 = walkable_bake::DOOR;
 /// Grass, with [`WALK`](crate::flag::WALK).
 pub const GRASS: u8 = 4;
 /// The area of a new [`Link`](crate::Link), which has the flag [`JUMP`](crate::flag::JUMP).

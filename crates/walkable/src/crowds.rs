@@ -10,7 +10,7 @@ use crate::{ErrorKind, LinkCrossing, Nav, Result, Within};
 ///
 /// Give each call the [`Nav`] as it is now, such as a [`Reader`](crate::Reader)'s latest snapshot.
 /// Agents plan again where it has changed. Each walks the navmesh of the handle that it was
-/// [added](Self::add) with, and all avoid each other. The [`crowd`] crate has the details.
+/// [added](Self::add) with, cut [for its own radius](Nav::for_radius) if that is larger, and all avoid each other. The [`crowd`] crate has the details.
 ///
 /// ```
 /// # use walkable::{AgentState, Level, Settings};
@@ -30,6 +30,8 @@ pub struct Crowd {
     on_mesh: crowd::Crowd,
     /// The latest state that it was given, for each navmesh that it has had an agent on.
     navs: Vec<Nav>,
+    /// How many agents are on each.
+    counts: Vec<usize>,
     extents: Option<[f32; 3]>,
 }
 
@@ -43,7 +45,12 @@ pub struct Agent<'a> {
 impl Nav {
     /// A crowd with no agents yet.
     pub fn crowd(&self) -> Crowd {
-        Crowd { on_mesh: crowd::Crowd::new(), navs: vec![self.clone()], extents: None }
+        Crowd {
+            on_mesh: crowd::Crowd::new(),
+            navs: vec![self.for_agent_number(self.agent_number())],
+            counts: vec![0],
+            extents: None,
+        }
     }
 
     /// Settings for a crowd's agent with this top speed, and the size that the navmesh was baked
@@ -93,17 +100,10 @@ impl Crowd {
         settings: &AgentSettings,
     ) -> Result<AgentId> {
         self.update(nav)?;
-        let at = self.locate_on(nav, settings, point.into())?;
-        let navmesh =
-            self.navs.iter().take_while(|own| own.agent_name() != nav.agent_name()).count();
-        let number = u8::try_from(navmesh).map_err(|_| {
-            ErrorKind::TooLarge
-                .because("a crowd walks on at most 256 navmeshes; use several crowds")
-        })?;
+        let (number, nav) = self.navmesh_for(nav, settings)?;
+        let at = self.locate_on(&nav, settings, point.into())?;
         let id = self.on_mesh.add(nav.mesh(), at, &settings.clone().with_navmesh(number))?;
-        if navmesh == self.navs.len() {
-            self.navs.push(nav.clone());
-        }
+        self.enter(number, nav);
         Ok(id)
     }
 
@@ -112,6 +112,7 @@ impl Crowd {
     /// # Errors
     /// There is no such agent.
     pub fn remove(&mut self, id: AgentId) -> Result<()> {
+        self.leave(self.on_mesh.agent(id)?.navmesh());
         Ok(self.on_mesh.remove(id)?)
     }
 
@@ -215,12 +216,28 @@ impl Crowd {
         Ok(self.on_mesh.teleport(self.navs[navmesh].mesh(), id, to)?)
     }
 
-    /// Gives an agent other settings. With another filter, it plans again.
+    /// Gives an agent other settings. With another filter, it plans again. With a radius that needs
+    /// another navmesh, it is [teleported](Self::teleport) to the nearest ground of that.
     ///
     /// # Errors
-    /// There is no such agent, or a setting is out of range.
+    /// There is no such agent, a setting is out of range, or there is no room for it nearby. It is as it was then.
     pub fn set_settings(&mut self, id: AgentId, settings: &AgentSettings) -> Result<()> {
-        Ok(self.on_mesh.set_settings(id, settings)?)
+        let agent = self.agent(id)?;
+        let (before, position) = (agent.on_mesh.navmesh(), agent.position());
+        if agent.settings().radius() == settings.radius() {
+            return Ok(self.on_mesh.set_settings(id, settings)?);
+        }
+        let (number, nav) =
+            self.navmesh_for(&agent.nav.for_agent_number(agent.nav.agent_number()), settings)?;
+        if usize::from(number) == before {
+            return Ok(self.on_mesh.set_settings(id, settings)?);
+        }
+        let at = self.locate_on(&nav, settings, position)?;
+        self.on_mesh.set_settings(id, settings)?;
+        self.on_mesh.move_to_navmesh(nav.mesh(), id, number, at)?;
+        self.enter(number, nav);
+        self.leave(before);
+        Ok(())
     }
 
     /// Has an agent search for its path again. See [`crowd::Crowd::replan`].
@@ -253,6 +270,37 @@ impl Crowd {
         Agent { on_mesh, nav: &self.navs[on_mesh.navmesh()] }
     }
 
+    /// The navmesh for an agent that is added with `nav`, and the number that it has or is to have.
+    fn navmesh_for(&self, nav: &Nav, settings: &AgentSettings) -> Result<(u8, Nav)> {
+        let radius = nav.rung_of(settings.radius().max(nav.agent_size().radius()))?;
+        let is_it =
+            |own: &Nav| own.agent_name() == nav.agent_name() && own.agent_size().radius() == radius;
+        let known = self.navs.iter().position(is_it);
+        let free = self.counts.iter().take_while(|&&count| count > 0).count();
+        let number = u8::try_from(known.unwrap_or(free)).map_err(|_| {
+            ErrorKind::TooLarge.because(
+                "a crowd walks on at most 256 navmeshes; use fewer radii, or several crowds",
+            )
+        })?;
+        Ok((number, known.map_or_else(|| nav.for_radius(radius), |it| Ok(self.navs[it].clone()))?))
+    }
+
+    fn enter(&mut self, navmesh: u8, nav: Nav) {
+        let navmesh = usize::from(navmesh);
+        self.counts.resize(self.counts.len().max(navmesh + 1), 0);
+        self.counts[navmesh] += 1;
+        self.navs.resize(self.counts.len(), nav.clone());
+        self.navs[navmesh] = nav;
+    }
+
+    /// A wider navmesh that nobody is on any more is let go.
+    fn leave(&mut self, navmesh: usize) {
+        self.counts[navmesh] -= 1;
+        if self.counts[navmesh] == 0 {
+            self.navs[navmesh].wider = None;
+        }
+    }
+
     fn navmesh_of(&mut self, nav: &Nav, id: AgentId) -> Result<usize> {
         self.update(nav)?;
         Ok(self.on_mesh.agent(id)?.navmesh())
@@ -276,14 +324,15 @@ impl Crowd {
             return Ok(());
         }
         let later = self.navs.iter().map(|own| {
-            let later = nav.for_agent(own.agent_name()).ok().filter(|it| it.frame() == own.frame());
-            later.ok_or_else(|| {
+            if nav.frame() == own.frame() && nav.agent_names().any(|name| name == own.agent_name()) {
+                return own.in_state_of(nav);
+            }
+            Err(
                 ErrorKind::Mismatch.because(format_args!(
                     "this crowd walks on a navmesh for `{}` in the frame {:?}, and that level has none; make a crowd for each level",
                     own.agent_name(),
                     own.frame()
-                ))
-            })
+                )))
         });
         self.navs = later.collect::<Result<_>>()?;
         Ok(())
@@ -378,7 +427,7 @@ mod tests {
     /// A floor of 20 by 20 at a height of 1, with Z up.
     fn yard() -> Nav {
         let floor = [[0.0, 0.0, 1.0], [20.0, 0.0, 1.0], [20.0, 20.0, 1.0], [0.0, 20.0, 1.0]];
-        let settings = Settings::default().with_frame(Frame::ZUp).with_dynamic(true);
+        let settings = Settings::default().with_frame(Frame::ZUp);
         bake(&Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]]).unwrap(), &settings).unwrap()
     }
 

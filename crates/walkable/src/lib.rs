@@ -15,6 +15,7 @@ mod frame;
 mod ground;
 mod nav;
 mod query;
+mod radius;
 mod records;
 mod scene;
 mod settings;
@@ -46,7 +47,7 @@ pub use nav::Nav;
 pub use query::{Contact, Ledge, LinkCrossing, Mover, Query, RayHit, Route, Slide, WallHit};
 pub use recast::{Partition, TileSize};
 pub use scene::geometry::Geometry;
-pub use scene::obstacle::{Obstacle, Shape};
+pub use scene::obstacle::{Door, Obstacle, Shape};
 pub use settings::{Overrides, SettingInfo, Settings};
 pub use walkable_bake::{Error, ErrorKind, Result, Warning, WarningKind};
 

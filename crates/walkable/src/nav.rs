@@ -7,6 +7,7 @@ use crate::detour::{AgentSize, NavMesh};
 use crate::message::setting;
 use crate::scene::Scene;
 use crate::scene::plan::Plan;
+use crate::world::wider::Wider;
 use crate::world::{Origin, World};
 use crate::{ErrorKind, Frame, Link, Result, Settings, Warning};
 
@@ -19,11 +20,13 @@ use crate::{ErrorKind, Frame, Link, Result, Settings, Warning};
 pub struct Nav {
     world: Arc<World>,
     agent: usize,
+    /// What queries go to instead, for a radius above the agent's own.
+    pub(crate) wider: Option<Arc<Wider>>,
 }
 
 impl Nav {
     pub(crate) fn new(world: World) -> Self {
-        Self { world: Arc::new(world), agent: 0 }
+        Self { world: Arc::new(world), agent: 0, wider: None }
     }
 
     /// Wraps a navmesh from elsewhere, to be queried in `frame`.
@@ -49,14 +52,15 @@ impl Nav {
     /// in Unreal's coordinates with [`Frame::UnrealNav`].
     ///
     /// # Errors
-    /// It is a dynamic navmesh in another frame, whose obstacles and geometry are in that one.
+    /// It is in another frame, and is dynamic or has obstacles or geometry, which are in that one.
     pub fn in_frame(mut self, frame: Frame) -> Result<Self> {
         if frame == self.frame() {
             return Ok(self);
         }
-        if self.settings().dynamic() {
+        let Scene { obstacles, pieces, replacements, .. } = &self.world.scene;
+        if self.settings().dynamic() || obstacles.len() + pieces.len() + replacements.len() > 0 {
             return Err(ErrorKind::InvalidArgument.because(format_args!(
-                "a dynamic navmesh keeps its frame; bake the level again with that {}",
+                "a navmesh that is dynamic or has been changed keeps its frame; give the {} at first",
                 setting("frame")
             )));
         }
@@ -74,6 +78,7 @@ impl Nav {
         let plan = Arc::make_mut(&mut world.scene.plan);
         plan.settings = plan.settings.clone().with_index(true);
         world.build_indices();
+        self.wider.iter_mut().for_each(|wider| Arc::make_mut(wider).mesh.build_index());
         self
     }
 
@@ -81,6 +86,7 @@ impl Nav {
     /// needs it, in about a millisecond. No answer changes, and other threads can query meanwhile.
     pub fn fill_index(&self) {
         self.world.agents.iter().for_each(|agent| agent.mesh.fill_index());
+        self.wider.iter().for_each(|wider| wider.mesh.fill_index());
     }
 
     /// The same level, with queries going to the navmesh of the agent of this name.
@@ -98,7 +104,7 @@ impl Nav {
     }
 
     pub(crate) fn for_agent_number(&self, agent: usize) -> Self {
-        Self { world: self.world.clone(), agent }
+        Self { world: self.world.clone(), agent, wider: None }
     }
 
     pub(crate) fn agent_number(&self) -> usize {
@@ -118,7 +124,7 @@ impl Nav {
     /// The size of the agent that queries are for.
     #[inline]
     pub fn agent_size(&self) -> AgentSize {
-        self.world.agents[self.agent].size
+        self.wider.as_ref().map_or(self.world.agents[self.agent].size, |wider| wider.size)
     }
 
     /// The settings that it was baked with. For a navmesh from another tool, only the agent's sizes
@@ -137,7 +143,7 @@ impl Nav {
     /// The agent's navmesh, for the queries of [`detour`](crate::detour). It has Y up: see [`Frame::to_mesh`].
     #[inline]
     pub fn mesh(&self) -> &NavMesh {
-        &self.world.agents[self.agent].mesh
+        self.wider.as_ref().map_or(&self.world.agents[self.agent].mesh, |wider| &wider.mesh)
     }
 
     /// The lowest and highest corner of the box around the agent's loaded polygons, if there are any.

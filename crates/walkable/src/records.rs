@@ -4,11 +4,14 @@ use crate::Result;
 use crate::detour::{Link, Tile};
 use crate::level::Volume;
 use crate::scene::geometry::Geometry;
-use crate::scene::obstacle::{Obstacle, Shape};
+use crate::scene::obstacle::{Door, Obstacle, Role, Shape};
 use crate::scene::rule::FlagRule;
 use crate::wire::{Wire, damaged, put, put_bytes, put_each, take, take_bytes};
 
 type Point = [f32; 3];
+
+/// In place of an obstacle's area.
+const DOOR: u8 = u8::MAX;
 
 impl Wire for Tile {
     fn put(&self, output: &mut Vec<u8>) {
@@ -51,7 +54,10 @@ impl Wire for Obstacle {
             Shape::Cylinder { base, radius, height } => put!(output: 1u8, base, radius, height),
             Shape::Prism { points, bottom, top } => put!(output: 2u8, points, bottom, top),
         }
-        self.area.put(output);
+        match self.role {
+            Role::Area(area) => area.put(output),
+            Role::Door(door) => put!(output: DOOR, door.is_open(), door.key()),
+        }
     }
 
     fn take(input: &mut &[u8]) -> Result<Self> {
@@ -65,7 +71,14 @@ impl Wire for Obstacle {
             2 => Shape::Prism { points: take(input)?, bottom: take(input)?, top: take(input)? },
             _ => return Err(damaged("an obstacle has an unknown shape")),
         };
-        Ok(Self { shape, area: take(input)? })
+        let role = match take(input)? {
+            DOOR => {
+                let door = if take(input)? { Door::OPEN } else { Door::SHUT };
+                Role::Door(take::<Option<u8>>(input)?.map_or(door, |key| door.with_key(key)))
+            }
+            area => Role::Area(area),
+        };
+        Ok(Self { shape, role })
     }
 }
 

@@ -24,6 +24,17 @@ export interface Options {
   exclude?: number;
   /** What a unit of distance costs, by area. */
   costs?: Record<number, number> | Map<number, number>;
+  /** Those of the shut doors that may be passed. */
+  keys?: readonly number[];
+}
+
+export interface DoorOptions {
+  /** By how many degrees its box is turned. */
+  yaw?: number;
+  /** It is shut by default. */
+  open?: boolean;
+  /** From 1 to 63. */
+  key?: number;
 }
 
 export interface Route {

@@ -58,6 +58,9 @@ export const costs = ({ costs }) =>
     asNumber(cost),
   ]);
 
+/** @type {(options: T.Options) => number[]} */
+export const keys = ({ keys }) => [keys ?? []].flat().map(asNumber);
+
 /** @type {(name: string) => string} */
 export const text = (name) => String(name);
 

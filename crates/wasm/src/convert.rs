@@ -47,6 +47,7 @@ extern "C" {
     fn extents(options: &Options) -> Option<Point>;
     /// Each area, and then its cost.
     fn costs(options: &Options) -> Vec<f64>;
+    fn keys(options: &Options) -> Vec<f64>;
 
     fn vector(x: f32, y: f32, z: f32) -> Vector;
     pub(crate) fn route(
@@ -146,7 +147,7 @@ impl<'a> Fields<'a> {
 }
 
 pub(crate) fn prepare(options: Option<Options>) -> Result<shared::Options> {
-    const KNOWN: &str = "best, shortest, followGround, preferLevel, stopAtWall, maxLength, extents, include, exclude, costs";
+    const KNOWN: &str = "best, shortest, followGround, preferLevel, stopAtWall, maxLength, extents, include, exclude, costs, keys";
     let Some(options) = options else {
         return Ok(shared::Options::default());
     };
@@ -155,6 +156,8 @@ pub(crate) fn prepare(options: Option<Options>) -> Result<shared::Options> {
     let costs =
         costs.as_chunks().0.iter().map(|&[area, cost]| Ok((whole("an area", area)?, cost as f32)));
     let costs = costs.collect::<Result<Vec<_>>>()?;
+    let keys =
+        keys(&options).into_iter().map(|key| whole("a key", key)).collect::<Result<Vec<_>>>()?;
     Ok(shared::Options {
         best: fields.choice("best"),
         shortest: fields.switch("shortest", false),
@@ -163,7 +166,7 @@ pub(crate) fn prepare(options: Option<Options>) -> Result<shared::Options> {
         stop_at_wall: fields.switch("stopAtWall", false),
         max_length: fields.number("maxLength"),
         extents: extents(&options).as_ref().map(Into::into),
-        filter: shared::filter(fields.whole("include")?, fields.whole("exclude")?, costs)
+        filter: shared::filter(fields.whole("include")?, fields.whole("exclude")?, costs, keys)
             .throw()?,
     })
 }

@@ -2,7 +2,7 @@
 
 use walkable::{Changes, Geometry, Link, Obstacle};
 use walkable_requests::Service;
-use walkable_requests::shared::{invalid_argument, set_obstacle};
+use walkable_requests::shared::{invalid_argument, obstacle, set_obstacle};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Buffer, Fields, Point, Points, Result, Throw, error, view, whole};
@@ -12,6 +12,8 @@ use crate::nav::Nav;
 extern "C" {
     #[wasm_bindgen(typescript_type = "T.LinkOptions")]
     pub type LinkOptions;
+    #[wasm_bindgen(typescript_type = "T.DoorOptions")]
+    pub type DoorOptions;
     #[wasm_bindgen(typescript_type = "Record<string, any>")]
     pub type Json;
 }
@@ -27,7 +29,7 @@ extern "C" {
     fn parse(text: &str) -> Json;
 }
 
-/// Changes a navmesh. Obstacles and geometry need a bake with `dynamic`, and wait for `update`.
+/// Changes a navmesh. Obstacles, doors and geometry wait for `update`.
 /// An obstacle blocks the ground, or with an `area` gives it that area.
 #[wasm_bindgen]
 pub struct Editor(Service);
@@ -37,6 +39,12 @@ impl Nav {
     /// An editor that starts from this state, which itself stays as it is.
     pub fn edit(&self) -> Editor {
         Editor(Service::new(self.0.clone()))
+    }
+
+    /// The same state for a body of this radius, which is at least the agent's.
+    #[wasm_bindgen(js_name = forRadius)]
+    pub fn for_radius(&self, radius: f32) -> Result<Nav> {
+        self.0.for_radius(radius).throw().map(Self)
     }
 }
 
@@ -108,7 +116,35 @@ impl Editor {
         self.set_obstacle(id, Obstacle::prism(points.to_vec(), bottom, top), area)
     }
 
-    /// Removes an obstacle.
+    /// Likewise a door whose leaf is a box. While it is shut, only a query with its key passes.
+    #[wasm_bindgen(js_name = setDoor)]
+    pub fn set_door(
+        &mut self,
+        id: f64,
+        center: &Point,
+        #[wasm_bindgen(js_name = halfExtents)] half_extents: &Point,
+        options: Option<DoorOptions>,
+    ) -> Result<()> {
+        let options = JsValue::from(options);
+        let fields = Fields::new(&options, "yaw, open, key")?;
+        let leaf = Obstacle::cuboid(center, half_extents, fields.number("yaw").unwrap_or(0.0));
+        let door = obstacle(leaf, None, Some((fields.switch("open", false), fields.whole("key")?)));
+        set_obstacle(self.0.editor_mut(), whole("id", id)?, door.throw()?).throw()
+    }
+
+    /// Opens a door.
+    #[wasm_bindgen(js_name = openDoor)]
+    pub fn open_door(&mut self, id: f64) -> Result<()> {
+        self.0.editor_mut().open_door(whole("id", id)?).throw()
+    }
+
+    /// Shuts a door.
+    #[wasm_bindgen(js_name = shutDoor)]
+    pub fn shut_door(&mut self, id: f64) -> Result<()> {
+        self.0.editor_mut().shut_door(whole("id", id)?).throw()
+    }
+
+    /// Removes an obstacle or a door.
     #[wasm_bindgen(js_name = removeObstacle)]
     pub fn remove_obstacle(&mut self, id: f64) -> Result<()> {
         self.0.editor_mut().remove_obstacle(whole("id", id)?).throw()

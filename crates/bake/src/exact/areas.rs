@@ -1,4 +1,4 @@
-//! Where a layer's area changes: between materials, and at the outlines of volumes and obstacles.
+//! Where a layer's area changes: between materials, and at the outlines of volumes.
 //!
 //! The lines need not be closed or tidy. They only divide the layer, and each part is then asked
 //! for its area at one place.
@@ -10,16 +10,18 @@ use super::block::Survey;
 use super::face::{Face, Segment, meeting};
 use super::lattice::{Body, Lattice, WAYS, square_of, turned};
 use super::sheet::Sheet;
-use crate::Shapes;
 use crate::recast::{Grid, UNWALKABLE, Volume, WALKABLE};
 
 /// How far a cylinder's sides may be from its circle, in cells.
 const ROUNDNESS: f32 = 0.08;
 
-/// A volume or an obstacle.
-struct Stamp {
+/// The area of a doorway. It reaches a radius beyond its volume, so that a body stops short of a shut door.
+pub const DOOR: u8 = 3;
+
+/// A volume.
+struct Mark {
     outline: Vec<Point>,
-    /// For an obstacle, the lines a radius to each side of that.
+    /// For a door, the lines a radius to each side of that.
     margins: Vec<Vec<Point>>,
     /// Of the points of the lattice around it.
     bounds: [IVec2; 2],
@@ -28,37 +30,32 @@ struct Stamp {
     area: u8,
 }
 
-impl Stamp {
-    fn new(
-        volume: &Volume,
-        grid: &Grid,
-        lattice: &Lattice,
-        radius: Option<f64>,
-        below: f64,
-        above: f64,
-    ) -> Self {
+impl Mark {
+    fn new(volume: &Volume, grid: &Grid, lattice: &Lattice, body: &Body) -> Self {
         let corners = volume.outline(grid, ROUNDNESS * grid.settings().cell_size());
         let outline = Vec::from_iter(corners.into_iter().map(|it| lattice.point_of_level(it)));
         let mut places = Vec::from_iter(outline.iter().map(|point| point.place()));
-        let mut margin = |radius: f64| {
+        let mut margin = || {
             places.reverse();
             Vec::from_iter(
-                offset(&places, true, radius * lattice.units_in_cell())
+                offset(&places, true, body.radius * lattice.units_in_cell())
                     .into_iter()
                     .map(Point::round),
             )
         };
-        let margins = radius.map_or_else(Vec::new, |radius| vec![margin(radius), margin(radius)]);
+        let margins = if volume.area() == DOOR { vec![margin(), margin()] } else { Vec::new() };
         let all = outline.iter().chain(margins.iter().flatten());
         let squares = all.map(|point| square_of(lattice.to_cells(point.place())));
         let bounds = squares
             .fold([IVec2::MAX, IVec2::MIN], |[low, high], it| [low.min(it), high.max(it + 1)]);
         let [bottom, top] = volume.bounds().map(|corner| lattice.in_cells(corner[1]));
+        // A volume is often placed on RecastDemo's navmesh, which floats.
+        let below = lattice.in_cells(grid.settings().cell_height());
         Self {
             outline,
             margins,
             bounds,
-            heights: [bottom - below, top + above],
+            heights: [bottom - below, top + 4.0 * body.slack],
             area: volume.area(),
         }
     }
@@ -78,24 +75,15 @@ type Crossing = (DVec2, Option<Segment>);
 
 pub(super) struct Areas {
     /// Each wins over those before it.
-    stamps: Vec<Stamp>,
+    marks: Vec<Mark>,
     has_materials: bool,
 }
 
 impl Areas {
-    pub(super) fn new(survey: &Survey, grid: &Grid, shapes: &Shapes) -> Self {
+    pub(super) fn new(survey: &Survey, grid: &Grid, volumes: &[Volume]) -> Self {
         let Survey { body, squares, surface } = survey;
-        let (lattice, Body { radius, height, slack, .. }) = (&squares.lattice, *body);
-        // A volume is often placed on RecastDemo's navmesh, which floats.
-        let below = lattice.in_cells(grid.settings().cell_height());
-        let volumes =
-            shapes.volumes.iter().map(|it| Stamp::new(it, grid, lattice, None, below, 4.0 * slack));
-        let obstacles = shapes
-            .obstacles
-            .iter()
-            .map(|it| Stamp::new(it, grid, lattice, Some(radius), height, -slack));
-        let has_materials = surface.nodes.iter().any(|node| node.area != WALKABLE);
-        Self { stamps: volumes.chain(obstacles).collect(), has_materials }
+        let marks = volumes.iter().map(|it| Mark::new(it, grid, &squares.lattice, body)).collect();
+        Self { marks, has_materials: surface.nodes.iter().any(|node| node.area != WALKABLE) }
     }
 
     pub(super) fn divide(&self, sheet: &Sheet<'_>, edges: &mut Vec<Edge>) {
@@ -104,23 +92,23 @@ impl Areas {
             let differ = |a: usize, b: usize| nodes[a].area != nodes[b].area;
             march(sheet, sheet.all_nodes(), differ, |link| material_ends(sheet, link), edges);
         }
-        for stamp in &self.stamps {
+        for mark in &self.marks {
             let [first, last] =
-                [stamp.bounds[0].max(sheet.bounds[0]), stamp.bounds[1].min(sheet.bounds[1])];
+                [mark.bounds[0].max(sheet.bounds[0]), mark.bounds[1].min(sheet.bounds[1])];
             let points =
                 (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z)));
             let under = points.filter_map(|at| sheet.node_at(at));
-            let is_reached = |node: usize| stamp.reaches(nodes[node].height());
+            let is_reached = |node: usize| mark.reaches(nodes[node].height());
             if !under.clone().any(is_reached) {
                 continue;
             }
-            for outline in stamp.margins.iter().chain([&stamp.outline]) {
+            for outline in mark.margins.iter().chain([&mark.outline]) {
                 edges.extend(Edge::around(outline, 0));
             }
             // Its top or its bottom may cut through a slope.
             let crossing = |link: [usize; 2]| {
                 let is_same = |place| {
-                    stamp.reaches(floor_between(sheet, link, place).0) == is_reached(link[0])
+                    mark.reaches(floor_between(sheet, link, place).0) == is_reached(link[0])
                 };
                 (bisect(sheet, link, is_same)[0], None)
             };
@@ -130,7 +118,7 @@ impl Areas {
 
     /// The area at a place, which is given in units.
     pub(super) fn at(&self, sheet: &Sheet<'_>, units: DVec2) -> u8 {
-        if self.stamps.is_empty() && !self.has_materials {
+        if self.marks.is_empty() && !self.has_materials {
             return WALKABLE;
         }
         let place = sheet.lattice().to_cells(units);
@@ -141,11 +129,11 @@ impl Areas {
             |&area: &u8| sheet.around(place).any(|it| sheet.surface.nodes[it].area == area);
         let mut area =
             face.map(|face| face.area).filter(has_a_node).unwrap_or(sheet.surface.nodes[node].area);
-        for stamp in &self.stamps {
-            let is_near = place.cmpge(stamp.bounds[0].into()).all()
-                && place.cmple(stamp.bounds[1].into()).all();
-            if area != UNWALKABLE && is_near && stamp.reaches(height) && stamp.covers(units) {
-                area = stamp.area;
+        for mark in &self.marks {
+            let is_near = place.cmpge(mark.bounds[0].into()).all()
+                && place.cmple(mark.bounds[1].into()).all();
+            if area != UNWALKABLE && is_near && mark.reaches(height) && mark.covers(units) {
+                area = mark.area;
             }
         }
         area

@@ -15,8 +15,8 @@ use super::relief::Tolerances;
 use super::sheet::Sheet;
 use super::squares::Squares;
 use super::surface::Surface;
-use crate::recast::Grid;
-use crate::{Marked, Result, Shapes};
+use crate::recast::{Grid, Volume};
+use crate::{Marked, Result};
 
 pub(super) struct Block<'a> {
     /// The tile's.
@@ -42,13 +42,13 @@ impl Block<'_> {
     /// `end` is called after each step.
     pub(super) fn mesh(
         &self,
-        shapes: &Shapes,
+        volumes: &[Volume],
         end: impl Fn(&'static str) -> Result<()>,
     ) -> Result<Mesh> {
         let (survey, layers, outlines) = self.trace(&end)?;
         let settings = self.grid.settings();
         let tolerances = Tolerances::new(settings, &self.lattice, &survey.body);
-        let areas = Areas::new(&survey, self.grid, shapes);
+        let areas = Areas::new(&survey, self.grid, volumes);
         let eroder = Eroder::new(self, &outlines, &layers, tolerances);
         let mut eroded = Vec::new();
         for (number, layer) in layers.all.iter().enumerate() {

@@ -33,6 +33,7 @@ mod stitch;
 mod surface;
 mod walk;
 
+pub use areas::DOOR;
 pub use patch::Patch;
 pub use sketch::{Sample, Sketch};
 
@@ -40,9 +41,7 @@ use crate::jumps::Solids;
 use crate::message::setting;
 use crate::places::Place;
 use crate::source::TILES_TO_PROBE;
-use crate::{
-    Baked, Input, Job, Layouts, Marked, Names, Result, Shapes, Source, Warning, Workspace,
-};
+use crate::{Baked, Input, Job, Layouts, Marked, Names, Result, Source, Warning, Workspace};
 
 /// The source that puts edges where the level's walls are.
 pub struct Exact(pub Layouts);
@@ -84,15 +83,9 @@ impl Source for Exact {
         (0..self.0.agents.len()).map(bake).collect()
     }
 
-    fn solids(
-        &self,
-        input: &Input<'_>,
-        agent: usize,
-        place: Place,
-        shapes: &Shapes,
-    ) -> Result<Option<Solids>> {
+    fn solids(&self, input: &Input<'_>, agent: usize, place: Place) -> Result<Option<Solids>> {
         let triangles = Vec::from_iter(input.near(place));
-        self.patch(agent, place, &triangles).solids(shapes)
+        self.patch(agent, place, &triangles).solids(&[])
     }
 
     fn why_empty(&self, input: &Input<'_>, agent: usize) -> String {

@@ -8,9 +8,9 @@ use super::lattice::Lattice;
 use super::mesh::Mesh;
 use crate::jumps::Solids;
 use crate::places::{Bounds, Place, union};
-use crate::recast::{Grid, Layout, UNWALKABLE};
+use crate::recast::{Grid, Layout, UNWALKABLE, Volume};
 use crate::source::proceed;
-use crate::{Baked, Job, Layouts, Marked, Result, STEPS, Shapes, Voxels, parallel};
+use crate::{Baked, Job, Layouts, Marked, Result, STEPS, Voxels, parallel};
 
 /// The most cells along a block's side. Larger ones take more memory, and keep fewer threads busy.
 const BLOCK_SIDE: u32 = 256;
@@ -35,15 +35,15 @@ impl Patch<'_> {
     /// # Errors
     /// As [`Source::bake`](crate::Source::bake).
     pub fn bake(&self, job: &Job<'_>) -> Result<Baked> {
-        let solids = if job.keeps_solids { self.solids(&job.shapes)? } else { None };
+        let solids = if job.keeps_solids { self.solids(&[])? } else { None };
         if self.triangles.iter().all(|triangle| triangle.area == UNWALKABLE) {
             return job.skip(STEPS).map(|()| Baked { solids, ..Baked::default() });
         }
         let grid = self.grid()?;
-        let (shapes, report) = (&job.shapes, job.report);
+        let (volumes, report) = (&job.volumes, job.report);
         let share = (block_counts(&grid).element_product() as f32).recip();
         let meshes = self
-            .each_block(&grid, |block| block.mesh(shapes, |step| proceed(report(step, share))))?;
+            .each_block(&grid, |block| block.mesh(volumes, |step| proceed(report(step, share))))?;
         let mut mesh = meshes.into_iter().fold(Mesh::default(), Mesh::and);
 
         let settings = grid.settings();
@@ -58,17 +58,17 @@ impl Patch<'_> {
         Ok(Baked { tile, solids, ..Baked::default() })
     }
 
-    /// The voxels in which ledges are looked for. `None` if there is nothing.
+    /// The voxels in which ledges are looked for, with some obstacles. `None` if there is nothing.
     ///
     /// # Errors
     /// The tile is beyond the limits of a bake.
-    pub fn solids(&self, shapes: &Shapes) -> Result<Option<Solids>> {
+    pub fn solids(&self, obstacles: &[Volume]) -> Result<Option<Solids>> {
         let mut voxels = Voxels::empty(self.layouts, self.agent, self.place, self.extent)?;
         let mut triangles = self.triangles.to_vec();
         // How voxels merge depends on their order.
         triangles.sort_unstable_by_key(Marked::key);
         voxels.add(triangles.into_iter())?;
-        Ok(voxels.solids(shapes))
+        Ok(voxels.solids(obstacles))
     }
 
     pub(super) fn grid(&self) -> Result<Grid> {

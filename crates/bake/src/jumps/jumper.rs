@@ -81,7 +81,7 @@ impl Jumper {
 
     /// How far from the navmesh's edge a lip is looked for. From a corner it is further, and a
     /// steep slope needs some room to fall by more than a step.
-    pub(super) fn probe_length(&self) -> f32 {
+    pub fn probe_length(&self) -> f32 {
         1.5 * (self.margin + self.climb.min(self.height))
     }
 

@@ -3,16 +3,16 @@
 //!
 //! ```text
 //! level's triangles -> voxels -> open ground -> tile
-//!                      + added   + obstacles
-//!                      geometry  + volumes
+//!                      + added   + volumes
+//!                      geometry
 //! ```
 //!
-//! A dynamic navmesh keeps the level's voxels and open ground, to start from either.
+//! A dynamic navmesh keeps the level's voxels, to start from.
 
 mod advice;
 mod voxels;
 
-pub use voxels::{Packed, Voxels};
+pub use voxels::Voxels;
 
 use crate::detour::Tile;
 use crate::input::tile_at;
@@ -73,13 +73,9 @@ impl Source for RecastDemo {
 }
 
 /// The steps from the open ground on.
-fn finish(ground: Option<CompactHeightfield>, job: &Job<'_>) -> Result<Baked> {
-    let Some(mut ground) = ground else { return job.skip(STEPS - 1).map(|()| Baked::default()) };
-    for obstacle in &job.shapes.obstacles {
-        ground.block(obstacle);
-    }
+fn finish(ground: CompactHeightfield, job: &Job<'_>) -> Result<Baked> {
     let report = job.report;
-    let baked = ground.bake(&job.shapes.volumes, |stage| report(name_of(stage), 1.0))?;
+    let baked = ground.bake(&job.volumes, |stage| report(name_of(stage), 1.0))?;
     let tile = Tile::from_baked(&baked, job.surface_of)?;
     Ok(Baked { tile, repair: baked.repair().map(ToString::to_string), ..Baked::default() })
 }

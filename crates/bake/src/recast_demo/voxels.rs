@@ -4,8 +4,8 @@ use super::finish;
 use crate::input::{tile_at, with_surface};
 use crate::jumps::Solids;
 use crate::places::{Bounds, Place};
-use crate::recast::{CompactHeightfield, Heightfield, Layout, Workspace};
-use crate::{Baked, ErrorKind, Input, Job, Layouts, Marked, Result, Shapes};
+use crate::recast::{Heightfield, Layout, Volume, Workspace};
+use crate::{Baked, ErrorKind, Input, Job, Layouts, Marked, Result, STEPS};
 
 /// No LZ4 block grows by more than this when it is unpacked.
 const GREATEST_RATIO: usize = 255;
@@ -19,15 +19,6 @@ pub struct Voxels {
     solid: Heightfield,
     /// The lowest corner of the level's bounds.
     origin: [f32; 3],
-}
-
-/// [`Voxels`] as they are kept.
-pub struct Packed {
-    /// What [`Voxels::unpack`] takes.
-    pub solid: Vec<u8>,
-    /// Where the agent could stand before obstacles and its radius count, for [`Packed::bake_open`].
-    /// Finding that is most of the work for an obstacle.
-    pub open: Vec<u8>,
 }
 
 impl Voxels {
@@ -101,66 +92,36 @@ impl Voxels {
         Ok(self.solid.replace_columns(&fresh, region)?)
     }
 
-    /// With the obstacles, to look for ledges in. `None` if there is nothing.
-    pub fn solids(&self, shapes: &Shapes) -> Option<Solids> {
-        Solids::new(&self.solid, self.origin, &shapes.obstacles)
+    /// With some obstacles, to look for ledges in. `None` if there is nothing.
+    pub fn solids(&self, obstacles: &[Volume]) -> Option<Solids> {
+        Solids::new(&self.solid, self.origin, obstacles)
     }
 
-    /// `None` if there are none.
-    ///
-    /// # Errors
-    /// The tile is too complex.
-    pub fn pack(self) -> Result<Option<Packed>> {
-        Ok(self.open(true, |_| Ok(()))?.and_then(|(_, packed)| packed))
+    /// What [`Self::unpack`] takes. `None` if there are none.
+    pub fn pack(&self) -> Option<Vec<u8>> {
+        self.solid.spans().next().map(|_| compress(&self.solid.to_bytes()))
     }
 
     /// Makes the tile.
     ///
     /// # Errors
     /// As [`Source::bake`](crate::Source::bake).
-    pub fn bake(self, job: &Job<'_>) -> Result<Baked> {
+    pub fn bake(mut self, job: &Job<'_>) -> Result<Baked> {
         job.end("Rasterize")?;
-        let solids = if job.keeps_solids { self.solids(&job.shapes) } else { None };
-        let (ground, voxels) = self.open(job.keeps_voxels, |step| job.end(step))?.unzip();
-        Ok(Baked { solids, voxels: voxels.flatten(), ..finish(ground, job)? })
+        if self.solid.spans().next().is_none() {
+            return job.skip(STEPS - 1).map(|()| Baked::default());
+        }
+        let solids = if job.keeps_solids { self.solids(&[]) } else { None };
+        let voxels = if job.keeps_voxels { self.pack() } else { None };
+        self.solid.filter();
+        job.end("Filter")?;
+        let ground = self.solid.compact()?;
+        job.end("Compact")?;
+        Ok(Baked { solids, voxels, ..finish(ground, job)? })
     }
 
     fn slope(&self) -> f32 {
         self.solid.grid().settings().agent_slope()
-    }
-
-    /// The open ground, unless there are no voxels.
-    fn open(
-        mut self,
-        packs: bool,
-        end: impl Fn(&'static str) -> Result<()>,
-    ) -> Result<Option<(CompactHeightfield, Option<Packed>)>> {
-        if self.solid.spans().next().is_none() {
-            return Ok(None);
-        }
-        let solid = packs.then(|| compress(&self.solid.to_bytes()));
-        self.solid.filter();
-        end("Filter")?;
-        let ground = self.solid.compact()?;
-        end("Compact")?;
-        let packed = solid.map(|solid| Packed { solid, open: compress(&ground.to_bytes()) });
-        Ok(Some((ground, packed)))
-    }
-}
-
-impl Packed {
-    /// Makes an agent's tile from its open ground. `None` if that does not serve, and the tile has
-    /// to be baked from its [`Voxels`].
-    pub fn bake_open(
-        open: &[u8],
-        layouts: &Layouts,
-        agent: usize,
-        extent: Option<Bounds>,
-        job: &Job<'_>,
-    ) -> Option<Result<Baked>> {
-        let grid = layouts.grid(agent, job.place, extent).ok()?;
-        let ground = CompactHeightfield::from_bytes(&decompress(open).ok()?, &grid).ok()?;
-        Some(finish(Some(ground), job))
     }
 }
 

@@ -208,6 +208,7 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   Result<Nav> for_agent(const std::string& name) const {
     return detail::make<Nav>(walkable_nav_for_agent, get(), name.c_str());
   }
+  Result<Nav> for_radius(float radius) const { return detail::make<Nav>(walkable_nav_for_radius, get(), radius); }
   Status save(const std::string& path) const { return walkable_nav_save(get(), path.c_str()); }
   Result<Bytes> to_bytes() const { return detail::fill<Bytes>(walkable_nav_to_bytes, get()); }
   Result<std::string> agent_names() const { return detail::fill<std::string>(walkable_nav_agent_names, get()); }
@@ -293,6 +294,8 @@ class Editor : public detail::Handle<WalkableEditor, walkable_editor_free> {
     return walkable_editor_set_obstacle(get(), id, &obstacle);
   }
   Status remove_obstacle(uint32_t id) { return walkable_editor_remove_obstacle(get(), id); }
+  Status open_door(uint32_t id) { return walkable_editor_open_door(get(), id); }
+  Status shut_door(uint32_t id) { return walkable_editor_shut_door(get(), id); }
   Status add_geometry(uint32_t id, const Vec3* corners, size_t triangle_count, uint8_t area = 63) {
     return walkable_editor_add_geometry(get(), id, corners, triangle_count, area);
   }

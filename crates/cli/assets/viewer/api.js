@@ -5,7 +5,7 @@
 /**
  * @typedef {{ name: string, value: string, group: string | null, help: string | null }} Setting
  * @typedef {{ id: number, points: Vector[] }} Placed An obstacle's outline or a link's ends, in the user's frame.
- * @typedef {{ summary: string, warnings: string[], isForeign: boolean, dynamic: boolean, obstacles: Placed[], links: Placed[] }} Navmesh
+ * @typedef {{ summary: string, warnings: string[], isForeign: boolean, obstacles: Placed[], links: Placed[] }} Navmesh
  */
 
 /**

@@ -65,7 +65,6 @@ fn navmesh(nav: &Nav) -> Result<Value> {
         "summary": summary.join("\n"),
         "isForeign": nav.file_format().is_some(),
         "warnings": Vec::from_iter(nav.warnings().map(|warning| warning.spelled(as_flag))),
-        "dynamic": nav.settings().dynamic(),
         "obstacles": Value::from_iter(obstacles),
         "links": Value::from_iter(links),
     }))

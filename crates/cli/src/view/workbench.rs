@@ -138,14 +138,10 @@ impl Workbench {
     pub(super) fn bake(&self, request: &Value) -> Result<()> {
         let named: Vec<(String, String)> = serde_json::from_value(request["settings"].clone())
             .map_err(|_| Failure::bad_request("`settings` must be a list of names and texts"))?;
-        let mut settings =
-            named.iter().try_fold(Settings::default(), |settings, (name, text)| {
-                settings.with_named(name, text)
-            })?;
+        let settings = named.iter().try_fold(Settings::default(), |settings, (name, text)| {
+            settings.with_named(name, text)
+        })?;
         let before = self.subject();
-        if before.nav.as_ref().is_some_and(|nav| nav.obstacles().len() > 0) {
-            settings = settings.with_dynamic(true);
-        }
         let level = self.source.read_level(&settings)?.ok_or_else(|| {
             Failure::bad_request("there is no level to bake; start the viewer with its file")
         })?;

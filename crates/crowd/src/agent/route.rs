@@ -145,6 +145,15 @@ impl Agent {
         self.ask_for_path();
     }
 
+    pub(crate) fn move_to_navmesh(&mut self, navmesh: usize, mesh: &NavMesh, at: Location) {
+        self.navmesh = navmesh;
+        self.barred = BarredPortals::default();
+        if let Order::Seek(target) = &mut self.order {
+            target.location = mesh.snap(target.point, self.settings.filter()).unwrap_or(at);
+        }
+        self.teleport(at);
+    }
+
     pub(crate) fn set_settings(&mut self, settings: AgentSettings) {
         self.settings = settings;
     }

@@ -6,14 +6,13 @@
 
 use std::collections::VecDeque;
 
-use super::{BOX_CORNERS, Triangulation, next, previous};
+use super::{BOX_CORNERS, Marks, Triangulation, next, previous};
 use crate::point::crossing;
 
 /// Memory that serves one segment after another.
 #[derive(Default)]
 pub(super) struct Work {
-    /// Each with its weight.
-    segments: Vec<([u32; 2], i32)>,
+    segments: Vec<([u32; 2], Marks)>,
     in_the_way: VecDeque<[u32; 2]>,
 }
 
@@ -28,9 +27,9 @@ enum Met {
 }
 
 impl Triangulation {
-    pub(super) fn constrain(&mut self, ends: [u32; 2], weight: i32, work: &mut Work) {
-        work.segments.push((ends, weight));
-        while let Some(([from, to], weight)) = work.segments.pop() {
+    pub(super) fn constrain(&mut self, ends: [u32; 2], marks: Marks, work: &mut Work) {
+        work.segments.push((ends, marks));
+        while let Some(([from, to], marks)) = work.segments.pop() {
             if from == to {
                 continue;
             }
@@ -39,18 +38,18 @@ impl Triangulation {
                 Met::Vertex(vertex) => self.clear_the_way([from, vertex], &mut work.in_the_way),
                 Met::Fixed(edge) => {
                     let other = [edge, next(edge)].map(|it| self.edge(it).origin);
-                    let other_weight = self.edge(edge).weight;
+                    let other_marks = self.marks(edge);
                     let ends = [[from, to], other].map(|ends| ends.map(|it| self.point(it)));
-                    self.fix(edge, false, 0);
+                    self.mark(edge, Marks::NONE);
                     let middle = self.add_vertex(crossing(ends[0], ends[1]), edge);
-                    for ([from, to], weight) in [([from, to], weight), (other, other_weight)] {
-                        work.segments.extend([([middle, to], weight), ([from, middle], weight)]);
+                    for ([from, to], marks) in [([from, to], marks), (other, other_marks)] {
+                        work.segments.extend([([middle, to], marks), ([from, middle], marks)]);
                     }
                     continue;
                 }
             };
-            self.fix(edge, true, self.edge(edge).weight + weight);
-            work.segments.push(([self.edge(next(edge)).origin, to], weight));
+            self.mark(edge, self.marks(edge).and(marks));
+            work.segments.push(([self.edge(next(edge)).origin, to], marks));
             self.restore();
         }
     }
@@ -68,7 +67,7 @@ impl Triangulation {
         }
         crossed.clear();
         let mut edge = next(spoke);
-        while !self.edge(edge).is_fixed {
+        while !self.edge(edge).is_fixed() {
             crossed.push_back([edge, next(edge)].map(|it| self.edge(it).origin));
             let twin = self.edge(edge).twin;
             edge = match side(previous(twin)) {
@@ -103,7 +102,7 @@ impl Triangulation {
     }
 
     /// The half-edge from one vertex to another. Only a corner of the box cannot be gone round.
-    fn between(&self, [from, to]: [u32; 2]) -> u32 {
+    pub(super) fn between(&self, [from, to]: [u32; 2]) -> u32 {
         if from < BOX_CORNERS {
             return self.edge(self.between([to, from])).twin;
         }

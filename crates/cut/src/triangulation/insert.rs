@@ -1,10 +1,10 @@
 //! Adds vertices, and flips edges until the triangles are Delaunay again.
 
-use super::{HalfEdge, NONE, Triangulation, next, previous};
+use super::{FREE, HalfEdge, NONE, Triangulation, next, previous};
 use crate::Point;
 
 const fn free(origin: u32, twin: u32) -> HalfEdge {
-    HalfEdge { origin, twin, weight: 0, is_fixed: false }
+    HalfEdge { origin, twin, weight: 0, source: FREE }
 }
 
 impl Triangulation {
@@ -123,9 +123,9 @@ impl Triangulation {
 
     #[inline]
     fn should_flip(&self, edge: u32) -> bool {
-        let HalfEdge { twin, is_fixed, .. } = self.edge(edge);
+        let own @ HalfEdge { twin, .. } = self.edge(edge);
         let corners = || [self.start(edge), self.start(next(edge)), self.start(previous(edge))];
-        !is_fixed && self.start(previous(twin)).is_in_circle(corners())
+        !own.is_fixed() && self.start(previous(twin)).is_in_circle(corners())
     }
 
     /// Makes an edge the other diagonal of its two triangles. It then ends at its own triangle's apex.

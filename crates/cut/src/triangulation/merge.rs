@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Triangulation, next, previous};
+use super::{FIXED, Triangulation, next, previous};
 
 /// A convex polygon.
 #[derive(Clone, Debug)]
@@ -62,8 +62,10 @@ impl Triangulation {
             }
         }
         for edge in all.filter(|&edge| !is_gone[edge as usize]) {
-            let is_inside = self.label_of(edge) > 0;
-            self.edges[edge as usize].is_fixed |= is_inside;
+            if self.label_of(edge) > 0 {
+                let own = &mut self.edges[edge as usize];
+                own.source = own.source.min(FIXED);
+            }
         }
         self.labels.fill(0);
         let mut waiting = Vec::new();
@@ -87,7 +89,7 @@ impl Triangulation {
     fn inner_edges_by_length(&self) -> impl Iterator<Item = u32> {
         let is_inner = |&edge: &u32| {
             let own = self.edge(edge);
-            !own.is_fixed && edge < own.twin && self.label_of(edge) > 0
+            !own.is_fixed() && edge < own.twin && self.label_of(edge) > 0
         };
         let with_length = |edge: u32| {
             let [x, z] = self.end(edge).minus(self.start(edge));

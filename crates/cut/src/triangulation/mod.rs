@@ -17,6 +17,8 @@ pub use merge::Polygon;
 use crate::{Edge, Point};
 
 const NONE: u32 = u32::MAX;
+const FREE: u32 = u32::MAX;
+const FIXED: u32 = FREE - 1;
 /// The first vertices are the corners of the box.
 const BOX_CORNERS: u32 = 4;
 
@@ -26,8 +28,16 @@ struct HalfEdge {
     /// The same edge the other way, unless it is a side of the box.
     twin: u32,
     weight: i32,
-    /// Whether it may not be flipped.
-    is_fixed: bool,
+    /// The number of the first given edge that it is a part of, in its direction. Else [`FIXED`]
+    /// if it may not be flipped, or [`FREE`].
+    source: u32,
+}
+
+impl HalfEdge {
+    #[inline]
+    fn is_fixed(self) -> bool {
+        self.source != FREE
+    }
 }
 
 /// Triangles, each with a label. 0 is the label of the outside.
@@ -70,8 +80,12 @@ impl Triangulation {
         }
         let ends = Vec::from_iter(edges.iter().map(|edge| edge.ends.map(&mut vertex_at)));
         let mut work = constrain::Work::default();
-        for (edge, ends) in edges.iter().zip(ends) {
-            triangulation.constrain(ends, edge.weight, &mut work);
+        for ((edge, ends), number) in edges.iter().zip(ends).zip(0..) {
+            triangulation.constrain(
+                ends,
+                Marks { weight: edge.weight, sources: [number, FIXED] },
+                &mut work,
+            );
         }
         triangulation.label_by_winding();
         triangulation
@@ -98,7 +112,12 @@ impl Triangulation {
         all.points.extend(corners.map(|(x, z)| Point::new(x, z)));
         all.leaving.extend([0, 1, 2, 4]);
         let halves = [(0, NONE), (1, NONE), (2, 5), (2, NONE), (3, NONE), (0, 2)];
-        let half = |(origin, twin)| HalfEdge { origin, twin, weight: 0, is_fixed: twin == NONE };
+        let half = |(origin, twin)| HalfEdge {
+            origin,
+            twin,
+            weight: 0,
+            source: if twin == NONE { FIXED } else { FREE },
+        };
         all.edges.extend(halves.map(half));
         all.labels.extend([0, 0]);
         all
@@ -123,6 +142,13 @@ impl Triangulation {
     /// The label across the side of a triangle that starts at its corner `side`.
     pub fn label_across(&self, triangle: usize, side: usize) -> i32 {
         self.label_of(self.edges[3 * triangle + side].twin)
+    }
+
+    /// For two vertices that an edge joins: the number of the first given edge that runs along it
+    /// from the one to the other, if any does, and the label on its right.
+    pub fn side(&self, ends: [u32; 2]) -> (Option<usize>, i32) {
+        let HalfEdge { twin, source, .. } = self.edge(self.between(ends));
+        ((source < FIXED).then_some(source as usize), self.label_of(twin))
     }
 
     #[inline]
@@ -162,11 +188,33 @@ impl Triangulation {
         }
     }
 
-    /// Changes both halves of an edge.
-    fn fix(&mut self, edge: u32, is_fixed: bool, weight: i32) {
-        for (half, weight) in [(edge, weight), (self.edge(edge).twin, -weight)] {
+    fn marks(&self, edge: u32) -> Marks {
+        let own = self.edge(edge);
+        Marks { weight: own.weight, sources: [own.source, self.edge(own.twin).source] }
+    }
+
+    fn mark(&mut self, edge: u32, Marks { weight, sources }: Marks) {
+        for (half, weight, source) in
+            [(edge, weight, sources[0]), (self.edge(edge).twin, -weight, sources[1])]
+        {
             let half = &mut self.edges[half as usize];
-            (half.is_fixed, half.weight) = (is_fixed, weight);
+            (half.weight, half.source) = (weight, source);
         }
+    }
+}
+
+/// What both halves of an edge have from the given edges.
+#[derive(Clone, Copy)]
+struct Marks {
+    weight: i32,
+    sources: [u32; 2],
+}
+
+impl Marks {
+    const NONE: Self = Self { weight: 0, sources: [FREE; 2] };
+
+    fn and(self, other: Self) -> Self {
+        let sources = [0, 1].map(|half| self.sources[half].min(other.sources[half]));
+        Self { weight: self.weight + other.weight, sources }
     }
 }

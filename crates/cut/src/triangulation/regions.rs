@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Triangulation, next};
+use super::{Marks, Triangulation, next};
 use crate::Border;
 
 impl Triangulation {
@@ -41,12 +41,27 @@ impl Triangulation {
                 if a.turn(b, c) > largest.0 {
                     largest = (a.turn(b, c), (a.place() + b.place() + c.place()) / 3.0);
                 }
-                let open = self.edges[3 * triangle..][..3].iter().filter(|edge| !edge.is_fixed);
+                let open = self.edges[3 * triangle..][..3].iter().filter(|edge| !edge.is_fixed());
                 let others = open.map(|edge| edge.twin as usize / 3);
                 part.extend(others.filter(|&it| !std::mem::replace(&mut is_seen[it], true)));
             }
             let label = label_of(self.labels[first], largest.1);
             part.iter().for_each(|&triangle| self.labels[triangle] = label);
+        }
+    }
+
+    /// Lets polygons be [merged](Self::merge) across the edges that have one label on both sides,
+    /// but for the first `kept` of those that were given.
+    pub fn release(&mut self, kept: usize) {
+        for edge in 0..self.edges.len() as u32 {
+            let own = self.edge(edge);
+            if own.is_fixed()
+                && self.label_of(edge) > 0
+                && self.label_of(edge) == self.label_of(own.twin)
+                && self.marks(edge).sources.iter().all(|&source| source as usize >= kept)
+            {
+                self.mark(edge, Marks::NONE);
+            }
         }
     }
 

@@ -55,6 +55,18 @@ impl<T: Clone + Default> Table<T> {
         self.rest.get(index - FRONT)
     }
 
+    /// The indices below `end` at which two tables do not share their memory.
+    pub(crate) fn unshared<'a>(
+        &'a self,
+        other: &'a Self,
+        end: u64,
+    ) -> impl Iterator<Item = u64> + 'a {
+        let address = |table: &Self, index| table.get(index).map(std::ptr::from_ref);
+        let leaves =
+            (0..end).step_by(LEAF_WIDTH).filter(move |&it| address(self, it) != address(other, it));
+        leaves.flat_map(|first| first..first + LEAF_WIDTH as u64)
+    }
+
     pub(crate) fn get_mut(&mut self, index: u64) -> &mut T {
         if index < FRONT {
             let leaf = &mut Arc::make_mut(&mut self.front)[index as usize / LEAF_WIDTH];
@@ -139,7 +151,7 @@ impl<T: Clone + Default> Tree<T> {
 #[derive(Clone, Default)]
 pub(crate) struct Numbers {
     /// Every number so far is below this.
-    end: u32,
+    pub(crate) end: u32,
     returned: Tree<u32>,
     returned_count: u32,
 }

@@ -47,11 +47,6 @@ pub(super) fn take<'a>(input: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
 pub(super) struct Fields<'a>(pub(super) &'a [u8], pub(super) Order);
 
 impl Fields<'_> {
-    #[inline]
-    pub(super) fn skip(&mut self, count: usize) {
-        self.0 = &self.0[count..];
-    }
-
     /// The next number's bytes, lowest first.
     #[inline]
     fn bytes<const SIZE: usize>(&mut self) -> [u8; SIZE] {

@@ -79,3 +79,8 @@ fn neighbor_of(code: u16) -> Neighbor {
         _ => Neighbor::Polygon(code - 1),
     }
 }
+
+/// A shut door's key, in place of its polygon's first connection. Detour overwrites that.
+const fn key_note(key: u8) -> [u8; 4] {
+    [b'K', b'E', b'Y', key]
+}

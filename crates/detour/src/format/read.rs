@@ -5,9 +5,11 @@ use std::array;
 use glam::Vec3;
 
 use super::bytes::{Fields, Order, take};
+use super::key_note;
 use super::layout::{FileFormat, TILE_32, TileLayout};
 use super::record::{Field, Record, Values};
 use super::{LINK_TYPE, Spikes, TILE_MAGIC, neighbor_of};
+use crate::MAX_KEY;
 use crate::error::MAX_AREA;
 use crate::geometry::{Bounds, lerp};
 use crate::tile::data::{Attributes, DetailRange, EdgeRecord, Header, MAX_CORNERS, TileData};
@@ -185,7 +187,8 @@ impl Heading {
         mut fields: Fields<'a>,
     ) -> Result<(impl Iterator<Item = EdgeRecord> + use<'a>, Attributes)> {
         let room = self.values.count(Field::Corners);
-        fields.skip(self.layout.first_connection);
+        let note = take(&mut fields.0, self.layout.first_connection)?;
+        let key = note.last().copied().filter(|&key| key <= MAX_KEY && note == key_note(key));
         let mut list = || take(&mut fields.0, 2 * room).map(|list| Fields(list, self.order));
         let [mut vertices, mut codes] = [list()?, list()?];
         let flags = fields.u16();
@@ -196,7 +199,7 @@ impl Heading {
             )));
         }
         let edge = move |_| EdgeRecord { vertex: vertices.u16(), across: neighbor_of(codes.u16()) };
-        Ok(((0..count).map(edge), Attributes { flags, area: fields.u8() }))
+        Ok(((0..count).map(edge), Attributes { flags, area: fields.u8(), key: key.unwrap_or(0) }))
     }
 
     #[inline]

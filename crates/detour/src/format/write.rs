@@ -1,6 +1,7 @@
 //! Writes one tile.
 
 use super::bytes::Writer;
+use super::key_note;
 use super::layout::COUNTS;
 use super::placement::direction_of;
 use super::record::{Field, Values};
@@ -132,7 +133,7 @@ impl Tile {
         }
         for (link, start) in links.iter().zip((data.vertices.len()..).step_by(2)) {
             let end = |vertex: usize| EdgeRecord { vertex: vertex as u16, across: Neighbor::Wall };
-            let surface = Attributes { flags: link.flags(), area: link.area() | LINK_TYPE };
+            let surface = Attributes::new(link.area() | LINK_TYPE, link.flags());
             write_polygon(&mut out, counts.corners, &[end(start), end(start + 1)], surface);
         }
         let pool_entry = width.layout().pool_entry;
@@ -179,7 +180,7 @@ impl Tile {
 
 fn write_polygon(out: &mut Writer, room: usize, outline: &[EdgeRecord], surface: Attributes) {
     let unused = 2 * (room - outline.len());
-    out.zeros(4);
+    out.bytes(&if surface.key == 0 { [0; 4] } else { key_note(surface.key) });
     outline.iter().for_each(|edge| out.u16s(&[edge.vertex]));
     out.zeros(unused);
     outline.iter().for_each(|edge| out.u16s(&[code_of(edge.across)]));

@@ -19,8 +19,8 @@ pub(crate) struct Census(Arc<Counts>);
 struct Counts {
     /// How many polygons, and how many links, have each area.
     areas: [[u32; MAX_AREA as usize + 1]; 2],
-    /// Each combination of flags that is in use, in order, and how many have it.
-    flags: Vec<(u16, u32)>,
+    /// Each combination of flags and key that is in use, in order, and how many have it.
+    flags: Vec<((u16, u8), u32)>,
 }
 
 impl Default for Counts {
@@ -37,9 +37,9 @@ impl Census {
             let change = change * run.len() as i32;
             let count = &mut areas[holder as usize][usize::from(run[0].area)];
             *count = count.wrapping_add_signed(change);
-            let place = flags.partition_point(|&(known, _)| known < run[0].flags);
-            if flags.get(place).is_none_or(|&(known, _)| known != run[0].flags) {
-                flags.insert(place, (run[0].flags, 0));
+            let place = flags.partition_point(|&(known, _)| known < run[0].access());
+            if flags.get(place).is_none_or(|&(known, _)| known != run[0].access()) {
+                flags.insert(place, (run[0].access(), 0));
             }
             flags[place].1 = flags[place].1.wrapping_add_signed(change);
             if flags[place].1 == 0 {
@@ -53,7 +53,7 @@ impl Census {
     }
 
     /// Of polygons and links alike.
-    pub(crate) fn flags(&self) -> impl Iterator<Item = u16> {
-        self.0.flags.iter().map(|&(flags, _)| flags)
+    pub(crate) fn accesses(&self) -> impl Iterator<Item = (u16, u8)> {
+        self.0.flags.iter().map(|&(access, _)| access)
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::error::{MAX_COORDINATE, check_point};
 use crate::geometry::Bounds;
-use crate::{Error, Result, Tile, TileCoord};
+use crate::{Error, Result, Side, Tile, TileCoord};
 
 /// Where tile (0, 0) starts, and how large tiles are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -167,6 +167,16 @@ impl Weld {
         };
         let welded = snap(snap(vertex.xz(), self.lines[0]), self.lines[1]);
         Vec3::new(welded.x, vertex.y, welded.y)
+    }
+
+    /// The side of the tile that two welded vertices are both on, if there is one.
+    pub(crate) fn side_of(&self, from: Vec3, to: Vec3) -> Option<Side> {
+        let [low, high] = self.lines;
+        let lines = Side::ALL.into_iter().zip([high.x, high.y, low.x, low.y]);
+        lines
+            .into_iter()
+            .find(|&(side, line)| [from, to].map(|it| it[side.axes().0]) == [line; 2])
+            .map(|it| it.0)
     }
 }
 

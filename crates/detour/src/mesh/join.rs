@@ -8,7 +8,7 @@ use super::patch::{Corner, Entrance, Home, Patch, Portal, Record, Source, Target
 use super::seam::Seam;
 use crate::collections::sorted_set;
 use crate::connectivity::Edge;
-use crate::geometry::lerp;
+use crate::geometry::{flat, lerp, side};
 use crate::tile::data::vertices_of;
 use crate::{Link, Location, Neighbor, Tile, TileCoord};
 
@@ -57,6 +57,7 @@ impl NavMesh {
             is_level: false,
             is_gentle: false,
             is_plain: true,
+            is_bent: false,
             has_links: false,
             is_dead_end: false,
         });
@@ -79,6 +80,17 @@ fn bridges(patch: &Patch, coord: TileCoord, seams: &[Seam<'_>]) -> Vec<Edge> {
         }
     }
     sorted_set(bridges)
+}
+
+#[inline]
+fn is_bent(corners: &[Corner]) -> bool {
+    let [mut before, mut at] =
+        [2, 1].map(|back| flat(corners[corners.len().saturating_sub(back)].point));
+    corners.iter().fold(false, |is_bent, corner| {
+        let turn = side(before, at, flat(corner.point));
+        (before, at) = (at, flat(corner.point));
+        is_bent | (turn < 0.0)
+    })
 }
 
 /// Takes from the front of `items` those that belong.
@@ -119,11 +131,16 @@ impl<'a> Joiner<'a> {
             let Neighbor::Tile(side) = outline[usize::from(seam.edge.edge)].across else {
                 continue;
             };
-            let along = side.axes().1;
-            for vertex in vertices_of(outline, seam.edge.edge.into()) {
-                if (data.vertices[vertex][along] - seam.span[end]).abs()
-                    <= self.patch.weld.tolerance
-                {
+            let (across, along) = side.axes();
+            let border =
+                self.welded[usize::from(outline[usize::from(seam.edge.edge)].vertex)][across];
+            // Welding may have put a further corner on the border. A tiny wall there would stop a slide.
+            for vertex in outline.iter().map(|edge| usize::from(edge.vertex)) {
+                let offset = [
+                    data.vertices[vertex][along] - seam.span[end],
+                    self.welded[vertex][across] - border,
+                ];
+                if offset.iter().all(|it| it.abs() <= self.patch.weld.tolerance) {
                     self.welded[vertex][along] = seam.span[end];
                 }
             }
@@ -149,6 +166,7 @@ impl<'a> Joiner<'a> {
             }
         }
         let open = self.patch.corners[first_corner..].iter().filter(|it| it.across != WALL).count();
+        let is_bent = is_bent(&self.patch.corners[first_corner..]);
         let mut corners = first_corner..self.patch.corners.len();
         if corners.len() <= WINDOW {
             self.patch.corners.copy_within(corners.clone(), index * WINDOW);
@@ -162,6 +180,7 @@ impl<'a> Joiner<'a> {
             is_level: bounds.min.y == bounds.max.y,
             is_gentle: self.tile.shape.gentle[index],
             is_plain: data.details[index].vertex_count == 0,
+            is_bent,
             has_links,
             is_dead_end: open == 1 && !has_links,
         });

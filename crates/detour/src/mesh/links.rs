@@ -55,10 +55,9 @@ impl NavMesh {
         Some(self.slots.get(self.links.generated(link)?)?.home.first)
     }
 
-    /// Removes those of these generated links that are there.
-    pub fn remove_generated_links(&mut self, links: impl IntoIterator<Item = PolyRef>) {
-        let is_there =
-            |&id: &PolyRef| self.find(id).and_then(|it| it.link()).is_some_and(Link::is_generated);
+    /// Removes those of these links that are there.
+    pub fn remove_links(&mut self, links: impl IntoIterator<Item = PolyRef>) {
+        let is_there = |&id: &PolyRef| self.find(id).is_some_and(|it| it.is_link());
         self.remove_link_slots(&Vec::from_iter(
             links.into_iter().filter(is_there).map(PolyRef::slot),
         ));
@@ -84,7 +83,9 @@ impl NavMesh {
         self.link_polygons_with_id(id).find_map(|polygon| polygon.link())
     }
 
-    fn insert_links(&mut self, links: &[Link]) -> Result<Vec<PolyRef>> {
+    /// [`NavMesh::add_links`], with their references.
+    #[doc(hidden)]
+    pub fn insert_links(&mut self, links: &[Link]) -> Result<Vec<PolyRef>> {
         links.iter().try_for_each(Link::check)?;
         self.check_room(links.len())?;
         if links.is_empty() {

@@ -173,6 +173,18 @@ impl NavMesh {
         Some(Polygon { mesh: self, patch, record: patch.polygons.get(id.index())?, id })
     }
 
+    /// The tiles and links that may differ between two navmeshes, each as its first polygon in the one
+    /// and in the other. This is quick for two that were once the same.
+    #[doc(hidden)]
+    pub fn differences<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = [Option<Polygon<'a>>; 2]> {
+        self.slots
+            .unshared(&other.slots)
+            .map(move |slot| [self, other].map(|it| it.slot_polygons(slot).next()))
+    }
+
     /// Whether a polygon is there, and its tile has not changed since the clock showed `since`.
     pub(crate) fn is_unchanged(&self, id: PolyRef, since: u64) -> bool {
         self.find(id).is_some_and(|polygon| polygon.patch.changed <= since)

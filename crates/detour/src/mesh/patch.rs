@@ -83,6 +83,8 @@ pub(crate) struct Record {
     pub(crate) is_gentle: bool,
     /// The detail mesh adds no vertices, so the edges are straight.
     pub(crate) is_plain: bool,
+    /// Rounding or welding has left a corner that turns the wrong way, if only by a hair.
+    pub(crate) is_bent: bool,
     /// An end of a link is on it.
     pub(crate) has_links: bool,
     /// It has one open edge and no link, so the only way on from it is back.

@@ -158,11 +158,13 @@ impl<'a> Border<'a> {
             }
             free
         });
-        // Where a stretch starts all but at the end of another, both tiles take that end.
-        for Match { edges, span, .. } in matches {
-            let others = [edges[0], low.len() + edges[1]].into_iter().flat_map(|it| &taken[it]);
-            let is_near = |end: &f32| (end - span[0]).abs() <= low[edges[0]].tolerance;
-            span[0] = others.map(|it| it[1]).find(is_near).unwrap_or(span[0]);
+        // Ends that are all but the same become the first of them, for both tiles.
+        let Some(tolerance) = low.first().map(|it| it.tolerance) else { return };
+        let mut ends = SmallVec::<[f32; 32]>::from_iter(matches.iter().flat_map(|it| it.span));
+        ends.order_by(f32::total_cmp);
+        ends.dedup_by(|later, first| *later - *first <= tolerance);
+        for end in matches.iter_mut().flat_map(|it| &mut it.span) {
+            *end = ends[ends.partition_point(|it| it <= end).saturating_sub(1)];
         }
     }
 

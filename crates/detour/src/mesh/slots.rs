@@ -49,6 +49,16 @@ impl Slots {
         slot.patch.as_deref().filter(|_| slot.generation == id.generation())
     }
 
+    /// The slots in which two do not share one patch.
+    pub(super) fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
+        let address = |slots: &Self, slot| slots.get(slot).map(std::ptr::from_ref);
+        let slots =
+            self.table.unshared(&other.table, self.numbers.end.max(other.numbers.end).into());
+        slots
+            .map(|slot| slot as usize)
+            .filter(move |&slot| address(self, slot) != address(other, slot))
+    }
+
     pub(super) fn get_mut(&mut self, slot: usize) -> Option<&mut Patch> {
         self.table.get_mut(slot as u64).patch.as_mut().map(Arc::make_mut)
     }

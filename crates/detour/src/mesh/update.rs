@@ -78,7 +78,7 @@ impl NavMesh {
     /// If the reference is stale.
     #[doc(alias = "setPolyFlags")]
     pub fn set_flags(&mut self, polygon: PolyRef, flags: u16) -> Result<()> {
-        self.set_surface(polygon, |surface| Attributes { flags, ..surface })
+        self.set_surface(polygon, |surface| Attributes::new(surface.area, flags))
     }
 
     /// Sets the area of a polygon or a link. References stay valid.
@@ -89,6 +89,21 @@ impl NavMesh {
     pub fn set_area(&mut self, polygon: PolyRef, area: u8) -> Result<()> {
         let area = check_area(area)?;
         self.set_surface(polygon, |surface| Attributes { area, ..surface })
+    }
+
+    /// Gives the tile in its place another's flags and areas, if they have the same shape, and tells
+    /// whether they have. References stay valid.
+    #[doc(hidden)]
+    pub fn resurface(&mut self, tile: &Tile) -> bool {
+        if !self.tile(tile.coord()).is_some_and(|own| own.has_shape_of(tile)) {
+            return false;
+        }
+        let polygons = self.tile_polygons(tile.coord()).zip(tile.surfaces.iter());
+        let changed = polygons.filter(|(polygon, surface)| polygon.record.surface != **surface);
+        for (polygon, surface) in Vec::from_iter(changed.map(|(it, &surface)| (it.id, surface))) {
+            _ = self.set_surface(polygon, |_| surface);
+        }
+        true
     }
 
     fn set_surface(

@@ -111,6 +111,7 @@ fn outline_gate(polygon: Polygon<'_>, entered: Polygon<'_>, portals: Portals) ->
 /// Whether a path could as well get into `entered` by way of the edge that starts at `beside`.
 fn is_open_beside(polygon: Polygon<'_>, beside: &Corner, entered: Polygon<'_>) -> bool {
     polygon.follow(beside.across).is_some_and(|other| {
-        other.flags() == entered.flags() && other.edge_to(entered.id, beside.point).is_some()
+        other.record.surface.access() == entered.record.surface.access()
+            && other.edge_to(entered.id, beside.point).is_some()
     })
 }

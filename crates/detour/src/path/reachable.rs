@@ -40,8 +40,8 @@ pub(super) fn steps<'a>(
 #[derive(Clone, Default)]
 pub(crate) struct Memory {
     sides: [Side; 2],
-    /// The navmesh's revision, and the filter's flags, that the rest holds for.
-    subject: Option<(u64, u16, u16)>,
+    /// The navmesh's revision, and the filter's flags and keys, that the rest holds for.
+    subject: Option<(u64, u16, u16, u64)>,
     /// How many polygons have been searched for that.
     spent: usize,
     zones: Option<Zones>,
@@ -86,10 +86,11 @@ impl Search {
         let Some(standard) = filter.as_standard().filter(|_| filter.passes(first)) else {
             return Ok(memory.search([first, last], filter));
         };
-        if mesh.census.flags().all(|flags| standard.passes_flags(flags)) {
+        if mesh.census.accesses().all(|access| standard.admits(access)) {
             return Ok(true);
         }
-        let subject = Some((mesh.revision(), standard.include(), standard.exclude()));
+        let subject =
+            Some((mesh.revision(), standard.include(), standard.exclude(), standard.keys));
         if memory.subject != subject {
             memory.subject = subject;
             memory.spent = 0;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::data::{Attributes, EdgeRecord, Header, MAX_CORNERS, TileData};
+use super::data::{Attributes, EdgeRecord, Header, MAX_CORNERS, TileData, pack_triangle};
 use super::{AgentSize, Side, Tile, TileCoord};
 use crate::error::check_area;
 use crate::geometry::Bounds;
@@ -115,7 +115,7 @@ impl TileBuilder {
                 "polygon {index} must have 3 to {MAX_CORNERS} vertices"
             )));
         }
-        self.surfaces.push(Attributes { flags, area: check_area(area)? });
+        self.surfaces.push(Attributes::new(check_area(area)?, flags));
         self.data
             .push_polygon(edges.into_iter().map(|(vertex, across)| EdgeRecord { vertex, across }));
         Ok(())
@@ -166,25 +166,11 @@ impl TileBuilder {
             )));
         }
         if self.data.details.is_empty() {
-            self.add_fans();
+            for polygon in 0..self.data.polygon_count() {
+                self.data.push_fan(self.data.edges_of(polygon).len());
+            }
         }
         self.data.edges.shrink_to_fit();
         Tile::new(self.data, self.surfaces)
     }
-
-    /// Stands in for a detail mesh, as Detour does.
-    fn add_fans(&mut self) {
-        for index in 0..self.data.polygon_count() {
-            let last = self.data.edges_of(index).len() as u8 - 1;
-            let triangle = |corner| {
-                pack_triangle(([0, corner - 1, corner], [corner == 2, true, corner == last]))
-            };
-            let fan: SmallVec<[_; 8]> = (2..=last).map(triangle).collect();
-            self.data.push_detail(&[], &fan);
-        }
-    }
-}
-
-fn pack_triangle(([a, b, c], outline): ([u8; 3], [bool; 3])) -> [u8; 4] {
-    [a, b, c, u8::from(outline[0]) | u8::from(outline[1]) << 2 | u8::from(outline[2]) << 4]
 }

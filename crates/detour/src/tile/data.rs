@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::{AgentSize, Neighbor, TileCoord};
 use crate::error::{MAX_COORDINATE, is_coordinate};
@@ -64,11 +65,23 @@ pub(crate) struct Header {
 pub(crate) struct Attributes {
     pub(crate) flags: u16,
     pub(crate) area: u8,
+    /// What opens it if it is a shut door, or else 0.
+    pub(crate) key: u8,
 }
 
 impl Attributes {
+    pub(crate) fn new(area: u8, flags: u16) -> Self {
+        Self { flags, area, key: 0 }
+    }
+
     pub(crate) fn bits(self) -> u32 {
-        u32::from(self.flags) << 8 | u32::from(self.area)
+        u32::from(self.key) << 24 | u32::from(self.flags) << 8 | u32::from(self.area)
+    }
+
+    /// All that decides whether a standard filter passes it.
+    #[inline]
+    pub(crate) fn access(self) -> (u16, u8) {
+        (self.flags, self.key)
     }
 }
 
@@ -138,6 +151,16 @@ impl TileData {
         self.first_edges.reserve_exact(polygons);
     }
 
+    /// Makes room for all that another has, and for some more polygons.
+    pub(crate) fn reserve_like(&mut self, other: &Self, more: usize) {
+        self.reserve(other.polygon_count() + more);
+        self.details.reserve_exact(other.polygon_count() + more);
+        self.vertices.reserve_exact(other.vertices.len() + 2 * more);
+        self.edges.reserve_exact(other.edges.len() + 4 * more);
+        self.detail_vertices.reserve_exact(other.detail_vertices.len());
+        self.detail_triangles.reserve_exact(other.detail_triangles.len() + 2 * more);
+    }
+
     #[inline]
     pub(crate) fn polygon_count(&self) -> usize {
         self.first_edges.len() - 1
@@ -179,6 +202,14 @@ impl TileData {
         });
         self.detail_vertices.extend_from_slice(vertices);
         self.detail_triangles.extend_from_slice(triangles);
+    }
+
+    /// The same for a fan over a polygon's corners, which stands in for a detail mesh as in Detour.
+    pub(crate) fn push_fan(&mut self, corners: usize) {
+        let last = corners.clamp(1, MAX_CORNERS) as u8 - 1;
+        let triangle =
+            |corner| pack_triangle(([0, corner - 1, corner], [corner == 2, true, corner == last]));
+        self.push_detail(&[], &SmallVec::<[_; 8]>::from_iter((2..=last).map(triangle)));
     }
 
     /// Makes sure that every index is in range and every number usable. Shapes are not judged:
@@ -254,6 +285,11 @@ impl TileData {
             _ => Ok(()),
         }
     }
+}
+
+/// A detail triangle: its corners, and whether the edge from each to the next is on the outline.
+pub(crate) fn pack_triangle(([a, b, c], outline): ([u8; 3], [bool; 3])) -> [u8; 4] {
+    [a, b, c, u8::from(outline[0]) | u8::from(outline[1]) << 2 | u8::from(outline[2]) << 4]
 }
 
 /// The numbers of the vertices at which an edge of an outline starts and ends.

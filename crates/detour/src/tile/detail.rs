@@ -102,6 +102,11 @@ impl<'a> Detail<'a> {
         if share >= 0.0 { before.1 + (after.1 - before.1) * share } else { after.1 }
     }
 
+    /// The polygon's corners, and the vertices that it adds.
+    pub(crate) fn points(self) -> &'a [Vec3] {
+        self.points
+    }
+
     #[inline]
     pub(crate) fn triangles(self) -> impl Iterator<Item = [Vec3; 3]> + 'a {
         let point = move |corner: u8| self.points[usize::from(corner)];

@@ -157,12 +157,31 @@ impl Tile {
     pub fn polygon_count(&self) -> usize {
         self.surfaces.len()
     }
+
+    /// For each polygon, the box around it, its area and its flags.
+    #[doc(hidden)]
+    pub fn boxes(&self) -> impl Iterator<Item = ([[f32; 3]; 2], u8, u16)> {
+        let polygons = self.shape.polygon_bounds.iter().zip(self.surfaces.iter());
+        polygons.map(|(bounds, surface)| (bounds.to_arrays(), surface.area, surface.flags))
+    }
+
+    /// The same tile, with the flags that `flags_of` gives for each of those.
+    #[doc(hidden)]
+    pub fn with_flags(&self, flags_of: impl Fn([[f32; 3]; 2], u8, u16) -> u16) -> Self {
+        let flags = self.boxes().map(|(bounds, area, flags)| flags_of(bounds, area, flags));
+        let surfaces =
+            flags.zip(self.surfaces.iter()).map(|(flags, &old)| Attributes { flags, ..old });
+        Self { shape: self.shape.clone(), surfaces: surfaces.collect() }
+    }
+
+    pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shape, &other.shape) || self.data() == other.data()
+    }
 }
 
 impl PartialEq for Tile {
     fn eq(&self, other: &Self) -> bool {
-        self.surfaces == other.surfaces
-            && (Arc::ptr_eq(&self.shape, &other.shape) || self.data() == other.data())
+        self.surfaces == other.surfaces && self.has_shape_of(other)
     }
 }
 

@@ -27,3 +27,5 @@ class Options(TypedDict, total=False):
     """Ground must have none of these flags."""
     costs: dict[int, float]
     """What a unit of distance costs, by area."""
+    keys: list[int]
+    """Those of the shut doors that may be passed."""

@@ -1,9 +1,8 @@
-//! Shapes that give the ground inside them an area, or block it.
+//! Shapes that give the ground inside them an area.
 
 use std::borrow::Cow;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::f64::consts::PI;
-use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -230,45 +229,10 @@ impl CompactHeightfield {
     pub fn mark(&mut self, volume: &Volume) {
         let floors = self.grid.cell_of(volume.low).y..=self.grid.cell_of(volume.high).y;
         let volume = &*volume.near(&self.grid);
-        self.paint(volume, 0, floors, volume.area, |middle| volume.holds(middle));
-    }
-
-    /// Removes the ground where the agent's body would meet `volume`, however thin that is and
-    /// whatever its area. Call it before [`Self::erode`], which then keeps the agent's radius clear.
-    pub fn block(&mut self, volume: &Volume) {
-        let settings = &self.grid.settings;
-        // The real ground is up to one cell under a span's floor.
-        let floor_at =
-            |height: f32| ((height - self.grid.low.y) / settings.cell_height()).ceil() as i32;
-        let floors = floor_at(volume.low.y - settings.agent_height()).saturating_add(2)
-            ..=floor_at(volume.high.y).max(floor_at(volume.low.y).saturating_add(1));
-        // Just over half a cell, so that a thin wall leaves no gap between two cells that share a side.
-        let gapless = 0.51;
-        // Simplifying an outline cuts inside a convex obstacle's margin, by about this much at most.
-        let cut = if settings.agent_radius_cells() > 0 {
-            (settings.edge_max_error() * 0.75).min(1.0)
-        } else {
-            0.0
-        };
-        let reach = settings.cell_size() * (gapless + cut);
-        let volume = &*volume.near(&self.grid);
-        self.paint(volume, 2, floors, UNWALKABLE, |middle| volume.comes_within(reach, middle));
-    }
-
-    /// Looks `margin` cells beyond the volume's bounds, if those reach the grid at all.
-    fn paint(
-        &mut self,
-        volume: &Volume,
-        margin: i32,
-        floors: RangeInclusive<i32>,
-        area: u8,
-        covers: impl Fn(Vec2) -> bool,
-    ) {
         let (low, high) = (self.grid.cell_of(volume.low), self.grid.cell_of(volume.high));
         let within = |low: i32, high: i32, count: usize| {
-            let end = (high.saturating_add(1 + margin) as usize).min(count);
-            (high >= 0 && low < count as i32)
-                .then(|| low.saturating_sub(margin).max(0) as usize..end)
+            let end = (high.saturating_add(1) as usize).min(count);
+            (high >= 0 && low < count as i32).then(|| low.max(0) as usize..end)
         };
         let (Some(columns), Some(rows)) =
             (within(low.x, high.x, self.grid.width), within(low.z, high.z, self.grid.depth))
@@ -282,9 +246,9 @@ impl CompactHeightfield {
                     + (Vec2::new(self.xs[span].into(), z as f32) + 0.5) * cell_size;
                 if self.areas[span] != UNWALKABLE
                     && floors.contains(&self.floors[span].into())
-                    && covers(middle)
+                    && volume.holds(middle)
                 {
-                    self.areas[span] = area;
+                    self.areas[span] = volume.area;
                 }
             }
         }

@@ -1,7 +1,6 @@
 //! The open space above walkable ground, with each span's neighbors found once.
 
 mod build;
-mod bytes;
 mod chamfer;
 mod given;
 mod links;

@@ -8,6 +8,7 @@ mod prune;
 mod reuse;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -26,12 +27,13 @@ use crate::message::setting;
 use crate::places::{Place, PlaceRange};
 use crate::recast::Baker;
 use crate::scene::ground::{self, LevelTriangles};
+use crate::scene::placed::Placed;
 use crate::scene::plan::Plan;
 use crate::scene::{Scene, to_volume};
 use crate::world::layers::{Contents, Fresh};
 use crate::world::{AgentMesh, Origin, Part, World, places_of_range};
 use crate::{
-    ErrorKind, Level, Link, Nav, Result, Settings, Warning, WarningKind, parallel, recast,
+    ErrorKind, Level, Link, Nav, Obstacle, Result, Settings, Warning, WarningKind, parallel, recast,
 };
 
 /// Bakes a level into a navmesh for each agent of the settings.
@@ -65,6 +67,7 @@ pub struct Bake<'a> {
     source: Box<dyn Source>,
     warnings: Vec<Warning>,
     earlier: Option<World>,
+    obstacles: BTreeMap<u32, Obstacle>,
 }
 
 /// What a bake has for one place.
@@ -114,8 +117,15 @@ impl<'a> Bake<'a> {
         let mut warnings = advisor.warnings(&*source);
         warnings.extend(advisor.unused(&in_vain));
         level.volumes().try_for_each(|volume| to_volume(volume).map(drop))?;
-        let mut bake =
-            Self { areas: areas_of(&level), level, settings, source, warnings, earlier: None };
+        let mut bake = Self {
+            areas: areas_of(&level),
+            level,
+            settings,
+            source,
+            warnings,
+            earlier: None,
+            obstacles: BTreeMap::new(),
+        };
         if bake.settings.like_recast() && bake.level.format() == Some(Format::Gset) {
             bake.follow_recast_demo_flags();
         }
@@ -152,6 +162,17 @@ impl<'a> Bake<'a> {
         to_volume(&volume)?;
         self.level.to_mut().add_volume(volume)?;
         self.source = source_for(&mut self.level, &mut self.settings)?;
+        Ok(self)
+    }
+
+    /// Adds an obstacle or a [door](Obstacle::with_door), as [`Editor::add_obstacle`](crate::Editor::add_obstacle)
+    /// would after the bake. It is no [change](Nav::changes) then. It takes the place of any with that id.
+    ///
+    /// # Errors
+    /// The shape is not valid, or is beyond a limit.
+    pub fn with_obstacle(mut self, id: u32, obstacle: Obstacle) -> Result<Self> {
+        Placed::new(obstacle.clone(), &self.settings)?.check_limits(&self.settings)?;
+        self.obstacles.insert(id, obstacle);
         Ok(self)
     }
 
@@ -288,6 +309,13 @@ impl<'a> Bake<'a> {
         if baked_range != range {
             ledges::drop_surroundings(&mut world, range)?;
         }
+        if !self.obstacles.is_empty() {
+            let mut nav = Nav::new(world);
+            nav.change(|editor| {
+                self.obstacles.iter().try_for_each(|(&id, it)| editor.add_obstacle(id, it.clone()))
+            })?;
+            world = nav.world().clone();
+        }
         Ok(Nav::new(world.begin(origin)))
     }
 
@@ -309,7 +337,7 @@ impl<'a> Bake<'a> {
     ) -> Result<Outcome> {
         let job = Job {
             place,
-            shapes: world.scene.shapes(place),
+            volumes: world.scene.volumes_at(place),
             surface_of: &|area| self.settings.surface_of(area),
             keeps_voxels: self.settings.dynamic(),
             keeps_solids: self.settings.has_ledges(),

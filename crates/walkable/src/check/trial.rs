@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec3;
-use walkable_bake::{Job, Layouts, Marked, Patch, Shapes};
+use walkable_bake::{Job, Layouts, Marked, Patch};
 
 use super::FindingKind;
 use super::fringe::Crossing;
@@ -79,7 +79,7 @@ impl Trials<'_> {
     fn joins(&self, crossing: &Crossing, layouts: &Layouts, triangles: &[Marked]) -> Result<bool> {
         let job = Job {
             place: Place::default(),
-            shapes: Shapes { volumes: self.volumes.to_vec(), ..Shapes::default() },
+            volumes: self.volumes.to_vec(),
             surface_of: &|_| (0, 1),
             keeps_voxels: false,
             keeps_solids: false,

@@ -166,9 +166,9 @@ impl Drawing {
             let bottom: Vec<Vec3> =
                 outline.into_iter().map(|point| nav.frame().to_mesh(point).into()).collect();
             let top: Vec<_> = bottom.iter().map(|&point| point + Vec3::Y * height).collect();
-            // One that only gives an area is left open, so that the ground inside shows.
+            // One that does not block is left open, so that the ground inside shows.
             let color = obstacle.area().map_or_else(|| self.key(palette::OBSTACLE), palette::area);
-            if obstacle.area().is_none() {
+            if obstacle.blocks() {
                 self.prism(&bottom, height, color);
             }
             for outline in [bottom, top] {

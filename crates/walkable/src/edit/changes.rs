@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::block::checksum;
 use crate::detour::Tile;
-use crate::scene::listed::Listed;
 use crate::scene::rule::FlagRule;
 use crate::wire::{Wire, put, take, take_all};
 use crate::world::World;
@@ -69,7 +68,7 @@ pub enum Change {
 /// # use walkable::{Changes, Level, Obstacle, Settings};
 /// # let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [20.0, 0.0, 0.0]];
 /// # let level = Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]])?;
-/// let dungeon = walkable::bake(&level, &Settings::default().with_dynamic(true))?;
+/// let dungeon = walkable::bake(&level, &Settings::default())?;
 /// let mut instance = dungeon.clone();
 /// instance.change(|editor| editor.add_obstacle(1, Obstacle::cylinder([9.0, 0.0, 9.0], 2.0, 3.0)))?;
 /// let saved = instance.changes().to_bytes();
@@ -144,10 +143,11 @@ impl Nav {
             Change::ReplaceGeometry { corners: corners(*region), geometry: geometry.clone() }
         }));
         geometry_changes(world, &mut changes);
-        obstacle_changes(world, &mut changes);
+        let [cut, as_they_are] = tile_changes(world);
+        obstacle_changes(world, cut, &mut changes);
         link_changes(world, &mut changes);
-        changes.extend(new_rules(world).iter().map(|rule| self.as_change(rule)));
-        tile_changes(world, &mut changes);
+        changes.extend(world.new_rules().iter().map(|rule| self.as_change(rule)));
+        changes.extend(as_they_are);
         Changes(changes)
     }
 
@@ -173,10 +173,12 @@ fn geometry_changes(world: &World, changes: &mut Vec<Change>) {
         .extend(new.map(|(&id, new)| Change::AddGeometry { id, geometry: new.geometry.clone() }));
 }
 
-fn obstacle_changes(world: &World, changes: &mut Vec<Change>) {
+/// `to_cut` are the tiles to put in place before any obstacle comes.
+fn obstacle_changes(world: &World, to_cut: Vec<Change>, changes: &mut Vec<Change>) {
     let [before, now] = [&world.origin.obstacles, &world.scene.obstacles];
     let gone = before.iter().filter(|&(id, _)| now.get(id).is_none());
     changes.extend(gone.map(|(id, _)| Change::RemoveObstacle { id: id as u32 }));
+    changes.extend(to_cut);
     for (key, placed) in now.iter().filter(|&(key, placed)| before.get(key) != Some(placed)) {
         let id = key as u32;
         let obstacle = placed.obstacle.clone();
@@ -187,16 +189,21 @@ fn obstacle_changes(world: &World, changes: &mut Vec<Change>) {
     }
 }
 
-fn tile_changes(world: &World, changes: &mut Vec<Change>) {
+/// The tiles that were changed by hand: those that have been cut since, as they were before, and the others.
+fn tile_changes(world: &World) -> [Vec<Change>; 2] {
+    let mut changes = [Vec::new(), Vec::new()];
     for (number, agent) in world.agents.iter().enumerate() {
-        for (&place, &edited) in agent.edited_places().iter() {
+        for (&place, _) in agent.edited_places().iter().filter(|it| *it.1 == Edited::SinceOrigin) {
             // What has changed since the file was opened is in memory, so reading it cannot fail.
-            if let (Edited::SinceOrigin, Ok(tiles)) = (edited, world.tiles_at(number, place)) {
-                let column = [place.x(), place.z()];
-                changes.push(Change::ReplaceTiles { agent: agent.name.to_string(), column, tiles });
-            }
+            let uncut = world.stored_uncut(number, place).unwrap_or_default();
+            changes[usize::from(uncut.is_none())].push(Change::ReplaceTiles {
+                agent: agent.name.to_string(),
+                column: [place.x(), place.z()],
+                tiles: uncut.unwrap_or_else(|| world.tiles_at(number, place).unwrap_or_default()),
+            });
         }
     }
+    changes
 }
 
 /// A level may give one id to several links, and an editor changes them together.
@@ -221,45 +228,6 @@ fn link_changes(world: &World, changes: &mut Vec<Change>) {
     let frame = world.settings().frame();
     let new = world.placed_links(0).filter(|link| !staying.contains(&link.id()));
     changes.extend(new.map(|link| Change::AddLink(frame.link_to_user(link))));
-}
-
-/// The rules since the origin, but for those that a later one hides and those that change nothing.
-fn new_rules(world: &World) -> Vec<FlagRule> {
-    let mut applied = world.origin.rules.clone();
-    let mut new = Vec::new();
-    for (key, rule) in
-        world.rules.iter().filter(|&(key, rule)| world.origin.rules.get(key) != Some(rule))
-    {
-        let area = world.scene.plan.layouts.tiling.touched(rule.bounds);
-        let hides = |&(later, other): &(u64, &FlagRule)| later > key && other.covers(rule);
-        if !world.rules.within(area).iter().any(hides)
-            && flags_without(world, &applied, rule) != Some(rule.flags)
-        {
-            applied.push(area, *rule);
-            new.push(*rule);
-        }
-    }
-    new
-}
-
-/// The flags that all of a rule's polygons have after the `earlier` rules alone, if that is certain.
-fn flags_without(world: &World, earlier: &Listed<FlagRule>, rule: &FlagRule) -> Option<u16> {
-    let area = world.scene.plan.layouts.tiling.touched(rule.bounds);
-    let is_all_loaded = area.places_in(&world.unloaded).is_empty();
-    let shares_a_polygon = |other: &FlagRule| {
-        world.agents.iter().any(|agent| {
-            let own = rule.polygons(&agent.mesh, world.settings().cell_size()).unwrap_or_default();
-            own.into_iter().any(|id| agent.mesh.polygon(id).is_ok_and(|it| other.meets(&it)))
-        })
-    };
-    let bears_on_it = |other: &&FlagRule| {
-        other.area == rule.area
-            && (other.overlaps(rule.bounds) || !is_all_loaded || shares_a_polygon(other))
-    };
-    match earlier.within(area).into_iter().map(|(_, other)| other).rfind(bears_on_it) {
-        Some(last) => last.covers(rule).then_some(last.flags),
-        None => world.scene.plan.layouts.bounds().map(|_| world.settings().area_flags(rule.area)),
-    }
 }
 
 impl Wire for Change {

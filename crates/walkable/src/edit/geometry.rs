@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Editor, Redo};
+use super::Editor;
+use super::rebuild::Redo;
+use crate::message::setting;
 use crate::places::{Place, bounds_of, overlap};
 use crate::scene::Scene;
 use crate::scene::geometry::Piece;
@@ -101,13 +103,23 @@ impl Editor {
         self.reshape(scene, places)
     }
 
+    fn require_level(&self) -> Result<()> {
+        if self.wanted.plan.can_bake_again() {
+            return Ok(());
+        }
+        Err(ErrorKind::NotKept.because(format_args!(
+            "this navmesh keeps nothing to bake its tiles again from; bake its level with {}",
+            setting("dynamic")
+        )))
+    }
+
     /// Takes a scene whose geometry has changed in these places.
     fn reshape(&mut self, scene: Scene, mut places: Vec<Place>) -> Result<()> {
         scene.check_grids(&places)?;
         places.extend(scene.regained_or_lost(&self.wanted, &places));
         self.wanted = scene;
         for agent in 0..self.wanted.plan.layouts.tilings().len() {
-            self.dirty.extend(places.iter().map(|&place| ((agent, place), Redo::FromVoxels)));
+            self.dirty.extend(places.iter().map(|&place| ((agent, place), Redo::Bake)));
         }
         Ok(())
     }

@@ -2,8 +2,9 @@
 
 mod changes;
 mod geometry;
+mod obstacles;
+mod rebuild;
 mod streaming;
-mod unobstructed;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,33 +12,15 @@ use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 pub use changes::{Change, Changes};
+use rebuild::{AgentPlace, Rebuild, Redo};
 pub use streaming::Fetched;
-use unobstructed::{AgentTile, Unobstructed};
 
-use crate::detour::{NavMesh, Tile};
-use crate::message::setting;
-use crate::places::{Place, PlaceRange, overlap};
+use crate::detour::NavMesh;
+use crate::places::{Bounds, Place};
 use crate::scene::Scene;
-use crate::scene::obstacle::Placed;
 use crate::scene::rule::FlagRule;
 use crate::world::World;
-use crate::{ErrorKind, Link, LinkKind, Nav, Obstacle, Result};
-
-/// From which step a tile has to be baked again.
-#[derive(Clone, Copy, PartialEq)]
-enum Redo {
-    FromVoxels,
-    FromOpenGround,
-}
-
-/// Tiles being baked for one state of the scene. Later changes wait for the next rebuild, so that
-/// a stream of changes cannot keep this one from ending.
-struct Rebuild {
-    scene: Scene,
-    waiting: Vec<AgentTile>,
-    baked: Vec<(AgentTile, Option<Tile>)>,
-    obstructed: Vec<PlaceRange>,
-}
+use crate::{ErrorKind, Link, LinkKind, Nav, Result};
 
 /// Collects changes to a [`Nav`], rebuilds the tiles that they touch, and publishes the result whole.
 ///
@@ -47,7 +30,7 @@ struct Rebuild {
 /// # use walkable::{Level, Obstacle, Settings};
 /// # let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [20.0, 0.0, 0.0]];
 /// # let level = Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]])?;
-/// let mut editor = walkable::bake(&level, &Settings::default().with_dynamic(true))?.edit();
+/// let mut editor = walkable::bake(&level, &Settings::default())?.edit();
 /// let reader = editor.reader(); // for other threads
 ///
 /// editor.add_obstacle(1, Obstacle::cylinder([10.0, 0.0, 10.0], 2.0, 3.0))?;
@@ -59,11 +42,10 @@ struct Rebuild {
 pub struct Editor {
     nav: Nav,
     wanted: Scene,
-    dirty: BTreeMap<AgentTile, Redo>,
+    dirty: BTreeMap<AgentPlace, Redo>,
     /// Where obstacles have come or gone. One in the air changes no tile, but may stop a jump.
-    obstructed: Vec<PlaceRange>,
+    obstructed: Vec<Bounds>,
     rebuild: Option<Rebuild>,
-    unobstructed: Unobstructed,
     reader: Reader,
 }
 
@@ -93,19 +75,20 @@ impl Reader {
 }
 
 impl Nav {
-    /// An editor that starts from this state, which itself stays as it is.
+    /// An editor that starts from this state, which itself stays as it is. The states that it gives
+    /// are for the agent's baked radius.
     pub fn edit(&self) -> Editor {
+        let nav = self.for_agent_number(self.agent_number());
         let reader = Reader {
-            latest: Arc::new(ArcSwap::from_pointee(self.clone())),
+            latest: Arc::new(ArcSwap::from_pointee(nav.clone())),
             agent: self.agent_number(),
         };
         Editor {
-            nav: self.clone(),
+            nav,
             wanted: self.world().scene.clone(),
             dirty: BTreeMap::new(),
             obstructed: Vec::new(),
             rebuild: None,
-            unobstructed: Unobstructed::default(),
             reader,
         }
     }
@@ -118,14 +101,8 @@ impl Nav {
         let mut editor = self.edit();
         change(&mut editor)?;
         let rebuilt = editor.commit()?;
-        *self = editor.nav;
+        *self = self.in_state_of(&editor.nav)?;
         Ok(rebuilt)
-    }
-
-    /// The obstacles that the navmeshes have been baked with, by id.
-    pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (u32, &Obstacle)> {
-        let obstacles = self.world().scene.obstacles.iter();
-        Vec::from_iter(obstacles.map(|(id, placed)| (id as u32, &placed.obstacle))).into_iter()
     }
 
     /// The box between two of the user's corners, in the navmesh's axes.
@@ -145,41 +122,7 @@ impl Editor {
         &self.nav
     }
 
-    /// Adds an obstacle under an id of your choice.
-    ///
-    /// # Errors
-    /// The navmesh was not baked as dynamic, the id is in use, or the shape is not valid.
-    #[doc(alias = "addObstacle")]
-    pub fn add_obstacle(&mut self, id: u32, obstacle: Obstacle) -> Result<()> {
-        self.require_level()?;
-        if self.wanted.obstacles.get(id.into()).is_some() {
-            return Err(ErrorKind::Occupied.because(format_args!(
-                "there is an obstacle {id} already; remove it first, or choose another id"
-            )));
-        }
-        self.set_obstacle(id, Some(obstacle))
-    }
-
-    /// Gives an obstacle a new place or shape.
-    ///
-    /// # Errors
-    /// There is no such obstacle, or the shape is not valid.
-    pub fn move_obstacle(&mut self, id: u32, obstacle: Obstacle) -> Result<()> {
-        self.require_obstacle(id)?;
-        self.set_obstacle(id, Some(obstacle))
-    }
-
-    /// Removes an obstacle.
-    ///
-    /// # Errors
-    /// There is no such obstacle.
-    #[doc(alias = "removeObstacle")]
-    pub fn remove_obstacle(&mut self, id: u32) -> Result<()> {
-        self.require_obstacle(id)?;
-        self.set_obstacle(id, None)
-    }
-
-    /// Adds a link, given in your coordinates. It needs no rebuild, and no dynamic bake. An end with
+    /// Adds a link, given in your coordinates. It needs no rebuild. An end with
     /// no ground yet attaches when some appears; see [`Nav::is_link_attached`].
     ///
     /// # Errors
@@ -220,10 +163,10 @@ impl Editor {
         })
     }
 
-    /// Gives `flags` to the polygons of `area` that reach into the box between two `corners`: the
-    /// way to shut a door. It needs no rebuild and no dynamic bake, and it outlasts rebuilds.
+    /// Gives `flags` to the ground of `area` in the box between two `corners`, at once. They outlast rebuilds.
     ///
-    /// Whole polygons change, so give the door an area of its own. Plain ground is area 0 here.
+    /// Plain ground, which is area 0 here, is cut along the box, and with no flags it is shut a radius
+    /// beyond that. Of any other area, the polygons that reach into the box change whole.
     ///
     /// # Errors
     /// A corner is not finite, or no agent has such a polygon.
@@ -234,15 +177,23 @@ impl Editor {
         flags: u16,
     ) -> Result<()> {
         let rule = FlagRule { bounds: self.nav.box_between(corners.map(Into::into))?, area, flags };
-        self.transact(|world| {
-            if world.set_flags(rule)? {
-                return Ok(());
-            }
-            Err(ErrorKind::NotFound.because(format_args!(
-                "no polygon of area {area} reaches into that box; mark the place with a volume \
-                 or a material of that area"
-            )))
-        })
+        if self.set_rule(rule, false)? {
+            return Ok(());
+        }
+        Err(ErrorKind::NotFound.because(format_args!(
+            "no polygon of area {area} reaches into that box; mark the place with a volume \
+             or a material of that area"
+        )))
+    }
+
+    /// Tells whether the rule meets anything. If not, it is kept only if it `may_be_empty`.
+    fn set_rule(&mut self, rule: FlagRule, may_be_empty: bool) -> Result<bool> {
+        if !may_be_empty && !self.nav.world().meets_anything(&rule)? {
+            return Ok(false);
+        }
+        self.transact(|world| world.set_flags(rule))?;
+        self.rebuild.iter_mut().for_each(Rebuild::cut_again);
+        Ok(true)
     }
 
     /// Makes changes that are given as values, such as those of [`Nav::changes`]: all, or none.
@@ -271,119 +222,36 @@ impl Editor {
             Change::SetLinkFlags { id, flags } => self.set_link_flags(id, flags),
             Change::SetFlags { corners, area, flags } => {
                 let rule = FlagRule { bounds: self.nav.box_between(corners)?, area, flags };
-                self.transact(|world| world.set_flags(rule).map(drop))
+                self.set_rule(rule, true).map(drop)
             }
             Change::ReplaceTiles { agent, column: [x, z], tiles } => {
                 let agent = self.nav.for_agent(&agent)?.agent_number();
-                self.transact(|world| world.put_edited(agent, Place::new(x, z), tiles))?;
+                let place = Place::new(x, z);
+                self.transact(|world| world.put_edited(agent, place, tiles.clone()))?;
                 // They already show the changes that came before.
-                self.dirty.remove(&(agent, Place::new(x, z)));
+                self.dirty.remove(&(agent, place));
+                if self.wanted.obstacles.at(place).is_empty()
+                    && !self.nav.world().scene.obstacles.at(place).is_empty()
+                {
+                    // Those obstacles are gone from them, though not yet from the scene.
+                    self.nav.world_mut().set_uncut(agent, place, Some(tiles));
+                    self.dirty.insert((agent, place), Redo::Cut);
+                }
                 Ok(())
             }
         }
     }
 
     /// One agent's navmesh, to change single polygons or tiles in its own axes. Such changes are
-    /// saved, and are among [`Nav::changes`]. A later change that would bake such a tile again is refused.
+    /// saved, and are among [`Nav::changes`]. A later change that would undo one is refused.
     pub fn mesh_mut(&mut self) -> &mut NavMesh {
         let agent = self.nav.agent_number();
+        self.rebuild.iter_mut().for_each(Rebuild::cut_again);
         self.nav.world_mut().agents[agent].lend()
-    }
-
-    /// The number of tiles, over all agents, that wait to be rebuilt.
-    pub fn pending(&self) -> usize {
-        self.dirty.len() + self.rebuild.as_ref().map_or(0, |rebuild| rebuild.waiting.len())
-    }
-
-    /// Rebuilds every tile that waits, in parallel, and publishes. Returns the number rebuilt.
-    ///
-    /// # Errors
-    /// As for [`Self::update`].
-    pub fn commit(&mut self) -> Result<usize> {
-        let unfinished = if self.rebuild.is_some() { self.update(usize::MAX)? } else { 0 };
-        Ok(unfinished + self.update(usize::MAX)?)
-    }
-
-    /// Rebuilds at most `max_tiles` tiles, for a tick with a budget, and returns how many it did.
-    /// Every call publishes new links and flags, even with no tile pending. A batch of tiles is
-    /// published when its last one is done.
-    ///
-    /// # Errors
-    /// A tile has become too complex, was changed by hand, or its stored voxels are damaged. The changes to obstacles and
-    /// geometry that were not yet published are dropped then.
-    pub fn update(&mut self, max_tiles: usize) -> Result<usize> {
-        let rebuild = self.rebuild.take().unwrap_or_else(|| self.start_rebuild());
-        let rebuilt = self.advance(rebuild, max_tiles).inspect_err(|_| {
-            self.wanted = self.nav.world().scene.clone();
-            self.dirty.clear();
-            self.unobstructed = Unobstructed::default();
-        })?;
-        self.publish();
-        Ok(rebuilt)
     }
 
     fn publish(&self) {
         self.reader.latest.store(Arc::new(self.nav.clone()));
-    }
-
-    fn start_rebuild(&mut self) -> Rebuild {
-        let dirty = std::mem::take(&mut self.dirty);
-        let world = self.nav.world();
-        for (&tile @ (agent, place), &redo) in &dirty {
-            let is_loaded = world.unloaded.get(&place).is_none();
-            if redo == Redo::FromVoxels {
-                self.unobstructed.forget(tile);
-            } else if is_loaded && world.scene.obstacles.at(place).is_empty() {
-                self.unobstructed.remember(tile, world.agents[agent].mesh.tile(place).cloned());
-            }
-        }
-        Rebuild {
-            scene: self.wanted.clone(),
-            waiting: dirty.into_keys().collect(),
-            baked: Vec::new(),
-            obstructed: std::mem::take(&mut self.obstructed),
-        }
-    }
-
-    fn advance(&mut self, mut rebuild: Rebuild, max_tiles: usize) -> Result<usize> {
-        let tiles = rebuild.waiting.split_off(rebuild.waiting.len().saturating_sub(max_tiles));
-        let baked = self.unobstructed.rebuild(&rebuild.scene, &tiles)?;
-        rebuild.baked.extend(tiles.iter().copied().zip(baked));
-        if rebuild.waiting.is_empty() {
-            self.transact(|world| rebuild.install(world))?;
-        } else {
-            self.rebuild = Some(rebuild);
-        }
-        Ok(tiles.len())
-    }
-
-    fn set_obstacle(&mut self, id: u32, obstacle: Option<Obstacle>) -> Result<()> {
-        let scene = &mut self.wanted;
-        let new =
-            obstacle.map(|obstacle| Placed::new(obstacle, &scene.plan.settings)).transpose()?;
-        let shapes = new.iter().chain(scene.obstacles.get(id.into()));
-        let margin = scene.plan.settings.cell_size();
-        for bounds in shapes.map(|placed| placed.volume.bounds()) {
-            self.obstructed.push(scene.plan.layouts.tiling.touched(bounds));
-            for (agent, tiling) in scene.plan.layouts.tilings().enumerate() {
-                if tiling.is_one_tile() && !overlap(bounds, scene.reach, margin) {
-                    continue;
-                }
-                let area = tiling.touched(bounds);
-                let baked = area
-                    .places_in(&scene.tiles)
-                    .into_iter()
-                    .filter(|&it| scene.has_level(agent, it));
-                for place in baked.chain(area.places_in(&scene.added)) {
-                    self.dirty.entry((agent, place)).or_insert(Redo::FromOpenGround);
-                }
-            }
-        }
-        match new {
-            Some(placed) => scene.set_obstacle(id, placed),
-            None => scene.obstacles.remove(id.into()),
-        }
-        Ok(())
     }
 
     /// Changes the world, or on an error leaves it as it was.
@@ -394,43 +262,6 @@ impl Editor {
 
     fn each_mesh(&mut self, mut change: impl FnMut(&mut NavMesh) -> Result<()>) -> Result<()> {
         self.transact(|world| world.agents.iter_mut().try_for_each(|agent| change(&mut agent.mesh)))
-    }
-
-    fn require_level(&self) -> Result<()> {
-        if self.wanted.plan.can_bake_again() {
-            return Ok(());
-        }
-        Err(ErrorKind::NotKept.because(format_args!(
-            "this navmesh keeps nothing to rebuild its tiles from; bake it with {}",
-            setting("dynamic")
-        )))
-    }
-
-    fn require_obstacle(&self, id: u32) -> Result<()> {
-        self.require_level()?;
-        let unknown = || {
-            ErrorKind::NotFound.because(format_args!(
-                "there is no obstacle {id}; use the id that it was added with"
-            ))
-        };
-        self.wanted.obstacles.get(id.into()).map(drop).ok_or_else(unknown)
-    }
-}
-
-impl Rebuild {
-    fn install(self, world: &mut World) -> Result<()> {
-        world.scene = self.scene;
-        let mut by_agent = vec![Vec::new(); world.agents.len()];
-        self.baked
-            .into_iter()
-            .for_each(|((agent, place), tile)| by_agent[agent].push((place, tile)));
-        for (agent, tiles) in by_agent.into_iter().enumerate() {
-            let places = tiles.iter().map(|&(place, _)| place.into());
-            let changed = Vec::from_iter(places.chain(self.obstructed.iter().copied()));
-            world.put_tiles(agent, tiles)?;
-            world.rebuild_layers(agent, &changed)?;
-        }
-        Ok(())
     }
 }
 

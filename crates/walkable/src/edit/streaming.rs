@@ -80,9 +80,6 @@ impl Editor {
     pub fn unload(&mut self, at: impl Into<[f32; 3]>, radius: f32) -> Result<usize> {
         self.commit()?;
         let places = self.nav.places_within(at.into(), radius)?;
-        for agent in 0..self.nav.agent_names().len() {
-            places.iter().for_each(|&place| self.unobstructed.forget((agent, place)));
-        }
         self.stream(|world| world.unload(places))
     }
 

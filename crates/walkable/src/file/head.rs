@@ -9,7 +9,8 @@ use crate::detour::{Link, NavMesh, TileGrid};
 use crate::places::{Bounds, Place};
 use crate::scene::Scene;
 use crate::scene::geometry::{Geometry, Piece};
-use crate::scene::obstacle::{Obstacle, Placed};
+use crate::scene::obstacle::Obstacle;
+use crate::scene::placed::Placed;
 use crate::scene::plan::Plan;
 use crate::scene::rule::FlagRule;
 use crate::wire::{Wire, damaged, put, put_bytes, put_each, take, take_all_with, take_bytes};
@@ -153,7 +154,7 @@ impl<'a> Sections<'a> {
 
         let mut world = World::new(scene, meshes);
         for rule in self.take_list::<FlagRule>(FLAG_RULES)? {
-            world.rules.push(world.scene.plan.layouts.tiling.touched(rule.bounds), rule);
+            world.rules.push(world.scene.plan.cut_places(rule.bounds), rule);
         }
         let edited = self.take_list::<(u32, [i32; 2])>(BY_HAND)?;
         for (agent, own) in (0..).zip(&mut world.agents) {

@@ -162,7 +162,10 @@ impl Nav {
     /// # Errors
     /// The references do not fit in `width`, or the file cannot be written.
     pub fn export(&self, path: impl AsRef<Path>, width: RefWidth) -> Result<Vec<Warning>> {
-        let export = self.world().whole()?.agents[self.agent_number()].mesh.to_bytes(width)?;
+        let export = self
+            .in_state_of(&Self::new(self.world().whole()?.into_owned()))?
+            .mesh()
+            .to_bytes(width)?;
         disk::write_whole(path, &export.bytes)?;
         let mut warnings: Vec<_> =
             export.warnings.iter().map(|warning| WarningKind::Export.because(warning)).collect();

@@ -10,7 +10,7 @@ use crate::places::Place;
 use crate::recast::{UNWALKABLE, WALKABLE};
 use crate::wire::{Wire, damaged, take, take_bytes, take_each};
 use crate::world::World;
-use crate::world::layers::SOLID;
+use crate::world::layers::Voxels;
 use crate::{Result, parallel};
 
 const MESHES: Tag = *b"MESH";
@@ -43,7 +43,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<World> {
         for ([x, z], packed) in own {
             // They are packed as one chunk, which now has its length before it.
             let block = Block::new(packed.to_bytes());
-            SOLID.set(&mut world, agent, Place::new(x, z), Some(block));
+            Voxels.set(&mut world, agent, Place::new(x, z), Some(block));
         }
     }
     // A later layer hides the earlier ones within its window.

@@ -22,16 +22,20 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let world = self.nav.world();
         let agent = &world.agents[self.nav.agent_number()];
         let cell_size = world.settings().cell_size();
-        let extents = [cell_size / 4.0, agent.size.height() / 2.0];
-        let places = world.scene.plan.layouts.tiling.near([point; 2], cell_size.into()).places();
+        // The ledges are on the edge of the navmesh as it was baked.
+        let more = self.nav.agent_size().radius() - agent.size.radius();
+        let edge = (Vec3::from(point) - Vec3::from(normal) * more).to_array();
+        let extents = [cell_size / 4.0 + more / 10.0, agent.size.height() / 2.0 + more];
+        let places =
+            world.scene.plan.layouts.tiling.near([edge; 2], (cell_size + more).into()).places();
         let near = places
             .filter_map(|place| agent.ledges.get(&place))
-            .flat_map(|own| own.ledges.near(point.into(), Vec3::from(normal).xz(), extents));
+            .flat_map(|own| own.ledges.near(edge.into(), Vec3::from(normal).xz(), extents));
         let (_, stretch) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let landing = stretch.landing(point.into()).map(|landing| {
-            let sideways = agent.size.radius() + 2.0 * cell_size;
+        let landing = stretch.landing(edge.into()).map(|landing| {
+            let sideways = self.nav.agent_size().radius() + 2.0 * cell_size;
             let extents = [sideways, agent.size.climb() + world.settings().cell_height(), sideways];
-            let on_mesh = agent.mesh.nearest(landing, extents, self.filter);
+            let on_mesh = self.nav.mesh().nearest(landing, extents, self.filter);
             self.feet(on_mesh.map_or(landing.into(), |location| location.point()))
         });
         Some(Ledge {

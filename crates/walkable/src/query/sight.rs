@@ -6,7 +6,7 @@ use crate::detour::collections::Sort;
 use crate::message::setting;
 use crate::places::{PlaceRange, bounds_of};
 use crate::scene::ground::{GroundHit, Targets};
-use crate::scene::obstacle::Placed;
+use crate::scene::placed::Placed;
 use crate::{ErrorKind, Frame, Nav, RayHit, Result, Shape};
 
 impl Nav {
@@ -67,10 +67,7 @@ impl Nav {
         };
         near.order_by_key(|&(id, _)| id);
         near.dedup_by_key(|&mut (id, _)| id);
-        near.into_iter()
-            .map(|(_, placed)| placed)
-            .filter(|it| it.obstacle.area().is_none())
-            .collect()
+        near.into_iter().map(|(_, placed)| placed).filter(|it| it.obstacle.blocks()).collect()
     }
 }
 

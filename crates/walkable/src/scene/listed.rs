@@ -60,8 +60,12 @@ impl<T> Listed<T> {
 
     /// Adds an item after all the others.
     pub(crate) fn push(&mut self, area: PlaceRange, item: T) {
-        let key = self.items.last_key().map_or(0, |key| key + 1);
-        self.insert(key, area, item);
+        self.insert(self.next_key(), area, item);
+    }
+
+    /// The least key that is after all the others.
+    pub(crate) fn next_key(&self) -> u64 {
+        self.items.last_key().map_or(0, |key| key + 1)
     }
 
     pub(crate) fn remove(&mut self, key: u64) {

@@ -8,6 +8,7 @@ pub(crate) mod geometry;
 pub(crate) mod ground;
 pub(crate) mod listed;
 pub(crate) mod obstacle;
+pub(crate) mod placed;
 pub(crate) mod plan;
 mod rebake;
 mod replace;
@@ -20,10 +21,10 @@ use dropped::Dropped;
 use geometry::{Geometry, Piece};
 use ground::LevelTriangles;
 use listed::Listed;
-use obstacle::Placed;
+use placed::Placed;
 use plan::Plan;
+use walkable_bake::Marked;
 use walkable_bake::jumps::Jumper;
-use walkable_bake::{Marked, Shapes};
 
 use crate::block::Block;
 use crate::detour::collections::{Map, Sort};
@@ -34,8 +35,8 @@ use crate::{Result, level, recast};
 /// What one tile stores of the level.
 #[derive(Clone, Default)]
 pub(crate) struct Stored {
-    /// For each agent, if the navmesh is dynamic: its solid voxels, and its open ground.
-    pub(crate) voxels: Vec<[Option<Block>; 2]>,
+    /// For each agent, if the navmesh is dynamic: its solid voxels.
+    pub(crate) voxels: Vec<Option<Block>>,
     /// The box around the geometry that has replaced the level's here. The voxels' grid holds it.
     pub(crate) extent: Option<Bounds>,
     pub(crate) ground: Option<LevelTriangles>,
@@ -46,11 +47,11 @@ pub(crate) struct Stored {
 impl Stored {
     /// An agent's solid voxels.
     pub(crate) fn voxels(&self, agent: usize) -> Option<&Block> {
-        self.voxels.get(agent)?[0].as_ref()
+        self.voxels.get(agent)?.as_ref()
     }
 
     pub(crate) fn has_blocks(&self) -> bool {
-        self.ground.is_some() || self.voxels.as_flattened().iter().any(Option::is_some)
+        self.ground.is_some() || self.voxels.iter().any(Option::is_some)
     }
 }
 
@@ -134,15 +135,8 @@ impl Scene {
         self.store(place, stored);
     }
 
-    /// The volumes and the obstacles over a place.
-    pub(crate) fn shapes(&self, place: Place) -> Shapes {
-        let own = self.volumes.at(place).into_iter().map(|(_, (_, volume))| volume.clone());
-        let mut shapes = Shapes { volumes: own.collect(), obstacles: Vec::new() };
-        for (_, Placed { volume, .. }) in self.obstacles.at(place) {
-            let blocks = volume.area() == recast::UNWALKABLE;
-            if blocks { &mut shapes.obstacles } else { &mut shapes.volumes }.push(volume.clone());
-        }
-        shapes
+    pub(crate) fn volumes_at(&self, place: Place) -> Vec<recast::Volume> {
+        self.volumes.at(place).into_iter().map(|(_, (_, volume))| volume.clone()).collect()
     }
 
     pub(crate) fn jumper(&self, agent: usize) -> Jumper {
@@ -159,7 +153,7 @@ impl Scene {
     }
 
     pub(crate) fn set_obstacle(&mut self, id: u32, obstacle: Placed) {
-        let area = self.plan.layouts.tiling.touched(obstacle.volume.bounds());
+        let area = self.plan.cut_places(obstacle.volume.bounds());
         self.obstacles.insert(id.into(), area, obstacle);
     }
 

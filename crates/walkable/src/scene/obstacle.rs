@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::recast::{UNWALKABLE, Volume};
-use crate::{ErrorKind, Frame, Result, Settings};
+use crate::Frame;
+use crate::recast::UNWALKABLE;
 
 /// The shape of an [`Obstacle`], as it was given.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,21 +18,7 @@ pub enum Shape {
     Prism { points: Vec<[f32; 3]>, bottom: f32, top: f32 },
 }
 
-/// An obstacle, with its shape in the navmesh's axes.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Placed {
-    pub(crate) obstacle: Obstacle,
-    pub(crate) volume: Volume,
-}
-
-impl Placed {
-    pub(crate) fn new(obstacle: Obstacle, settings: &Settings) -> Result<Self> {
-        obstacle.check_precision(settings)?;
-        Ok(Self { volume: obstacle.to_volume(settings.frame(), settings.cell_height())?, obstacle })
-    }
-}
-
-/// An upright shape, in your coordinates, that blocks the ground or gives it an area.
+/// An upright shape, in your coordinates, that blocks the ground, gives it an area, or is a door.
 ///
 /// Give its real size: each agent's radius is kept clear for you. It blocks a floor if an agent
 /// standing there would touch it.
@@ -40,7 +26,47 @@ impl Placed {
 #[doc(alias = "dtTileCacheObstacle")]
 pub struct Obstacle {
     pub(crate) shape: Shape,
-    pub(crate) area: u8,
+    pub(crate) role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    /// It blocks if that is [`UNWALKABLE`].
+    Area(u8),
+    Door(Door),
+}
+
+/// The state of an [`Obstacle`] that [opens and shuts](crate::Editor::open_door).
+///
+/// An open door's ground has the flag [`DOOR`](crate::flag::DOOR) as well as its own. A shut one is a wall
+/// to routes, movers, jumps and sight. Only a filter that [has its key](crate::StandardFilter::with_key) passes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Door {
+    pub(crate) is_open: bool,
+    key: Option<u8>,
+}
+
+impl Door {
+    /// A shut door with no key.
+    pub const SHUT: Self = Self { is_open: false, key: None };
+    /// An open door with no key.
+    pub const OPEN: Self = Self { is_open: true, key: None };
+
+    /// Sets its key, from 1 to 63. Any number of doors may have the same.
+    #[must_use]
+    pub const fn with_key(self, key: u8) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    /// Whether it is open.
+    pub const fn is_open(self) -> bool {
+        self.is_open
+    }
+
+    /// Its key, if it has one.
+    pub const fn key(self) -> Option<u8> {
+        self.key
+    }
 }
 
 impl Obstacle {
@@ -54,13 +80,16 @@ impl Obstacle {
     ) -> Self {
         Self {
             shape: Shape::Cuboid { center: center.into(), half_extents: half_extents.into(), yaw },
-            area: UNWALKABLE,
+            role: Role::Area(UNWALKABLE),
         }
     }
 
     /// A cylinder standing on `base`.
     pub fn cylinder(base: impl Into<[f32; 3]>, radius: f32, height: f32) -> Self {
-        Self { shape: Shape::Cylinder { base: base.into(), radius, height }, area: UNWALKABLE }
+        Self {
+            shape: Shape::Cylinder { base: base.into(), radius, height },
+            role: Role::Area(UNWALKABLE),
+        }
     }
 
     /// The space over a convex or concave outline between two heights. The points' own heights are ignored.
@@ -75,7 +104,7 @@ impl Obstacle {
                 bottom,
                 top,
             },
-            area: UNWALKABLE,
+            role: Role::Area(UNWALKABLE),
         }
     }
 
@@ -83,7 +112,13 @@ impl Obstacle {
     /// Where two overlap, the one with the higher id wins. Area 0 blocks again.
     #[must_use]
     pub fn with_area(self, area: u8) -> Self {
-        Self { area, ..self }
+        Self { role: Role::Area(area), ..self }
+    }
+
+    /// Makes it a door, in place of any area. Give it the shape of the door's leaf, however thin.
+    #[must_use]
+    pub fn with_door(self, door: Door) -> Self {
+        Self { role: Role::Door(door), ..self }
     }
 
     /// Its shape.
@@ -91,9 +126,19 @@ impl Obstacle {
         &self.shape
     }
 
-    /// The area that it gives the ground, or `None` if it blocks.
+    /// The area that it gives the ground, if it gives one.
     pub fn area(&self) -> Option<u8> {
-        (self.area != UNWALKABLE).then_some(self.area)
+        if let Role::Area(area @ 1..) = self.role { Some(area) } else { None }
+    }
+
+    /// Its state, if it is a door.
+    pub fn door(&self) -> Option<Door> {
+        if let Role::Door(door) = self.role { Some(door) } else { None }
+    }
+
+    /// Whether it is in the way: it gives no area, and is no open door.
+    pub fn blocks(&self) -> bool {
+        self.area().is_none() && !self.door().is_some_and(Door::is_open)
     }
 
     /// Its outline at its bottom, and its height, for drawing. A cylinder has 24 sides.
@@ -147,71 +192,5 @@ impl Obstacle {
                 (points.iter().map(|&point| place(point).xz()).collect(), bottom, top)
             }
         }
-    }
-
-    /// The shape in the navmesh's axes. One with an area reaches `slack` further up and down, as
-    /// the navmesh is up to a cell above the floor.
-    fn to_volume(&self, frame: Frame, slack: f32) -> Result<Volume> {
-        self.check()?;
-        let slack = if self.area == UNWALKABLE { 0.0 } else { slack };
-        let (points, bottom, top) = self.footprint(frame);
-        let first_side = points
-            .iter()
-            .map(|&point| point - points[0])
-            .find(|&side| side != Vec2::ZERO)
-            .unwrap_or_default();
-        if matches!(self.shape, Shape::Prism { .. })
-            && points.iter().all(|&point| first_side.perp_dot(point - points[0]) == 0.0)
-        {
-            return Err(ErrorKind::InvalidArgument.because(
-                "the prism covers no ground; give it at least 3 points that are not in one line",
-            ));
-        }
-        Ok(match self.shape {
-            Shape::Cylinder { base, radius, height } => Volume::cylinder(
-                Vec3::from(frame.to_mesh(base)) - Vec3::Y * slack,
-                radius,
-                height + 2.0 * slack,
-                self.area,
-            )?,
-            _ => Volume::prism(
-                points.iter().map(|point| [point.x, 0.0, point.y]),
-                bottom - slack,
-                top + slack,
-                self.area,
-            )?,
-        })
-    }
-
-    /// A turned box's corners are rounded, and a long one's so coarsely that it may lose its width.
-    fn check_precision(&self, settings: &Settings) -> Result<()> {
-        let Shape::Cuboid { half_extents, yaw, .. } = self.shape else { return Ok(()) };
-        let [width, _, depth] = settings.frame().sizes_to_mesh(half_extents);
-        let error = width.max(depth) * f32::EPSILON;
-        if yaw % 360.0 != 0.0 && error > settings.cell_size().max(width.min(depth) / 1000.0) {
-            return Err(ErrorKind::TooLarge.because(format_args!(
-                "a turned box with half extents of {half_extents:?} has corners too far away to \
-                 place; keep them under {}",
-                settings.cell_size() / f32::EPSILON
-            )));
-        }
-        Ok(())
-    }
-
-    fn check(&self) -> Result<()> {
-        let (sizes, what) = match self.shape {
-            Shape::Cuboid { half_extents, .. } => (half_extents.to_vec(), "box's half extents"),
-            Shape::Cylinder { radius, height, .. } => {
-                (vec![radius, height], "cylinder's radius and height")
-            }
-            Shape::Prism { bottom, top, .. } => {
-                (vec![top - bottom], "prism's height from bottom to top")
-            }
-        };
-        if sizes.iter().all(|&size| size > 0.0 && size.is_finite()) {
-            return Ok(());
-        }
-        Err(ErrorKind::InvalidArgument
-            .because(format_args!("the {what} cannot be {sizes:?}; give finite sizes above 0")))
     }
 }

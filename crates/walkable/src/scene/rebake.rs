@@ -29,15 +29,10 @@ impl Scene {
         places.iter().try_for_each(|&it| self.plan.layouts.grows(it, self.extent(it)).map(drop))
     }
 
-    /// Whether a place keeps anything of the level to bake an agent's tile from.
-    pub(crate) fn has_level(&self, agent: usize, place: Place) -> bool {
-        self.stored(place).is_some_and(|it| self.plan.is_exact() || it.voxels(agent).is_some())
-    }
-
     pub(crate) fn bake_again(&self, agent: usize, place: Place) -> Result<Option<Tile>> {
         let job = Job {
             place,
-            shapes: self.shapes(place),
+            volumes: self.volumes_at(place),
             surface_of: &|area| self.plan.settings.surface_of(area),
             keeps_voxels: false,
             keeps_solids: false,
@@ -46,17 +41,19 @@ impl Scene {
         let baked = if self.plan.is_exact() {
             self.patch(agent, place, &self.triangles(place)?).bake(&job)?
         } else {
-            self.bake_from_voxels(agent, &job)?
+            self.voxels(agent, place)?.bake(&job)?
         };
         baked.tile.map_or(Ok(None), |tile| self.without_dropped(agent, tile))
     }
 
     /// What an agent's ledges in and near a place are looked for in.
     pub(crate) fn solids(&self, agent: usize, place: Place) -> Result<Option<Solids>> {
+        let obstacles = self.obstacles.at(place).into_iter().filter(|it| it.1.obstacle.blocks());
+        let obstacles = Vec::from_iter(obstacles.map(|it| it.1.volume.clone()));
         if !self.plan.is_exact() {
-            return Ok(self.voxels(agent, place)?.solids(&self.shapes(place)));
+            return Ok(self.voxels(agent, place)?.solids(&obstacles));
         }
-        self.patch(agent, place, &self.triangles(place)?).solids(&self.shapes(place))
+        self.patch(agent, place, &self.triangles(place)?).solids(&obstacles)
     }
 
     fn patch<'a>(&'a self, agent: usize, place: Place, triangles: &'a [Marked]) -> Patch<'a> {

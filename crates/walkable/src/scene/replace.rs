@@ -61,9 +61,7 @@ impl Scene {
         let replace = |agent| {
             let mut voxels = self.level_voxels(agent, place, extent)?;
             voxels.replace(region, piece.triangles_at(place))?;
-            let blocks =
-                voxels.pack()?.map(|it| [it.solid, it.open].map(|it| Some(Block::new(it))));
-            Ok(blocks.unwrap_or_default())
+            Ok(voxels.pack().map(Block::new))
         };
         let agents = if self.plan.is_exact() { 0 } else { self.plan.layouts.tilings().len() };
         let voxels = (0..agents).map(replace).collect::<Result<_>>()?;

@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 
-use crate::Result;
-use crate::detour::{Filter, NavMesh, PolyRef, Polygon};
-use crate::places::{Bounds, bounds_of, union};
+use super::plan::Plan;
+use crate::detour::{AgentSize, Effect, Footprint, Stamp};
+use crate::places::{Bounds, union};
+use crate::{Result, area};
 
-/// Gives `flags` to the polygons of `area` that reach into a box.
+/// Gives `flags` to the ground of `area` in a box. Plain ground is cut along the box. Any other area
+/// has been marked in the shape that is meant, so its polygons change whole.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FlagRule {
     pub(crate) bounds: Bounds,
@@ -14,49 +16,38 @@ pub(crate) struct FlagRule {
     pub(crate) flags: u16,
 }
 
-/// The largest coordinate that a navmesh takes.
-const FARTHEST: f32 = 1e18;
-
-struct OfArea(u8);
-
-impl Filter for OfArea {
-    fn passes(&self, polygon: Polygon<'_>) -> bool {
-        polygon.area() == self.0
-    }
-}
-
 impl FlagRule {
-    pub(crate) fn has_place_of(&self, other: &Self) -> bool {
-        self.bounds == other.bounds && self.area == other.area
+    pub(crate) fn cuts(&self) -> bool {
+        self.area == 0
     }
 
-    /// Whether it meets every polygon that `other` does.
+    /// Whether it meets all that `other` does.
     pub(crate) fn covers(&self, other: &Self) -> bool {
         self.area == other.area && union(self.bounds, other.bounds) == self.bounds
     }
 
-    /// The polygons that it applies to. `margin` is more than rounding and welding move a vertex by.
-    pub(crate) fn polygons(&self, mesh: &NavMesh, margin: f32) -> Result<Vec<PolyRef>> {
-        let farthest = Vec3::splat(FARTHEST);
-        let [low, high] = self.bounds.map(|corner| Vec3::from(corner).clamp(-farthest, farthest));
-        let extents = (high - low) * 0.501 + margin;
-        let mut met = Vec::new();
-        mesh.polygons_in_box((low + high) * 0.5, extents, &OfArea(self.area), |polygon| {
-            if self.meets(&polygon) {
-                met.push(polygon.id());
-            }
-        })?;
-        Ok(met)
+    /// The box in which it looks for an agent's ground. Shut ground and a doorway reach a radius beyond their shapes.
+    pub(crate) fn reach(&self, plan: &Plan, size: AgentSize) -> Bounds {
+        let is_wider =
+            if self.cuts() { self.flags == 0 } else { self.area == area::DOOR && plan.is_exact() };
+        let sideways = if is_wider { 1.1 * size.radius() } else { 0.0 };
+        let more = Vec3::new(sideways, plan.lift() / 25.0, sideways);
+        [(Vec3::from(self.bounds[0]) - more).into(), (Vec3::from(self.bounds[1]) + more).into()]
     }
 
-    pub(crate) fn meets(&self, polygon: &Polygon<'_>) -> bool {
-        polygon.area() == self.area
-            && polygon.tile().is_some_and(|tile| self.overlaps(tile.bounds()))
-            && self.overlaps(bounds_of(polygon.vertices()))
+    /// For one that [cuts](Self::cuts).
+    pub(crate) fn stamp(&self, plan: &Plan, size: AgentSize) -> Result<Stamp> {
+        let [[west, _, south], [east, _, north]] = self.bounds;
+        let footprint =
+            Footprint::outline([[west, south], [east, south], [east, north], [west, north]])?;
+        let heights = self.reach(plan, size).map(|corner| corner[1]);
+        let stamp =
+            Stamp::new(footprint, heights, Effect::SetFlags { area: self.area, flags: self.flags });
+        Ok(stamp.with_margin(if self.flags == 0 { size.radius() } else { 0.0 }))
     }
+}
 
-    pub(crate) fn overlaps(&self, other: Bounds) -> bool {
-        let [low, high] = other.map(Vec3::from);
-        low.cmple(self.bounds[1].into()).all() && high.cmpge(self.bounds[0].into()).all()
-    }
+/// Whether two boxes meet, in height too.
+pub(crate) fn meet(a: Bounds, b: Bounds) -> bool {
+    Vec3::from(a[0]).cmple(b[1].into()).all() && Vec3::from(a[1]).cmpge(b[0].into()).all()
 }

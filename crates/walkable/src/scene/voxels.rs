@@ -1,6 +1,6 @@
-//! Bakes tiles again from the voxels that are stored.
+//! The voxels that are stored, to bake tiles again from.
 
-use walkable_bake::{Baked, Job, Packed, Voxels};
+use walkable_bake::Voxels;
 
 use super::Scene;
 use crate::Result;
@@ -42,15 +42,5 @@ impl Scene {
             voxels.add(added.triangles(place))?;
         }
         Ok(voxels)
-    }
-
-    pub(super) fn bake_from_voxels(&self, agent: usize, job: &Job<'_>) -> Result<Baked> {
-        let place = job.place;
-        let from_open_ground = || {
-            let stored = self.stored(place).filter(|_| self.added.get(&place).is_none())?;
-            let open = stored.voxels.get(agent)?[1].as_ref()?.bytes().ok()?;
-            Packed::bake_open(&open, &self.plan.layouts, agent, self.extent(place), job)
-        };
-        from_open_ground().unwrap_or_else(|| self.voxels(agent, place)?.bake(job))
     }
 }

@@ -353,7 +353,7 @@ impl Settings {
         }
         if self.as_is && self.dynamic {
             return refuse(format!(
-                "{dynamic} keeps voxels, and {} makes none; leave out one of them, and shut ways with flags",
+                "{dynamic} keeps voxels, and {} makes none; leave out one of them",
                 setting("as-is")
             ));
         }

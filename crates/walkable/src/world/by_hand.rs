@@ -1,6 +1,6 @@
 //! Tiles that were changed through `Editor::mesh_mut`, and so cannot be baked again.
 
-use super::layers::{Content, Layer, Tiles};
+use super::cuts::Cut;
 use super::{AgentMesh, World};
 use crate::detour::collections::Map;
 use crate::detour::{NavMesh, Tile};
@@ -37,6 +37,10 @@ impl AgentMesh {
         &mut self.mesh
     }
 
+    pub(crate) fn is_lent(&self) -> bool {
+        self.by_hand.lent.is_some()
+    }
+
     pub(crate) fn edited_places(&self) -> Map<Place, Edited> {
         let mut places = self.by_hand.known.clone();
         let Some(before) = &self.by_hand.lent else { return places };
@@ -55,7 +59,22 @@ impl AgentMesh {
 
     /// Call this before anything else changes the tiles, or that would count as done by hand.
     pub(crate) fn note_edits(&mut self) {
-        self.by_hand = ByHand { known: self.edited_places(), lent: None };
+        if self.is_lent() {
+            let known = self.edited_places();
+            for &place in known.keys() {
+                if self.uncut_at(place).is_none() {
+                    self.uncut.remove(&place);
+                }
+            }
+            self.by_hand = ByHand { known, lent: None };
+        }
+    }
+
+    /// What a place's tiles were cut from, unless they have been changed by hand since.
+    pub(crate) fn uncut_at(&self, place: Place) -> Option<&Vec<Tile>> {
+        let [x, z] = [place.x(), place.z()];
+        let is_same = |before: &NavMesh| before.tiles_at(x, z).eq(self.mesh.tiles_at(x, z));
+        self.uncut.get(&place).filter(|_| self.by_hand.lent.as_ref().is_none_or(is_same))
     }
 
     /// Only after [`Self::note_edits`] is this up to date.
@@ -63,13 +82,13 @@ impl AgentMesh {
         self.by_hand.known.get(&place).is_some()
     }
 
-    pub(super) fn require_unedited(&self, place: Place) -> Result<()> {
+    pub(crate) fn require_unedited(&self, place: Place) -> Result<()> {
         if !self.is_edited(place) {
             return Ok(());
         }
         Err(ErrorKind::NotKept.because(format_args!(
-            "tile {place} was changed through `mesh_mut`, which baking it again would undo; \
-             make this change first, or shut ground with `set_flags` and mark it with an obstacle's area"
+            "tile {place} was changed through `mesh_mut`, which this change would undo; make this \
+             change first, or shut ground with `set_flags` and mark it with an obstacle's area"
         )))
     }
 }
@@ -90,11 +109,6 @@ impl World {
         let own = &mut self.agents[agent];
         own.note_edits();
         own.by_hand.known.insert(place, Edited::SinceOrigin);
-        if self.unloaded.get(&place).is_some() {
-            let mesh = NavMesh::from_tiles(*own.mesh.grid(), tiles)?;
-            self.store_tiles(agent, place, &mesh);
-            return Ok(());
-        }
-        Tiles.install(self, agent, vec![(place, Some(Content::Tiles(tiles)))])
+        self.put(agent, vec![Cut { place, uncut: None, tiles }])
     }
 }

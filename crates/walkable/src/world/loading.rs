@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::World;
 use super::layers::Contents;
+use super::{AgentMesh, World};
 use crate::block::Block;
 use crate::places::{Place, PlaceRange};
 use crate::{Error, Result, parallel};
@@ -41,7 +41,8 @@ impl World {
     pub(crate) fn places_in(&self, area: PlaceRange) -> BTreeSet<Place> {
         let mut places = BTreeSet::from_iter(area.places_in(&self.scene.tiles));
         places.extend(area.places_in(&self.unloaded));
-        for mesh in self.agents.iter().map(|agent| &agent.mesh) {
+        for AgentMesh { mesh, uncut, .. } in &self.agents {
+            places.extend(area.places_in(uncut));
             if area.count() <= mesh.tile_count() as u64 {
                 places.extend(
                     area.places().filter(|it| mesh.tiles_at(it.x(), it.z()).next().is_some()),
@@ -55,7 +56,7 @@ impl World {
     }
 
     /// Changes one of the navmeshes' blocks in a place that is not loaded.
-    pub(super) fn set_unloaded(
+    pub(crate) fn set_unloaded(
         &mut self,
         kind: u8,
         agent: usize,

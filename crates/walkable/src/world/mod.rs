@@ -1,21 +1,24 @@
 //! One state of a baked level: a navmesh for each agent, and what is kept beside them.
 
 pub(crate) mod by_hand;
+pub(crate) mod cuts;
 mod flags;
 pub(crate) mod layers;
 pub(crate) mod loading;
+pub(crate) mod wider;
 
 use std::sync::Arc;
 
 use by_hand::ByHand;
 use layers::{Layer, PlacedLedges};
 use loading::MeshBlocks;
+use wider::Widths;
 
 use crate::detour::collections::Map;
 use crate::detour::{AgentSize, FileFormat, Link, NavMesh, Tile, TileGrid};
 use crate::places::{Place, PlaceRange};
 use crate::scene::listed::Listed;
-use crate::scene::obstacle::Placed;
+use crate::scene::placed::Placed;
 use crate::scene::rule::FlagRule;
 use crate::scene::{Pieces, Scene};
 use crate::{Result, Settings, Warning};
@@ -27,7 +30,16 @@ pub(crate) struct AgentMesh {
     pub(crate) mesh: NavMesh,
     /// Of the loaded places.
     pub(crate) ledges: Map<Place, PlacedLedges>,
+    /// For the loaded places that have obstacles or flags, their tiles without those.
+    pub(crate) uncut: Map<Place, Vec<Tile>>,
     pub(crate) by_hand: ByHand,
+}
+
+impl AgentMesh {
+    /// Those of every layer.
+    pub(crate) fn tiles_at(&self, place: Place) -> Vec<Tile> {
+        self.mesh.tiles_at(place.x(), place.z()).cloned().collect()
+    }
 }
 
 /// What a navmesh that lacks some of its tiles knows of the whole.
@@ -71,6 +83,7 @@ pub(crate) struct World {
     /// The places that are not loaded, with what the navmeshes would have there.
     pub(crate) unloaded: Map<Place, MeshBlocks>,
     pub(crate) origin: Arc<Origin>,
+    pub(crate) widths: Widths,
 }
 
 impl World {
@@ -84,6 +97,7 @@ impl World {
                 size,
                 mesh,
                 ledges: Map::default(),
+                uncut: Map::default(),
                 by_hand: ByHand::default(),
             }
         });
@@ -93,6 +107,7 @@ impl World {
             rules: Listed::default(),
             unloaded: Map::default(),
             origin: Arc::default(),
+            widths: Widths::default(),
         }
     }
 
@@ -131,42 +146,15 @@ impl World {
     pub(crate) fn is_touched(&self, place: Place) -> bool {
         self.agents.iter().any(|agent| agent.is_edited(place))
             || self.scene.added.get(&place).is_some()
-            || !self.scene.obstacles.at(place).is_empty()
-            || !self.rules.at(place).is_empty()
+            || self.has_cuts(place)
             || self.scene.has_dropped(place)
     }
 
-    /// Puts an agent's newly baked tiles in their places, whether those are loaded or not.
-    pub(crate) fn put_tiles(
-        &mut self,
-        agent: usize,
-        tiles: Vec<(Place, Option<Tile>)>,
-    ) -> Result<()> {
-        if tiles.is_empty() {
+    /// A level's only tile grows with its geometry, and takes the navmesh's grid with it.
+    pub(crate) fn fit_grid_to_only_tile(&mut self, agent: usize) -> Result<()> {
+        if !self.scene.plan.layouts.tiling.is_one_tile() {
             return Ok(());
         }
-        self.agents[agent].note_edits();
-        tiles.iter().try_for_each(|(place, _)| self.agents[agent].require_unedited(*place))?;
-        if self.scene.plan.layouts.tiling.is_one_tile() {
-            self.fit_grid_to_only_tile(agent)?;
-        }
-        let (away, mut here): (Vec<_>, Vec<_>) =
-            tiles.into_iter().partition(|(place, _)| self.unloaded.get(place).is_some());
-        for (place, tile) in away {
-            let mut mesh = NavMesh::from_tiles(*self.agents[agent].mesh.grid(), tile)?;
-            flags::apply_rules(&self.rules, &mut mesh, place)?;
-            self.store_tiles(agent, place, &mesh);
-        }
-        let mesh = &mut self.agents[agent].mesh;
-        // A tile that came out the same stays, and with it the references into it.
-        here.retain(|(place, tile)| mesh.tile(*place) != tile.as_ref());
-        let (places, tiles): (Vec<_>, Vec<_>) = here.into_iter().unzip();
-        mesh.update_tiles(places.iter().copied(), tiles.into_iter().flatten())?;
-        places.into_iter().try_for_each(|place| flags::apply_rules(&self.rules, mesh, place))
-    }
-
-    /// A level's only tile grows with its geometry, and takes the navmesh's grid with it.
-    fn fit_grid_to_only_tile(&mut self, agent: usize) -> Result<()> {
         let place = Place::default();
         let [low, high] =
             self.scene.plan.layouts.tile_bounds(agent, place, self.scene.extent(place))?;

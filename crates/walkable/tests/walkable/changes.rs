@@ -96,9 +96,8 @@ fn each_agent_keeps_its_own_radius_from_an_obstacle() {
                 .nearest([15.0, 0.0, 15.0])
                 .unwrap(),
         );
-        // Walls are simplified by up to 1.3 cells.
         assert!(
-            (nearest.xz().distance([15.0; 2].into()) - 2.0 - radius).abs() < 0.4,
+            (radius..1.1 * radius).contains(&(nearest.xz().distance([15.0; 2].into()) - 2.0)),
             "{agent} gets to {nearest}"
         );
     }
@@ -204,7 +203,7 @@ fn a_refused_change_changes_nothing() {
             Shapes::room(12.0)
                 .bake(&tiled(16).with_keep_ground(false))
                 .edit()
-                .add_obstacle(1, post),
+                .add_geometry(1, Shapes::room(3.0).geometry()),
             ErrorKind::NotKept,
         ),
     ];
@@ -335,7 +334,7 @@ fn an_obstacle_keeps_the_whole_radius_clear() {
                 .unwrap();
             let nearest = Vec3::from(nav.query().with_extents([6.0; 3]).nearest(base).unwrap());
             let clear = nearest.xz().distance(base.xz()) - size;
-            assert!((radius - 0.03..radius + 0.5).contains(&clear), "{clear} for {radius}");
+            assert!((radius..1.1 * radius).contains(&clear), "{clear} for {radius}");
         }
     }
 }

@@ -21,13 +21,13 @@ fn is_joined(nav: &Nav, [from, to]: [Vec3; 2]) -> bool {
     nav.query().reachable(from, to).unwrap()
 }
 
-fn has_ground(nav: &Nav, at: impl Into<[f32; 3]>, within: f32) -> bool {
+pub(crate) fn has_ground(nav: &Nav, at: impl Into<[f32; 3]>, within: f32) -> bool {
     let filter = walkable::StandardFilter::new();
     nav.mesh().nearest(at.into(), [1e-3, within, 1e-3], &filter).is_ok()
 }
 
 /// Rolling ground with blocks, ramps, slabs, posts, sheets and open stairs, all through each other.
-fn jumble(dice: &mut Rng) -> Shapes {
+pub(crate) fn jumble(dice: &mut Rng) -> Shapes {
     let mut shapes = Shapes::random(dice);
     for _ in 0..dice.u8(..12) {
         let base = Vec3::new(dice.f32() * 40.0, dice.f32() * 3.0 - 2.0, dice.f32() * 40.0);
@@ -48,7 +48,7 @@ fn jumble(dice: &mut Rng) -> Shapes {
 }
 
 /// From a toy to a giant, at the origin or far from it, in tiles or not.
-fn random_case(seed: u64) -> (Level, Settings, Rng) {
+pub(crate) fn random_case(seed: u64) -> (Level, Settings, Rng) {
     let mut dice = Rng::with_seed(seed);
     let scale = [1.0, 1.0, 0.04, 100.0][dice.usize(..4)];
     let far = Vec3::new(3000.0, 200.0, -900.0) * f32::from(u8::from(dice.u8(..4) == 0));
@@ -297,10 +297,10 @@ fn materials_and_volumes_have_their_own_shapes() {
     let road = "v 0 0 0\nv 0 0 20\nv 40 0 20\nv 40 0 0\nv 10.13 0 4.2\nv 9 0 15\nv 17 0 16.4\nv 15.3 0 3\n\
                 usemtl road\nf 5 6 7 8\nusemtl grass\nf 1 2 3 4\n";
     let level = from_text(road);
-    let door = [[30.0, 0.0, 5.0], [30.0, 0.0, 9.0], [30.1, 0.0, 9.0], [30.1, 0.0, 5.0]];
+    let puddle = [[30.0, 0.0, 5.0], [30.0, 0.0, 9.0], [30.1, 0.0, 9.0], [30.1, 0.0, 5.0]];
     for settings in [Settings::default(), tiled(20)] {
         let bake = Bake::new(&level, &settings.with_area("road", 7)).unwrap();
-        let nav = bake.with_volume(door, 0.0, 2.0, 3).unwrap().run().unwrap();
+        let nav = bake.with_volume(puddle, 0.0, 2.0, 1).unwrap().run().unwrap();
         let area_of = |area: u8| -> f32 {
             let triangles = nav
                 .mesh()
@@ -313,10 +313,10 @@ fn materials_and_volumes_have_their_own_shapes() {
                 .sum()
         };
         assert!(
-            (area_of(7) - 79.65).abs() < 0.2 && (area_of(3) - 0.4).abs() < 0.01,
+            (area_of(7) - 79.65).abs() < 0.2 && (area_of(1) - 0.4).abs() < 0.01,
             "{} {}",
             area_of(7),
-            area_of(3)
+            area_of(1)
         );
         assert_eq!(nav.mesh().island_count(), 1);
     }

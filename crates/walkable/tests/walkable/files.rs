@@ -71,6 +71,11 @@ fn a_grown_world_a_part_and_stored_changes_of_version_2_open() {
     let mut restored = Shapes::room(20.0).bake(settings);
     let changes = Changes::from_bytes(&frozen_2("grown.changes")).unwrap();
     restored.change(|editor| editor.apply(&changes)).unwrap();
+    assert!(restored.obstacles().eq(grown.obstacles()) && restored.links().eq(grown.links()));
+    // That version cut an obstacle from the voxels, so the tiles are the same once it is cut anew.
+    let (id, obstacle) = restored.obstacles().next().unwrap();
+    let mut grown = grown.clone();
+    grown.change(|editor| editor.move_obstacle(id, obstacle.clone())).unwrap();
     assert!(restored.mesh().tiles().eq(grown.mesh().tiles()));
 
     let rest =

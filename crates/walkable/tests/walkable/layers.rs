@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may use itself, and those in earlier lists.
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 13] = [
     &["area", "flag", "frame"],
     &["disk", "wire"],
     &["block", "settings"],
@@ -14,6 +14,7 @@ const LAYERS: [&[&str]; 12] = [
     &["records"],
     &["world"],
     &["nav"],
+    &["radius"],
     &["bake", "edit", "file", "query"],
     &["check"],
     &["crowds", "debug"],

@@ -26,7 +26,7 @@ async function change({ world, present }, op, fields, done) {
 
 /** @param {Kit} kit @returns {Tool} */
 export function obstacleTool(kit) {
-  const { world, baking, present } = kit;
+  const { world, present } = kit;
   /** @type {(obstacle: Placed, point: Vector) => boolean} */
   const isAt = ({ points }, point) => {
     const outline = points.map((corner) => world.toMesh(corner));
@@ -43,11 +43,7 @@ export function obstacleTool(kit) {
   };
   return {
     hint: "Click to drop a barrel, or Shift-click for a crate. Click one to remove it.",
-    async click(point, shift) {
-      if (world.state.hasLevel && world.state.navmesh?.dynamic === false) {
-        const settings = world.state.settings.map(({ name, value }) => [name, value]);
-        if (!(await baking.run([...settings, ["dynamic", "true"]]))) return;
-      }
+    click(point, shift) {
       const obstacles = world.state.navmesh?.obstacles ?? [];
       const clicked = obstacles.find((obstacle) => isAt(obstacle, point));
       if (clicked) return change(kit, "remove_obstacle", { id: clicked.id }, `Removed obstacle ${clicked.id}`);

@@ -7,11 +7,11 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 use walkable_bake::jumps::{self, Footing, Ledges, Solids, SolidsByPlace, Stretch};
 
-use super::{Content, Derived, Fresh, Layer};
+use super::{Changed, Content, Derived, Fresh, Layer};
 use crate::Result;
 use crate::block::Block;
 use crate::detour::{Link, LinkKind, NavMesh, PolyRef};
-use crate::places::{Place, PlaceRange};
+use crate::places::{Place, bounds_of, overlap};
 use crate::wire::{Wire, damaged, put, put_each, take, take_all_with, take_each};
 use crate::world::World;
 use crate::world::loading::in_tile;
@@ -94,7 +94,7 @@ impl Layer for Jumps {
         let links = || coming.iter().flat_map(|(.., links)| links);
         let staying: FxHashSet<_> = links().filter_map(|it| own.mesh.generated_link(it)).collect();
         let leaving = leaving.iter().flat_map(|old| old.links.iter().copied());
-        own.mesh.remove_generated_links(leaving.filter(|id| !staying.contains(id)));
+        own.mesh.remove_links(leaving.filter(|id| !staying.contains(id)));
         own.mesh.add_links(links().copied())?;
         for (place, ledges, links) in coming {
             let links = links.iter().filter_map(|it| own.mesh.generated_link(it)).collect();
@@ -105,24 +105,39 @@ impl Layer for Jumps {
 }
 
 impl Derived for Jumps {
-    fn rebuild(&self, world: &mut World, agent: usize, changed: &[PlaceRange]) -> Result<()> {
+    fn rebuild(&self, world: &mut World, agent: usize, changed: &Changed<'_>) -> Result<()> {
         if !world.settings().has_ledges() {
             return Ok(());
         }
         let scene = world.scene.clone();
-        let reach = scene.jumper(agent).reach();
-        let around = |ranges: &[PlaceRange]| -> BTreeSet<_> {
-            let tiling = &scene.plan.layouts.tiling;
-            ranges.iter().flat_map(|&it| world.places_in(tiling.grown(it, reach))).collect()
+        let (tiling, jumper) = (&scene.plan.layouts.tiling, scene.jumper(agent));
+        let around = |places: &[Place]| -> BTreeSet<_> {
+            places
+                .iter()
+                .flat_map(|&it| world.places_in(tiling.grown(it.into(), jumper.reach())))
+                .collect()
         };
-        let mut places = around(changed);
-        // A place whose last tile has gone is listed nowhere else.
-        places.extend(changed.iter().flat_map(|it| it.places_in(&world.agents[agent].ledges)));
+        let mut places = around(changed.baked);
+        places.extend(changed.cut);
+        for &bounds in changed.obstacles {
+            // Further off it cannot make or end a ledge, and bears only on the links from one.
+            places.extend(world.places_in(tiling.near(bounds, jumper.probe_length().into())));
+            let reach = jumper.reach() + 1.1 * world.agents[agent].size.radius();
+            let is_near = |it: &Stretch| overlap(bounds_of(it.ends.map(Into::into)), bounds, reach);
+            let may_leap = |place: &Place| {
+                let ledges = world.agents[agent].ledges.get(place);
+                world.unloaded.get(place).is_some()
+                    || ledges.is_some_and(|it| it.ledges.stretches().iter().any(is_near))
+            };
+            places.extend(
+                world.places_in(tiling.near(bounds, reach.into())).into_iter().filter(may_leap),
+            );
+        }
         let places = Vec::from_iter(places);
 
         let mut mesh = world.agents[agent].mesh.clone();
         if !world.unloaded.is_empty() {
-            let near = around(&Vec::from_iter(places.iter().map(|&place| place.into())));
+            let near = around(&places);
             let away = near.into_iter().filter(|place| world.unloaded.get(place).is_some());
             let tiles = away.map(|it| world.tiles_at(agent, it)).collect::<Result<Vec<_>>>()?;
             mesh.update_tiles([], tiles.into_iter().flatten())?;

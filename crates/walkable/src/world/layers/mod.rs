@@ -4,13 +4,14 @@
 mod ground;
 mod ledges;
 mod tiles;
+mod uncut;
 mod voxels;
 
 use std::sync::Arc;
 
 pub(crate) use ledges::{Jumps, PlacedLedges};
 pub(crate) use tiles::Tiles;
-pub(crate) use voxels::SOLID;
+pub(crate) use voxels::Voxels;
 use walkable_bake::Baked;
 use walkable_bake::jumps::Ledges;
 
@@ -18,11 +19,11 @@ use super::World;
 use crate::Result;
 use crate::block::Block;
 use crate::detour::{Link, Tile};
-use crate::places::{Place, PlaceRange};
+use crate::places::{Bounds, Place};
 use crate::scene::ground::LevelTriangles;
 
 /// In the order of their blocks in a file, and of their loading.
-const LAYERS: [&dyn Layer; 5] = [&Tiles, &Jumps, &SOLID, &voxels::OPEN_GROUND, &ground::Triangles];
+const LAYERS: [&dyn Layer; 5] = [&Tiles, &uncut::Uncut, &Jumps, &Voxels, &ground::Triangles];
 
 const DERIVED: [&dyn Derived; 1] = [&Jumps];
 
@@ -51,6 +52,16 @@ pub(crate) struct Fresh {
     /// For each agent; empty outside the range that is baked.
     pub(crate) agents: Vec<Baked>,
     pub(crate) ground: Option<LevelTriangles>,
+}
+
+/// Where a rebuild has changed an agent's ground, or the air over it.
+pub(crate) struct Changed<'a> {
+    /// The places whose geometry has changed.
+    pub(crate) baked: &'a [Place],
+    /// Those, and all others whose tiles have been cut again.
+    pub(crate) cut: &'a [Place],
+    /// The boxes around the obstacles that have come or gone.
+    pub(crate) obstacles: &'a [Bounds],
 }
 
 pub(crate) trait Layer: Sync {
@@ -96,8 +107,8 @@ pub(crate) trait Layer: Sync {
 /// A layer that is worked out from the tiles around it. This is a trait of its own so that a program
 /// that only loads and queries, as `walkable/query` does, links no bake.
 trait Derived: Layer {
-    /// Follows a change to the tiles or the obstacles in these places.
-    fn rebuild(&self, world: &mut World, agent: usize, changed: &[PlaceRange]) -> Result<()>;
+    /// Follows a change to the tiles or the obstacles.
+    fn rebuild(&self, world: &mut World, agent: usize, changed: &Changed<'_>) -> Result<()>;
 }
 
 impl World {
@@ -133,7 +144,7 @@ impl World {
     }
 
     /// Has every layer follow a change to an agent's tiles or obstacles.
-    pub(crate) fn rebuild_layers(&mut self, agent: usize, changed: &[PlaceRange]) -> Result<()> {
+    pub(crate) fn rebuild_layers(&mut self, agent: usize, changed: &Changed<'_>) -> Result<()> {
         DERIVED.iter().try_for_each(|layer| layer.rebuild(self, agent, changed))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Content, Fresh, Layer};
 use crate::Result;
 use crate::block::Block;
-use crate::detour::{NavMesh, Tile};
+use crate::detour::Tile;
 use crate::places::Place;
 use crate::wire::{Wire, damaged, take_all};
 use crate::world::World;
@@ -29,7 +29,7 @@ impl Layer for Tiles {
     fn encode(&self, world: &World, agent: usize, place: Place) -> Option<Block> {
         match world.unloaded.get(&place) {
             Some(blocks) => blocks.get(KIND, agent).cloned(),
-            None => encode(&world.agents[agent].mesh, place),
+            None => encode(world.agents[agent].tiles_at(place)),
         }
     }
 
@@ -62,27 +62,30 @@ impl Layer for Tiles {
     }
 }
 
-fn encode(mesh: &NavMesh, place: Place) -> Option<Block> {
-    let tiles: Vec<_> = mesh.tiles_at(place.x(), place.z()).cloned().collect();
+pub(super) fn encode(tiles: Vec<Tile>) -> Option<Block> {
     (!tiles.is_empty()).then(|| Block::new(tiles.to_bytes()))
+}
+
+pub(super) fn decode(block: Option<&Block>, place: Place) -> Result<Option<Vec<Tile>>> {
+    let decode = |block: &Block| {
+        let tiles: Vec<Tile> = take_all(&block.bytes()?)?;
+        let is_here = tiles.iter().all(|tile| tile.coord().with_layer(0) == place);
+        if is_here { Ok(tiles) } else { Err(damaged("a tile is in another's place")) }
+    };
+    block.map(decode).transpose().map_err(in_tile(place))
 }
 
 impl World {
     /// An agent's tiles in a place, loaded or not.
     pub(crate) fn tiles_at(&self, agent: usize, place: Place) -> Result<Vec<Tile>> {
         let Some(blocks) = self.unloaded.get(&place) else {
-            return Ok(self.agents[agent].mesh.tiles_at(place.x(), place.z()).cloned().collect());
+            return Ok(self.agents[agent].tiles_at(place));
         };
-        let decode = |block: &Block| {
-            let tiles: Vec<Tile> = take_all(&block.bytes()?)?;
-            let is_here = tiles.iter().all(|tile| tile.coord().with_layer(0) == place);
-            if is_here { Ok(tiles) } else { Err(damaged("a tile is in another's place")) }
-        };
-        blocks.get(KIND, agent).map_or(Ok(Vec::new()), decode).map_err(in_tile(place))
+        Ok(decode(blocks.get(KIND, agent), place)?.unwrap_or_default())
     }
 
-    /// Gives a place that is not loaded the tiles that `mesh` has there.
-    pub(crate) fn store_tiles(&mut self, agent: usize, place: Place, mesh: &NavMesh) {
-        self.set_unloaded(KIND, agent, place, encode(mesh, place));
+    /// Gives a place that is not loaded these tiles.
+    pub(crate) fn store_tiles(&mut self, agent: usize, place: Place, tiles: Vec<Tile>) {
+        self.set_unloaded(KIND, agent, place, encode(tiles));
     }
 }

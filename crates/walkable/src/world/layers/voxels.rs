@@ -7,38 +7,29 @@ use crate::places::Place;
 use crate::world::World;
 use crate::world::loading::in_tile;
 
-pub(crate) const SOLID: Voxels = Voxels { kind: b'V', number: 0 };
-pub(super) const OPEN_GROUND: Voxels = Voxels { kind: b'o', number: 1 };
-
-pub(crate) struct Voxels {
-    kind: u8,
-    /// Which of an agent's two blocks in the scene it is.
-    number: usize,
-}
+pub(crate) struct Voxels;
 
 impl Voxels {
     pub(crate) fn set(&self, world: &mut World, agent: usize, place: Place, block: Option<Block>) {
         let agents = world.agents.len();
         world.scene.update(place, |stored| {
             stored.voxels.resize(agents, Default::default());
-            stored.voxels[agent][self.number] = block;
+            stored.voxels[agent] = block;
         });
     }
 }
 
 impl Layer for Voxels {
     fn kind(&self) -> u8 {
-        self.kind
+        b'V'
     }
 
     fn take_from(&self, fresh: &mut Fresh, agent: usize) -> Option<Content> {
-        let packed = fresh.agents.get_mut(agent)?.voxels.as_mut()?;
-        let bytes = if self.number == 0 { &mut packed.solid } else { &mut packed.open };
-        Some(Content::Voxels(Block::new(std::mem::take(bytes))))
+        Some(Content::Voxels(Block::new(fresh.agents.get_mut(agent)?.voxels.take()?)))
     }
 
     fn encode(&self, world: &World, agent: usize, place: Place) -> Option<Block> {
-        world.scene.stored(place)?.voxels.get(agent)?[self.number].clone()
+        world.scene.stored(place)?.voxels.get(agent)?.clone()
     }
 
     /// They are read into memory, so that no rebuild waits for a file.
