@@ -107,6 +107,15 @@ impl Layouts {
         })
     }
 
+    /// The agents that differ from one in no more than their radius, in order. It is among them.
+    pub(crate) fn alike(&self, agent: usize) -> impl Iterator<Item = usize> {
+        let size = |agent: usize| {
+            let settings = self.agents.get(agent)?.settings();
+            Some([settings.agent_height(), settings.agent_climb()].map(f32::to_bits))
+        };
+        (0..self.agents.len()).filter(move |&other| size(other) == size(agent))
+    }
+
     /// The agent whose tiles have the widest border.
     pub(crate) fn widest_agent(&self) -> usize {
         (0..self.agents.len()).max_by_key(|&agent| self.agents[agent].border()).unwrap_or(0)

@@ -48,8 +48,8 @@ pub trait Source: Send + Sync {
     ///
     /// # Errors
     /// The place is outside the level's tiles.
-    fn solids(&self, input: &Input<'_>, agent: usize, place: Place) -> Result<Option<Solids>> {
-        Ok(Voxels::of_level(input, agent, place)?.solids(&[]))
+    fn solids(&self, input: &Input<'_>, agent: usize, place: Place) -> Result<Solids> {
+        Ok(Voxels::of_level(input, agent, place)?.solids())
     }
 
     /// Why an agent has no polygons, with the remedy.

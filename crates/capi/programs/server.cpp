@@ -63,7 +63,7 @@ long with_a_way(const std::vector<Monster>& monsters) {
 int main(int count, char** arguments) {
   auto baked = walkable::Nav::bake(
       count > 1 ? arguments[1] : "yard.obj",
-      {"preset=unreal", "dynamic", "agent=rat=30,40,40", "agent=guard=60,180,60", "agent=ogre=90,300,100"});
+      {"preset=unreal", "agent=rat=30,40,40", "agent=guard=60,180,60", "agent=ogre=90,300,100"});
   if (!baked) {
     std::printf("%s\n", baked.message().c_str());
     return 1;

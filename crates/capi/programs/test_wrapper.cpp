@@ -1,5 +1,6 @@
 // Calls everything in walkable.hpp.
 #include <cmath>
+#include <cstddef>
 #include <walkable/walkable.hpp>
 
 #include "check.h"
@@ -109,6 +110,28 @@ Nav changes(const Nav& nav) {
   return linked;
 }
 
+void doors(const Nav& nav) {
+  auto editor = Editor::make(nav).value();
+  auto gate = def<WalkableObstacle>();
+  gate.at = {10, 1, 10};
+  gate.half_extents = {0.05F, 1, 12};
+  gate.is_door = true;
+  gate.key = 3;
+  CHECK(editor.set_obstacle(1, gate) && editor.update());
+  auto guard = def<WalkableOptionsDef>();
+  guard.keys = &gate.key;
+  guard.key_count = 1;
+  const Nav ogre = editor.nav().value().for_radius(1.5F).value();
+  CHECK(!ogre.reachable(kWest, kEast).value() && ogre.reachable(kWest, kEast, Options::make(guard).value()).value());
+  CHECK(ogre.nearest({9, 0, 10}).value().x < 8.46F);
+  CHECK(editor.open_door(1) && editor.update() && editor.nav().value().reachable(kWest, kEast).value());
+  CHECK(editor.shut_door(1) && editor.update() && !editor.nav().value().reachable(kWest, kEast).value());
+
+  // A program that was built before there were doors gives a shorter struct.
+  gate.size = offsetof(WalkableObstacle, is_door);
+  CHECK(editor.set_obstacle(1, gate) && !editor.open_door(1));
+}
+
 void crowds(const Nav& nav) {
   auto crowd = Crowd::make(nav).value();
   auto runner = def<WalkableAgentDef>();
@@ -132,5 +155,6 @@ int main() {
   const Nav nav = room();
   files(nav);
   queries(nav);
+  doors(nav);
   crowds(changes(nav));
 }

@@ -135,6 +135,19 @@ def test_changes_and_a_crowd(nav):
     assert np.isnan(editor.nav.nearest_many([WEST], exclude=2)).all()
 
 
+def test_a_door_and_a_wider_body(nav):
+    editor = nav.edit()
+    editor.set_door(1, (10, 1, 10), (0.05, 1, 12), key=3)
+    editor.update()
+    assert [editor.nav.path(WEST, EAST, keys=keys).status for keys in ([], [3])] == ["partial", "complete"]
+    ogre = pickle.loads(pickle.dumps(editor.nav.for_radius(1.5)))
+    assert ogre.path(WEST, EAST).points[-1][0] == pytest.approx(8.43, abs=0.03)
+    for change, status in ((editor.open_door, "complete"), (editor.shut_door, "partial")):
+        change(1)
+        editor.update()
+        assert editor.nav.path(WEST, EAST).status == status
+
+
 def test_streaming(nav, tmp_path):
     nav.save(tmp_path / "room.nav")
     editor = walkable.Nav.stream(tmp_path / "room.nav").edit()

@@ -298,3 +298,27 @@ fn a_links_capacity_goes_with_it() {
     ];
     assert_eq!(events_after(&mut platforms(), requests), ["entered_link", "left_link", "arrived"]);
 }
+
+#[test]
+fn a_door_opens_by_id_or_to_its_key_and_is_among_the_changes() {
+    let [service, restored] = [&mut service(), &mut service()];
+    let gate = json!({"center": [10, 1, 10], "half_extents": [0.05, 1, 12]});
+    let door = json!({"op": "add_obstacle", "id": 1, "box": gate, "door": {"key": 3}});
+    let end = |service: &mut Service, keys: &[u8], radius: f32| {
+        let trip = json!({"op": "path", "from": [3, 0, 10], "to": [17, 0, 10], "keys": keys, "agent_radius": radius});
+        let reply = ask(service, trip);
+        (reply["points"].as_array().unwrap().last().unwrap()[0].as_f64().unwrap() * 10.0).round()
+            / 10.0
+    };
+    ask(service, door);
+    assert_eq!(
+        [end(service, &[], 0.6), end(service, &[2], 1.5), end(service, &[2, 3], 1.5)],
+        [9.3, 8.4, 17.0]
+    );
+    ask(service, json!({"op": "open_door", "id": 1}));
+    let changes = ask(service, json!({"op": "changes"}));
+    ask(restored, changes["requests"][0].clone());
+    assert_eq!(end(restored, &[], 0.6), 17.0);
+    ask(restored, json!({"op": "shut_door", "id": 1}));
+    assert_eq!([end(restored, &[], 0.6), end(restored, &[3], 0.6)], [9.3, 17.0]);
+}

@@ -11,7 +11,7 @@ const TICK: f32 = 0.05;
 fn main() -> walkable::Result<()> {
     let floor = [[-30.0, 0.0, -8.0], [-30.0, 0.0, 8.0], [30.0, 0.0, 8.0], [30.0, 0.0, -8.0]];
     let level = Level::from_triangles(floor, [[0, 1, 2], [0, 2, 3]])?;
-    let nav = walkable::bake(&level, &Settings::default().with_dynamic(true))?;
+    let nav = walkable::bake(&level, &Settings::default())?;
     let mut editor = nav.edit();
     // On a server the editor has a thread of its own, and the tick only ever sees this.
     let reader = editor.reader();

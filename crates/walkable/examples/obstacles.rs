@@ -21,10 +21,7 @@ fn report(when: &str, nav: &Nav) -> Result<()> {
 fn main() -> Result<()> {
     let corners = [[-30.0, 0.0, -30.0], [-30.0, 0.0, 30.0], [30.0, 0.0, 30.0], [30.0, 0.0, -30.0]];
     let level = Level::from_triangles(corners, [[0, 1, 2], [0, 2, 3]])?;
-    let mut nav = walkable::bake(
-        &level,
-        &Settings::default().with_dynamic(true).with_tile_size(TileSize::Cells(48)),
-    )?;
+    let mut nav = walkable::bake(&level, &Settings::default().with_tile_size(TileSize::Cells(48)))?;
     report("open ground", &nav)?;
 
     // One call changes the navmesh and rebuilds the tiles touched.

@@ -11,7 +11,7 @@ const START = [4, 0, 10];
 const PILLAR = { base: [11, 0, 10.5], radius: 3 };
 
 const room = { vertices: [0, 0, 0, 0, 0, 20, 20, 0, 20, 20, 0, 0], triangles: [0, 1, 2, 0, 2, 3] };
-const editor = (await bake(room, { dynamic: true })).edit();
+const editor = (await bake(room)).edit();
 editor.setCylinder(1, PILLAR.base, PILLAR.radius, 3);
 editor.update();
 const server = { nav: editor.nav, mover: editor.nav.mover(START) };

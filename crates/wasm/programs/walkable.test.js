@@ -80,6 +80,18 @@ test("the small entry does not grow past 400 KB, gzipped", () => {
   assert.ok(size <= 400_000);
 });
 
+test("a door and a wider body", () => {
+  const editor = nav.edit();
+  const status = (options) => editor.update() === 0 && editor.nav.path(WEST, EAST, options).status;
+  editor.setDoor(1, [10, 1, 10], [0.05, 1, 12], { key: 3 });
+  assert.deepEqual([status(), status({ keys: [3] })], ["partial", "complete"]);
+  assert.ok(Math.abs(editor.nav.forRadius(1.5).path(WEST, EAST).points.at(-1)[0] - 8.43) < 0.03);
+  editor.openDoor(1);
+  assert.equal(status(), "complete");
+  editor.shutDoor(1);
+  assert.equal(status(), "partial");
+});
+
 test("changes and a crowd", () => {
   const editor = nav.edit();
   editor.setCylinder(1, [10, 0, 10], 2, 2);

@@ -117,6 +117,11 @@ impl Scene {
         }
     }
 
+    /// The same agent and tiles, with all else as by default.
+    pub fn exact_settings(&self) -> walkable::Settings {
+        walkable::Settings::from(self.settings().clone())
+    }
+
     /// The result of [`Self::bake`], made once.
     pub fn nav(&self) -> Result<&Nav> {
         if let Some(nav) = self.nav.get() {

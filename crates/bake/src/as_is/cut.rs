@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::flaws::{Flaw, Flaws};
+use super::overlaps::{Floor, Overlaps};
 use super::{Origin, Precision, upward_area, upward_width};
 use crate::level::{self, Level};
 use crate::places::{Bounds, Place, bounds_of, overlap};
@@ -75,7 +76,7 @@ impl Borders {
 }
 
 /// The parts of a convex piece where `side` is negative, and where it is positive.
-fn split(piece: &[DVec3], side: impl Fn(DVec3) -> f64) -> [Vec<DVec3>; 2] {
+pub(super) fn split(piece: &[DVec3], side: impl Fn(DVec3) -> f64) -> [Vec<DVec3>; 2] {
     let mut parts = [Vec::new(), Vec::new()];
     for (&from, &to) in piece.iter().zip(piece.iter().cycle().skip(1)) {
         let [here, there] = [side(from), side(to)];
@@ -158,15 +159,9 @@ fn divide(
     }
 }
 
-/// Calls `take` with each walkable piece, turned to face up.
-pub(super) fn each_piece(
-    level: &Level,
-    borders: &Borders,
-    precision: Precision,
-    flaws: &mut Flaws,
-    mut take: impl FnMut(&[DVec3], Origin),
-) {
-    let prisms: Vec<_> = level.volumes().map(Prism::new).collect();
+/// The triangles that can be ground, turned to face up.
+fn floors_of(level: &Level, precision: Precision, flaws: &mut Flaws) -> Vec<Floor> {
+    let mut floors = Vec::new();
     let corners_of =
         |it: &[u32; 3]| it.map(|corner| Vec3::from(level.vertices()[corner as usize]).as_dvec3());
     let faces_up =
@@ -179,19 +174,37 @@ pub(super) fn each_piece(
         let width = upward_width(corners);
         let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
         let is_a_line = (b - a).cross(c - a).length() <= precision.weld * longest;
-        if area == UNWALKABLE {
+        if area == UNWALKABLE && width.abs() <= precision.weld {
             continue;
         } else if width.abs() <= precision.weld && !is_a_line {
             flaws.add(Flaw::Upright, center_of(&corners));
             continue;
-        } else if (width > 0.0) != faces_up {
+        } else if (width > 0.0) != faces_up && area != UNWALKABLE {
             // Rounding decides which way three corners in a line turn.
             if is_a_line {
                 continue;
             }
             flaws.add(Flaw::Winding, center_of(&corners));
         }
-        let mut pieces = vec![(if width > 0.0 { vec![a, b, c] } else { vec![a, c, b] }, area)];
+        floors.push(Floor { corners: if width > 0.0 { [a, b, c] } else { [a, c, b] }, area, face });
+    }
+    floors
+}
+
+/// Calls `take` with each walkable piece, turned to face up.
+pub(super) fn each_piece(
+    level: &Level,
+    borders: &Borders,
+    precision: Precision,
+    flaws: &mut Flaws,
+    mut take: impl FnMut(&[DVec3], Origin),
+) {
+    let prisms: Vec<_> = level.volumes().map(Prism::new).collect();
+    let floors = floors_of(level, precision, flaws);
+    let overlaps = Overlaps::new(floors.clone(), precision);
+    for floor @ &Floor { corners, area, face } in floors.iter().filter(|it| it.area != UNWALKABLE) {
+        let mut pieces =
+            Vec::from_iter(overlaps.left_of(floor).into_iter().map(|piece| (piece, area)));
         let bounds = box_of(&corners);
         prisms.iter().filter(|it| it.reaches(bounds)).for_each(|prism| prism.mark(&mut pieces));
         for (piece, area) in pieces {

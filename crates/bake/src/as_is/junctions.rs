@@ -27,7 +27,7 @@ pub(super) fn mend(
             let mut on_edge = Vec::new();
             if is_open(&edge) {
                 tree.along(edge.map(point), precision.weld, |vertex, share, offset| {
-                    if offset.y.abs() <= precision.weld && !triangle.corners.contains(&vertex) {
+                    if offset.y.abs() <= precision.step && !triangle.corners.contains(&vertex) {
                         on_edge.push((share, vertex));
                     }
                 });

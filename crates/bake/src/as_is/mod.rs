@@ -3,7 +3,7 @@
 //! A navmesh has convex polygons that share whole edges, within one tile each. Faces
 //! from a modelling tool are none of that, so they go through these steps:
 //!
-//! 1. [`cut`] splits the triangles along the volumes' outlines and the tiles' borders.
+//! 1. [`cut`] splits the triangles along their [`overlaps`], the volumes' outlines and the tiles' borders.
 //! 2. [`weld`] makes one vertex of those that are equal but for rounding.
 //! 3. [`junctions`] splits each edge that another face's vertex lies on.
 //! 4. [`merge`] joins the triangles of each face again, as far as they stay flat and convex.
@@ -14,6 +14,7 @@ mod cut;
 mod flaws;
 mod junctions;
 mod merge;
+mod overlaps;
 mod point_tree;
 mod weld;
 
@@ -89,15 +90,18 @@ fn upward_width(corners: [DVec3; 3]) -> f64 {
 struct Precision {
     /// What rounding to `f32` can move a point by. A narrower triangle is a line.
     rounding: f64,
-    /// Nearer points are one. It is more than what tiles allow when they join.
+    /// Points that are nearer, seen from above, are one. It is more than what tiles allow when they join.
     weld: f64,
+    /// The same in height. A road is laid a little above the terrain, so that it shows.
+    step: f64,
 }
 
 impl Precision {
-    fn new(bounds: Bounds, cell_size: f32) -> Self {
+    fn new(bounds: Bounds, settings: &recast::Settings) -> Self {
         let magnitude = Vec3::from(bounds[0]).abs().max(Vec3::from(bounds[1]).abs()).max_element();
         let rounding = f64::from(f32::EPSILON * magnitude);
-        Self { rounding, weld: 16.0 * rounding + f64::from(cell_size) / 200.0 }
+        let weld = 16.0 * rounding + f64::from(settings.cell_size()) / 200.0;
+        Self { rounding, weld, step: weld.max(f64::from(settings.cell_height()) / 4.0) }
     }
 }
 
@@ -180,7 +184,7 @@ impl AsIs {
     fn in_tiles(level: &Level, layouts: Layouts) -> Self {
         let layout = &layouts.agents[0];
         let settings = layout.settings();
-        let precision = Precision::new(layout.bounds(), settings.cell_size());
+        let precision = Precision::new(layout.bounds(), settings);
         let borders = cut::Borders::new(layout);
         let mut flaws = Flaws::default();
         let mut welder = weld::Welder::new(&borders, precision);

@@ -46,8 +46,9 @@ impl<'a> Welder<'a> {
 
     /// The first vertex within reach of a point, or else a new one.
     fn vertex(&mut self, point: DVec3) -> u32 {
-        let reach = self.precision.weld;
-        let point = self.borders.snap(point, reach).as_vec3().as_dvec3();
+        let Precision { weld, step, .. } = self.precision;
+        let reach = DVec3::new(weld, step, weld);
+        let point = self.borders.snap(point, weld).as_vec3().as_dvec3();
         // Zero is a common coordinate, so it is put in the middle of a cell.
         let cell = |point: DVec3| (point / (CELL * reach)).to_array().map(|at| at.round() as i64);
         let [low, high] = [point - reach, point + reach].map(cell);
@@ -55,7 +56,9 @@ impl<'a> Welder<'a> {
             (low[1]..=high[1]).flat_map(move |y| (low[2]..=high[2]).map(move |z| [x, y, z]))
         });
         let near = cells.filter_map(|cell| self.cells.get(&cell)).flatten().copied();
-        let first = near.filter(|&it| self.points[it as usize].distance(point) <= reach).min();
+        let first = near
+            .filter(|&it| ((self.points[it as usize] - point) / reach).length_squared() <= 1.0)
+            .min();
         first.unwrap_or_else(|| {
             let vertex = self.points.len() as u32;
             self.points.push(point);

@@ -80,7 +80,7 @@ pub(super) struct Areas {
 }
 
 impl Areas {
-    pub(super) fn new(survey: &Survey, grid: &Grid, volumes: &[Volume]) -> Self {
+    pub(super) fn new(survey: Survey<'_>, grid: &Grid, volumes: &[Volume]) -> Self {
         let Survey { body, squares, surface } = survey;
         let marks = volumes.iter().map(|it| Mark::new(it, grid, &squares.lattice, body)).collect();
         Self { marks, has_materials: surface.nodes.iter().any(|node| node.area != WALKABLE) }

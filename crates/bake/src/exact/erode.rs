@@ -63,7 +63,7 @@ impl<'a> Eroder<'a> {
     }
 
     /// Whether the body may fit somewhere on a layer. This rules out the tops of most walls.
-    pub(super) fn may_have_room(&self, survey: &Survey, layer: &Layer) -> bool {
+    pub(super) fn may_have_room(&self, survey: Survey<'_>, layer: &Layer) -> bool {
         // The nearest node is at most half a cell off along each axis. One cell is spared for cracks.
         let links = ((survey.body.radius.powi(2) - 0.25).max(0.0).sqrt() - 0.9).max(0.0) as usize;
         let [first, last] =

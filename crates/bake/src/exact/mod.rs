@@ -79,13 +79,25 @@ impl Source for Exact {
 
     fn bake(&self, input: &Input<'_>, job: &Job<'_>, _: &mut Workspace) -> Result<Vec<Baked>> {
         let triangles = Vec::from_iter(input.near(job.place));
-        let bake = |agent| self.patch(agent, job.place, &triangles).bake(job);
-        (0..self.0.agents.len()).map(bake).collect()
+        let mut baked = Vec::new();
+        for agent in 0..self.0.agents.len() {
+            let alike = Vec::from_iter(self.0.alike(agent));
+            if alike[0] == agent {
+                baked.extend(
+                    alike
+                        .iter()
+                        .copied()
+                        .zip(self.patch(agent, job.place, &triangles).bake_for(&alike, job)?),
+                );
+            }
+        }
+        baked.sort_by_key(|it| it.0);
+        Ok(baked.into_iter().map(|it| it.1).collect())
     }
 
-    fn solids(&self, input: &Input<'_>, agent: usize, place: Place) -> Result<Option<Solids>> {
+    fn solids(&self, input: &Input<'_>, agent: usize, place: Place) -> Result<Solids> {
         let triangles = Vec::from_iter(input.near(place));
-        self.patch(agent, place, &triangles).solids(&[])
+        self.patch(agent, place, &triangles).solids()
     }
 
     fn why_empty(&self, input: &Input<'_>, agent: usize) -> String {

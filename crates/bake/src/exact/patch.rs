@@ -8,7 +8,7 @@ use super::lattice::Lattice;
 use super::mesh::Mesh;
 use crate::jumps::Solids;
 use crate::places::{Bounds, Place, union};
-use crate::recast::{Grid, Layout, UNWALKABLE, Volume};
+use crate::recast::{Grid, Layout, UNWALKABLE};
 use crate::source::proceed;
 use crate::{Baked, Job, Layouts, Marked, Result, STEPS, Voxels, parallel};
 
@@ -35,44 +35,63 @@ impl Patch<'_> {
     /// # Errors
     /// As [`Source::bake`](crate::Source::bake).
     pub fn bake(&self, job: &Job<'_>) -> Result<Baked> {
-        let solids = if job.keeps_solids { self.solids(&[])? } else { None };
-        if self.triangles.iter().all(|triangle| triangle.area == UNWALKABLE) {
-            return job.skip(STEPS).map(|()| Baked { solids, ..Baked::default() });
-        }
-        let grid = self.grid()?;
-        let (volumes, report) = (&job.volumes, job.report);
-        let share = (block_counts(&grid).element_product() as f32).recip();
-        let meshes = self
-            .each_block(&grid, |block| block.mesh(volumes, |step| proceed(report(step, share))))?;
-        let mut mesh = meshes.into_iter().fold(Mesh::default(), Mesh::and);
-
-        let settings = grid.settings();
-        let lattice = Lattice::new(&grid, self.layout(), [IVec2::ZERO; 2]);
-        let sides = self.sides(&grid, &lattice);
-        mesh.stitch(settings.agent_height() / 2.0);
-        // The body fits on these with no room to move, and points near them would snap there.
-        let speck = lattice.in_cells(settings.agent_radius() / 3.0) * lattice.units_in_cell();
-        mesh.drop_specks(speck * speck, sides);
-        let tile = mesh.into_tile(settings, self.square(&grid), sides, job)?;
-        job.end("Tile")?;
-        Ok(Baked { tile, solids, ..Baked::default() })
+        Ok(self.bake_for(&[self.agent], job)?.remove(0))
     }
 
-    /// The voxels in which ledges are looked for, with some obstacles. `None` if there is nothing.
+    /// Makes the tiles of some agents that [are alike](Layouts::alike) with this one.
+    pub(super) fn bake_for(&self, agents: &[usize], job: &Job<'_>) -> Result<Vec<Baked>> {
+        let mut baked = Vec::new();
+        for &agent in agents {
+            let solids = job.keeps_solids.then(|| Self { agent, ..*self }.solids()).transpose()?;
+            baked.push(Baked { solids, ..Baked::default() });
+        }
+        if self.triangles.iter().all(|triangle| triangle.area == UNWALKABLE) {
+            return job.skip(STEPS * agents.len()).map(|()| baked);
+        }
+        let grid = self.grid()?;
+        let agents = Vec::from_iter(agents.iter().map(|&it| self.layouts.agents[it].settings()));
+        let (volumes, report) = (&job.volumes, job.report);
+        let share = (block_counts(&grid).element_product() as f32).recip();
+        let blocks = self.each_block(&grid, |block| {
+            block.meshes(&agents, volumes, |step| proceed(report(step, share)))
+        })?;
+        let mut blocks = Vec::from_iter(blocks.into_iter().map(Vec::into_iter));
+
+        let lattice = Lattice::new(&grid, self.layout(), [IVec2::ZERO; 2]);
+        let sides = self.sides(&grid, &lattice);
+        for (settings, baked) in agents.iter().zip(&mut baked) {
+            let mut mesh =
+                blocks.iter_mut().flat_map(Iterator::next).fold(Mesh::default(), Mesh::and);
+            mesh.stitch(settings.agent_height() / 2.0);
+            // The body fits on these with no room to move, and points near them would snap there.
+            let speck = lattice.in_cells(settings.agent_radius() / 3.0) * lattice.units_in_cell();
+            mesh.drop_specks(speck * speck, sides);
+            baked.tile = mesh.into_tile(settings, self.square(&grid), sides, job)?;
+            job.end("Tile")?;
+        }
+        Ok(baked)
+    }
+
+    /// The voxels in which ledges are looked for.
     ///
     /// # Errors
     /// The tile is beyond the limits of a bake.
-    pub fn solids(&self, obstacles: &[Volume]) -> Result<Option<Solids>> {
+    pub fn solids(&self) -> Result<Solids> {
         let mut voxels = Voxels::empty(self.layouts, self.agent, self.place, self.extent)?;
         let mut triangles = self.triangles.to_vec();
         // How voxels merge depends on their order.
         triangles.sort_unstable_by_key(Marked::key);
         voxels.add(triangles.into_iter())?;
-        Ok(voxels.solids(obstacles))
+        Ok(voxels.solids())
     }
 
     pub(super) fn grid(&self) -> Result<Grid> {
-        self.layouts.grid(self.agent, self.place, self.extent)
+        // Its border serves them all. An agent that is baked again alone gets the same, and so the same tile.
+        let widest = self
+            .layouts
+            .alike(self.agent)
+            .max_by_key(|&it| self.layouts.agents[it].settings().agent_radius_cells());
+        self.layouts.grid(widest.unwrap_or(self.agent), self.place, self.extent)
     }
 
     pub(super) fn each_block<R: Send>(

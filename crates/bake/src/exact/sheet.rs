@@ -25,7 +25,7 @@ pub(super) struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub(super) fn new(survey: &'a Survey, layers: &Layers, layer: &Layer) -> Self {
+    pub(super) fn new(survey: Survey<'a>, layers: &Layers, layer: &Layer) -> Self {
         let Survey { squares, body, surface } = survey;
         let halo = layer.halo.iter().rev().map(|node| {
             let own = &surface.nodes[*node as usize];

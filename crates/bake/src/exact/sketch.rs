@@ -4,7 +4,7 @@ use super::Patch;
 use super::block::Block;
 use super::surface::Surface;
 use crate::Result;
-use crate::recast::Grid;
+use crate::recast::{Grid, Settings};
 
 /// A block's floors and their outlines, before the agent's radius is taken from them.
 pub struct Sketch {
@@ -31,15 +31,18 @@ pub struct Sample {
 
 impl Patch<'_> {
     pub(super) fn sketches(&self) -> Result<Vec<Sketch>> {
-        self.each_block(&self.grid()?, |block| block.sketch())
+        self.each_block(&self.grid()?, |block| {
+            block.sketch(self.layouts.agents[self.agent].settings())
+        })
     }
 }
 
 impl Block<'_> {
     /// Runs the bake as far as its outlines.
-    fn sketch(&self) -> Result<Sketch> {
-        let (survey, layers, outlines) = self.trace(|_| Ok(()))?;
-        let (lattice, nodes) = (&self.lattice, &survey.surface.nodes);
+    fn sketch(&self, settings: &Settings) -> Result<Sketch> {
+        let floors = self.floors(|_| Ok(()))?;
+        let (layers, outlines) = self.trace(&floors, &self.body(settings), |_| Ok(()))?;
+        let (lattice, nodes) = (&self.lattice, &floors.surface.nodes);
         let [first, end] = self.cells;
         let border = (lattice.size - (end - first)) / 2;
         let own_cell = |node: usize| {
@@ -54,7 +57,7 @@ impl Block<'_> {
             Some(Sample { cell: own_cell(node)?, height, layer: layers.of(node), distance })
         };
         let mut samples =
-            Vec::from_iter(distances(&survey.surface).into_iter().enumerate().filter_map(sample));
+            Vec::from_iter(distances(&floors.surface).into_iter().enumerate().filter_map(sample));
         samples.sort_by(|a, b| {
             (a.cell[1], a.cell[0]).cmp(&(b.cell[1], b.cell[0])).then(a.height.total_cmp(&b.height))
         });

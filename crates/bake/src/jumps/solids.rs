@@ -1,10 +1,12 @@
 //! What is solid, column by column and across the borders of tiles.
 
+use std::sync::Arc;
+
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use crate::places::Place;
-use crate::recast::{Heightfield, Layout, UNWALKABLE, Volume};
+use crate::recast::{Grid, Heightfield, Layout, UNWALKABLE, Volume};
 
 /// `None` is a place that is known to be empty.
 pub type SolidsByPlace = FxHashMap<Place, Option<Solids>>;
@@ -25,62 +27,76 @@ struct Packed {
     is_floor: bool,
 }
 
-/// One tile's voxels from before the filters, and its obstacles.
+/// One tile's voxels from before the filters. A clone shares them.
 #[derive(Clone)]
 pub struct Solids {
+    grid: Grid,
     /// Its lowest column, counted from the level's.
     first: IVec2,
     size: UVec2,
     base: f32,
     /// Where each column's spans start, and then where the last one's end.
-    starts: Vec<u32>,
+    starts: Arc<[u32]>,
     /// In no order within a column.
-    spans: Vec<Packed>,
+    spans: Arc<[Packed]>,
 }
 
 impl Solids {
-    /// `origin` is the lowest corner of the level's bounds. `None` if there is nothing.
-    pub(crate) fn new(voxels: &Heightfield, origin: [f32; 3], volumes: &[Volume]) -> Option<Self> {
-        let grid = voxels.grid();
-        let low = Vec3::from(grid.bounds()[0]);
-        let size = UVec2::from(grid.cells());
-        let column = |[x, z]: [u32; 2]| (z * size.x + x) as usize;
-        let mut obstacles = Vec::new();
-        for volume in volumes {
-            let [bottom, top] =
-                volume.bounds().map(|it| (it[1] - low.y) / grid.settings().cell_height());
-            let span = Packed { heights: [bottom as u16, top.ceil() as u16], is_floor: false };
-            let columns = volume.columns(grid).into_iter().filter(|_| top > 0.0);
-            obstacles.extend(columns.map(|at| (column(at), span)));
-        }
-
+    /// `origin` is the lowest corner of the level's bounds.
+    pub(crate) fn new(voxels: &Heightfield, origin: [f32; 3]) -> Self {
+        let grid = voxels.grid().clone();
+        let (low, size) = (Vec3::from(grid.bounds()[0]), UVec2::from(grid.cells()));
         let mut starts = vec![0_u32; size.element_product() as usize + 1];
-        let mut spans = Vec::with_capacity(voxels.spans().count() + obstacles.len());
-        let level = voxels.spans().map(|span| {
+        let mut spans = Vec::new();
+        for span in voxels.spans() {
             let heights = [span.bottom as u16, span.top as u16];
-            (column([span.x, span.z]), Packed { heights, is_floor: span.area != UNWALKABLE })
-        });
-        let push = |(column, span): (usize, Packed)| {
-            spans.push(span);
-            starts[column + 1] = spans.len() as u32;
-        };
-        if obstacles.is_empty() {
-            level.for_each(push);
-        } else {
-            let mut all = Vec::from_iter(level.chain(obstacles));
-            all.sort_by_key(|&(column, _)| column);
-            all.into_iter().for_each(push);
+            spans.push(Packed { heights, is_floor: span.area != UNWALKABLE });
+            starts[(span.z * size.x + span.x) as usize + 1] = spans.len() as u32;
         }
-        spans.first()?;
         // An empty column ends where the one before it does.
         let mut end = 0;
         for start in &mut starts {
             end = end.max(*start);
             *start = end;
         }
-        let origin = Vec3::from(origin);
-        let first = ((low - origin).xz() / grid.settings().cell_size()).round().as_ivec2();
-        Some(Self { first, size, base: low.y, starts, spans })
+        let offset = (low - Vec3::from(origin)).xz();
+        let first = (offset / grid.settings().cell_size()).round().as_ivec2();
+        Self { grid, first, size, base: low.y, starts: starts.into(), spans: spans.into() }
+    }
+
+    /// The same, with a span in each column of each volume.
+    #[must_use]
+    pub fn with_obstacles<'a>(self, volumes: impl Iterator<Item = &'a Volume>) -> Self {
+        let mut added = Vec::new();
+        for volume in volumes {
+            let [bottom, top] =
+                volume.bounds().map(|it| (it[1] - self.base) / self.grid.settings().cell_height());
+            let span = Packed { heights: [bottom as u16, top.ceil() as u16], is_floor: false };
+            let columns = volume.columns(&self.grid).into_iter().filter(|_| top > 0.0);
+            added.extend(columns.map(|[x, z]| ((z * self.size.x + x) as usize, span)));
+        }
+        if added.is_empty() {
+            return self;
+        }
+        added.sort_by_key(|&(column, _)| column);
+        let mut starts = Vec::with_capacity(self.starts.len());
+        let mut spans = Vec::with_capacity(self.spans.len() + added.len());
+        let mut copied = 0;
+        for (count, &(column, span)) in (0..).zip(&added) {
+            starts.extend(self.starts[starts.len()..=column].iter().map(|start| start + count));
+            let start = self.starts[column] as usize;
+            spans.extend_from_slice(&self.spans[copied..start]);
+            spans.push(span);
+            copied = start;
+        }
+        starts.extend(self.starts[starts.len()..].iter().map(|start| start + added.len() as u32));
+        spans.extend_from_slice(&self.spans[copied..]);
+        Self { starts: starts.into(), spans: spans.into(), ..self }
+    }
+
+    /// The bytes of memory that they take.
+    pub fn memory(&self) -> usize {
+        size_of_val(&*self.starts) + size_of_val(&*self.spans)
     }
 
     #[inline]

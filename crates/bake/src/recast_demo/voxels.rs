@@ -4,7 +4,7 @@ use super::finish;
 use crate::input::{tile_at, with_surface};
 use crate::jumps::Solids;
 use crate::places::{Bounds, Place};
-use crate::recast::{Heightfield, Layout, Volume, Workspace};
+use crate::recast::{Heightfield, Layout, Workspace};
 use crate::{Baked, ErrorKind, Input, Job, Layouts, Marked, Result, STEPS};
 
 /// No LZ4 block grows by more than this when it is unpacked.
@@ -92,9 +92,9 @@ impl Voxels {
         Ok(self.solid.replace_columns(&fresh, region)?)
     }
 
-    /// With some obstacles, to look for ledges in. `None` if there is nothing.
-    pub fn solids(&self, obstacles: &[Volume]) -> Option<Solids> {
-        Solids::new(&self.solid, self.origin, obstacles)
+    /// What ledges are looked for in.
+    pub fn solids(&self) -> Solids {
+        Solids::new(&self.solid, self.origin)
     }
 
     /// What [`Self::unpack`] takes. `None` if there are none.
@@ -111,7 +111,7 @@ impl Voxels {
         if self.solid.spans().next().is_none() {
             return job.skip(STEPS - 1).map(|()| Baked::default());
         }
-        let solids = if job.keeps_solids { self.solids(&[]) } else { None };
+        let solids = job.keeps_solids.then(|| self.solids());
         let voxels = if job.keeps_voxels { self.pack() } else { None };
         self.solid.filter();
         job.end("Filter")?;

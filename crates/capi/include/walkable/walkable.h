@@ -198,7 +198,7 @@ typedef struct WalkableBuffer WalkableBuffer;
 // Agents that find their own ways and keep out of each other's. Give each call the navmesh as it is now.
 typedef struct WalkableCrowd WalkableCrowd;
 
-// Changes a navmesh. Obstacles and geometry need a bake with `dynamic`, and wait for walkable_editor_update.
+// Changes a navmesh. Obstacles, doors and geometry wait for walkable_editor_update.
 typedef struct WalkableEditor WalkableEditor;
 
 // Something that moves over the navmesh. Keep it from tick to tick, not its position.
@@ -334,6 +334,12 @@ typedef struct WalkableObstacle {
   const struct WalkableVec3 *points;
   // How many there are.
   size_t point_count;
+  // Whether it is a door, which has no `area`.
+  bool is_door;
+  // Whether that is open.
+  bool is_open;
+  // Its key, from 1 to 63. 0 is none.
+  uint8_t key;
 } WalkableObstacle;
 
 // A way between two points that does not follow the ground.
@@ -393,6 +399,10 @@ typedef struct WalkableOptionsDef {
   const struct WalkableCost *costs;
   // How many there are.
   size_t cost_count;
+  // The keys of the shut doors that may be passed.
+  const uint8_t *keys;
+  // How many there are.
+  size_t key_count;
 } WalkableOptionsDef;
 
 // Where a ray stopped.
@@ -561,13 +571,19 @@ WalkableStatus walkable_editor_nav(const struct WalkableEditor *editor, struct W
 // Rebuilds at most `max_tiles` of the tiles that wait, and gives how many still do. SIZE_MAX is all of them.
 WalkableStatus walkable_editor_update(struct WalkableEditor *editor, size_t max_tiles, size_t *out);
 
-// Adds an obstacle, or moves the one that has this id.
+// Adds an obstacle or a door, or moves the one that has this id.
 WalkableStatus walkable_editor_set_obstacle(struct WalkableEditor *editor,
                                             uint32_t id,
                                             const struct WalkableObstacle *obstacle);
 
 // Removes an obstacle.
 WalkableStatus walkable_editor_remove_obstacle(struct WalkableEditor *editor, uint32_t id);
+
+// Opens a door.
+WalkableStatus walkable_editor_open_door(struct WalkableEditor *editor, uint32_t id);
+
+// Shuts a door.
+WalkableStatus walkable_editor_shut_door(struct WalkableEditor *editor, uint32_t id);
 
 // Adds floors, ramps or walls: three corners for each triangle. Area 63 is plain ground.
 WalkableStatus walkable_editor_add_geometry(struct WalkableEditor *editor,
@@ -588,7 +604,7 @@ WalkableStatus walkable_editor_remove_link(struct WalkableEditor *editor, uint32
 // Sets a link's flags. With none, no path takes it.
 WalkableStatus walkable_editor_set_link_flags(struct WalkableEditor *editor, uint32_t id, uint16_t flags);
 
-// Gives flags to the polygons of an area that reach into the box between two corners: the way to shut a door.
+// Gives flags to the ground of an area in the box between two corners.
 WalkableStatus walkable_editor_set_flags(struct WalkableEditor *editor,
                                          struct WalkableVec3 from,
                                          struct WalkableVec3 to,
@@ -638,6 +654,10 @@ WalkableStatus walkable_nav_from_bytes(const uint8_t *bytes, size_t count, struc
 WalkableStatus walkable_nav_for_agent(const struct WalkableNav *nav,
                                       const char *name,
                                       struct WalkableNav **out);
+
+// Another handle to the same state, for a body of this radius, which is at least the agent's. The first
+// call for a radius cuts its navmesh.
+WalkableStatus walkable_nav_for_radius(const struct WalkableNav *nav, float radius, struct WalkableNav **out);
 
 // Ends a handle to a navmesh.
 void walkable_nav_free(struct WalkableNav *nav);

@@ -38,6 +38,8 @@ enum Heights {
     Of(usize),
     /// It lies on this one.
     Within(usize),
+    /// It lies on the plate that grew from this one.
+    OnPlate(usize),
 }
 
 impl Cutter<'_> {
@@ -105,7 +107,7 @@ impl Assembly<'_> {
                     .map(|&(vertex, across)| (self.welded[vertex] as u32, neighbor(across)))
                     .collect(),
                 surface: piece.surface,
-                heights: piece.uneven.map_or(Heights::Flat, Heights::Within),
+                heights: piece.uneven.map_or(Heights::Flat, Heights::OnPlate),
             });
         }
         // From the last on, so that the edges before keep their numbers.
@@ -164,7 +166,11 @@ impl Assembly<'_> {
                 Heights::Flat => data.push_fan(draft.corners.len()),
                 Heights::Of(old) => heights::copy(tile.data(), old, &mut data),
                 Heights::Within(old) => {
-                    heights::clip(tile, old, &data.ring(polygon), scale, &mut data)
+                    heights::clip(tile, |it| it == old, &data.ring(polygon), scale, &mut data)
+                }
+                Heights::OnPlate(first) => {
+                    let is_under = |it: usize| self.cutter.plates[it] == first;
+                    heights::clip(tile, is_under, &data.ring(polygon), scale, &mut data)
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::figure::Figure;
 use super::plate::{Plane, Plate};
 use super::scale::Scale;
 use crate::collections::Sort;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, ring_area};
 use crate::tile::data::{Attributes, TileData, vertices_of};
 use crate::{Neighbor, Tile};
 
@@ -33,7 +33,7 @@ pub(super) struct Piece {
     /// Its share of [`Cutter::corners`].
     pub(super) corners: Range<usize>,
     pub(super) surface: Attributes,
-    /// The polygon whose detail mesh it lies on, unless it is flat.
+    /// The first polygon of its plate, unless that is flat.
     pub(super) uneven: Option<usize>,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Cutter<'a> {
     pub(super) outlines: &'a TileData,
     pub(super) scale: Scale,
     /// For each polygon, the first one of its plate.
-    plates: Vec<usize>,
+    pub(super) plates: Vec<usize>,
     /// For each polygon, whether pieces have taken its place.
     pub(super) is_cut: Vec<bool>,
     /// They are numbered on from those of the outlines.
@@ -67,6 +67,14 @@ impl<'a> Cutter<'a> {
         }
     }
 
+    /// The order in which to grow plates, since a sliver's plane says little about the ground round it.
+    pub(super) fn largest_first(&self, polygons: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut sized =
+            Vec::from_iter(polygons.map(|it| (ring_area(&self.tile.data().ring(it)), it)));
+        sized.order_by(|a, b| b.0.total_cmp(&a.0));
+        sized.into_iter().map(|it| it.1).collect()
+    }
+
     /// The plate of a polygon and of those that `may_join` it, unless it is in one already.
     pub(super) fn take_plate(
         &mut self,
@@ -77,7 +85,7 @@ impl<'a> Cutter<'a> {
             return None;
         }
         let tile = self.tile;
-        let plane = Plane::of(tile, first);
+        let plane = Plane::of(tile, first).filter(|it| it.is_near(tile, first));
         self.plates[first] = first;
         let mut polygons = vec![first];
         let mut done = 0;
@@ -89,7 +97,7 @@ impl<'a> Cutter<'a> {
                     && self.plates[other] == NO_PLATE
                     && tile.surfaces[other] == tile.surfaces[first]
                     && may_join(other)
-                    && plane.holds(tile, other)
+                    && plane.is_near(tile, other)
                 {
                     self.plates[other] = first;
                     polygons.push(other);
@@ -100,11 +108,13 @@ impl<'a> Cutter<'a> {
             .iter()
             .map(|&it| tile.shape.polygon_bounds[it])
             .fold(Bounds::EMPTY, Bounds::union);
-        Some(Plate { polygons, plane, bounds })
+        polygons.sort_unstable();
+        let plane = plane.filter(|plane| polygons.iter().all(|&it| plane.holds(tile, it)));
+        Some(Plate { first, polygons, plane, bounds })
     }
 
     pub(super) fn is_in(&self, plate: &Plate, polygon: usize) -> bool {
-        self.plates[polygon] == plate.polygons[0]
+        self.plates[polygon] == plate.first
     }
 
     pub(super) fn across(&self, (polygon, edge): EdgeId) -> Neighbor {
@@ -156,7 +166,7 @@ impl<'a> Cutter<'a> {
             plate.add_contours(tile, scale, &figure.bounds, &mut edges);
         }
 
-        let uncut = tile.surfaces[plate.polygons[0]];
+        let uncut = tile.surfaces[plate.first];
         let mut surfaces = Vec::new();
         let mut is_changed = walls.is_some();
         let mut overlay = Triangulation::new(&edges);
@@ -219,7 +229,7 @@ impl<'a> Cutter<'a> {
             self.pieces.push(Piece {
                 corners: first..self.corners.len(),
                 surface: surfaces[polygon.label as usize - 1],
-                uneven: plate.plane.is_none().then_some(plate.polygons[0]),
+                uneven: plate.plane.is_none().then_some(plate.first),
             });
         }
         plate.polygons.iter().for_each(|&polygon| self.is_cut[polygon] = true);

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::scale::Scale;
 use crate::Tile;
-use crate::geometry::{self, Ring, flat, ring_edges, side};
+use crate::geometry::{self, Bounds, Ring, flat, ring_edges, side};
 use crate::tile::Detail;
 use crate::tile::data::{TileData, pack_triangle};
 
@@ -24,13 +24,30 @@ pub(super) fn copy(old: &TileData, polygon: usize, data: &mut TileData) {
     );
 }
 
-/// The part of an old polygon's that is within a `ring`. It is only a fan if that is too many triangles.
-pub(super) fn clip(tile: &Tile, polygon: usize, ring: &[Vec3], scale: Scale, data: &mut TileData) {
+/// The part within a `ring` of those of the old polygons that are under it. It is only a fan if that is too many triangles.
+pub(super) fn clip(
+    tile: &Tile,
+    is_under: impl Fn(usize) -> bool,
+    ring: &[Vec3],
+    scale: Scale,
+    data: &mut TileData,
+) {
     let same = SAME / scale.units(1.0);
     let sides = SmallVec::<[_; 8]>::from_iter(ring_edges(ring).map(|ends| ends.map(flat)));
     let mut points = SmallVec::<[Vec3; 32]>::from_slice(ring);
     let mut triangles = SmallVec::<[_; 32]>::new();
-    for triangle in Detail::new(&tile.shape, polygon).triangles() {
+    let Bounds { min, max } = ring.iter().copied().fold(Bounds::EMPTY, Bounds::including);
+    let column = Bounds { min: min.with_y(f32::MIN), max: max.with_y(f32::MAX) };
+    let mut under = SmallVec::<[_; 16]>::new();
+    tile.shape.cells.for_each_in(&column, &tile.shape.polygon_bounds, |it| {
+        under.extend(is_under(it).then_some(it))
+    });
+    for triangle in under.into_iter().flat_map(|it| Detail::new(&tile.shape, it).triangles()) {
+        let is_beyond =
+            |&[from, to]: &[_; 2]| triangle.iter().all(|&it| side(from, to, flat(it)) <= 0.0);
+        if sides.iter().any(is_beyond) {
+            continue;
+        }
         let mut part = Ring::from_slice(&triangle);
         for &[from, to] in &sides {
             if part.iter().any(|&it| side(from, to, flat(it)) < 0.0) {

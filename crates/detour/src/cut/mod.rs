@@ -1,7 +1,7 @@
 //! Cuts shapes out of a tile's polygons, or marks the ground under them.
 //!
 //! Polygons may lie over each other, and a drawing in the plane cannot. So they are cut in
-//! [plates](plate): neighbors that lie in one plane, or one uneven polygon by itself.
+//! [plates](plate): neighbors that lie near one plane.
 //!
 //! 1. Each [`stamp`] becomes a [`figure`] in the tile's integer [`scale`].
 //! 2. The [`cutter`] overlays a plate's outline with the figures, and makes convex pieces of what is left.
@@ -60,7 +60,7 @@ impl Tile {
             });
         }
         let mut cutter = Cutter::new(self, self.data(), scale);
-        for polygon in (0..is_touched.len()).filter(|&it| is_touched[it]) {
+        for polygon in cutter.largest_first((0..is_touched.len()).filter(|&it| is_touched[it])) {
             if let Some(plate) = cutter.take_plate(polygon, |other| is_touched[other]) {
                 cutter.cut(&plate, None, &figures);
             }

@@ -1,22 +1,28 @@
 //! Polygons that can be cut together, as they cannot lie over each other.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use walkable_cut::{Edge, Point};
 
 use super::scale::Scale;
 use crate::Tile;
 use crate::collections::Sort;
-use crate::geometry::{Bounds, ring_edges};
+use crate::geometry::{Bounds, flat, nearest_on_segments, ring_edges};
 use crate::tile::Detail;
 
 /// A polygon is in a plane if it is within this share of a cell of it.
 const FLATNESS: f32 = 1.0 / 200.0;
+/// A plate is within this share of the climb of its plane, so a piece strays from the ground by less than a climb.
+const NEARNESS: f32 = 0.5;
 /// By what share of a cell a line goes on beyond a detail mesh, which may not quite reach its polygon's edge.
 const OVERSHOOT: f32 = 1.0 / 16.0;
 
-/// Neighbors with the same area and flags in one plane, or one polygon that is in none.
+/// Neighbors with the same area and flags, all near one plane.
 pub(super) struct Plate {
+    /// The polygon that it grew from.
+    pub(super) first: usize,
+    /// In order.
     pub(super) polygons: Vec<usize>,
+    /// If they are right in it.
     pub(super) plane: Option<Plane>,
     pub(super) bounds: Bounds,
 }
@@ -29,20 +35,30 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    /// The plane that a polygon is in, if there is one.
+    /// The plane of a polygon's corners, unless it has no area.
     pub(super) fn of(tile: &Tile, polygon: usize) -> Option<Self> {
         let ring = tile.data().ring(polygon);
         let origin = ring[0].as_dvec3();
         let spokes = ring_edges(&ring).map(|ends| ends.map(|it| it.as_dvec3() - origin));
         let normal: DVec3 = spokes.map(|[from, to]| from.cross(to)).sum();
         let plane = Self { origin, gradient: (normal / -normal.y).with_y(0.0) };
-        (plane.gradient.is_finite() && plane.holds(tile, polygon)).then_some(plane)
+        plane.gradient.is_finite().then_some(plane)
+    }
+
+    /// Whether a polygon's ground is so near it that no other can be between them.
+    pub(super) fn is_near(&self, tile: &Tile, polygon: usize) -> bool {
+        let size = tile.agent_size();
+        self.is_within(tile, polygon, size.climb().min(size.height() / 2.0) * NEARNESS)
     }
 
     pub(super) fn holds(&self, tile: &Tile, polygon: usize) -> bool {
-        let flatness = tile.cell_size() * FLATNESS;
+        self.is_within(tile, polygon, 0.0)
+    }
+
+    fn is_within(&self, tile: &Tile, polygon: usize, distance: f32) -> bool {
+        let distance = distance.max(tile.cell_size() * FLATNESS);
         let is_on = |&it: &Vec3| {
-            (self.height(it) - it.y).abs() <= flatness + 4.0 * f32::EPSILON * it.y.abs()
+            (self.height(it) - it.y).abs() <= distance + 4.0 * f32::EPSILON * it.y.abs()
         };
         Detail::new(&tile.shape, polygon).points().iter().all(is_on)
     }
@@ -56,8 +72,26 @@ impl Plate {
     /// The point of its surface at a place.
     pub(super) fn vertex(&self, tile: &Tile, scale: Scale, place: DVec2) -> Vec3 {
         let point = scale.vertex(place, self.bounds.min.y);
-        let detail = || Detail::new(&tile.shape, self.polygons[0]).height(point);
-        point.with_y(self.plane.map(|it| it.height(point)).or_else(detail).unwrap_or(point.y))
+        point.with_y(
+            self.plane
+                .map(|it| it.height(point))
+                .or_else(|| self.height(tile, point))
+                .unwrap_or(point.y),
+        )
+    }
+
+    /// That of the detail mesh under a point, or of the nearest one.
+    fn height(&self, tile: &Tile, point: Vec3) -> Option<f32> {
+        let detail = |polygon| Detail::new(&tile.shape, polygon);
+        let mut listed =
+            tile.shape.cells.at(point).filter(|it| self.polygons.binary_search(it).is_ok());
+        listed.find_map(|it| detail(it).covering_height(point)).or_else(|| {
+            let near = self.polygons.iter().filter(|&&it| {
+                let Bounds { min, max } = tile.shape.polygon_bounds[it];
+                (point.clamp(min, max) - point).xz().length() <= tile.cell_size()
+            });
+            Some(nearest_on_segments(flat(point), near.flat_map(|&it| detail(it).edges()))?.y)
+        })
     }
 
     /// Adds the lines along which its surface goes through the top or the bottom of a box.

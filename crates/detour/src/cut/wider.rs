@@ -49,7 +49,7 @@ impl NavMesh {
         };
         let outlines = finder.outlines(tile, &polygons);
         let mut cutter = Cutter::new(tile, &outlines, scale);
-        for polygon in 0..polygons.len() {
+        for polygon in cutter.largest_first(0..polygons.len()) {
             let Some(plate) = cutter.take_plate(polygon, |_| true) else { continue };
             let walls = finder.walls_of(&cutter, &plate, &polygons);
             let figures = finder.take_doors(tile)?;

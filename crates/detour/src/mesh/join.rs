@@ -1,6 +1,6 @@
 //! Builds the patch of a tile or a link from what lies around it.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::NavMesh;
 use super::grid::TileGrid;
@@ -123,7 +123,7 @@ impl<'a> Joiner<'a> {
 
     /// Where two tiles have all but the same vertex on their border, gives both the same one.
     fn share_ends(&mut self, seams: &[Seam<'_>]) {
-        let data = self.tile.data();
+        let (data, climb) = (self.tile.data(), self.tile.agent_size().climb());
         // Between two seams there are two values. Both tiles take the end of the first.
         for (end, seam) in [0, 1].into_iter().flat_map(|end| seams.iter().map(move |it| (end, it)))
         {
@@ -140,8 +140,17 @@ impl<'a> Joiner<'a> {
                     data.vertices[vertex][along] - seam.span[end],
                     self.welded[vertex][across] - border,
                 ];
-                if offset.iter().all(|it| it.abs() <= self.patch.weld.tolerance) {
-                    self.welded[vertex][along] = seam.span[end];
+                let at = self.welded[vertex];
+                if at[along] != seam.span[end]
+                    && offset.iter().all(|it| it.abs() <= self.patch.weld.tolerance)
+                {
+                    // Two polygons may each have a vertex of their own there.
+                    let is_same =
+                        |it: &&mut Vec3| it.xz() == at.xz() && (it.y - at.y).abs() <= climb;
+                    self.welded
+                        .iter_mut()
+                        .filter(is_same)
+                        .for_each(|it| it[along] = seam.span[end]);
                 }
             }
         }

@@ -121,9 +121,13 @@ impl<'a> Detail<'a> {
     /// The height under or over `point`, or at the nearest edge if rounding or a gap in the
     /// triangles leaves it uncovered. `None` only if there are no triangles.
     pub(crate) fn height(self, point: Vec3) -> Option<f32> {
-        self.triangles()
-            .find_map(|triangle| height_in_triangle(point, triangle))
-            .or_else(|| self.height_nearby(point))
+        self.covering_height(point).or_else(|| self.height_nearby(point))
+    }
+
+    /// That of a triangle that is right under or over `point`.
+    #[inline]
+    pub(crate) fn covering_height(self, point: Vec3) -> Option<f32> {
+        self.triangles().find_map(|triangle| height_in_triangle(point, triangle))
     }
 
     /// The same to within rounding, and quicker for a point on an edge. `None` if no triangle is near.

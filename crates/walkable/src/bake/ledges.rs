@@ -46,7 +46,7 @@ pub(super) fn find(
     let mut places = Vec::from_iter(mesh.tiles().map(|tile| tile.coord()));
     places.retain(|it| range.contains(*it) && (solids.contains_key(it) || outdated.contains(it)));
     let fetch = |place| match scene.stored(place).and_then(|stored| stored.digest) {
-        Some(_) => source.solids(input, agent, place),
+        Some(_) => source.solids(input, agent, place).map(Some),
         None => Ok(None),
     };
     world.find_ledges(agent, mesh, &places, solids, fetch)

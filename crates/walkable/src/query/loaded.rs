@@ -1,6 +1,6 @@
 //! Notices when an answer depends on ground that is not loaded.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use crate::detour::{Location, Polygon};
@@ -29,6 +29,25 @@ impl Nav {
             return Ok(());
         }
         self.unloaded_near(at, radius).map_or(Ok(()), |place| Err(self.not_loaded(place, at)))
+    }
+
+    /// Fails if the wall at a place ends at a tile that is not loaded. It may be no wall at all, or
+    /// move by a hair when the two tiles are joined.
+    #[inline]
+    pub(super) fn require_wall(&self, at: Location) -> Result<()> {
+        if self.is_all_loaded() {
+            return Ok(());
+        }
+        let place = Vec3::from(at.point()).xz();
+        let is_there = |ends: &[[f32; 3]; 2]| {
+            let [from, to] = ends.map(|it| Vec3::from(it).xz());
+            let aside = (to - from).normalize_or_zero().perp_dot(place - from);
+            aside.abs() <= self.settings().cell_size() / 64.0
+        };
+        let walls = self.mesh().polygon(at.polygon())?.edges().filter(|it| it.neighbor.is_none());
+        let mut ends =
+            walls.map(|it| [it.start, it.end]).filter(is_there).flatten().chain([at.point()]);
+        ends.try_for_each(|end| self.require_loaded(end, 0.0))
     }
 
     #[cold]

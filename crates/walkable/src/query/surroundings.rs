@@ -48,7 +48,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             Ray::Clear(last) if self.options.prefer_level => self.miss_of_storey(last, to),
             Ray::Clear(_) => Ok(None),
             Ray::Hit(hit) => {
-                self.nav.require_loaded(hit.location().point(), 0.0)?;
+                self.nav.require_wall(hit.location())?;
                 Ok(Some(RayHit {
                     t: hit.t(),
                     point: self.point_of(hit.location()),
@@ -110,7 +110,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         let wall = with_scratch(|scratch| {
             scratch.search.nearest_wall(self.nav.mesh(), center, radius, self.filter)
         })?;
-        wall.map_or(Ok(()), |wall| self.nav.require_loaded(wall.location().point(), 0.0))?;
+        wall.map_or(Ok(()), |wall| self.nav.require_wall(wall.location()))?;
         Ok(wall.map(|wall| WallHit {
             distance: wall.distance(),
             point: self.point_of(wall.location()),

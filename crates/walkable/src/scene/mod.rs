@@ -11,6 +11,7 @@ pub(crate) mod obstacle;
 pub(crate) mod placed;
 pub(crate) mod plan;
 mod rebake;
+mod recent;
 mod replace;
 pub(crate) mod rule;
 mod voxels;
@@ -23,6 +24,7 @@ use ground::LevelTriangles;
 use listed::Listed;
 use placed::Placed;
 use plan::Plan;
+use recent::RecentSolids;
 use walkable_bake::Marked;
 use walkable_bake::jumps::Jumper;
 
@@ -97,6 +99,8 @@ pub(crate) struct Scene {
     pub(crate) replacements: Listed<(Bounds, Geometry)>,
     /// A box around the baked bounds and all geometry that there has been since.
     pub(crate) reach: Bounds,
+    /// Shared with the clones that have the same geometry.
+    recent_solids: Arc<RecentSolids>,
 }
 
 impl Scene {
@@ -112,6 +116,7 @@ impl Scene {
             pieces: Map::default(),
             added: Map::default(),
             replacements: Listed::default(),
+            recent_solids: Arc::default(),
         }
     }
 
@@ -120,6 +125,7 @@ impl Scene {
     }
 
     pub(crate) fn store(&mut self, place: Place, stored: Stored) {
+        self.recent_solids = Arc::default();
         self.reach = stored.extent.into_iter().fold(self.reach, union);
         if stored.has_blocks() || stored.digest.is_some() || stored.extent.is_some() {
             self.tiles.insert(place, Arc::new(stored));
@@ -187,6 +193,7 @@ impl Scene {
     }
 
     fn set_added(&mut self, place: Place, mut pieces: Vec<(u32, Arc<Piece>)>) {
+        self.recent_solids = Arc::default();
         if pieces.is_empty() {
             self.added.remove(&place);
             return;

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use glam::Vec3;
 use walkable_bake::jumps::Solids;
 use walkable_bake::{Job, Marked, Patch};
 
@@ -47,13 +48,15 @@ impl Scene {
     }
 
     /// What an agent's ledges in and near a place are looked for in.
-    pub(crate) fn solids(&self, agent: usize, place: Place) -> Result<Option<Solids>> {
+    pub(crate) fn solids(&self, agent: usize, place: Place) -> Result<Solids> {
+        let level = self.recent_solids.get_or_make((agent, place), || {
+            if !self.plan.is_exact() {
+                return Ok(self.voxels(agent, place)?.solids());
+            }
+            self.patch(agent, place, &self.triangles(place)?).solids()
+        })?;
         let obstacles = self.obstacles.at(place).into_iter().filter(|it| it.1.obstacle.blocks());
-        let obstacles = Vec::from_iter(obstacles.map(|it| it.1.volume.clone()));
-        if !self.plan.is_exact() {
-            return Ok(self.voxels(agent, place)?.solids(&obstacles));
-        }
-        self.patch(agent, place, &self.triangles(place)?).solids(&obstacles)
+        Ok(level.with_obstacles(obstacles.map(|it| &it.1.volume)))
     }
 
     fn patch<'a>(&'a self, agent: usize, place: Place, triangles: &'a [Marked]) -> Patch<'a> {
@@ -65,6 +68,8 @@ impl Scene {
         let layouts = &self.plan.layouts;
         let around = layouts.tiling.around(place).intersection(layouts.range());
         let mut triangles = Vec::new();
+        let is_near =
+            |bounds: [Vec3; 2]| layouts.tiling.touched(bounds.map(Into::into)).contains(place);
         // Every tile that a facet reaches into has a copy, and the first of them gives it.
         let mut take = |facet: Facet, holder: Option<Place>| {
             if layouts.tiling.touched(facet.bounds()).contains(place)
@@ -75,10 +80,12 @@ impl Scene {
         };
         for holder in around.places() {
             if let Some(ground) = self.stored(holder).and_then(|it| it.ground.as_ref()) {
-                ground.tree()?.facets().for_each(|facet| take(facet, Some(holder)));
+                ground.tree()?.for_each(&is_near, &mut |facet| take(facet, Some(holder)));
             }
         }
-        self.beyond_tiles.iter().flat_map(|tree| tree.facets()).for_each(|facet| take(facet, None));
+        if let Some(tree) = &self.beyond_tiles {
+            tree.for_each(&is_near, &mut |facet| take(facet, None));
+        }
         triangles.extend(self.added.get(&place).into_iter().flat_map(|it| it.triangles(place)));
         Ok(triangles)
     }

@@ -97,6 +97,48 @@ fn a_patchwork_is_one_floor_with_no_crack_in_any_tiles() {
 }
 
 #[test]
+fn faces_that_overlap_at_one_height_are_one_floor() {
+    for seed in 0..60 {
+        let dice = &mut fastrand::Rng::with_seed(seed);
+        let mut shapes = Shapes::room(20.0);
+        for _ in 0..8 {
+            let (middle, turn) =
+                (Vec2::new(dice.f32(), dice.f32()) * 20.0, Vec2::from_angle(dice.f32() * 6.0));
+            let lift = 0.02 * dice.f32();
+            let corners = [[-6.0, -1.0], [-6.0, 1.0], [6.0, 1.0], [6.0, -1.0]]
+                .map(|it| middle + turn.rotate(it.into()));
+            shapes = shapes.quad(corners.map(|it| [it.x, lift, it.y]));
+        }
+        let sloped = shapes.map(|at| at.with_y(at.y + 0.2 * at.x));
+        let nav = as_is(&sloped.level(), if dice.bool() { Settings::default() } else { tiled(20) });
+        assert_eq!(nav.mesh().island_count(), 1, "{seed}");
+        for _ in 0..20 {
+            let [from, to] = [(); 2].map(|()| Vec2::new(dice.f32(), dice.f32()) * 20.0);
+            let route =
+                shortest(&nav, [from.x, 0.2 * from.x, from.y], [to.x, 0.2 * to.x, to.y]).unwrap();
+            assert!(
+                route.is_complete() && route.length() < 1.025 * from.distance(to) + 0.05,
+                "{seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_road_that_lies_on_the_terrain_marks_it() {
+    let level = crate::levels::from_text(
+        "v 0 0 0\nv 0 0 20\nv 40 0 20\nv 40 0 0\nv 10 .01 -5\nv 10 .01 20\nv 15 .01 20\nv 15 .01 -5\n\
+         usemtl grass\nf 1 2 3 4\nusemtl road\nf 5 6 7 8\n",
+    );
+    let dear = walkable::StandardFilter::new().with_area_cost(7, 3.0).unwrap();
+    let nav = as_is(&level, Settings::default().with_area("road", 7));
+    let query = nav.query().with_filter(&dear);
+    let cost = query.cost(&query.path([3.0, 0.0, 10.0], [33.0, 0.0, 10.0]).unwrap());
+    assert!((cost - 40.0).abs() < 0.01 && (measure(&nav)[0] - 825.0).abs() < 0.01, "{cost}");
+    assert_eq!(as_is(&level, Settings::default().with_area("road", 0)).mesh().island_count(), 2);
+}
+
+#[test]
 fn too_many_faces_for_one_tile_are_cut_into_several() {
     let squares = (0..140 * 140).map(|at| [(at % 140) as f32, (at / 140) as f32]);
     let shapes =

@@ -194,3 +194,30 @@ fn a_crowds_agent_walks_a_navmesh_of_its_own_radius_also_after_it_has_grown() ->
     assert_eq!(walk(&mut crowd, &nav, 7.0)?, AgentState::Unreachable);
     Ok(())
 }
+
+#[test]
+fn agents_that_share_a_bake_get_the_ground_that_they_would_alone() {
+    let shapes = crate::exact::jumble(&mut Rng::with_seed(2));
+    let settings = tiled(40).with_cell_size(0.2);
+    let sizes = [("cat", 0.3, 2.0), ("rat", 0.3, 0.5), ("ogre", 1.3, 2.0)];
+    let all = sizes.iter().fold(settings.clone(), |it, &(name, radius, height)| {
+        it.with_agent(name, radius, height, 0.4)
+    });
+    let mut shared = shapes.bake(&all);
+    let area = |nav: &Nav| {
+        let triangles =
+            nav.mesh().polygons().flat_map(|it| it.detail_triangles()).map(|it| it.map(Vec3::from));
+        triangles.map(|[a, b, c]| (b - a).cross(c - a).y / 2.0).sum::<f32>()
+    };
+    for (name, radius, height) in sizes {
+        let alone = shapes.bake(&settings.clone().with_agent(name, radius, height, 0.4));
+        assert!(
+            (area(&shared.for_agent(name).unwrap()) / area(&alone) - 1.0).abs() < 0.003,
+            "{name}"
+        );
+    }
+    let first = shared.to_bytes();
+    shared.change(|editor| editor.add_geometry(1, Shapes::room(40.0).geometry())).unwrap();
+    shared.change(|editor| editor.remove_geometry(1)).unwrap();
+    assert!(shared.to_bytes() == first);
+}

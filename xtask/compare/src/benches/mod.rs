@@ -8,6 +8,7 @@ mod fresh;
 mod obstacle;
 mod path;
 mod query;
+mod radius;
 mod shared;
 mod shortest;
 mod world;
@@ -116,13 +117,13 @@ pub const EXACT: Bench = Bench {
 const HEADLINE: Bench = Bench { floor: None, levels: QUERY_LEVELS, ..BAKE };
 const EXTRA: Bench = Bench { headline: false, ..HEADLINE };
 const OBSTACLE: Bench = Bench {
-    name: "obstacle",
-    title: "Obstacle update",
-    peer: "C++ rebake",
-    target: 5.0,
-    levels: &[("city", 48)],
-    other_tiles: TileSize::Cells(48),
-    run: obstacle::update::<true>,
+    name: "obstacle-cut",
+    title: "Adding an obstacle",
+    peer: "dtTileCache",
+    target: 2.0,
+    levels: &[("city", 128)],
+    other_tiles: TileSize::Cells(128),
+    run: obstacle::add,
     ..EXTRA
 };
 const CROWD: Bench = Bench {
@@ -274,9 +275,27 @@ pub static BENCHES: &[Bench] = &[
     },
     OBSTACLE,
     Bench {
-        name: "obstacle-add",
-        title: "Adding an obstacle",
-        run: obstacle::update::<false>,
+        title: "Adding an obstacle, in tiles of 48",
+        target: 1.0,
+        levels: &[("city", 48)],
+        other_tiles: TileSize::Cells(48),
+        ..OBSTACLE
+    },
+    Bench { name: "carts", title: "Moving 200 carts", run: obstacle::carts, ..OBSTACLE },
+    Bench {
+        name: "radius",
+        title: "Cutting a level for twice the radius",
+        peer: "Its bake",
+        target: 4.0,
+        run: radius::cut,
+        ..OBSTACLE
+    },
+    Bench {
+        name: "radius",
+        title: "Routes for that radius",
+        peer: "On a bake for it",
+        target: 1.0,
+        run: radius::routes,
         ..OBSTACLE
     },
     Bench {

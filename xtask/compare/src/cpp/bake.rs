@@ -27,7 +27,7 @@ impl<'a> Baker<'a> {
     pub fn bake(&self, laps: &mut Laps) -> Result<NavMesh> {
         let mut navmesh = NavMesh::for_layout(self.layout, 1)?;
         for tile in self.layout.tiles() {
-            self.bake_tile(tile, &mut navmesh, &[], laps)?;
+            self.bake_tile(tile, &mut navmesh, laps)?;
         }
         Ok(navmesh)
     }
@@ -37,20 +37,13 @@ impl<'a> Baker<'a> {
         self.recast.rasterize(grid, triangles, areas)
     }
 
-    /// Bakes one tile into `navmesh`, in place of any that is there.
-    pub fn bake_tile(
-        &self,
-        tile: [u32; 2],
-        navmesh: &mut NavMesh,
-        obstacles: &[Cylinder],
-        laps: &mut Laps,
-    ) -> Result<()> {
+    fn bake_tile(&self, tile: [u32; 2], navmesh: &mut NavMesh, laps: &mut Laps) -> Result<()> {
         if self.bins.get(tile).0.is_empty() {
             return Ok(());
         }
         let recast = &self.recast;
         let grid = self.layout.grid(tile)?;
-        let mut open = self.eroded(&grid, obstacles, laps)?;
+        let mut open = self.eroded(&grid, laps)?;
         recast.watershed(&mut open, &grid)?;
         laps.end(Step::Regions);
         let contours = recast.contours(&open)?;
@@ -59,7 +52,6 @@ impl<'a> Baker<'a> {
         laps.end(Step::Polygons);
         let detail = recast.detail_mesh(&mesh, &open)?;
         laps.end(Step::Detail);
-        navmesh.remove_tile(tile);
         if mesh.npolys > 0 {
             add_tile(navmesh, &grid, &mut mesh, &detail)?;
         }
@@ -67,36 +59,17 @@ impl<'a> Baker<'a> {
         Ok(())
     }
 
-    pub(super) fn eroded(
-        &self,
-        grid: &Grid,
-        obstacles: &[Cylinder],
-        laps: &mut Laps,
-    ) -> Result<Open> {
+    pub(super) fn eroded(&self, grid: &Grid, laps: &mut Laps) -> Result<Open> {
         let mut solid = self.rasterize(grid)?;
         laps.end(Step::Rasterize);
         self.recast.filter(&mut solid, true);
         laps.end(Step::Filter);
         let mut open = self.recast.compact(solid)?;
         laps.end(Step::Compact);
-        for Cylinder { base, radius, height } in obstacles {
-            let context = self.recast.context();
-            let open = open.pointer();
-            // SAFETY: both objects are alive, and `base` has three numbers.
-            unsafe { sys::rcMarkCylinderArea(context, base.as_ptr(), *radius, *height, 0, open) };
-        }
         self.recast.erode(&mut open)?;
         laps.end(Step::Erode);
         Ok(open)
     }
-}
-
-/// An upright obstacle.
-#[derive(Clone, Copy)]
-pub struct Cylinder {
-    pub base: [f32; 3],
-    pub radius: f32,
-    pub height: f32,
 }
 
 fn add_tile(

@@ -69,14 +69,6 @@ impl NavMesh {
         checked(status, "dtNavMesh::addTile")
     }
 
-    pub(super) fn remove_tile(&mut self, [x, z]: [u32; 2]) {
-        // Where there is no tile the reference is 0, which Detour refuses harmlessly.
-        unsafe {
-            let tile = self.0.getTileRefAt(x as i32, z as i32, 0);
-            sys::dtNavMesh_removeTile(self.0.pointer(), tile, null_mut(), null_mut());
-        }
-    }
-
     pub fn polygon_count(&self) -> usize {
         let count = |slot| unsafe { (*self.0.getTile(slot)).header.as_ref() };
         let slots = 0..unsafe { self.0.getMaxTiles() };

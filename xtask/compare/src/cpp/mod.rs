@@ -15,11 +15,11 @@ use std::ptr::NonNull;
 use anyhow::{Result, ensure};
 use recastnavigation_sys as sys;
 
-pub use bake::{Baker, Cylinder};
+pub use bake::Baker;
 pub use crowd::{Crowd, Quality};
 pub use detour::{NavMesh, Place, Query, Route, nodes_for};
 pub use recast::{Open, Recast};
-pub use tile_cache::TileCache;
+pub use tile_cache::{Cylinder, TileCache};
 
 /// A C++ object, and the function that frees it.
 pub struct Owned<T> {

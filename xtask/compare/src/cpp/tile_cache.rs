@@ -11,11 +11,19 @@ use anyhow::Result;
 use recastnavigation_sys as sys;
 use walkable_recast::Grid;
 
-use super::{Baker, Cylinder, NavMesh, Owned, checked, items, succeeded};
+use super::{Baker, NavMesh, Owned, checked, items, succeeded};
 use crate::timing::Laps;
 
 /// The layers that there is room for, for each tile.
-const LAYERS: u32 = 4;
+const LAYERS: u32 = 32;
+
+/// An upright obstacle.
+#[derive(Clone, Copy)]
+pub struct Cylinder {
+    pub base: [f32; 3],
+    pub radius: f32,
+    pub height: f32,
+}
 
 pub struct TileCache {
     // The cache is declared first so that it is dropped before the three that it points to.
@@ -58,7 +66,7 @@ impl TileCache {
             walkableClimb: settings.agent_climb(),
             maxSimplificationError: settings.edge_max_error(),
             maxTiles: (layout.tiles().count() as u32 * LAYERS) as i32,
-            maxObstacles: 16,
+            maxObstacles: 256,
         };
         unsafe {
             let allocator = sys::CreateDefaultTileCacheAlloc();
@@ -83,7 +91,7 @@ impl TileCache {
     }
 
     fn add_layers(&mut self, baker: &Baker<'_>, grid: &Grid) -> Result<()> {
-        let open = baker.eroded(grid, &[], &mut Laps::start())?;
+        let open = baker.eroded(grid, &mut Laps::start())?;
         let border = grid.border() as i32;
         let height = grid.settings().agent_height_cells() as i32;
         unsafe {
@@ -140,7 +148,7 @@ impl TileCache {
         }
     }
 
-    /// Adds the obstacle and brings the navmesh up to date.
+    /// It shows after [`Self::update`], as does a removal.
     pub fn add(&mut self, Cylinder { base, radius, height }: Cylinder) -> Result<u32> {
         let cache = self.cache.pointer();
         let mut obstacle = 0;
@@ -148,16 +156,15 @@ impl TileCache {
         let radius = radius + self.cache.m_params.walkableRadius;
         let added = unsafe { (*cache).addObstacle(base.as_ptr(), radius, height, &mut obstacle) };
         checked(added, "dtTileCache::addObstacle")?;
-        self.update().map(|()| obstacle)
+        Ok(obstacle)
     }
 
     pub fn remove(&mut self, obstacle: u32) -> Result<()> {
         let removed = unsafe { (*self.cache.pointer()).removeObstacle(obstacle) };
-        checked(removed, "dtTileCache::removeObstacle")?;
-        self.update()
+        checked(removed, "dtTileCache::removeObstacle")
     }
 
-    fn update(&mut self) -> Result<()> {
+    pub fn update(&mut self) -> Result<()> {
         let cache = self.cache.pointer();
         let mesh = self.navmesh.0.pointer();
         let mut done = false;

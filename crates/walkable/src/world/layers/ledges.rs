@@ -146,7 +146,7 @@ impl Derived for Jumps {
             let is_empty = scene.stored(place).is_none()
                 && scene.added.get(&place).is_none()
                 && scene.obstacles.at(place).is_empty();
-            if is_empty { Ok(None) } else { scene.solids(agent, place) }
+            if is_empty { Ok(None) } else { scene.solids(agent, place).map(Some) }
         };
         world.find_ledges(agent, mesh, &places, SolidsByPlace::default(), fetch)
     }
