@@ -162,7 +162,7 @@ impl Editor {
         self.0.editor_mut().set_link_flags(id, flags).raise()
     }
 
-    /// Give flags to the polygons of an area that reach into a box: the way to shut a door.
+    /// Give flags to the ground of an area in a box.
     fn set_flags(&mut self, corner: Point, opposite: Point, area: u8, flags: u16) -> PyResult<()> {
         self.0.editor_mut().set_flags([corner, opposite], area, flags).raise()
     }

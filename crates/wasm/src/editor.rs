@@ -202,7 +202,7 @@ impl Editor {
         self.0.editor_mut().set_link_flags(whole("id", id)?, whole("flags", flags)?).throw()
     }
 
-    /// Gives flags to the polygons of an area that reach into a box: the way to shut a door.
+    /// Gives flags to the ground of an area in a box.
     #[wasm_bindgen(js_name = setFlags)]
     pub fn set_flags(
         &mut self,

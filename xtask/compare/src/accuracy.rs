@@ -1,5 +1,6 @@
 //! How true each bake's edges are to the level's triangles, and what finer cells cost the C++.
 
+#[expect(dead_code, reason = "the tests ask it more")]
 #[path = "../../../crates/walkable/tests/walkable/judge.rs"]
 mod judge;
 

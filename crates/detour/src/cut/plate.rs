@@ -11,8 +11,8 @@ use crate::tile::Detail;
 
 /// A polygon is in a plane if it is within this share of a cell of it.
 const FLATNESS: f32 = 1.0 / 200.0;
-/// A plate is within this share of the climb of its plane, so a piece strays from the ground by less than a climb.
-const NEARNESS: f32 = 0.5;
+/// A plate is within this share of the agent's height of its plane. So no point of a piece is nearer to another storey.
+const NEARNESS: f32 = 0.25;
 /// By what share of a cell a line goes on beyond a detail mesh, which may not quite reach its polygon's edge.
 const OVERSHOOT: f32 = 1.0 / 16.0;
 
@@ -47,8 +47,7 @@ impl Plane {
 
     /// Whether a polygon's ground is so near it that no other can be between them.
     pub(super) fn is_near(&self, tile: &Tile, polygon: usize) -> bool {
-        let size = tile.agent_size();
-        self.is_within(tile, polygon, size.climb().min(size.height() / 2.0) * NEARNESS)
+        self.is_within(tile, polygon, tile.agent_size().height() * NEARNESS)
     }
 
     pub(super) fn holds(&self, tile: &Tile, polygon: usize) -> bool {

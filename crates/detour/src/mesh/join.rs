@@ -9,7 +9,7 @@ use super::seam::Seam;
 use crate::collections::sorted_set;
 use crate::connectivity::Edge;
 use crate::geometry::{flat, lerp, side};
-use crate::tile::data::vertices_of;
+use crate::tile::data::{EdgeRecord, vertices_of};
 use crate::{Link, Location, Neighbor, Tile, TileCoord};
 
 const SPARE: Corner = Corner { point: Vec3::ZERO, across: WALL };
@@ -124,34 +124,37 @@ impl<'a> Joiner<'a> {
     /// Where two tiles have all but the same vertex on their border, gives both the same one.
     fn share_ends(&mut self, seams: &[Seam<'_>]) {
         let (data, climb) = (self.tile.data(), self.tile.agent_size().climb());
-        // Between two seams there are two values. Both tiles take the end of the first.
-        for (end, seam) in [0, 1].into_iter().flat_map(|end| seams.iter().map(move |it| (end, it)))
-        {
-            let outline = data.edges_of(seam.edge.polygon.into());
-            let Neighbor::Tile(side) = outline[usize::from(seam.edge.edge)].across else {
+        let tolerance = self.patch.weld.tolerance;
+        for own in seams {
+            let outline = data.edges_of(own.edge.polygon.into());
+            let EdgeRecord { vertex, across: Neighbor::Tile(side) } =
+                outline[usize::from(own.edge.edge)]
+            else {
                 continue;
             };
             let (across, along) = side.axes();
-            let border =
-                self.welded[usize::from(outline[usize::from(seam.edge.edge)].vertex)][across];
+            let border = self.welded[usize::from(vertex)][across];
             // Welding may have put a further corner on the border. A tiny wall there would stop a slide.
             for vertex in outline.iter().map(|edge| usize::from(edge.vertex)) {
-                let offset = [
-                    data.vertices[vertex][along] - seam.span[end],
-                    self.welded[vertex][across] - border,
-                ];
                 let at = self.welded[vertex];
-                if at[along] != seam.span[end]
-                    && offset.iter().all(|it| it.abs() <= self.patch.weld.tolerance)
+                let offset = |end: &f32| (data.vertices[vertex][along] - end).abs();
+                let is_near = own.span.iter().any(|end| offset(end) <= tolerance);
+                if !is_near
+                    || own.span.contains(&at[along])
+                    || (at[across] - border).abs() > tolerance
                 {
-                    // Two polygons may each have a vertex of their own there.
-                    let is_same =
-                        |it: &&mut Vec3| it.xz() == at.xz() && (it.y - at.y).abs() <= climb;
-                    self.welded
-                        .iter_mut()
-                        .filter(is_same)
-                        .for_each(|it| it[along] = seam.span[end]);
+                    continue;
                 }
+                // Beside a tiny polygon, the end of another seam may be nearer still.
+                let is_here = |it: &&Seam<'_>| {
+                    data.edges_of(it.edge.polygon.into())[usize::from(it.edge.edge)].across
+                        == Neighbor::Tile(side)
+                };
+                let ends = seams.iter().filter(is_here).flat_map(|it| it.span);
+                let end = ends.min_by(|a, b| offset(a).total_cmp(&offset(b))).unwrap_or(at[along]);
+                // Two polygons may each have a vertex of their own there.
+                let is_same = |it: &&mut Vec3| it.xz() == at.xz() && (it.y - at.y).abs() <= climb;
+                self.welded.iter_mut().filter(is_same).for_each(|it| it[along] = end);
             }
         }
     }

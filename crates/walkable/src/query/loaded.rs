@@ -63,6 +63,10 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// Fails if ground that is not loaded could be nearer to a point than what was `found`.
     pub(super) fn require_nearest(&self, at: [f32; 3], found: Option<Location>) -> Result<()> {
         let [width, _, depth] = self.extents()?;
+        if let Some(beside) = found.filter(|it| Vec3::from(it.point()).xz() != Vec3::from(at).xz())
+        {
+            self.nav.require_wall(beside)?;
+        }
         let distance =
             found.map_or(f32::MAX, |found| match Vec3::from(found.point()) - Vec3::from(at) {
                 Vec3 { x: 0.0, y, z: 0.0 } => (y.abs() - self.nav.agent_size().climb()).max(0.0),
