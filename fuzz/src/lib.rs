@@ -1,5 +1,8 @@
 //! What the fuzz targets share.
 
+use std::sync::LazyLock;
+
+use walkable::Nav;
 use walkable_detour::{NavMesh, Path, PathOptions, RefWidth, Search, StandardFilter};
 use walkable_level::{Error, Level};
 
@@ -49,3 +52,7 @@ pub fn query_mesh(mesh: &NavMesh) {
     mesh.island_count();
     _ = mesh.to_bytes(RefWidth::Bits64);
 }
+
+/// What requests, stored changes and stored crowds are tried on.
+pub static ROOM: LazyLock<Nav> =
+    LazyLock::new(|| Nav::from_bytes(include_bytes!("../seeds/nav/room.nav")).unwrap());

@@ -1,7 +1,7 @@
 //! Runs independent jobs on rayon's threads, or in turn without the `parallel` feature.
 
 #[cfg(feature = "parallel")]
-use rayon::prelude::*;
+use {rayon::prelude::*, walkable_threads::install};
 
 use crate::Result;
 
@@ -24,7 +24,7 @@ pub fn try_map_with<T: Sync, W: Default + Send, R: Send>(
 /// The jobs' results in their order.
 pub fn map<T: Sync, R: Send>(jobs: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
     #[cfg(feature = "parallel")]
-    return jobs.par_iter().map(work).collect();
+    return install(|| jobs.par_iter().map(work).collect());
     #[cfg(not(feature = "parallel"))]
     jobs.iter().map(work).collect()
 }
@@ -40,7 +40,7 @@ pub fn is_in_pool() -> bool {
 /// Runs two jobs, at once if there is a thread to spare.
 pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
     #[cfg(feature = "parallel")]
-    rayon::join(first, second);
+    install(|| rayon::join(first, second));
     #[cfg(not(feature = "parallel"))]
     {
         first();
@@ -59,9 +59,9 @@ pub fn zip_chunks<T: Send, I: Sync, R: Send>(
     const CHUNK: usize = 32;
     let work = |((items, inputs), results)| work(items, inputs, results);
     #[cfg(feature = "parallel")]
-    if items.len() >= 16 * CHUNK && rayon::current_num_threads() > 1 {
+    if items.len() >= 16 * CHUNK && walkable_threads::count() > 1 {
         let jobs = items.par_chunks_mut(CHUNK).zip(inputs.par_chunks(CHUNK));
-        return jobs.zip(results.par_chunks_mut(CHUNK)).with_min_len(8).for_each(work);
+        return install(|| jobs.zip(results.par_chunks_mut(CHUNK)).with_min_len(8).for_each(work));
     }
     items.chunks_mut(CHUNK).zip(inputs.chunks(CHUNK)).zip(results.chunks_mut(CHUNK)).for_each(work);
 }

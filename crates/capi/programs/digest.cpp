@@ -1,6 +1,11 @@
 // Writes the same bytes as crates/requests/examples/digest.rs. Usage: digest yard.obj
 #include <walkable/walkable.hpp>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 namespace {
 
 void add(walkable::Vec3 point) { (void)std::fwrite(&point, sizeof point, 1, stdout); }
@@ -8,6 +13,9 @@ void add(walkable::Vec3 point) { (void)std::fwrite(&point, sizeof point, 1, stdo
 }  // namespace
 
 int main(int count, char** arguments) {
+#ifdef _WIN32
+  _setmode(_fileno(stdout), _O_BINARY);
+#endif
   const auto nav = walkable::Nav::bake(count > 1 ? arguments[1] : "", {"preset=unreal", "jump-down=300"}).value();
   const auto bytes = nav.to_bytes().value();
   (void)std::fwrite(bytes.data(), 1, bytes.size(), stdout);

@@ -3,10 +3,10 @@
 use std::ffi::{c_char, c_void};
 
 use walkable::Result;
-use walkable_requests::shared::{Source, bake_watched, invalid_argument};
+use walkable_requests::shared::{Additions, Recipe, Source, Volume, invalid_argument};
 
-use crate::boundary::{Growing, create, given, items, points, read, text};
-use crate::{WalkableNav, WalkableStatus, WalkableVec3};
+use crate::boundary::{create, given, items, points, read, read_all, text};
+use crate::{WalkableLink, WalkableNav, WalkableObstacle, WalkableStatus, WalkableVec3};
 
 /// What to bake, and how. Give one of `path`, `bytes` and `triangles`.
 #[repr(C)]
@@ -37,12 +37,70 @@ pub struct WalkableBake {
     pub progress: Option<unsafe extern "C" fn(fraction: f32, user: *mut c_void) -> bool>,
     /// Handed to `progress`.
     pub user: *mut c_void,
+    /// Links to add.
+    pub links: *const WalkableLink,
+    /// How many there are.
+    pub link_count: usize,
+    /// Volumes to add.
+    pub volumes: *const WalkableVolume,
+    /// How many there are.
+    pub volume_count: usize,
+    /// Obstacles and doors to add, each with its `id`.
+    pub obstacles: *const WalkableObstacle,
+    /// How many there are.
+    pub obstacle_count: usize,
+    /// An earlier bake of this level, whose unchanged tiles are taken over; or NULL.
+    pub reuse: *const WalkableNav,
 }
 
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableBake {}
+/// Gives an area to the ground within an outline and between two heights.
+#[repr(C)]
+pub struct WalkableVolume {
+    /// Its sizeof.
+    pub size: u32,
+    /// From 1 to 63. 0 is unwalkable.
+    pub area: u8,
+    /// The lower height.
+    pub bottom: f32,
+    /// The upper height.
+    pub top: f32,
+    /// The outline.
+    pub points: *const WalkableVec3,
+    /// How many there are.
+    pub point_count: usize,
+}
 
 impl WalkableBake {
+    pub(crate) unsafe fn recipe(&self) -> Result<Recipe<'_>> {
+        // SAFETY: by the header's rules.
+        unsafe {
+            let volume =
+                |WalkableVolume { area, bottom, top, points: first, point_count, .. }| {
+                    Ok(Volume {
+                        points: points("points", first, point_count)?.to_vec(),
+                        bottom,
+                        top,
+                        area,
+                    })
+                };
+            let volumes = read_all("volumes", self.volumes, self.volume_count)?;
+            let obstacles = read_all("obstacles", self.obstacles, self.obstacle_count)?;
+            let additions = Additions {
+                links: read_all("links", self.links, self.link_count)?
+                    .iter()
+                    .map(WalkableLink::options)
+                    .collect(),
+                volumes: volumes.into_iter().map(volume).collect::<Result<_>>()?,
+                obstacles: obstacles
+                    .iter()
+                    .map(|it| Ok((it.id, it.obstacle()?)))
+                    .collect::<Result<_>>()?,
+            };
+            let reuse = self.reuse.as_ref().map(|nav| nav.0.clone());
+            Ok(Recipe { source: self.source()?, named: self.named()?, additions, reuse })
+        }
+    }
+
     unsafe fn source(&self) -> Result<Source<'_>> {
         // SAFETY: by the header's rules.
         unsafe {
@@ -91,7 +149,7 @@ pub unsafe extern "C" fn walkable_bake(
             let bake = read("bake", bake)?;
             let progress =
                 |fraction| bake.progress.is_none_or(|report| report(fraction, bake.user));
-            bake_watched(&bake.source()?, &bake.named()?, progress).map(WalkableNav)
+            bake.recipe()?.bake_watched(progress).map(WalkableNav)
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use walkable::{Error, ErrorKind, Result};
@@ -100,7 +101,7 @@ pub extern "C" fn walkable_error_message() -> *const c_char {
     MESSAGE.try_with(|message| message.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-fn c_string(text: &str) -> CString {
+pub(crate) fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
@@ -155,6 +156,38 @@ pub(crate) unsafe fn create<T>(
     unsafe { answer(out, || Ok(Box::into_raw(Box::new(body()?)))) }
 }
 
+/// A struct that C reads, and after it what its pointers point into.
+#[repr(C)]
+struct Viewed<View, Data>(View, Data);
+
+/// Runs the body of a call whose result C reads through pointers. Those must point to the heap.
+pub(crate) unsafe fn view<View, Data>(
+    out: *mut *mut View,
+    body: impl FnOnce() -> Result<Data>,
+    show: impl FnOnce(&Data) -> View,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules, and the view is the first field.
+    unsafe { create(out.cast(), || body().map(|data| Viewed(show(&data), data))) }
+}
+
+/// Ends what [`view`] made with the same types.
+pub(crate) unsafe fn free_view<View, Data>(view: *mut View) {
+    if !view.is_null() {
+        // SAFETY: it is the box that `view` made.
+        drop(unsafe { Box::from_raw(view.cast::<Viewed<View, Data>>()) });
+    }
+}
+
+/// Writes into an array of the caller's, which has room for these.
+pub(crate) unsafe fn fill<T: Copy>(out: *mut T, values: &[T]) -> Result<()> {
+    if !values.is_empty() {
+        given("out", (!out.is_null()).then_some(()))?;
+        // SAFETY: it is not null, so by the header's rules it may be written.
+        unsafe { out.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+    }
+    Ok(())
+}
+
 pub(crate) unsafe fn items<'a, T>(name: &str, first: *const T, count: usize) -> Result<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
@@ -191,7 +224,7 @@ pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<&'a 
 /// It is `repr(C)`, its first field is a `u32`, and all zeros are a value of it.
 pub(crate) unsafe trait Growing: Sized {
     /// Its size in the first version that had it.
-    const LEAST: usize = size_of::<Self>();
+    const LEAST: usize;
 }
 
 unsafe fn size_of_given<T: Growing>(name: &str, pointer: *const T) -> Result<usize> {
@@ -214,6 +247,27 @@ pub(crate) unsafe fn read<T: Growing>(name: &str, pointer: *const T) -> Result<T
         let mut value = std::mem::zeroed::<T>();
         pointer.cast::<u8>().copy_to_nonoverlapping((&raw mut value).cast(), size);
         Ok(value)
+    }
+}
+
+/// Reads an array of structs, which are as far apart as the caller's version has them.
+pub(crate) unsafe fn read_all<T: Growing>(
+    name: &str,
+    first: *const T,
+    count: usize,
+) -> Result<Vec<T>> {
+    // SAFETY: by the header's rules.
+    unsafe {
+        let stride = if count == 0 { 0 } else { size_of_given(name, first)? };
+        let bytes = items(name, first.cast::<MaybeUninit<u8>>(), count.saturating_mul(stride))?;
+        let one = |bytes: &[MaybeUninit<u8>]| match size_of_given(name, bytes.as_ptr().cast::<T>())?
+        {
+            size if size == stride => read(name, bytes.as_ptr().cast()),
+            _ => Err(invalid_argument(format!(
+                "the sizes in `{name}` differ; set each to the struct's sizeof"
+            ))),
+        };
+        bytes.chunks(stride.max(1)).map(one).collect()
     }
 }
 

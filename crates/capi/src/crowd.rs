@@ -1,46 +1,17 @@
 //! Crowds.
 
-use walkable::{AgentState, Crowd, EventKind};
-use walkable_requests::shared::{AgentOptions, Options, invalid_argument};
+use walkable::{Crowd, EventKind, Quarry};
+use walkable_requests::shared::{SharedCrowd, invalid_argument};
 
-use crate::boundary::{Growing, answer, create, describe, given, guard, read, unless_zero};
-use crate::{WalkableCrossing, WalkableNav, WalkableOptions, WalkableStatus, WalkableVec3};
+use crate::boundary::{answer, create, describe, fill, given, guard, items, unless_zero};
+use crate::{WalkableBuffer, WalkableNav, WalkableStatus, WalkableVec3};
 
 /// Agents that find their own ways and keep out of each other's. Give each call the navmesh as it is now.
-pub struct WalkableCrowd(Crowd);
+pub struct WalkableCrowd(pub(crate) SharedCrowd);
 
-/// What an agent is doing.
-#[repr(u32)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum WalkableAgentState {
-    /// It has no order.
-    #[default]
-    Idle = 0,
-    /// It is waiting for a path.
-    Planning = 1,
-    /// It is on its way.
-    Moving = 2,
-    /// It is crossing a link, or waiting for you to take it across.
-    OnLink = 3,
-    /// It is at its target, or as near as the others allow.
-    Arrived = 4,
-    /// No path leads to its target.
-    Unreachable = 5,
-    /// The ground under it has gone.
-    OffMesh = 6,
-}
-
-impl From<AgentState> for WalkableAgentState {
-    fn from(value: AgentState) -> Self {
-        match value {
-            AgentState::Planning => Self::Planning,
-            AgentState::Moving => Self::Moving,
-            AgentState::OnLink => Self::OnLink,
-            AgentState::Arrived => Self::Arrived,
-            AgentState::Unreachable => Self::Unreachable,
-            AgentState::OffMesh => Self::OffMesh,
-            _ => Self::Idle,
-        }
+impl From<Crowd> for WalkableCrowd {
+    fn from(crowd: Crowd) -> Self {
+        Self(SharedCrowd::new(crowd))
     }
 }
 
@@ -63,6 +34,10 @@ pub enum WalkableEventKind {
     LostGround = 5,
     /// The agent that it followed has been removed.
     LostTarget = 6,
+    /// A change has taken its ground, and it was moved to the nearest that it could have walked to.
+    Displaced = 7,
+    /// Its push was stopped by the `other` agent.
+    Collided = 8,
 }
 
 impl From<EventKind> for WalkableEventKind {
@@ -74,52 +49,12 @@ impl From<EventKind> for WalkableEventKind {
             EventKind::LeftLink => Self::LeftLink,
             EventKind::LostGround => Self::LostGround,
             EventKind::LostTarget => Self::LostTarget,
+            EventKind::Displaced => Self::Displaced,
+            EventKind::Collided => Self::Collided,
             _ => Self::Blocked,
         }
     }
 }
-
-/// An agent's size and behavior.
-#[repr(C)]
-pub struct WalkableAgentDef {
-    /// Its sizeof.
-    pub size: u32,
-    /// Its top speed. At 0 it is a post that nothing moves.
-    pub speed: f32,
-    /// 0 is its navmesh's.
-    pub radius: f32,
-    /// 0 is its navmesh's.
-    pub height: f32,
-    /// 0 reaches its speed within one radius.
-    pub acceleration: f32,
-    /// It never makes way for an agent with a lower one.
-    pub priority: u8,
-    /// It holds its course, as a player wants.
-    pub no_avoidance: bool,
-    /// It makes way for nobody.
-    pub unpushable: bool,
-    /// It waits on a link for walkable_crowd_finish_link.
-    pub manual_links: bool,
-}
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableAgentDef {}
-
-/// An agent as it is now.
-#[repr(C)]
-pub struct WalkableAgent {
-    /// Its sizeof.
-    pub size: u32,
-    /// What it is doing.
-    pub state: WalkableAgentState,
-    /// Where its feet are.
-    pub position: WalkableVec3,
-    /// In the last tick.
-    pub velocity: WalkableVec3,
-}
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableAgent {}
 
 /// Something that happened during a tick.
 #[repr(C)]
@@ -130,10 +65,9 @@ pub struct WalkableEvent {
     pub kind: WalkableEventKind,
     /// To whom.
     pub agent: u64,
+    /// In a collision, with whom. Otherwise 0.
+    pub other: u64,
 }
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableEvent {}
 
 /// A crowd with no agents yet.
 #[unsafe(no_mangle)]
@@ -142,46 +76,51 @@ pub unsafe extern "C" fn walkable_crowd_new(
     out: *mut *mut WalkableCrowd,
 ) -> WalkableStatus {
     // SAFETY: by the header's rules.
-    unsafe { create(out, || Ok(WalkableCrowd(given("nav", nav)?.0.crowd()))) }
+    unsafe { create(out, || Ok(given("nav", nav)?.0.crowd().into())) }
 }
 
-/// Ends a crowd.
+/// A crowd that carries on as this one would, and apart from it.
 #[unsafe(no_mangle)]
-pub extern "C" fn walkable_crowd_free(crowd: Option<Box<WalkableCrowd>>) {
-    drop(crowd);
+pub unsafe extern "C" fn walkable_crowd_clone(
+    crowd: Option<&WalkableCrowd>,
+    out: *mut *mut WalkableCrowd,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(given("crowd", crowd)?.0.read().clone().into())) }
 }
 
-/// Adds an idle agent that walks the navmesh of `nav` with the options' filter, and gives its id, which is never 0.
+/// The whole crowd, with its agents' ids, settings and orders, to store. Store the editor's changes with it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn walkable_crowd_add(
-    crowd: Option<&mut WalkableCrowd>,
+pub extern "C" fn walkable_crowd_to_bytes(
+    crowd: Option<&WalkableCrowd>,
+    out: Option<&mut WalkableBuffer>,
+) -> WalkableStatus {
+    guard(|| {
+        given("out", out)?.set(&given("crowd", crowd)?.0.read().to_bytes()?);
+        Ok(())
+    })
+}
+
+/// Reads such bytes, from any language. If `nav` is as it was then, the crowd carries on with the same bits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_crowd_from_bytes(
     nav: Option<&WalkableNav>,
-    options: Option<&WalkableOptions>,
-    at: WalkableVec3,
-    def: *const WalkableAgentDef,
-    out: *mut u64,
+    bytes: *const u8,
+    count: usize,
+    out: *mut *mut WalkableCrowd,
 ) -> WalkableStatus {
     // SAFETY: by the header's rules.
     unsafe {
-        answer(out, || {
-            let def = read("def", def)?;
-            let agent = AgentOptions {
-                speed: Some(def.speed),
-                radius: unless_zero(def.radius),
-                height: unless_zero(def.height),
-                acceleration: unless_zero(def.acceleration),
-                priority: Some(def.priority),
-                avoidance: Some(!def.no_avoidance),
-                pushable: Some(!def.unpushable),
-                manual_links: def.manual_links,
-            };
-            let usual = Options::default();
-            let options = options.map_or(&usual, |options| &options.0);
-            Ok(agent
-                .add(&mut given("crowd", crowd)?.0, &given("nav", nav)?.0, at.into(), options)?
-                .into())
+        create(out, || {
+            Ok(Crowd::from_bytes(&given("nav", nav)?.0, items("bytes", bytes, count)?)?.into())
         })
     }
+}
+
+/// Ends a handle to a crowd.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_free(crowd: Option<Box<WalkableCrowd>>) {
+    drop(crowd);
 }
 
 /// Removes an agent.
@@ -190,7 +129,7 @@ pub extern "C" fn walkable_crowd_remove(
     crowd: Option<&mut WalkableCrowd>,
     agent: u64,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd)?.0.remove(agent.into()))
+    guard(|| given("crowd", crowd)?.0.write().remove(agent.into()))
 }
 
 /// Sends an agent to a point, until its walk there is no longer than `stop_distance`.
@@ -204,7 +143,7 @@ pub extern "C" fn walkable_crowd_set_target(
 ) -> WalkableStatus {
     guard(|| {
         let target = walkable::Within(<[f32; 3]>::from(to), stop_distance);
-        given("crowd", crowd)?.0.set_target(&given("nav", nav)?.0, agent.into(), target)
+        given("crowd", crowd)?.0.write().set_target(&given("nav", nav)?.0, agent.into(), target)
     })
 }
 
@@ -218,13 +157,37 @@ pub extern "C" fn walkable_crowd_follow(
     stop_distance: f32,
 ) -> WalkableStatus {
     guard(|| {
-        given("crowd", crowd)?.0.follow(
+        given("crowd", crowd)?.0.write().follow(
             &given("nav", nav)?.0,
             agent.into(),
             other.into(),
             stop_distance,
         )
     })
+}
+
+/// Has an agent stay between two distances of a target and in sight of it, as an archer does. The target is the
+/// agent `other`, or if that is 0 the point `at`.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_keep_range(
+    crowd: Option<&mut WalkableCrowd>,
+    agent: u64,
+    other: u64,
+    at: WalkableVec3,
+    least: f32,
+    most: f32,
+) -> WalkableStatus {
+    let target = unless_zero(other).map_or(Quarry::Point(at.into()), |it| Quarry::Agent(it.into()));
+    guard(|| given("crowd", crowd)?.0.write().keep_range(agent.into(), target, least..=most))
+}
+
+/// Has an agent search for its path again.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_replan(
+    crowd: Option<&mut WalkableCrowd>,
+    agent: u64,
+) -> WalkableStatus {
+    guard(|| given("crowd", crowd)?.0.write().replan(agent.into()))
 }
 
 /// Has an agent walk at a velocity, as a player does.
@@ -234,7 +197,7 @@ pub extern "C" fn walkable_crowd_set_velocity(
     agent: u64,
     velocity: WalkableVec3,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd)?.0.set_velocity(agent.into(), velocity))
+    guard(|| given("crowd", crowd)?.0.write().set_velocity(agent.into(), velocity))
 }
 
 /// Takes away an agent's order.
@@ -243,7 +206,7 @@ pub extern "C" fn walkable_crowd_stop(
     crowd: Option<&mut WalkableCrowd>,
     agent: u64,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd)?.0.stop(agent.into()))
+    guard(|| given("crowd", crowd)?.0.write().stop(agent.into()))
 }
 
 /// Puts an agent somewhere else.
@@ -254,7 +217,7 @@ pub extern "C" fn walkable_crowd_teleport(
     agent: u64,
     to: WalkableVec3,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd)?.0.teleport(&given("nav", nav)?.0, agent.into(), to))
+    guard(|| given("crowd", crowd)?.0.write().teleport(&given("nav", nav)?.0, agent.into(), to))
 }
 
 /// Knocks an agent back by a displacement over some seconds.
@@ -265,7 +228,7 @@ pub extern "C" fn walkable_crowd_push(
     by: WalkableVec3,
     seconds: f32,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd)?.0.push(agent.into(), by, seconds))
+    guard(|| given("crowd", crowd)?.0.write().push(agent.into(), by, seconds))
 }
 
 /// Puts an agent down at the far end of the link that it is on.
@@ -275,7 +238,7 @@ pub extern "C" fn walkable_crowd_finish_link(
     nav: Option<&WalkableNav>,
     agent: u64,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd)?.0.finish_link(&given("nav", nav)?.0, agent.into()))
+    guard(|| given("crowd", crowd)?.0.write().finish_link(&given("nav", nav)?.0, agent.into()))
 }
 
 /// Sets how many agents may be on a link at once. SIZE_MAX is any number.
@@ -285,7 +248,76 @@ pub extern "C" fn walkable_crowd_set_link_capacity(
     link: u32,
     capacity: usize,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd).map(|it| it.0.set_link_capacity(link, Some(capacity))))
+    guard(|| given("crowd", crowd).map(|it| it.0.write().set_link_capacity(link, Some(capacity))))
+}
+
+/// Sets how many steps the path searches of one tick may take between them.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_set_search_budget(
+    crowd: Option<&mut WalkableCrowd>,
+    steps: usize,
+) -> WalkableStatus {
+    guard(|| given("crowd", crowd).map(|it| it.0.write().set_search_budget(steps)))
+}
+
+/// How many that is. NULL has none.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_search_budget(crowd: Option<&WalkableCrowd>) -> usize {
+    crowd.map_or(0, |crowd| crowd.0.read().search_budget())
+}
+
+/// Sets the half sizes of the box in which later calls put a point on the navmesh. All 0 is each agent's usual box.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_set_extents(
+    crowd: Option<&mut WalkableCrowd>,
+    extents: WalkableVec3,
+) -> WalkableStatus {
+    guard(|| {
+        given("crowd", crowd)
+            .map(|it| it.0.write().set_extents(unless_zero(extents).map(Into::into)))
+    })
+}
+
+/// Makes the agents fit a later state of the level now. Every call that takes a navmesh does this.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_catch_up(
+    crowd: Option<&mut WalkableCrowd>,
+    nav: Option<&WalkableNav>,
+) -> WalkableStatus {
+    guard(|| given("crowd", crowd)?.0.write().catch_up(&given("nav", nav)?.0))
+}
+
+/// How many agents there are. NULL has none.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_agent_count(crowd: Option<&WalkableCrowd>) -> usize {
+    crowd.map_or(0, |crowd| crowd.0.read().len())
+}
+
+/// Writes the agents' ids, or the first `capacity` of them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_crowd_ids(
+    crowd: Option<&WalkableCrowd>,
+    out: *mut u64,
+    capacity: usize,
+) -> WalkableStatus {
+    guard(|| {
+        let ids = Vec::from_iter(
+            given("crowd", crowd)?.0.read().agents().take(capacity).map(|it| it.id().into()),
+        );
+        // SAFETY: by the header's rules.
+        unsafe { fill(out, &ids) }
+    })
+}
+
+/// Gives the id of the agent that has a tag, or 0 if none has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_crowd_tagged(
+    crowd: Option<&WalkableCrowd>,
+    tag: u64,
+    out: *mut u64,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(given("crowd", crowd)?.0.read().tagged(tag).map_or(0, Into::into))) }
 }
 
 /// Moves every agent for `dt` seconds, on all cores.
@@ -295,53 +327,13 @@ pub extern "C" fn walkable_crowd_tick(
     nav: Option<&WalkableNav>,
     dt: f32,
 ) -> WalkableStatus {
-    guard(|| given("crowd", crowd)?.0.tick(&given("nav", nav)?.0, dt))
-}
-
-/// Describes an agent.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn walkable_crowd_agent(
-    crowd: Option<&WalkableCrowd>,
-    agent: u64,
-    out: *mut WalkableAgent,
-) -> WalkableStatus {
-    // SAFETY: by the header's rules.
-    unsafe {
-        describe(out, || {
-            let agent = given("crowd", crowd)?.0.agent(agent.into())?;
-            Ok(WalkableAgent {
-                size: 0,
-                state: agent.state().into(),
-                position: agent.position().into(),
-                velocity: agent.velocity().into(),
-            })
-        })
-    }
-}
-
-/// Describes the link that an agent is on.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn walkable_crowd_agent_link(
-    crowd: Option<&WalkableCrowd>,
-    agent: u64,
-    out: *mut WalkableCrossing,
-) -> WalkableStatus {
-    // SAFETY: by the header's rules.
-    unsafe {
-        describe(out, || {
-            let link = given("crowd", crowd)?.0.agent(agent.into())?.link();
-            let link = link.ok_or_else(|| {
-                invalid_argument("the agent is on no link; look at its state first")
-            })?;
-            Ok(WalkableCrossing::new(0, link))
-        })
-    }
+    guard(|| given("crowd", crowd)?.0.write().tick(&given("nav", nav)?.0, dt))
 }
 
 /// How many events the last tick had. NULL has none.
 #[unsafe(no_mangle)]
 pub extern "C" fn walkable_crowd_event_count(crowd: Option<&WalkableCrowd>) -> usize {
-    crowd.map_or(0, |crowd| crowd.0.events().len())
+    crowd.map_or(0, |crowd| crowd.0.read().events().len())
 }
 
 /// Describes one of them, counted from 0.
@@ -354,13 +346,18 @@ pub unsafe extern "C" fn walkable_crowd_event(
     // SAFETY: by the header's rules.
     unsafe {
         describe(out, || {
-            let event = given("crowd", crowd)?.0.events().get(index);
+            let event = given("crowd", crowd)?.0.read().events().get(index).copied();
             let event = event.ok_or_else(|| {
                 invalid_argument(format!(
                     "there is no event {index}; stay below walkable_crowd_event_count"
                 ))
             })?;
-            Ok(WalkableEvent { size: 0, kind: event.kind.into(), agent: event.agent.into() })
+            Ok(WalkableEvent {
+                size: 0,
+                kind: event.kind.into(),
+                agent: event.agent.into(),
+                other: event.other.map_or(0, Into::into),
+            })
         })
     }
 }

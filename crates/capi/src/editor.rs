@@ -2,14 +2,12 @@
 
 use std::ffi::c_char;
 
-use walkable::{Changes, Editor, Geometry, Link, Obstacle, Result};
+use walkable::{Changes, Editor, Fetched, Geometry, Obstacle, Result};
 use walkable_requests::Service;
-use walkable_requests::shared::{self, invalid_argument, set_obstacle};
+use walkable_requests::shared::{self, LinkOptions, invalid_argument, set_obstacle};
 
-use crate::boundary::{
-    Growing, answer, create, given, guard, items, points, read, text, unless_zero,
-};
-use crate::{WalkableBuffer, WalkableNav, WalkableStatus, WalkableVec3};
+use crate::boundary::{answer, create, given, guard, items, points, read, text, unless_zero};
+use crate::{WalkableBuffer, WalkableCrowd, WalkableNav, WalkableStatus, WalkableVec3};
 
 /// Changes a navmesh. Obstacles, doors and geometry wait for walkable_editor_update.
 pub struct WalkableEditor(Service);
@@ -45,11 +43,8 @@ pub struct WalkableObstacle {
     pub is_open: bool,
     /// Its key, from 1 to 63. 0 is none.
     pub key: u8,
-}
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableObstacle {
-    const LEAST: usize = std::mem::offset_of!(Self, is_door);
+    /// Its id, in a bake. An editor is given that apart.
+    pub id: u32,
 }
 
 /// A way between two points that does not follow the ground.
@@ -73,8 +68,39 @@ pub struct WalkableLink {
     pub flags: u16,
 }
 
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableLink {}
+impl WalkableObstacle {
+    pub(crate) unsafe fn obstacle(&self) -> Result<Obstacle> {
+        // SAFETY: by the header's rules.
+        let outline = unsafe { points("points", self.points, self.point_count) }?;
+        let shape = match (unless_zero(self.half_extents), outline, unless_zero(self.radius)) {
+            (Some(half_extents), [], None) => Obstacle::cuboid(self.at, half_extents, self.yaw),
+            (None, [_, ..], None) => {
+                Obstacle::prism(outline.iter().copied(), self.bottom, self.top)
+            }
+            (None, [], Some(radius)) => Obstacle::cylinder(self.at, radius, self.height),
+            _ => {
+                return Err(invalid_argument(
+                    "an obstacle has one shape; set just one of `half_extents`, `points` and `radius`",
+                ));
+            }
+        };
+        let door = self.is_door.then(|| (self.is_open, unless_zero(self.key)));
+        shared::obstacle(shape, Some(self.area), door)
+    }
+}
+
+impl WalkableLink {
+    pub(crate) fn options(&self) -> LinkOptions {
+        LinkOptions {
+            id: self.id,
+            ends: [self.from.into(), self.to.into()],
+            radius: unless_zero(self.radius),
+            both_ways: Some(!self.one_way),
+            area: unless_zero(self.area),
+            flags: unless_zero(self.flags),
+        }
+    }
+}
 
 fn edit(editor: Option<&mut WalkableEditor>) -> Result<&mut Editor> {
     Ok(given("editor", editor)?.0.editor_mut())
@@ -132,23 +158,8 @@ pub unsafe extern "C" fn walkable_editor_set_obstacle(
 ) -> WalkableStatus {
     guard(|| {
         // SAFETY: by the header's rules.
-        let given = unsafe { read("obstacle", obstacle) }?;
-        // SAFETY: by the header's rules.
-        let outline = unsafe { points("points", given.points, given.point_count) }?;
-        let shape = match (unless_zero(given.half_extents), outline, unless_zero(given.radius)) {
-            (Some(half_extents), [], None) => Obstacle::cuboid(given.at, half_extents, given.yaw),
-            (None, [_, ..], None) => {
-                Obstacle::prism(outline.iter().copied(), given.bottom, given.top)
-            }
-            (None, [], Some(radius)) => Obstacle::cylinder(given.at, radius, given.height),
-            _ => {
-                return Err(invalid_argument(
-                    "an obstacle has one shape; set just one of `half_extents`, `points` and `radius`",
-                ));
-            }
-        };
-        let door = given.is_door.then(|| (given.is_open, unless_zero(given.key)));
-        set_obstacle(edit(editor)?, id, shared::obstacle(shape, Some(given.area), door)?)
+        let obstacle = unsafe { read("obstacle", obstacle)?.obstacle() }?;
+        set_obstacle(edit(editor)?, id, obstacle)
     })
 }
 
@@ -215,10 +226,7 @@ pub unsafe extern "C" fn walkable_editor_add_link(
         // SAFETY: by the header's rules.
         let given = unsafe { read("link", link) }?;
         let editor = edit(editor)?;
-        let radius = unless_zero(given.radius).unwrap_or(editor.nav().agent_size().radius());
-        let link = Link::new(given.id, given.from, given.to, radius).with_both_ways(!given.one_way);
-        let link = unless_zero(given.area).into_iter().fold(link, Link::with_area);
-        editor.add_link(unless_zero(given.flags).into_iter().fold(link, Link::with_flags))
+        editor.add_link(given.options().link(editor.nav().agent_size().radius()))
     })
 }
 
@@ -263,7 +271,37 @@ pub extern "C" fn walkable_editor_load(
     guard(|| edit(editor)?.load(at, radius).map(drop))
 }
 
-/// Unloads them. No change is lost.
+/// Tiles that have been read and made ready to load.
+pub struct WalkableFetched(Fetched);
+
+/// Does the slow part of walkable_editor_load without the editor, so on any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nav_fetch(
+    nav: Option<&WalkableNav>,
+    at: WalkableVec3,
+    radius: f32,
+    out: *mut *mut WalkableFetched,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(WalkableFetched(given("nav", nav)?.0.fetch(at, radius)?))) }
+}
+
+/// Does the rest.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_load_fetched(
+    editor: Option<&mut WalkableEditor>,
+    fetched: Option<&WalkableFetched>,
+) -> WalkableStatus {
+    guard(|| edit(editor)?.load_fetched(given("fetched", fetched)?.0.clone()).map(drop))
+}
+
+/// Ends a handle to fetched tiles. Those that were loaded stay.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_fetched_free(fetched: Option<Box<WalkableFetched>>) {
+    drop(fetched);
+}
+
+/// Unloads the tiles within a radius of a point. No change is lost.
 #[unsafe(no_mangle)]
 pub extern "C" fn walkable_editor_unload(
     editor: Option<&mut WalkableEditor>,
@@ -297,6 +335,28 @@ pub unsafe extern "C" fn walkable_editor_apply(
         // SAFETY: by the header's rules.
         let bytes = unsafe { items("bytes", bytes, count) }?;
         edit(editor)?.apply(&Changes::from_bytes(bytes)?)
+    })
+}
+
+/// Another handle to the crowd that the editor's requests drive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_editor_crowd(
+    editor: Option<&WalkableEditor>,
+    out: *mut *mut WalkableCrowd,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(WalkableCrowd(given("editor", editor)?.0.shared_crowd()))) }
+}
+
+/// Has its requests drive a crowd of yours from now on.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_editor_set_crowd(
+    editor: Option<&mut WalkableEditor>,
+    crowd: Option<&WalkableCrowd>,
+) -> WalkableStatus {
+    guard(|| {
+        given("editor", editor)?.0.set_shared_crowd(given("crowd", crowd)?.0.clone());
+        Ok(())
     })
 }
 

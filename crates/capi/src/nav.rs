@@ -3,9 +3,10 @@
 use std::ffi::c_char;
 
 use walkable::Nav;
+use walkable_requests::shared::{in_frame, reference_width};
 
-use crate::WalkableStatus;
-use crate::boundary::{create, given, guard, items, text};
+use crate::boundary::{answer, create, describe, given, guard, items, text};
+use crate::{WalkableStatus, WalkableVec3};
 
 /// One state of a baked level, for one of its agents. It never changes.
 pub struct WalkableNav(pub(crate) Nav);
@@ -161,6 +162,148 @@ pub extern "C" fn walkable_nav_warnings(
 ) -> WalkableStatus {
     guard(|| {
         given("out", out)?.set_lines(given("nav", nav)?.0.warnings());
+        Ok(())
+    })
+}
+
+/// Gives the name of the agent that it is for.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_nav_agent_name(
+    nav: Option<&WalkableNav>,
+    out: Option<&mut WalkableBuffer>,
+) -> WalkableStatus {
+    guard(|| {
+        given("out", out)?.set(given("nav", nav)?.0.agent_name().as_bytes());
+        Ok(())
+    })
+}
+
+/// Gives the settings that it was baked with, as NAME=VALUE, one on each line.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_nav_settings(
+    nav: Option<&WalkableNav>,
+    out: Option<&mut WalkableBuffer>,
+) -> WalkableStatus {
+    guard(|| {
+        let settings = given("nav", nav)?.0.settings().named();
+        given("out", out)?.set_lines(settings.map(|(name, text)| format!("{name}={text}")));
+        Ok(())
+    })
+}
+
+/// Says which program's file it was read from. That is empty for a .nav or a bake.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_nav_file_format(
+    nav: Option<&WalkableNav>,
+    out: Option<&mut WalkableBuffer>,
+) -> WalkableStatus {
+    guard(|| {
+        let format = given("nav", nav)?.0.file_format().map(|it| it.to_string());
+        given("out", out)?.set(format.unwrap_or_default().as_bytes());
+        Ok(())
+    })
+}
+
+/// A navmesh as a whole.
+#[repr(C)]
+pub struct WalkableNavInfo {
+    /// Its sizeof.
+    pub size: u32,
+    /// The radius of the body that it is for.
+    pub agent_radius: f32,
+    /// The body's height.
+    pub agent_height: f32,
+    /// The highest step that it takes.
+    pub agent_climb: f32,
+    /// The lowest and the highest corner of the box around the loaded polygons. With none they are zero.
+    pub bounds: [WalkableVec3; 2],
+    /// How many polygons are loaded.
+    pub polygon_count: usize,
+    /// How many islands they make.
+    pub island_count: usize,
+    /// How many tiles are not loaded.
+    pub unloaded_tile_count: usize,
+    /// How many tiles its bake did not reuse.
+    pub tiles_baked: usize,
+}
+
+/// Describes a navmesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nav_info(
+    nav: Option<&WalkableNav>,
+    out: *mut WalkableNavInfo,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        describe(out, || {
+            let nav = &given("nav", nav)?.0;
+            Ok(WalkableNavInfo {
+                size: 0,
+                agent_radius: nav.agent_size().radius(),
+                agent_height: nav.agent_size().height(),
+                agent_climb: nav.agent_size().climb(),
+                bounds: nav.bounds().unwrap_or_default().map(Into::into),
+                polygon_count: nav.mesh().polygon_count(),
+                island_count: nav.mesh().island_count(),
+                unloaded_tile_count: nav.unloaded_tile_count(),
+                tiles_baked: nav.tiles_baked(),
+            })
+        })
+    }
+}
+
+/// Whether the tile over a point is loaded, or there is none to load.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nav_is_loaded(
+    nav: Option<&WalkableNav>,
+    at: WalkableVec3,
+    out: *mut bool,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || Ok(given("nav", nav)?.0.is_loaded(at))) }
+}
+
+/// Another program's navmesh with its points in other axes, such as "unreal-nav" or "mangos".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nav_in_frame(
+    nav: Option<&WalkableNav>,
+    frame: *const c_char,
+    out: *mut *mut WalkableNav,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        create(out, || in_frame(&given("nav", nav)?.0, text("frame", frame)?).map(WalkableNav))
+    }
+}
+
+/// The same state with an index, which makes long routes several times as fast.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nav_with_index(
+    nav: Option<&WalkableNav>,
+    out: *mut *mut WalkableNav,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(WalkableNav(given("nav", nav)?.0.clone().with_index()))) }
+}
+
+/// Makes now all of the index that routes would make as they need it.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_nav_fill_index(nav: Option<&WalkableNav>) -> WalkableStatus {
+    guard(|| given("nav", nav).map(|nav| nav.0.fill_index()))
+}
+
+/// Writes RecastDemo's .bin, for Detour with references of 32 or 64 bits. Gives what did not carry over, one on each line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_nav_export(
+    nav: Option<&WalkableNav>,
+    path: *const c_char,
+    reference_bits: u32,
+    out: Option<&mut WalkableBuffer>,
+) -> WalkableStatus {
+    guard(|| {
+        // SAFETY: by the header's rules.
+        let (path, out) = (unsafe { text("path", path) }?, given("out", out)?);
+        out.set_lines(given("nav", nav)?.0.export(path, reference_width(reference_bits)?)?.iter());
         Ok(())
     })
 }

@@ -1,9 +1,11 @@
 //! Questions about places.
 
 use walkable::{Query, RayHit, Result};
-use walkable_requests::shared::{Edge, Options, filter, random_point};
+use walkable_requests::shared::{Among, Edge, Options, filter, random_point};
 
-use crate::boundary::{Growing, answer, create, describe, given, items, read, unless_zero};
+use crate::boundary::{
+    answer, create, describe, fill, given, guard, items, points, read, unless_zero,
+};
 use crate::{WalkableNav, WalkableStatus, WalkableVec3};
 
 /// A filter and other options, for any number of queries on any navmesh. Wherever a call takes them, NULL is the defaults.
@@ -62,11 +64,10 @@ pub struct WalkableOptionsDef {
     pub keys: *const u8,
     /// How many there are.
     pub key_count: usize,
-}
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableOptionsDef {
-    const LEAST: usize = std::mem::offset_of!(Self, keys);
+    /// The most steps that a search may take. 0 is no limit.
+    pub budget: usize,
+    /// Points are on the level's own triangles, and its walls hide ground. Off, they have the navmesh's heights.
+    pub exact_ground: WalkableSwitch,
 }
 
 /// Where a ray stopped.
@@ -84,9 +85,6 @@ pub struct WalkableHit {
     /// The way straight out from what it hit.
     pub normal: WalkableVec3,
 }
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableHit {}
 
 /// An edge of the navmesh.
 #[repr(C)]
@@ -111,9 +109,6 @@ pub struct WalkableEdge {
     /// Where one would come down.
     pub landing: WalkableVec3,
 }
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableEdge {}
 
 impl From<Option<RayHit>> for WalkableHit {
     fn from(hit: Option<RayHit>) -> Self {
@@ -169,6 +164,8 @@ pub unsafe extern "C" fn walkable_options_new(
                 shortest: def.shortest,
                 follow_ground: switch(def.follow_ground),
                 prefer_level: switch(def.prefer_level),
+                exact_ground: switch(def.exact_ground),
+                budget: unless_zero(def.budget),
                 stop_at_wall: def.stop_at_wall,
                 max_length: unless_zero(def.max_length),
                 extents: unless_zero(def.extents).map(Into::into),
@@ -234,7 +231,24 @@ pub unsafe extern "C" fn walkable_random_point(
     out: *mut WalkableVec3,
 ) -> WalkableStatus {
     // SAFETY: by the header's rules.
-    unsafe { answer(out, || Ok(random_point(query(nav, options)?, seed, None)?.into())) }
+    unsafe { answer(out, || Ok(random_point(query(nav, options)?, seed, Among::All)?.into())) }
+}
+
+/// A point that a route leads to from another.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_random_point_from(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    seed: u64,
+    from: WalkableVec3,
+    out: *mut WalkableVec3,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        answer(out, || {
+            Ok(random_point(query(nav, options)?, seed, Among::Reachable(from.into()))?.into())
+        })
+    }
 }
 
 /// A point between two distances from `center` that can be reached from it.
@@ -254,7 +268,7 @@ pub unsafe extern "C" fn walkable_random_point_around(
             Ok(random_point(
                 query(nav, options)?,
                 seed,
-                Some((center.into(), [min_radius, radius])),
+                Among::Around(center.into(), [min_radius, radius]),
             )?
             .into())
         })
@@ -342,4 +356,62 @@ pub unsafe extern "C" fn walkable_nearest_wall(
             Ok(wall.map(|it| Edge::from(it).into()).unwrap_or_default())
         })
     }
+}
+
+/// What the route to each of `count` goals costs, from one search. It is INFINITY where there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_distances(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    from: WalkableVec3,
+    goals: *const WalkableVec3,
+    count: usize,
+    out: *mut f32,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    guard(|| unsafe {
+        let found =
+            query(nav, options)?.distances(from, points("goals", goals, count)?.iter().copied())?;
+        fill(out, &Vec::from_iter(found.into_iter().map(|it| it.unwrap_or(f32::INFINITY))))
+    })
+}
+
+/// The verdict on a client's move.
+#[repr(C)]
+pub struct WalkableCheckedMove {
+    /// Whether the character can have walked there.
+    pub allowed: bool,
+    /// Where it may be: at the end of its move, or as far as a slide gets.
+    pub point: WalkableVec3,
+}
+
+/// Checks that a character can have walked from one point to another within `max_length`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_check_move(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    max_length: f32,
+    out: *mut WalkableCheckedMove,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        answer(out, || {
+            let checked = query(nav, options)?.check_move(from, to, max_length)?;
+            Ok(WalkableCheckedMove { allowed: checked.allowed, point: checked.point.into() })
+        })
+    }
+}
+
+/// The island that a point is on, as numbered in WalkablePolygons.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_island(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    at: WalkableVec3,
+    out: *mut usize,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe { answer(out, || query(nav, options)?.island(at)) }
 }

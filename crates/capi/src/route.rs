@@ -1,9 +1,9 @@
 //! Paths.
 
-use walkable::{LinkCrossing, LinkKind, PathStatus, Route};
-use walkable_requests::shared::invalid_argument;
+use walkable::{LinkCrossing, LinkKind, PathStatus, Route, RouteSearch};
+use walkable_requests::shared::{Options, invalid_argument};
 
-use crate::boundary::{Growing, answer, describe, given, guard, points};
+use crate::boundary::{answer, create, describe, given, guard, points};
 use crate::query::query;
 use crate::{WalkableMover, WalkableNav, WalkableOptions, WalkableStatus, WalkableVec3};
 
@@ -21,6 +21,8 @@ pub enum WalkablePathStatus {
     Complete = 1,
     /// No route is within `max_length`, and it is its start alone.
     TooFar = 2,
+    /// The search was stopped, and it ends as near to its goal as that had got.
+    OutOfBudget = 3,
 }
 
 impl From<PathStatus> for WalkablePathStatus {
@@ -28,6 +30,7 @@ impl From<PathStatus> for WalkablePathStatus {
         match value {
             PathStatus::Complete => Self::Complete,
             PathStatus::TooFar => Self::TooFar,
+            PathStatus::OutOfBudget => Self::OutOfBudget,
             _ => Self::Partial,
         }
     }
@@ -76,9 +79,6 @@ pub struct WalkableRouteInfo {
     pub link_count: usize,
 }
 
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableRouteInfo {}
-
 /// A link, in the direction in which it is taken.
 #[repr(C)]
 #[derive(Default)]
@@ -96,9 +96,6 @@ pub struct WalkableCrossing {
     /// The way of the feet, from the start to the end.
     pub arc: [WalkableVec3; 17],
 }
-
-// SAFETY: it is `repr(C)`, begins with `size`, and zero suits every field.
-unsafe impl Growing for WalkableCrossing {}
 
 impl WalkableCrossing {
     pub(crate) fn new(point: usize, link: LinkCrossing) -> Self {
@@ -244,4 +241,58 @@ pub unsafe extern "C" fn walkable_route_is_open(
 ) -> WalkableStatus {
     // SAFETY: by the header's rules.
     unsafe { answer(out, || Ok(query(nav, options)?.is_open(&given("route", route)?.0))) }
+}
+
+/// A search for a route, a few steps at a time. If the navmesh changes where it has been, it starts again.
+pub struct WalkableSearch(RouteSearch, Options);
+
+/// Starts a search for what walkable_path would give. It keeps a copy of the options.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_search_new(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    from: WalkableVec3,
+    to: WalkableVec3,
+    out: *mut *mut WalkableSearch,
+) -> WalkableStatus {
+    let own = options.map(|it| it.0.clone()).unwrap_or_default();
+    // SAFETY: by the header's rules.
+    unsafe { create(out, || Ok(WalkableSearch(query(nav, options)?.search(from, to)?, own))) }
+}
+
+/// Takes up to `steps` steps on the navmesh as it is now, and gives whether the search has ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_search_advance(
+    search: Option<&mut WalkableSearch>,
+    nav: Option<&WalkableNav>,
+    steps: usize,
+    out: *mut bool,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules.
+    unsafe {
+        answer(out, || {
+            let WalkableSearch(search, options) = given("search", search)?;
+            search.advance(options.on(&given("nav", nav)?.0), steps)
+        })
+    }
+}
+
+/// Gives the route, or before the end the best way so far.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_search_route(
+    search: Option<&mut WalkableSearch>,
+    nav: Option<&WalkableNav>,
+    out: Option<&mut WalkableRoute>,
+) -> WalkableStatus {
+    guard(|| {
+        let WalkableSearch(search, options) = given("search", search)?;
+        given("out", out)?.0 = search.route(options.on(&given("nav", nav)?.0))?;
+        Ok(())
+    })
+}
+
+/// Ends a search.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_search_free(search: Option<Box<WalkableSearch>>) {
+    drop(search);
 }

@@ -5,7 +5,7 @@ use walkable::{Mover, Slide};
 
 use walkable_requests::shared::Edge;
 
-use crate::boundary::{answer, create, describe, given, guard, items};
+use crate::boundary::{answer, create, describe, given, guard, items, points};
 use crate::query::query;
 use crate::{
     WalkableBuffer, WalkableEdge, WalkableNav, WalkableOptions, WalkableStatus, WalkableVec3,
@@ -14,7 +14,7 @@ use crate::{
 /// Something that moves over the navmesh. Keep it from tick to tick, not its position.
 pub struct WalkableMover {
     pub(crate) mover: Mover,
-    /// Its last slide, if a wall changed that.
+    /// Its last slide, if a wall changed that or it was placed again.
     last: Option<Slide>,
 }
 
@@ -117,13 +117,44 @@ pub unsafe extern "C" fn walkable_slide(
                 None => nav.slide(mover, by),
             };
             match &slid {
-                Ok(slide) if slide.outcome() == Outcome::Free => *last = None,
+                Ok(slide) if slide.outcome() == Outcome::Free && !slide.placed_again() => {
+                    *last = None
+                }
                 Ok(slide) => *last = Some(*slide),
                 Err(_) => _ = slid?,
             }
             Ok(last.map_or(WalkableOutcome::Free, |slide| slide.outcome().into()))
         })
     }
+}
+
+/// Slides each of `count` movers by its own vector, on all cores. If one cannot move, none does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn walkable_slide_all(
+    nav: Option<&WalkableNav>,
+    options: Option<&WalkableOptions>,
+    movers: *const *mut WalkableMover,
+    by: *const WalkableVec3,
+    count: usize,
+) -> WalkableStatus {
+    // SAFETY: by the header's rules. Each mover is borrowed for one statement, so one may be there twice.
+    guard(|| unsafe {
+        let movers = items("movers", movers, count)?;
+        let moved = movers.iter().map(|it| Ok(given("a mover", it.as_ref())?.mover));
+        let (mut moved, mut slides) = (moved.collect::<walkable::Result<Vec<_>>>()?, Vec::new());
+        query(nav, options)?.slide_all(&mut moved, points("by", by, count)?, &mut slides)?;
+        let slides = slides.into_iter().collect::<walkable::Result<Vec<_>>>()?;
+        for ((&own, mover), slide) in movers.iter().zip(moved).zip(slides) {
+            *own = WalkableMover { mover, last: Some(slide) };
+        }
+        Ok(())
+    })
+}
+
+/// Whether its tile had changed before its last slide, so that it was first placed again.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_mover_placed_again(mover: Option<&WalkableMover>) -> bool {
+    mover.and_then(|it| it.last).is_some_and(|slide| slide.placed_again())
 }
 
 /// The nearest velocity to this one that goes into none of the walls that its last slide ended against.

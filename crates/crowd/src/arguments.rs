@@ -22,6 +22,12 @@ impl<Point: Into<[f32; 3]>> From<Point> for Within<[f32; 3]> {
 pub trait NavMeshes {
     /// Calls `work` with them, in the order of their numbers.
     fn with_all<R>(&self, work: impl FnOnce(&[&NavMesh]) -> R) -> R;
+
+    /// Whether nothing of the level is between two points. With `None`, as by default, an agent that
+    /// [keeps its range](crate::Crowd::keep_range) sees what it could walk straight to.
+    fn sees(&self, _from: [f32; 3], _to: [f32; 3]) -> Option<bool> {
+        None
+    }
 }
 
 impl NavMeshes for NavMesh {
@@ -41,6 +47,10 @@ macro_rules! pointers {
         impl<T: NavMeshes + ?Sized> NavMeshes for $pointer {
             fn with_all<R>(&self, work: impl FnOnce(&[&NavMesh]) -> R) -> R {
                 T::with_all(self, work)
+            }
+
+            fn sees(&self, from: [f32; 3], to: [f32; 3]) -> Option<bool> {
+                T::sees(self, from, to)
             }
         }
     )*};

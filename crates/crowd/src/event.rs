@@ -1,27 +1,35 @@
 //! What a tick has to tell.
 
 use crate::{AgentId, AgentState};
+use serde::{Deserialize, Serialize};
 
 /// Something that happened to an agent during a tick. See [`Crowd::events`](crate::Crowd::events).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// To whom.
     pub agent: AgentId,
     /// What.
     pub kind: EventKind,
+    /// With whom, if it has [collided](EventKind::Collided).
+    pub other: Option<AgentId>,
+}
+
+impl Event {
+    pub(crate) fn new(agent: AgentId, kind: EventKind) -> Self {
+        Self { agent, kind, other: None }
+    }
 }
 
 /// What happened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
     /// Its state has become [`AgentState::Arrived`].
     Arrived,
     /// Its state has become [`AgentState::Unreachable`].
     Unreachable,
-    /// Other agents have kept it from getting any nearer for as long as it takes to walk 20 of its
-    /// radii. It keeps trying.
+    /// Its state has become [`AgentState::Blocked`].
     Blocked,
     /// Its state has become [`AgentState::OnLink`].
     EnteredLink,
@@ -31,6 +39,10 @@ pub enum EventKind {
     LostGround,
     /// The agent that it followed has been removed, and it is idle.
     LostTarget,
+    /// A change of the navmesh has taken its ground, and it has been moved to the nearest that is left.
+    Displaced,
+    /// [Another](Event::other) agent has stopped or turned a [push](crate::Crowd::push).
+    Collided,
 }
 
 impl EventKind {
@@ -44,6 +56,8 @@ impl EventKind {
             Self::LeftLink => "left_link",
             Self::LostGround => "lost_ground",
             Self::LostTarget => "lost_target",
+            Self::Displaced => "displaced",
+            Self::Collided => "collided",
         }
     }
 
@@ -54,6 +68,7 @@ impl EventKind {
             AgentState::Unreachable => Some(Self::Unreachable),
             AgentState::OnLink => Some(Self::EnteredLink),
             AgentState::OffMesh => Some(Self::LostGround),
+            AgentState::Blocked => Some(Self::Blocked),
             AgentState::Idle | AgentState::Planning | AgentState::Moving => None,
         };
         let left = (old == AgentState::OnLink).then_some(Self::LeftLink);

@@ -1,12 +1,13 @@
 //! Keeps the agents, and hands out their handles.
 
 use crate::{Agent, Error, ErrorKind, Result};
+use serde::{Deserialize, Serialize};
 
 /// Names an agent in a [`Crowd`](crate::Crowd).
 ///
 /// It stops being valid when the agent is removed, and never becomes valid again. It converts to
 /// and from `u64` for storage and networking; 0 is never valid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AgentId {
     slot: u32,
     generation: u32,
@@ -32,14 +33,14 @@ impl From<AgentId> for u64 {
 }
 
 /// Where the agent of a slot is, if it has one.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Entry {
     place: u32,
     listed: u32,
 }
 
 /// The agents lie side by side, so that a tick costs nothing for those that have left.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Roster {
     pub(crate) agents: Vec<Agent>,
     entries: Vec<Entry>,
@@ -83,6 +84,21 @@ impl Roster {
         for (agent, place) in self.agents.iter().zip(0..) {
             self.entries[agent.id().index()].place = place;
         }
+    }
+
+    /// Whether each slot is an agent's or vacant at most once, and the lists lead to each other.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_listed = |(agent, place): (&Agent, u32)| {
+            let entry = self.entries.get(agent.id().index()).filter(|it| it.place == place);
+            entry.and_then(|it| self.list.get(it.listed as usize)) == Some(&agent.id().slot)
+        };
+        let mut slots =
+            Vec::from_iter(self.list.iter().copied().chain(self.vacant.iter().map(|id| id.slot)));
+        slots.sort_unstable();
+        self.list.len() == self.agents.len()
+            && self.agents.iter().zip(0..).all(is_listed)
+            && slots.is_sorted_by(|a, b| a < b)
+            && slots.last().is_none_or(|&last| (last as usize) < self.entries.len())
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Agent> + Clone {

@@ -1,5 +1,7 @@
 //! What sets one agent apart from another.
 
+use crate::store::foreign;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,7 +11,7 @@ use crate::Result;
 use crate::check::{POSITIVE, check_range};
 
 /// Who takes an agent across a link.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LinkMode {
     /// The crowd does, along the link's [arc](walkable_detour::LinkKind::arc) at the agent's speed.
@@ -33,7 +35,7 @@ pub enum LinkMode {
 ///     .with_filter(StandardFilter::new().with_exclude(door));
 /// assert_eq!(ogre.speed(), 2.5);
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 #[doc(alias = "dtCrowdAgentParams")]
 pub struct AgentSettings {
     radius: f32,
@@ -45,6 +47,8 @@ pub struct AgentSettings {
     pushable: bool,
     link_mode: LinkMode,
     navmesh: u8,
+    tag: Option<u64>,
+    #[serde(with = "foreign")]
     filter: Option<Arc<dyn Filter + Send + Sync>>,
 }
 
@@ -61,6 +65,7 @@ impl AgentSettings {
             pushable: true,
             link_mode: LinkMode::Automatic,
             navmesh: 0,
+            tag: None,
             filter: None,
         }
     }
@@ -100,11 +105,15 @@ impl AgentSettings {
         Self { speed, ..self }
     }
 
-    /// How quickly its velocity changes; by default it reaches its speed within one radius. It
-    /// brakes harder only where it would otherwise run into an agent or a wall.
+    /// How quickly its velocity changes; by default it reaches its speed within one radius, and a
+    /// velocity that it is [given](crate::Crowd::set_velocity) at once. It brakes harder only where it would otherwise run into an agent or a wall.
     #[doc(alias = "maxAcceleration")]
     pub fn acceleration(&self) -> f32 {
         self.acceleration.unwrap_or(self.speed * self.speed / (2.0 * self.radius))
+    }
+
+    pub(crate) fn has_own_acceleration(&self) -> bool {
+        self.acceleration.is_some()
     }
 
     /// Sets [`Self::acceleration`].
@@ -171,6 +180,18 @@ impl AgentSettings {
     #[must_use]
     pub fn with_navmesh(self, navmesh: u8) -> Self {
         Self { navmesh, ..self }
+    }
+
+    /// A number of your own, such as its entity's, which is saved with the crowd; by default 0.
+    #[doc(alias = "userData")]
+    pub fn tag(&self) -> Option<u64> {
+        self.tag
+    }
+
+    /// Sets [`Self::tag`].
+    #[must_use]
+    pub fn with_tag(self, tag: u64) -> Self {
+        Self { tag: Some(tag), ..self }
     }
 
     /// Where it may go, and at what cost. Clones of the settings share the filter.

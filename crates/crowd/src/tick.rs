@@ -8,7 +8,7 @@ use crate::avoid::{Body, Grid, Scene};
 use crate::links::LinkTraffic;
 use crate::planner::Planner;
 use crate::roster::Roster;
-use crate::{Agent, Event, LinkCrossing};
+use crate::{Agent, Event, EventKind, LinkCrossing};
 
 /// How many agents make a job for a thread.
 #[cfg(feature = "parallel")]
@@ -33,7 +33,7 @@ pub(crate) struct Stepper {
     grid: Grid,
     pub(crate) links: LinkTraffic,
     pub(crate) events: Vec<Event>,
-    clock: u32,
+    pub(crate) clock: u32,
 }
 
 impl Stepper {
@@ -81,13 +81,18 @@ impl Stepper {
         }
         for Notice { agent: index, link } in notices {
             let agent = &mut agents[index];
-            planner.hear(agent);
-            if let Some(link) = link.filter(|&link| self.links.admits(agent, link)) {
+            if let Some(link) = link.filter(|&link| self.links.has_room(agent, link)) {
                 self.links.add(agent, link);
                 agent.enter_link(link);
                 self.bodies[index] = agent.body();
             }
+            planner.hear(agent);
             agent.report(&mut self.events);
+            if let Some(other) = agent.struck.take() {
+                let other = Some(agents[other as usize].id());
+                self.events
+                    .push(Event { other, ..Event::new(agents[index].id(), EventKind::Collided) });
+            }
         }
     }
 }
@@ -95,13 +100,15 @@ impl Stepper {
 /// There is a scene for each navmesh.
 fn step_all(scenes: &[Scene<'_>], agents: &mut [Agent], bodies: &mut [Body]) -> Vec<Notice> {
     #[cfg(feature = "parallel")]
-    if agents.len() > BATCH && rayon::current_num_threads() > 1 {
+    if agents.len() > BATCH && walkable_threads::count() > 1 {
         use rayon::prelude::*;
         let batches = agents.par_chunks_mut(BATCH).zip(bodies.par_chunks_mut(BATCH)).enumerate();
         let step = |scratch: &mut Scratch, (batch, (agents, bodies))| {
             step_batch(scenes, batch * BATCH, agents, bodies, scratch)
         };
-        return batches.map_init(Scratch::default, step).flatten_iter().collect();
+        return walkable_threads::install(|| {
+            batches.map_init(Scratch::default, step).flatten_iter().collect()
+        });
     }
     step_batch(scenes, 0, agents, bodies, &mut Scratch::default())
 }
@@ -125,13 +132,14 @@ fn step_batch(
     notices
 }
 
-/// Makes every agent fit a navmesh that has changed.
-pub(crate) fn catch_up(meshes: &[&NavMesh], agents: &mut [Agent]) {
-    let catch_up = |agent: &mut Agent| agent.catch_up(meshes[agent.navmesh()]);
+/// Changes every agent, each by itself.
+pub(crate) fn for_each(agents: &mut [Agent], change: impl Fn(&mut Agent) + Send + Sync) {
     #[cfg(feature = "parallel")]
     if agents.len() > BATCH {
         use rayon::prelude::*;
-        return agents.par_iter_mut().with_min_len(BATCH).for_each(catch_up);
+        return walkable_threads::install(|| {
+            agents.par_iter_mut().with_min_len(BATCH).for_each(change)
+        });
     }
-    agents.iter_mut().for_each(catch_up);
+    agents.iter_mut().for_each(change);
 }

@@ -81,6 +81,10 @@ const FOREIGN: &[Foreign] = &[
     ),
     Foreign::model("a Unity asset", &[b"UnityFS"], &["unity", "prefab", "asset"]),
     Foreign::model("a Godot scene", &[b"[gd_scene"], &["tscn", "scn"]),
+    Foreign {
+        remedy: "export the scene as glTF; to keep a NavigationMesh, export its polygons and build them as they are",
+        ..Foreign::model("a Godot resource", &[b"RSRC", b"RSCC", b"[gd_resource"], &["res", "tres"])
+    },
     Foreign::model("a USD file", &[b"#usda", b"PXR-USDC"], &["usd", "usda", "usdc", "usdz"]),
     Foreign::model("an STL file", &[b"solid "], &["stl"]),
     Foreign::model("a PLY file", &[b"ply\n", b"ply\r"], &["ply"]),

@@ -1,3 +1,5 @@
+import importlib.metadata
+import multiprocessing
 import pickle
 import threading
 from xml.etree import ElementTree
@@ -171,3 +173,113 @@ def test_a_settings_file_decides_how_bytes_are_read(tmp_path):
     (tmp_path / "bake.toml").write_text("fan-faces = true")
     by_file = walkable.bake(notched, config=tmp_path / "bake.toml")
     assert by_file.to_bytes() == walkable.bake(notched, fan_faces=True).to_bytes()
+
+
+APART = OBJ + b"v 23 0 0\nv 23 0 20\nv 33 0 20\nv 33 0 0\nf 5 6 7 8\n"
+ISLE = (27, 0, 10)
+
+
+def test_a_packed_array_is_read_as_its_copy_is(nav):
+    stl = np.zeros(2, np.dtype([("normal", "<f4", 3), ("vectors", "<f4", (3, 3)), ("attribute", "<u2")]))
+    stl["vectors"] = CORNERS[TRIANGLES]
+    assert stl["vectors"].strides[0] == 50
+    for given in (stl["vectors"], stl["vectors"].astype(">f4")):
+        assert walkable.bake((given, [[0, 1, 2], [3, 4, 5]]), **SETTINGS).to_bytes() == nav.to_bytes()
+        np.testing.assert_array_equal(nav.nearest_many(given), nav.nearest_many(CORNERS[TRIANGLES]))
+
+
+def test_distances_are_infinite_where_no_route_is_complete():
+    nav = walkable.bake(APART)
+    goals = [EAST, ISLE, (99, 0, 0)] * 40
+    assert nav.distance_many([WEST] * 120, goals).tolist() == [16, np.inf, np.inf] * 40
+    assert nav.distances(WEST, goals[:3]) == pytest.approx([16, np.inf, np.inf], rel=0.03)
+    assert nav.island_count == 2 and nav.island(WEST) != nav.island(ISLE) and nav.random_point_from(1, ISLE)[0] > 23
+    assert nav.check_move(WEST, (3, 0, 10), 1.5) and not nav.check_move(EAST, ISLE, 99)
+    found = walkable.check(APART, trip=(WEST, ISLE)).findings[0]
+    assert (found.kind, found.is_on_trip) == ("nearest_approach", True)
+
+
+def test_a_bake_takes_links_volumes_obstacles_and_an_earlier_bake():
+    extras = {
+        "links": [{"id": 2, "from": (7, 0, 10), "to": np.array([13, 0, 10])}],
+        "volumes": [{"points": CORNERS / 4, "bottom": -1, "top": 1, "area": 7}],
+        "obstacles": [{"id": 4, "box": {"center": (10, 0, 10), "half_extents": (0.5, 2, 12)}}],
+        "tile_size": 32,
+    }
+    nav = walkable.bake(OBJ, **extras)
+    assert pickle.loads(pickle.dumps(nav.path(WEST, EAST))).links[0][1].id == 2 and 7 in nav.polygons().areas
+    again = walkable.bake(OBJ, reuse=nav, **extras)
+    assert again.tiles_baked < nav.tiles_baked and again.to_bytes() == nav.to_bytes()
+
+
+def test_the_navmesh_as_arrays(nav, tmp_path):
+    polygons, drawing = nav.polygons(), nav.draw()
+    assert polygons.vertices.shape == (polygons.starts[-1], 3) and drawing.triangles.shape == polygons.triangles.shape
+    assert (tuple(polygons.vertices.min(0)), tuple(polygons.vertices.max(0))) == nav.bounds
+    assert nav.draw("tiles").lines.shape[1:] == (2, 3) and len(nav.polygons(include=0).areas) == 0
+    assert nav.top_down(1).heights[3, 3] == 0 and np.isnan(nav.top_down(1, (2, 3)).heights).all()
+    assert nav.agent_name == "default" and nav.agent_size.height == 2 and ("ledges", "true") in nav.settings
+    nav.export(tmp_path / "room.bin")
+    foreign = walkable.Nav.open(tmp_path / "room.bin").in_frame("z-up").with_index()
+    foreign.fill_index()
+    assert foreign.file_format == "Detour navmesh" and foreign.nearest((5, -5, 0))[1] == -5
+
+
+def test_a_search_in_steps_and_a_route_that_closes(nav):
+    search = nav.search((2, 0, 2), (18, 0, 18))
+    assert search.route(nav).status == "out_of_budget" and search.advance(nav, 999)
+    route = search.route(nav)
+    editor = nav.edit()
+    editor.set_cylinder(1, (10, 0, 10), 2, 2)
+    editor.update()
+    assert nav.is_open(route) and not editor.nav.is_open(route)
+    assert nav.path_from(nav.mover(WEST), EAST).length == 16
+
+
+def test_requests_and_methods_drive_one_crowd_that_can_be_pickled(nav):
+    editor = nav.edit()
+    crowd = editor.crowd
+    editor.request({"op": "add_agent", "id": 5, "at": EAST})
+    archer, prey = crowd.add(nav, WEST, 4), crowd.tagged(5)
+    crowd.keep_range(archer, prey, 4, 6)
+    crowd.set_agent(archer, radius=1.5)
+    crowd.search_budget = 500
+    crowd.replan(archer)
+    assert [it["id"] for it in editor.request({"op": "tick", "dt": 0.5})["agents"]] == [5, archer]
+    assert crowd.agent_order(archer) == walkable.Order("keep_range", None, prey, None, (4, 6), None)
+    assert crowd.agent_settings(archer).speed == 4 and crowd.agent_nav(archer).agent_size.radius >= 1.5
+    assert crowd.agent_corners(archer, 4).shape == (1, 3)
+    (their_nav, theirs), copy = pickle.loads(pickle.dumps((nav, crowd))), crowd.clone()
+    editor.crowd = copy
+    editor.request({"op": "tick", "dt": 5})
+    theirs.tick(their_nav, 5)
+    assert theirs.positions.tolist() == copy.positions.tolist() != crowd.positions.tolist()
+    assert 12 <= copy.agent(archer).position[0] <= 14 and walkable.Event(archer, "arrived", None) in copy.events
+
+
+def in_a_child(_):
+    editor = STREAMED.edit()
+    editor.load_fetched(STREAMED.fetch(WEST, 99))
+    crowd = editor.nav.crowd()
+    for seed in range(300):
+        crowd.add(editor.nav, editor.nav.random_point(seed), 3)
+    crowd.tick(editor.nav, 0.1)
+    return walkable.bake(OBJ, **SETTINGS).to_bytes(), crowd.to_bytes(), editor.nav.is_loaded(EAST)
+
+
+@pytest.mark.parametrize("threads", [None, 3])
+def test_forked_workers_do_as_their_parent_does(nav, tmp_path, threads):
+    global STREAMED
+    if threads:
+        walkable.set_thread_count(threads)
+        assert walkable.thread_count() == threads
+    nav.save(tmp_path / "room.nav")
+    STREAMED = walkable.Nav.stream(tmp_path / "room.nav")
+    expected = in_a_child(0)
+    with multiprocessing.get_context("fork").Pool(3) as pool:
+        assert pool.map_async(in_a_child, range(12)).get(120) == [expected] * 12
+
+
+def test_the_package_has_its_version_and_its_licenses():
+    assert walkable.__version__ == importlib.metadata.version("walkable")
+    assert {"LICENSE-MIT", "LICENSE-APACHE", "NOTICES.md"} <= {it.name for it in importlib.metadata.files("walkable")}

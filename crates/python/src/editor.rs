@@ -7,6 +7,7 @@ use walkable_requests::Service;
 use walkable_requests::shared::{invalid_argument, obstacle, set_obstacle};
 
 use crate::convert::{ArrayLike, Point, Raise, exception, rows};
+use crate::crowd::Crowd;
 use crate::nav::Nav;
 
 /// Changes a navmesh. Obstacles, doors and geometry wait for `update`.
@@ -14,6 +15,10 @@ use crate::nav::Nav;
 /// An obstacle blocks the ground, or with an `area` gives it that area.
 #[pyclass(module = "walkable")]
 pub(crate) struct Editor(Service);
+
+/// Tiles that `Nav.fetch` has read and made ready to load.
+#[pyclass(frozen, module = "walkable")]
+pub(crate) struct Fetched(pub(crate) walkable::Fetched);
 
 impl Editor {
     pub(crate) fn new(nav: walkable::Nav) -> Self {
@@ -31,6 +36,17 @@ impl Editor {
     #[getter]
     fn nav(&self) -> Nav {
         Nav(self.0.nav().clone())
+    }
+
+    /// The crowd that its requests drive. Set it to have them drive one of yours.
+    #[getter]
+    fn crowd(&self) -> Crowd {
+        Crowd(self.0.shared_crowd())
+    }
+
+    #[setter]
+    fn set_crowd(&mut self, crowd: &Crowd) {
+        self.0.set_shared_crowd(crowd.0.clone());
     }
 
     /// Rebuild the tiles that wait, or at most `max_tiles` of them, and return how many still do.
@@ -76,12 +92,12 @@ impl Editor {
     fn set_prism(
         &mut self,
         id: u32,
-        points: ArrayLike<'_, f32>,
+        points: ArrayLike<'_>,
         bottom: f32,
         top: f32,
         area: u8,
     ) -> PyResult<()> {
-        self.set_obstacle(id, Obstacle::prism(rows("points", &points)?, bottom, top), area)
+        self.set_obstacle(id, Obstacle::prism(rows::<f32>("points", &points)?, bottom, top), area)
     }
 
     /// Likewise a door whose leaf is a box. While it is shut, only a query with its `key` passes.
@@ -116,8 +132,8 @@ impl Editor {
 
     /// Add floors, ramps or walls, as an (n, 3, 3) array of corners. Area 63 is plain ground.
     #[pyo3(signature = (id, triangles, *, area = 63))]
-    fn add_geometry(&mut self, id: u32, triangles: ArrayLike<'_, f32>, area: u8) -> PyResult<()> {
-        let corners = rows("triangles", &triangles)?;
+    fn add_geometry(&mut self, id: u32, triangles: ArrayLike<'_>, area: u8) -> PyResult<()> {
+        let corners = rows::<f32>("triangles", &triangles)?;
         let (triangles, []) = corners.as_chunks::<3>() else {
             return Err(invalid_argument("a triangle lacks corners; give three for each")).raise();
         };
@@ -172,7 +188,12 @@ impl Editor {
         py.detach(|| self.0.editor_mut().load(at, radius)).raise()
     }
 
-    /// Unload them, and return how many went. No change is lost.
+    /// Likewise tiles that another thread has read with `Nav.fetch`.
+    fn load_fetched(&mut self, py: Python<'_>, fetched: &Fetched) -> PyResult<usize> {
+        py.detach(|| self.0.editor_mut().load_fetched(fetched.0.clone())).raise()
+    }
+
+    /// Unload the tiles within a radius of a point, and return how many went. No change is lost.
     fn unload(&mut self, at: Point, radius: f32) -> PyResult<usize> {
         self.0.editor_mut().unload(at, radius).raise()
     }

@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
-use walkable::ErrorKind;
-use walkable_requests::shared::{self, invalid_argument, random_point};
+use walkable_requests::shared::{self, Among, random_point};
 
+use crate::batches::{answer_all, trips};
 use crate::convert::{
-    ArrayLike, Keywords, Point, Points, Raise, Tuple, options as prepare, rows, to_array,
+    ArrayLike, Keywords, Point, Points, Raise, Record, Reduced, Tuple, options as prepare, record,
+    rows, shaped, to_array,
 };
 use crate::crowd::Crowd;
-use crate::editor::Editor;
+use crate::editor::{Editor, Fetched};
 use crate::results::{Edge, Hit, Route, Slide};
-
-/// What pickle calls to make an object again, and with what.
-type Recipe<'py, Arguments> = (Bound<'py, PyAny>, Arguments);
+use crate::search::Search;
 
 /// One state of a baked level, for one of its agents. It never changes, and any thread may use it.
 ///
@@ -27,12 +27,11 @@ pub(crate) struct Nav(pub(crate) walkable::Nav);
 #[pyclass(module = "walkable")]
 pub(crate) struct Mover(walkable::Mover);
 
-/// In a batch, a point with no navmesh near it spoils no other answer.
-fn unless_off_mesh<T>(answer: walkable::Result<T>) -> walkable::Result<Option<T>> {
-    match answer {
-        Err(error) if error.kind() == ErrorKind::OffMesh => Ok(None),
-        answer => answer.map(Some),
-    }
+fn or_infinity(
+    py: Python<'_>,
+    distances: impl IntoIterator<Item = Option<f32>>,
+) -> Bound<'_, PyArray1<f32>> {
+    Vec::from_iter(distances.into_iter().map(|it| it.unwrap_or(f32::INFINITY))).into_pyarray(py)
 }
 
 #[pymethods]
@@ -78,7 +77,7 @@ impl Nav {
     fn __reduce__<'py>(
         &self,
         py: Python<'py>,
-    ) -> PyResult<Recipe<'py, (Bound<'py, PyBytes>, &str, f32)>> {
+    ) -> PyResult<Reduced<'py, (Bound<'py, PyBytes>, &str, f32)>> {
         Ok((
             py.get_type::<Self>().getattr("from_bytes")?,
             (self.to_bytes(py)?, self.0.agent_name(), self.0.agent_size().radius()),
@@ -116,6 +115,148 @@ impl Nav {
         self.0.warnings().map(ToString::to_string).collect()
     }
 
+    /// The name of the agent that it is for.
+    #[getter]
+    fn agent_name(&self) -> &str {
+        self.0.agent_name()
+    }
+
+    /// The body that it is for.
+    #[getter]
+    fn agent_size<'py>(&self, py: Python<'py>) -> PyResult<Record<'py>> {
+        let size = self.0.agent_size();
+        record(py, "Size", (size.radius(), size.height(), size.climb()))
+    }
+
+    /// The settings that it was baked with, each as its name and its text.
+    #[getter]
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        self.0.settings().named().collect()
+    }
+
+    /// The lowest and the highest corner of the box around the loaded polygons, if there are any.
+    #[getter]
+    fn bounds(&self) -> Option<(Tuple, Tuple)> {
+        self.0.bounds().map(|[low, high]| (low.into(), high.into()))
+    }
+
+    /// How many islands the loaded polygons make.
+    #[getter]
+    fn island_count(&self) -> usize {
+        self.0.mesh().island_count()
+    }
+
+    /// How many tiles its bake did not reuse.
+    #[getter]
+    fn tiles_baked(&self) -> usize {
+        self.0.tiles_baked()
+    }
+
+    /// How many tiles are not loaded.
+    #[getter]
+    fn unloaded_tile_count(&self) -> usize {
+        self.0.unloaded_tile_count()
+    }
+
+    /// Which program's file it was read from, unless that was a .nav.
+    #[getter]
+    fn file_format(&self) -> Option<String> {
+        self.0.file_format().map(|format| format.to_string())
+    }
+
+    /// Return another program's navmesh with its points in other axes, such as "unreal-nav" or "mangos".
+    fn in_frame(&self, frame: &str) -> PyResult<Self> {
+        shared::in_frame(&self.0, frame).raise().map(Self)
+    }
+
+    /// Return the same state with an index, which makes long routes several times as fast.
+    fn with_index(&self, py: Python<'_>) -> Self {
+        Self(py.detach(|| self.0.clone().with_index()))
+    }
+
+    /// Make now all of the index that routes would make as they need it.
+    fn fill_index(&self, py: Python<'_>) {
+        py.detach(|| self.0.fill_index());
+    }
+
+    /// Write RecastDemo's .bin, for Detour with references of 32 or 64 bits, and return what did not carry over.
+    #[pyo3(signature = (path, reference_bits = 32))]
+    fn export(&self, py: Python<'_>, path: PathBuf, reference_bits: u32) -> PyResult<Vec<String>> {
+        let warnings =
+            py.detach(|| self.0.export(path, shared::reference_width(reference_bits)?)).raise()?;
+        Ok(warnings.iter().map(ToString::to_string).collect())
+    }
+
+    /// Return whether the tile over a point is loaded, or there is none to load.
+    fn is_loaded(&self, at: Point) -> bool {
+        self.0.is_loaded(at)
+    }
+
+    /// Do the slow part of `Editor.load`, for `Editor.load_fetched`. It releases the GIL.
+    fn fetch(&self, py: Python<'_>, at: Point, radius: f32) -> PyResult<Fetched> {
+        py.detach(|| self.0.fetch(at, radius)).raise().map(Fetched)
+    }
+
+    /// Return the loaded polygons that the options' filter passes.
+    #[pyo3(signature = (**options))]
+    fn polygons<'py>(
+        &self,
+        py: Python<'py>,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Record<'py>> {
+        let options = prepare(options)?;
+        let all = py.detach(|| options.on(&self.0).polygons());
+        let fields = (
+            to_array(py, &all.vertices),
+            all.starts.into_pyarray(py),
+            all.neighbors.into_pyarray(py),
+            all.areas.into_pyarray(py),
+            all.flags.into_pyarray(py),
+            all.islands.into_pyarray(py),
+            shaped(py, all.triangles.as_flattened().as_flattened(), &[all.triangles.len(), 3, 3])?,
+            all.triangle_polygons.into_pyarray(py),
+        );
+        record(py, "Polygons", fields)
+    }
+
+    /// Return the island that a point is on, as numbered in `polygons`.
+    #[pyo3(signature = (at, **options))]
+    fn island(&self, at: Point, options: Option<&Keywords<'_>>) -> PyResult<usize> {
+        prepare(options)?.on(&self.0).island(at).raise()
+    }
+
+    /// Draw layers by name: polygons, detail, islands, tiles, links, obstacles. With none, the first and the last two.
+    #[pyo3(signature = (*layers))]
+    fn draw<'py>(&self, py: Python<'py>, layers: Vec<String>) -> PyResult<Record<'py>> {
+        let picture = py.detach(|| shared::draw(&self.0, &layers)).raise()?;
+        let (triangles, lines) = (picture.triangles.len(), picture.lines.len());
+        let fields = (
+            shaped(py, picture.triangles.as_flattened().as_flattened(), &[triangles, 3, 3])?,
+            shaped(py, picture.triangle_colors.as_flattened(), &[triangles, 3])?,
+            shaped(py, picture.lines.as_flattened().as_flattened(), &[lines, 2, 3])?,
+            shaped(py, picture.line_colors.as_flattened(), &[lines, 3])?,
+        );
+        record(py, "Drawing", fields)
+    }
+
+    /// Return a map from above with square cells. With `between`, only floors between those two heights count.
+    #[pyo3(signature = (cell_size, between = None, **options))]
+    fn top_down<'py>(
+        &self,
+        py: Python<'py>,
+        cell_size: f32,
+        between: Option<[f32; 2]>,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Record<'py>> {
+        let options = prepare(options)?;
+        let map = py.detach(|| options.on(&self.0).top_down(cell_size, between)).raise()?;
+        record(
+            py,
+            "TopDown",
+            (shaped(py, &map.heights, &[map.rows, map.columns])?, <(f32, f32)>::from(map.origin)),
+        )
+    }
+
     /// Return an editor that starts from this state, which itself stays as it is.
     fn edit(&self) -> Editor {
         Editor::new(self.0.clone())
@@ -123,7 +264,7 @@ impl Nav {
 
     /// Return a crowd with no agents yet.
     fn crowd(&self) -> Crowd {
-        Crowd(self.0.crowd())
+        self.0.crowd().into()
     }
 
     /// Return the nearest point on the navmesh.
@@ -137,15 +278,14 @@ impl Nav {
     fn nearest_many<'py>(
         &self,
         py: Python<'py>,
-        points: ArrayLike<'_, f32>,
+        points: ArrayLike<'_>,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Points<'py>> {
         let options = prepare(options)?;
         let query = options.on(&self.0);
-        let points = rows("points", &points)?;
-        let nearest = |&at| Ok(unless_off_mesh(query.nearest(at))?.unwrap_or([f32::NAN; 3]));
-        let found: walkable::Result<Vec<_>> = py.detach(|| points.iter().map(nearest).collect());
-        Ok(to_array(py, &found.raise()?))
+        let points = rows::<f32>("points", &points)?;
+        let found = py.detach(|| answer_all(&points, |&at| query.nearest(at))).raise()?;
+        Ok(to_array(py, &Vec::from_iter(found.into_iter().map(|it| it.unwrap_or([f32::NAN; 3])))))
     }
 
     /// Return the floor straight below or above a point, within the extents.
@@ -180,12 +320,12 @@ impl Nav {
         &self,
         py: Python<'_>,
         start: Point,
-        goals: ArrayLike<'_, f32>,
+        goals: ArrayLike<'_>,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Route> {
         let options = prepare(options)?;
         let query = options.on(&self.0);
-        Ok(Route::new(py, query, &query.path_to_any(start, rows("goals", &goals)?).raise()?))
+        Ok(Route::new(py, query, &query.path_to_any(start, rows::<f32>("goals", &goals)?).raise()?))
     }
 
     /// Return a route for each start and goal, or None where one is off the mesh. It releases the GIL.
@@ -193,31 +333,101 @@ impl Nav {
     fn path_many(
         &self,
         py: Python<'_>,
-        starts: ArrayLike<'_, f32>,
-        goals: ArrayLike<'_, f32>,
+        starts: ArrayLike<'_>,
+        goals: ArrayLike<'_>,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Vec<Option<Route>>> {
         let options = prepare(options)?;
         let query = options.on(&self.0);
-        let starts = rows("starts", &starts)?;
-        let goals = rows("goals", &goals)?;
-        if starts.len() != goals.len() {
-            let message = format!(
-                "there are {} goals for {} starts; give one for each",
-                goals.len(),
-                starts.len()
-            );
-            return Err(invalid_argument(message)).raise();
-        }
-        let trips = starts.into_iter().zip(goals);
-        let routes: walkable::Result<Vec<_>> = py.detach(|| {
-            trips.map(|(start, goal)| unless_off_mesh(query.path(start, goal))).collect()
-        });
-        Ok(routes
-            .raise()?
-            .iter()
-            .map(|route| Some(Route::new(py, query, route.as_ref()?)))
-            .collect())
+        let trips = trips(rows("starts", &starts)?, rows("goals", &goals)?).raise()?;
+        let routes =
+            py.detach(|| answer_all(&trips, |&(start, goal)| query.path(start, goal))).raise()?;
+        Ok(routes.iter().map(|route| Some(Route::new(py, query, route.as_ref()?))).collect())
+    }
+
+    /// Return what the route from each start to its goal costs, which at a cost of 1 is its length.
+    ///
+    /// It is infinite where the route is not complete, or an end is off the mesh. It releases the GIL.
+    #[pyo3(signature = (starts, goals, **options))]
+    fn distance_many<'py>(
+        &self,
+        py: Python<'py>,
+        starts: ArrayLike<'_>,
+        goals: ArrayLike<'_>,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let options = prepare(options)?;
+        let query = options.on(&self.0);
+        let trips = trips(rows("starts", &starts)?, rows("goals", &goals)?).raise()?;
+        let cost = |&(start, goal): &_| {
+            let route = query.path(start, goal)?;
+            if route.needs_loading() {
+                return Err(walkable::ErrorKind::NotLoaded
+                    .because("a way may lead over ground that is not loaded; load more"));
+            }
+            Ok(route.is_complete().then(|| query.cost(&route)))
+        };
+        let costs = py.detach(|| answer_all::<(Point, Point), _>(&trips, cost)).raise()?;
+        Ok(or_infinity(py, costs.into_iter().map(Option::flatten)))
+    }
+
+    /// Return the same from one start to many goals, to within a few percent, from one search.
+    #[pyo3(signature = (start, goals, **options))]
+    fn distances<'py>(
+        &self,
+        py: Python<'py>,
+        start: Point,
+        goals: ArrayLike<'_>,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let (options, goals) = (prepare(options)?, rows::<f32>("goals", &goals)?);
+        Ok(or_infinity(py, py.detach(|| options.on(&self.0).distances(start, goals)).raise()?))
+    }
+
+    /// Return a route from where a mover stands, which is quicker.
+    #[pyo3(signature = (mover, goal, **options))]
+    fn path_from(
+        &self,
+        mover: PyRef<'_, Mover>,
+        goal: Point,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Route> {
+        let (options, mut route) = (prepare(options)?, walkable::Route::default());
+        let query = options.on(&self.0);
+        query.path_from(&mover.0, goal, &mut route).raise()?;
+        Ok(Route::new(mover.py(), query, &route))
+    }
+
+    /// Start a search for what `path` would return, to spread over several ticks.
+    #[pyo3(signature = (start, goal, **options))]
+    fn search(
+        &self,
+        start: Point,
+        goal: Point,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Search> {
+        let options = prepare(options)?;
+        Ok(Search(options.on(&self.0).search(start, goal).raise()?, options))
+    }
+
+    /// Return whether a route can still be walked in this state. If not, or if it was pickled, find it again.
+    #[pyo3(signature = (route, **options))]
+    fn is_open(&self, route: &Route, options: Option<&Keywords<'_>>) -> PyResult<bool> {
+        Ok(prepare(options)?.on(&self.0).is_corridor_open(&route.corridor))
+    }
+
+    /// Check that a character can have walked from one point to another within `max_length`.
+    #[pyo3(signature = (start, goal, max_length, /, **options))]
+    fn check_move<'py>(
+        &self,
+        py: Python<'py>,
+        start: Point,
+        goal: Point,
+        max_length: f32,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Record<'py>> {
+        let checked = prepare(options)?.on(&self.0).check_move(start, goal, max_length).raise()?;
+        record(py, "CheckedMove", (checked.allowed, Tuple::from(checked.point)))
     }
 
     /// Return whether a path would be complete. It is far quicker than finding it.
@@ -262,7 +472,20 @@ impl Nav {
     /// Return a point anywhere on the navmesh. One seed always gives one point.
     #[pyo3(signature = (seed, **options))]
     fn random_point(&self, seed: u64, options: Option<&Keywords<'_>>) -> PyResult<Tuple> {
-        random_point(prepare(options)?.on(&self.0), seed, None).raise().map(Into::into)
+        random_point(prepare(options)?.on(&self.0), seed, Among::All).raise().map(Into::into)
+    }
+
+    /// Return a point that a route leads to from `start`.
+    #[pyo3(signature = (seed, start, **options))]
+    fn random_point_from(
+        &self,
+        seed: u64,
+        start: Point,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Tuple> {
+        random_point(prepare(options)?.on(&self.0), seed, Among::Reachable(start))
+            .raise()
+            .map(Into::into)
     }
 
     /// Return a point between two distances from `center` that can be reached from it.
@@ -275,9 +498,13 @@ impl Nav {
         radius: f32,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Tuple> {
-        random_point(prepare(options)?.on(&self.0), seed, Some((center, [min_radius, radius])))
-            .raise()
-            .map(Into::into)
+        random_point(
+            prepare(options)?.on(&self.0),
+            seed,
+            Among::Around(center, [min_radius, radius]),
+        )
+        .raise()
+        .map(Into::into)
     }
 
     /// Return a place within a walk of `distance` that is far from a threat.
@@ -333,12 +560,12 @@ impl Nav {
         &self,
         py: Python<'py>,
         mut movers: Vec<PyRefMut<'_, Mover>>,
-        by: ArrayLike<'_, f32>,
+        by: ArrayLike<'_>,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Points<'py>> {
         let options = prepare(options)?;
         let query = options.on(&self.0);
-        let by = rows("by", &by)?;
+        let by = rows::<f32>("by", &by)?;
         let mut moved: Vec<_> = movers.iter().map(|mover| mover.0).collect();
         let mut slides = Vec::new();
         py.detach(|| query.slide_all(&mut moved, &by, &mut slides)).raise()?;
@@ -367,7 +594,7 @@ impl Mover {
         walkable::Mover::from_bytes(data).raise().map(Self)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py, (Bound<'py, PyBytes>,)>> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py, (Bound<'py, PyBytes>,)>> {
         Ok((py.get_type::<Self>().getattr("from_bytes")?, (self.to_bytes(py),)))
     }
 }

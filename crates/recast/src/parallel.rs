@@ -36,7 +36,7 @@ impl Threads {
 
     pub(crate) fn all() -> Self {
         #[cfg(feature = "parallel")]
-        return Self(rayon::current_num_threads());
+        return Self(walkable_threads::count());
         #[cfg(not(feature = "parallel"))]
         Self::ONE
     }
@@ -45,7 +45,7 @@ impl Threads {
     pub(crate) fn enter<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
         #[cfg(feature = "parallel")]
         if self.0 > 1 {
-            return rayon::scope(|_| work());
+            return walkable_threads::install(|| rayon::scope(|_| work()));
         }
         work()
     }
@@ -93,7 +93,9 @@ impl Threads {
                 lock().push(own);
                 result
             };
-            return jobs.into_par_iter().with_max_len(1).map(run).collect();
+            return walkable_threads::install(|| {
+                jobs.into_par_iter().with_max_len(1).map(run).collect()
+            });
         }
         let mut own = scratch();
         jobs.into_iter().map(|job| work(&mut own, job)).collect()

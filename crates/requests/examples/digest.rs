@@ -4,7 +4,7 @@
 use std::io::Write;
 
 use walkable::{Level, Settings};
-use walkable_requests::shared::random_point;
+use walkable_requests::shared::{Among, random_point};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let level =
@@ -15,8 +15,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut crowd = nav.crowd();
     let mut agents = Vec::new();
     for seed in 0..40 {
-        let from = random_point(nav.query(), seed, None)?;
-        let to = random_point(nav.query(), seed + 100, None)?;
+        let from = random_point(nav.query(), seed, Among::All)?;
+        let to = random_point(nav.query(), seed + 100, Among::All)?;
         nav.query()
             .with_best(seed % 2 == 1)
             .path(from, to)?

@@ -1,20 +1,17 @@
-//! Requests about the crowd that lasts from request to request.
+//! Requests that change the agents of the crowd that lasts from request to request.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-use walkable::{AgentId, Crowd, ErrorKind, Result, Within};
+use serde::Deserialize;
+use walkable::{ErrorKind, Quarry, Result, StandardFilter, Within};
 
 use crate::context::{Context, Done, Operation, bad_request};
 use crate::fields::{Number, Point, Whole};
 use crate::options::AgentOptions;
-use crate::results;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct AddAgent {
-    id: Whole<u32>,
-    at: Point,
+struct Settings {
+    id: Whole<u64>,
+    at: Option<Point>,
     radius: Option<Number>,
     height: Option<Number>,
     speed: Option<Number>,
@@ -22,15 +19,12 @@ pub(crate) struct AddAgent {
     priority: Option<Whole<u8>>,
     avoidance: Option<bool>,
     pushable: Option<bool>,
-    #[serde(default)]
-    manual_links: bool,
+    manual_links: Option<bool>,
 }
 
-impl Operation for AddAgent {
-    type Reply = Done;
-
-    fn answer(self, context: &mut Context<'_>) -> Result<Done> {
-        let agent = AgentOptions {
+impl Settings {
+    fn options(&self) -> AgentOptions {
+        AgentOptions {
             speed: self.speed.map(Number::get),
             radius: self.radius.map(Number::get),
             height: self.height.map(Number::get),
@@ -39,8 +33,81 @@ impl Operation for AddAgent {
             avoidance: self.avoidance,
             pushable: self.pushable,
             manual_links: self.manual_links,
-        };
-        context.agents.add(&context.nav, self.id.0, self.at, agent, &context.options)?;
+            tag: None,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(crate) struct AddAgent(Settings);
+
+impl Operation for AddAgent {
+    type Reply = Done;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Done> {
+        let at = self.0.at.ok_or_else(|| bad_request("missing field `at`"))?;
+        context.agents.add(&context.nav, self.0.id.0, at, self.0.options(), &context.options)?;
+        Ok(Done {})
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(crate) struct SetAgent(Settings);
+
+impl Operation for SetAgent {
+    type Reply = Done;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Done> {
+        let (id, nav) = (context.agents.member(self.0.id)?, &context.nav);
+        let crowd = &mut *context.agents.crowd;
+        crowd.catch_up(nav)?;
+        let old = crowd.agent(id)?.settings().filter().as_standard().cloned();
+        let filter = context.filter.over(&old.unwrap_or(StandardFilter::new()))?;
+        // The place may turn out to have no room, and a refused request changes nothing.
+        let mut changed = self.0.at.map(|_| crowd.clone());
+        let options = self.0.options();
+        options.change(
+            changed.as_mut().unwrap_or(crowd),
+            id,
+            Some(&filter),
+            context.names_navmesh.then_some(nav),
+        )?;
+        if let Some((at, mut changed)) = self.0.at.zip(changed) {
+            changed.teleport(nav, id, at)?;
+            *crowd = changed;
+        }
+        Ok(Done {})
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stop {
+    id: Whole<u64>,
+}
+
+impl Operation for Stop {
+    type Reply = Done;
+
+    fn answer(self, Context { agents, .. }: &mut Context<'_>) -> Result<Done> {
+        agents.crowd.stop(agents.member(self.id)?)?;
+        Ok(Done {})
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Replan {
+    id: Whole<u64>,
+}
+
+impl Operation for Replan {
+    type Reply = Done;
+
+    fn answer(self, Context { agents, .. }: &mut Context<'_>) -> Result<Done> {
+        agents.crowd.replan(agents.member(self.id)?)?;
         Ok(Done {})
     }
 }
@@ -48,7 +115,7 @@ impl Operation for AddAgent {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RemoveAgent {
-    id: Whole<u32>,
+    id: Whole<u64>,
 }
 
 impl Operation for RemoveAgent {
@@ -56,7 +123,6 @@ impl Operation for RemoveAgent {
 
     fn answer(self, Context { agents, .. }: &mut Context<'_>) -> Result<Done> {
         agents.crowd.remove(agents.member(self.id)?)?;
-        agents.members.remove(&self.id.0);
         Ok(Done {})
     }
 }
@@ -64,10 +130,11 @@ impl Operation for RemoveAgent {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetTarget {
-    id: Whole<u32>,
+    id: Whole<u64>,
     to: Option<Point>,
-    follow: Option<Whole<u32>>,
+    follow: Option<Whole<u64>>,
     stop_distance: Option<Number>,
+    range: Option<[Number; 2]>,
 }
 
 impl Operation for SetTarget {
@@ -76,24 +143,25 @@ impl Operation for SetTarget {
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
         let id = context.agents.member(self.id)?;
         let stop_distance = self.stop_distance.map_or(0.0, |distance| distance.0);
-        match (self.to, self.follow) {
-            (Some(to), None) => {
-                context.agents.set_target(
-                    &context.nav,
-                    id,
-                    Within(to, stop_distance),
-                    &context.options,
-                )?;
-            }
-            (None, Some(other)) if other.0 != self.id.0 => {
-                let other = context.agents.member(other)?;
-                context.agents.crowd.follow(&context.nav, id, other, stop_distance)?;
-            }
+        let quarry = match (self.to, self.follow) {
+            (Some(to), None) => Quarry::Point(to.0),
+            (None, Some(other)) if other.0 != self.id.0 => context.agents.member(other)?.into(),
             _ => {
                 return Err(bad_request(
                     "give either the field `to`, or `follow` with another agent's id",
                 ));
             }
+        };
+        let Context { agents, nav, options, .. } = context;
+        match (self.range, quarry) {
+            (Some(_), _) if self.stop_distance.is_some() => {
+                return Err(bad_request("give either `range` or `stop_distance`"));
+            }
+            (Some([least, most]), _) => agents.crowd.keep_range(id, quarry, least.0..=most.0)?,
+            (None, Quarry::Point(to)) => {
+                agents.set_target(nav, id, Within(Point(to), stop_distance), options)?
+            }
+            (None, Quarry::Agent(other)) => agents.crowd.follow(nav, id, other, stop_distance)?,
         }
         Ok(Done {})
     }
@@ -102,7 +170,7 @@ impl Operation for SetTarget {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetVelocity {
-    id: Whole<u32>,
+    id: Whole<u64>,
     velocity: Point,
 }
 
@@ -118,7 +186,7 @@ impl Operation for SetVelocity {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Push {
-    id: Whole<u32>,
+    id: Whole<u64>,
     by: Point,
     seconds: Option<Number>,
 }
@@ -157,7 +225,7 @@ impl Operation for SetLinkCapacity {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FinishLink {
-    id: Whole<u32>,
+    id: Whole<u64>,
 }
 
 impl Operation for FinishLink {
@@ -166,87 +234,5 @@ impl Operation for FinishLink {
     fn answer(self, Context { agents, nav, .. }: &mut Context<'_>) -> Result<Done> {
         agents.crowd.finish_link(nav, agents.member(self.id)?)?;
         Ok(Done {})
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Tick {
-    dt: Option<Number>,
-    steps: Option<Whole<u32>>,
-    #[serde(default)]
-    events: bool,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Agents {
-    agents: Vec<Agent>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    events: Option<Vec<Event>>,
-}
-
-#[derive(Serialize)]
-struct Agent {
-    id: u32,
-    at: [f32; 3],
-    velocity: [f32; 3],
-    state: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    link: Option<Crossing>,
-}
-
-#[derive(Serialize)]
-struct Crossing {
-    id: Option<u32>,
-    kind: &'static str,
-    to: [f32; 3],
-}
-
-#[derive(Serialize)]
-struct Event {
-    step: u32,
-    id: u32,
-    event: &'static str,
-}
-
-fn describe(crowd: &Crowd, id: u32, own: AgentId) -> Result<Agent> {
-    let agent = crowd.agent(own)?;
-    let link = agent.link().map(|link| {
-        let results::Crossing { id, kind, .. } = link.into();
-        Crossing { id, kind, to: link.to }
-    });
-    Ok(Agent {
-        id,
-        at: agent.position(),
-        velocity: agent.velocity(),
-        state: agent.state().name(),
-        link,
-    })
-}
-
-impl Operation for Tick {
-    type Reply = Agents;
-
-    fn answer(self, context: &mut Context<'_>) -> Result<Agents> {
-        let steps = self.steps.map_or(1, |steps| steps.0);
-        let own = &mut *context.agents;
-        let wanted = own.members.iter().filter(|_| self.events);
-        let ids: BTreeMap<_, _> = wanted.map(|(&id, &own)| (own, id)).collect();
-        let mut events = Vec::new();
-        let mut step = 0;
-        // A limit can be met halfway, and a refused request changes nothing.
-        let before = (steps > 1).then(|| own.crowd.clone());
-        let ticked = own.run(&context.nav, self.dt, steps, |crowd| {
-            events.extend(crowd.events().iter().filter_map(|event| {
-                Some(Event { step, id: *ids.get(&event.agent)?, event: event.kind.name() })
-            }));
-            step += 1;
-        });
-        if let Some(before) = before.filter(|_| ticked.is_err()) {
-            own.crowd = before;
-        }
-        ticked?;
-        let agents = own.members.iter().map(|(&number, &id)| describe(&own.crowd, number, id));
-        Ok(Agents { agents: agents.collect::<Result<_>>()?, events: self.events.then_some(events) })
     }
 }

@@ -5,7 +5,7 @@ use walkable::{LinkCrossing, RayHit, Result};
 
 use crate::context::{Context, Operation, bad_request};
 use crate::fields::{Number, Point, Whole};
-use crate::options::random_point;
+use crate::options::{Among, random_point};
 use crate::results::{self, Crossing};
 
 /// Keeps the answer to one request within memory.
@@ -59,6 +59,7 @@ pub(crate) struct Path {
     #[serde(default)]
     shortest: bool,
     follow_ground: Option<bool>,
+    budget: Option<Whole<u32>>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +97,7 @@ impl Operation for Path {
 
     fn answer(self, context: &mut Context<'_>) -> Result<Route> {
         context.options.best = self.best;
+        context.options.budget = self.budget.map(|steps| steps.0 as usize);
         context.options.shortest = self.shortest;
         context.options.follow_ground = self.follow_ground;
         context.options.max_length = self.max_length.map(Number::get);
@@ -308,6 +310,7 @@ impl Operation for Wall {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Random {
+    from: Option<Point>,
     seed: Option<Whole<i128>>,
     at: Option<Point>,
     radius: Option<Number>,
@@ -319,18 +322,64 @@ impl Operation for Random {
 
     fn answer(self, context: &mut Context<'_>) -> Result<Place> {
         let seed = self.seed.map_or_else(|| fastrand::u64(..), |seed| seed.0 as u64);
-        let around = match (self.at, self.radius, self.min_radius) {
-            (Some(center), Some(radius), least) => {
-                Some((center.0, [least.map_or(0.0, Number::get), radius.0]))
+        let among = match (self.from, self.at, self.radius, self.min_radius) {
+            (None, Some(center), Some(radius), least) => {
+                Among::Around(center.0, [least.map_or(0.0, Number::get), radius.0])
             }
-            (None, None, None) => None,
+            (Some(from), None, None, None) => Among::Reachable(from.0),
+            (None, None, None, None) => Among::All,
             _ => {
                 return Err(bad_request(
-                    "`at` and `radius` go together; give both, or neither for anywhere on the mesh",
+                    "`at` and `radius` go together; give both, or `from`, or neither for anywhere on the mesh",
                 ));
             }
         };
-        Ok(Place { point: random_point(context.query(), seed, around)? })
+        Ok(Place { point: random_point(context.query(), seed, among)? })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CheckMove {
+    from: Point,
+    to: Point,
+    max_length: Number,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Verdict {
+    allowed: bool,
+    point: [f32; 3],
+}
+
+impl Operation for CheckMove {
+    type Reply = Verdict;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Verdict> {
+        let checked = context.query().check_move(self.from, self.to, self.max_length.0)?;
+        Ok(Verdict { allowed: checked.allowed, point: checked.point })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Distances {
+    from: Point,
+    to: Vec<Point>,
+    max_length: Option<Number>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Costs {
+    distances: Vec<Option<f32>>,
+}
+
+impl Operation for Distances {
+    type Reply = Costs;
+
+    fn answer(self, context: &mut Context<'_>) -> Result<Costs> {
+        context.options.max_length = self.max_length.map(Number::get);
+        Ok(Costs { distances: context.query().distances(self.from, self.to)? })
     }
 }
 

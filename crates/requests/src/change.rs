@@ -2,11 +2,13 @@
 //! the answer to `changes`.
 
 use serde::{Deserialize, Serialize};
-use walkable::{Change, Door, Editor, ErrorKind, Geometry, Link, Obstacle, Result, Shape};
+use walkable::{
+    Change, Door, Editor, ErrorKind, Geometry, Link, LinkKind, Obstacle, Result, Shape,
+};
 
 use crate::context::{Context, Done, Operation, bad_request};
 use crate::fields::{Number, Point, Whole};
-use crate::options::invalid_argument;
+use crate::options::{LinkOptions, invalid_argument};
 
 /// The area of triangles that are given none.
 const PLAIN_GROUND: u8 = walkable::recast::WALKABLE;
@@ -23,7 +25,7 @@ fn commit(context: &mut Context<'_>) -> Result<Tiles> {
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ObstacleFields {
-    id: Whole<u32>,
+    pub(crate) id: Whole<u32>,
     #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
     cuboid: Option<Cuboid>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,7 +86,7 @@ struct Prism {
 }
 
 impl ObstacleFields {
-    fn into_obstacle(self) -> Result<Obstacle> {
+    pub(crate) fn into_obstacle(self) -> Result<Obstacle> {
         let shape = match (self.cuboid, self.cylinder, self.prism) {
             (Some(Cuboid { center, half_extents, yaw }), None, None) => {
                 Obstacle::cuboid(center, half_extents, yaw.map_or(0.0, |yaw| yaw.0))
@@ -261,6 +263,17 @@ fn is_upside_down(geometry: &Geometry, frame: walkable::Frame) -> bool {
     upward.clone().any(|up| up < 0.0) && !upward.clone().any(|up| up > 0.0)
 }
 
+impl AddGeometry {
+    fn of(id: u32, geometry: &Geometry) -> Self {
+        Self {
+            id: Whole(id),
+            triangles: triangles_of(geometry),
+            area: None,
+            areas: areas_of(geometry),
+        }
+    }
+}
+
 impl Operation for AddGeometry {
     type Reply = Tiles;
 
@@ -310,17 +323,38 @@ pub(crate) struct AddLink {
     flags: Option<Whole<u16>>,
 }
 
+impl AddLink {
+    pub(crate) fn options(&self) -> LinkOptions {
+        LinkOptions {
+            id: self.id.0,
+            ends: [self.from.0, self.to.0],
+            radius: self.radius.map(Number::get),
+            both_ways: self.both_ways,
+            area: self.area.map(Whole::get),
+            flags: self.flags.map(Whole::get),
+        }
+    }
+
+    fn of(link: Link) -> Self {
+        Self {
+            id: Whole(link.id()),
+            from: Point(link.from()),
+            to: Point(link.to()),
+            radius: Some(Number(link.radius())),
+            both_ways: Some(link.both_ways()),
+            area: Some(Whole(link.area())),
+            flags: Some(Whole(link.flags())),
+        }
+    }
+}
+
 impl Operation for AddLink {
     type Reply = Done;
 
     fn answer(self, context: &mut Context<'_>) -> Result<Done> {
         let Whole(id) = self.id;
-        let radius = self.radius.map_or(context.nav.agent_size().radius(), |radius| radius.0);
-        let link = Link::new(id, self.from, self.to, radius);
-        let link = link
-            .with_both_ways(self.both_ways.unwrap_or(link.both_ways()))
-            .with_area(self.area.map_or(link.area(), |area| area.0))
-            .with_flags(self.flags.map_or(link.flags(), |flags| flags.0));
+        let link = self.options().link(context.nav.agent_size().radius());
+        let radius = link.radius();
         context.editor.add_link(link)?;
         let nav = context.editor.nav().for_agent(context.nav.agent_name())?;
         if !nav.is_link_attached(id) && nav.is_loaded(self.from) && nav.is_loaded(self.to) {
@@ -449,12 +483,9 @@ impl Request {
                 Self::MoveObstacle(ObstacleFields::of(id, obstacle)?)
             }
             Change::RemoveObstacle { id } => Self::RemoveObstacle(RemoveObstacle { id: Whole(id) }),
-            Change::AddGeometry { id, ref geometry } => Self::AddGeometry(AddGeometry {
-                id: Whole(id),
-                triangles: triangles_of(geometry),
-                area: None,
-                areas: areas_of(geometry),
-            }),
+            Change::AddGeometry { id, ref geometry } => {
+                Self::AddGeometry(AddGeometry::of(id, geometry))
+            }
             Change::RemoveGeometry { id } => Self::RemoveGeometry(RemoveGeometry { id: Whole(id) }),
             Change::ReplaceGeometry { corners: [from, to], ref geometry } => {
                 Self::ReplaceGeometry(ReplaceGeometry {
@@ -465,15 +496,7 @@ impl Request {
                     areas: areas_of(geometry),
                 })
             }
-            Change::AddLink(link) => Self::AddLink(AddLink {
-                id: Whole(link.id()),
-                from: Point(link.from()),
-                to: Point(link.to()),
-                radius: Some(Number(link.radius())),
-                both_ways: Some(link.both_ways()),
-                area: Some(Whole(link.area())),
-                flags: Some(Whole(link.flags())),
-            }),
+            Change::AddLink(link) => Self::AddLink(AddLink::of(link)),
             Change::RemoveLink { id } => Self::RemoveLink(RemoveLink { id: Whole(id) }),
             Change::SetLinkFlags { id, flags } => {
                 Self::SetLinkFlags(SetLinkFlags { id: Whole(id), flags: Whole(flags) })
@@ -497,6 +520,35 @@ impl Operation for Changes {
         let requests = context.nav.changes().iter().map(Request::of).collect::<Option<_>>();
         let unknown = "tiles were changed through `mesh_mut`, which no request can do; store `Nav::changes` as bytes";
         Ok(Requests { requests: requests.ok_or_else(|| ErrorKind::Other.because(unknown))? })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Contents {}
+
+#[derive(Serialize)]
+pub(crate) struct Placed {
+    obstacles: Vec<ObstacleFields>,
+    geometry: Vec<AddGeometry>,
+    links: Vec<AddLink>,
+    loose_links: Vec<u32>,
+}
+
+impl Operation for Contents {
+    type Reply = Placed;
+
+    fn answer(self, Context { nav, .. }: &mut Context<'_>) -> Result<Placed> {
+        let links = || nav.links().filter(|link| link.kind() == LinkKind::Placed);
+        Ok(Placed {
+            obstacles: nav.obstacles().filter_map(|(id, it)| ObstacleFields::of(id, it)).collect(),
+            geometry: nav.geometry().map(|(id, it)| AddGeometry::of(id, it)).collect(),
+            links: links().map(AddLink::of).collect(),
+            loose_links: links()
+                .map(|it| it.id())
+                .filter(|&id| !nav.is_link_attached(id))
+                .collect(),
+        })
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use walkable::{Editor, Error, ErrorKind, Nav, Query, Result};
+use walkable::detour::MAX_KEY;
+use walkable::{Editor, Error, ErrorKind, Nav, Query, Result, StandardFilter};
 
 use crate::crowd::NumberedCrowd;
 use crate::fields::{Number, Point, Whole};
@@ -39,26 +40,54 @@ pub(crate) struct Common {
     agent: Option<String>,
     agent_radius: Option<Number>,
     extents: Option<Point>,
+    prefer_level: Option<bool>,
+    exact_ground: Option<bool>,
+}
+
+/// The fields that any request may carry to give its filter.
+#[derive(Deserialize)]
+pub(crate) struct FilterFields {
     include: Option<Whole<u16>>,
     exclude: Option<Whole<u16>>,
-    #[serde(default)]
-    costs: BTreeMap<u8, Number>,
-    #[serde(default)]
-    keys: Vec<Whole<u8>>,
-    prefer_level: Option<bool>,
+    costs: Option<BTreeMap<u8, Number>>,
+    keys: Option<Vec<Whole<u8>>>,
+}
+
+impl FilterFields {
+    pub(crate) const FIELDS: [&str; 4] = ["include", "exclude", "costs", "keys"];
+
+    /// A filter that is like `old` in what is not given.
+    pub(crate) fn over(&self, old: &StandardFilter) -> Result<StandardFilter> {
+        let costs: Vec<_> = match &self.costs {
+            Some(costs) => costs.iter().map(|(&area, cost)| (area, cost.0)).collect(),
+            None => (0..=u8::MAX)
+                .map_while(|area| Some((area, old.area_cost(area)?)))
+                .filter(|it| it.1 != 1.0)
+                .collect(),
+        };
+        let keys: Vec<_> = match &self.keys {
+            Some(keys) => keys.iter().map(|key| key.0).collect(),
+            None => (1..=MAX_KEY).filter(|&key| old.has_key(key)).collect(),
+        };
+        let include = self.include.map_or(old.include(), Whole::get);
+        filter(Some(include), Some(self.exclude.map_or(old.exclude(), Whole::get)), costs, keys)
+    }
 }
 
 impl Common {
-    pub(crate) const FIELDS: [&str; 8] =
-        ["agent", "agent_radius", "extents", "include", "exclude", "costs", "keys", "prefer_level"];
+    pub(crate) const FIELDS: [&str; 5] =
+        ["agent", "agent_radius", "extents", "prefer_level", "exact_ground"];
 }
 
 pub(crate) struct Context<'a> {
     pub(crate) editor: &'a mut Editor,
     /// The agents that last from request to request.
-    pub(crate) agents: &'a mut NumberedCrowd,
+    pub(crate) agents: NumberedCrowd<'a>,
     /// As it was before the request, for the agent and the radius that it names.
     pub(crate) nav: Nav,
+    /// Whether it names either.
+    pub(crate) names_navmesh: bool,
+    pub(crate) filter: FilterFields,
     pub(crate) options: Options,
     pub(crate) warnings: Vec<String>,
 }
@@ -66,15 +95,15 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub(crate) fn new(
         editor: &'a mut Editor,
-        agents: &'a mut NumberedCrowd,
+        agents: NumberedCrowd<'a>,
         common: Common,
+        filter: FilterFields,
     ) -> Result<Self> {
-        let [include, exclude] = [common.include, common.exclude].map(|it| it.map(Whole::get));
-        let costs = common.costs.into_iter().map(|(area, cost)| (area, cost.get()));
         let options = Options {
-            filter: filter(include, exclude, costs, common.keys.into_iter().map(Whole::get))?,
+            filter: filter.over(&StandardFilter::new())?,
             extents: common.extents.map(Into::into),
             prefer_level: common.prefer_level,
+            exact_ground: common.exact_ground,
             ..Options::default()
         };
         let nav = match &common.agent {
@@ -83,7 +112,8 @@ impl<'a> Context<'a> {
         };
         let nav =
             common.agent_radius.map_or(Ok(nav.clone()), |radius| nav.for_radius(radius.get()))?;
-        Ok(Self { editor, agents, nav, options, warnings: Vec::new() })
+        let names_navmesh = common.agent.is_some() || common.agent_radius.is_some();
+        Ok(Self { editor, agents, nav, names_navmesh, filter, options, warnings: Vec::new() })
     }
 
     pub(crate) fn query(&self) -> Query<'_> {

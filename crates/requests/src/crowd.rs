@@ -1,11 +1,11 @@
-//! A crowd whose agents have the user's ids, and the request that walks one of its own at once.
+//! A crowd whose agents are known by the user's ids, and the request that walks one of its own at once.
 
-use std::collections::BTreeMap;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use serde::{Deserialize, Serialize};
 use walkable::{AgentId, Crowd, ErrorKind, Nav, Result, Within};
 
-use crate::context::{Context, Operation, check_size};
+use crate::context::{Context, Operation, bad_request, check_size};
 use crate::fields::{Number, Point, Whole};
 use crate::options::{AgentOptions, Options};
 
@@ -20,20 +20,56 @@ const SEARCH_BUDGET: usize = 100_000;
 const MAX_NODES: u64 = 200_000_000;
 const DEFAULT_DT: f32 = 0.05;
 
+/// A crowd that requests and a language's own calls both drive.
 #[derive(Clone)]
-pub(crate) struct NumberedCrowd {
-    pub(crate) crowd: Crowd,
-    /// By the user's id.
-    pub(crate) members: BTreeMap<u32, AgentId>,
-}
+pub struct SharedCrowd(Arc<RwLock<Crowd>>);
 
-impl NumberedCrowd {
-    pub(crate) fn new(nav: &Nav) -> Self {
-        Self { crowd: nav.crowd().with_search_budget(SEARCH_BUDGET), members: BTreeMap::new() }
+impl SharedCrowd {
+    /// The first handle to it.
+    pub fn new(crowd: Crowd) -> Self {
+        Self(Arc::new(RwLock::new(crowd)))
     }
 
-    pub(crate) fn member(&self, Whole(id): Whole<u32>) -> Result<AgentId> {
-        self.members.get(&id).copied().ok_or_else(|| {
+    /// To look at.
+    pub fn read(&self) -> RwLockReadGuard<'_, Crowd> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// To change.
+    pub fn write(&self) -> RwLockWriteGuard<'_, Crowd> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The crowd that requests start with.
+pub(crate) fn new_crowd(nav: &Nav) -> Crowd {
+    nav.crowd().with_search_budget(SEARCH_BUDGET)
+}
+
+/// An agent's id in requests: its tag, if that has 32 bits and finds it, or else its own id, which has more.
+pub(crate) fn number_of(crowd: &Crowd, id: AgentId) -> u64 {
+    let tag = crowd.agent(id).ok().and_then(|agent| agent.settings().tag());
+    tag.filter(|&tag| u32::try_from(tag).is_ok() && crowd.tagged(tag) == Some(id))
+        .unwrap_or(id.into())
+}
+
+pub(crate) struct NumberedCrowd<'a> {
+    pub(crate) crowd: &'a mut Crowd,
+}
+
+impl NumberedCrowd<'_> {
+    /// Every agent, in order of its id in requests.
+    pub(crate) fn members(&self) -> Vec<(u64, AgentId)> {
+        let mut members =
+            Vec::from_iter(self.crowd.agents().map(|it| (number_of(self.crowd, it.id()), it.id())));
+        members.sort_unstable();
+        members
+    }
+
+    pub(crate) fn member(&self, Whole(id): Whole<u64>) -> Result<AgentId> {
+        let own = || self.crowd.agent(id.into()).ok().map(|agent| agent.id());
+        let found = if u32::try_from(id).is_ok() { self.crowd.tagged(id) } else { own() };
+        found.ok_or_else(|| {
             ErrorKind::NotFound.because(format_args!(
                 "there is no agent {id} in the crowd; use the id that it was added with"
             ))
@@ -43,19 +79,23 @@ impl NumberedCrowd {
     pub(crate) fn add(
         &mut self,
         nav: &Nav,
-        id: u32,
+        id: u64,
         at: Point,
         agent: AgentOptions,
         options: &Options,
     ) -> Result<AgentId> {
-        if self.members.contains_key(&id) {
+        if u32::try_from(id).is_err() {
+            return Err(bad_request(format_args!(
+                "`id`: a new agent's cannot be {id}; give one up to {}",
+                u32::MAX
+            )));
+        }
+        if self.crowd.tagged(id).is_some() {
             return Err(ErrorKind::Occupied.because(format_args!(
                 "there is an agent {id} in the crowd already; remove it first, or choose another id"
             )));
         }
-        let own = agent.add(&mut self.crowd, nav, at.0, options)?;
-        self.members.insert(id, own);
-        Ok(own)
+        AgentOptions { tag: Some(id), ..agent }.add(self.crowd, nav, at.0, options)
     }
 
     /// The point is placed with the extents of `options`, and the agent's own navmesh and filter.
@@ -80,7 +120,7 @@ impl NumberedCrowd {
         steps: u32,
         mut observe: impl FnMut(&Crowd),
     ) -> Result<()> {
-        let crowd = &mut self.crowd;
+        let crowd = &mut *self.crowd;
         let dt = dt.map_or(DEFAULT_DT, Number::get);
         let moves = crowd.len().max(1) as u64 * u64::from(steps);
         let moves = moves.saturating_mul(crowd.on_mesh().steps_in(dt)?.max(1) as u64);
@@ -134,7 +174,7 @@ impl Operation for Walk {
         let points = agents.len().max(1) as u64 * u64::from(steps);
         check_size("agents times steps", points, MAX_POINTS, "ask for fewer agents or steps")?;
         let Context { nav, options, .. } = context;
-        let mut own = NumberedCrowd::new(nav);
+        let mut own = NumberedCrowd { crowd: &mut new_crowd(nav) };
         for (trip, id) in agents.iter().zip(0..) {
             let agent = AgentOptions {
                 radius: trip.radius.or(radius).map(Number::get),

@@ -10,8 +10,10 @@ mod crowd;
 mod fields;
 mod lines;
 mod options;
+mod picture;
 mod reply;
 mod results;
+mod roll;
 mod service;
 
 pub use reply::Reply;
@@ -20,8 +22,13 @@ pub use service::Service;
 /// The options and results that requests share with the packages for C, Python and JavaScript.
 #[doc(hidden)]
 pub mod shared {
-    pub use crate::bake::{Source, bake, bake_watched};
+    pub use crate::bake::{Additions, Recipe, Source, Volume};
     pub use crate::change::{changes, obstacle, set_obstacle};
-    pub use crate::options::{AgentOptions, Options, filter, invalid_argument, random_point};
-    pub use crate::results::{Crossing, Edge};
+    pub use crate::crowd::SharedCrowd;
+    pub use crate::options::{
+        AgentOptions, Among, LinkOptions, Options, filter, in_frame, invalid_argument,
+        random_point, reference_width,
+    };
+    pub use crate::picture::{Picture, draw};
+    pub use crate::results::{Crossing, Edge, Order};
 }

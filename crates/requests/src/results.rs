@@ -47,3 +47,38 @@ impl From<WallHit> for Edge {
         Self::new(wall.distance, wall.point, wall.normal, wall.ledge)
     }
 }
+
+/// An agent's order. It has the fields that its kind has.
+#[derive(Clone, Copy, Default)]
+pub struct Order {
+    pub kind: &'static str,
+    pub target: Option<[f32; 3]>,
+    pub agent: Option<walkable::AgentId>,
+    pub stop_distance: Option<f32>,
+    pub range: Option<[f32; 2]>,
+    pub velocity: Option<[f32; 3]>,
+}
+
+impl From<walkable::Order> for Order {
+    fn from(order: walkable::Order) -> Self {
+        use walkable::Order::{Drive, Follow, KeepRange, Seek};
+        use walkable::Quarry;
+        let none = Self { kind: order.name(), ..Self::default() };
+        match order {
+            Drive { velocity } => Self { velocity: Some(velocity), ..none },
+            Seek { target, stop_distance } => {
+                Self { target: Some(target), stop_distance: Some(stop_distance), ..none }
+            }
+            Follow { agent, stop_distance } => {
+                Self { agent: Some(agent), stop_distance: Some(stop_distance), ..none }
+            }
+            KeepRange { target: Quarry::Point(point), range } => {
+                Self { target: Some(point), range: Some(range), ..none }
+            }
+            KeepRange { target: Quarry::Agent(agent), range } => {
+                Self { agent: Some(agent), range: Some(range), ..none }
+            }
+            _ => none,
+        }
+    }
+}

@@ -1,15 +1,16 @@
 //! Holds a world, and hands each request to what answers it.
 
 use std::fmt;
+use std::ops::DerefMut;
 
 use serde::Deserialize;
-use walkable::{Editor, Error, Nav, Result};
+use walkable::{Crowd, Editor, Error, Nav, Result};
 
-use crate::context::{Common, Context, Operation, bad_request, check_size};
-use crate::crowd::NumberedCrowd;
+use crate::context::{Common, Context, FilterFields, Operation, bad_request, check_size};
+use crate::crowd::{NumberedCrowd, SharedCrowd, new_crowd};
 use crate::fields::Fields;
 use crate::reply::Reply;
-use crate::{agents, ask, change, crowd};
+use crate::{agents, ask, change, crowd, roll};
 
 type Handler = fn(Fields<'_>, &mut Context<'_>) -> Result<Reply>;
 
@@ -22,6 +23,8 @@ const OPERATIONS: &[(&str, Handler)] = &[
     ("ground", handle::<ask::Ground>),
     ("path", handle::<ask::Path>),
     ("reachable", handle::<ask::Reachable>),
+    ("distances", handle::<ask::Distances>),
+    ("check_move", handle::<ask::CheckMove>),
     ("raycast", handle::<ask::Raycast>),
     ("sight", handle::<ask::Sight>),
     ("move", handle::<ask::Move>),
@@ -44,15 +47,22 @@ const OPERATIONS: &[(&str, Handler)] = &[
     ("load", handle::<change::Load>),
     ("unload", handle::<change::Unload>),
     ("changes", handle::<change::Changes>),
+    ("contents", handle::<change::Contents>),
     ("crowd", handle::<crowd::Walk>),
     ("add_agent", handle::<agents::AddAgent>),
+    ("set_agent", handle::<agents::SetAgent>),
     ("remove_agent", handle::<agents::RemoveAgent>),
     ("set_target", handle::<agents::SetTarget>),
     ("set_velocity", handle::<agents::SetVelocity>),
+    ("stop", handle::<agents::Stop>),
+    ("replan", handle::<agents::Replan>),
     ("push", handle::<agents::Push>),
     ("set_link_capacity", handle::<agents::SetLinkCapacity>),
     ("finish_link", handle::<agents::FinishLink>),
-    ("tick", handle::<agents::Tick>),
+    ("tick", handle::<roll::Tick>),
+    ("agents", handle::<roll::List>),
+    ("save_crowd", handle::<roll::SaveCrowd>),
+    ("restore_crowd", handle::<roll::RestoreCrowd>),
 ];
 
 type Spelling = fn(&str, Option<&str>) -> String;
@@ -60,7 +70,7 @@ type Spelling = fn(&str, Option<&str>) -> String;
 /// A navmesh that answers requests, and keeps the changes and the agents that they bring.
 pub struct Service {
     editor: Editor,
-    agents: NumberedCrowd,
+    crowd: SharedCrowd,
     spelling: Option<Spelling>,
 }
 
@@ -70,7 +80,7 @@ impl Service {
 
     /// A service that starts from this state. A request that names no agent is for this one's.
     pub fn new(nav: Nav) -> Self {
-        Self { editor: nav.edit(), agents: NumberedCrowd::new(&nav), spelling: None }
+        Self { editor: nav.edit(), crowd: SharedCrowd::new(new_crowd(&nav)), spelling: None }
     }
 
     /// Sets how messages write the settings that they name. See [`walkable::Error::spelled`].
@@ -92,6 +102,23 @@ impl Service {
     /// The same, for changes that a program makes between requests.
     pub fn editor_mut(&mut self) -> &mut Editor {
         &mut self.editor
+    }
+
+    /// The crowd that requests drive. They know an agent by its tag if that is below 2^32, and by its id.
+    pub fn crowd_mut(&mut self) -> impl DerefMut<Target = Crowd> {
+        self.crowd.write()
+    }
+
+    /// The same for another language, which keeps it.
+    #[doc(hidden)]
+    pub fn shared_crowd(&self) -> SharedCrowd {
+        self.crowd.clone()
+    }
+
+    /// Has requests drive another crowd.
+    #[doc(hidden)]
+    pub fn set_shared_crowd(&mut self, crowd: SharedCrowd) {
+        self.crowd = crowd;
     }
 
     /// Answers one request: a JSON object in UTF-8. One that fails changes nothing.
@@ -124,8 +151,13 @@ impl Service {
             let message = format!("there is no op `{op:.64}`; the ops are: {}", names.join(", "));
             return Err(bad_request(message));
         };
-        let mut context =
-            Context::new(&mut self.editor, &mut self.agents, fields.take(&Common::FIELDS)?)?;
+        let crowd = &mut *self.crowd.write();
+        let mut context = Context::new(
+            &mut self.editor,
+            NumberedCrowd { crowd },
+            fields.take(&Common::FIELDS)?,
+            fields.take(&FilterFields::FIELDS)?,
+        )?;
         let mut reply = handler(fields, &mut context)?;
         reply.warnings = context.warnings;
         Ok(reply)

@@ -322,3 +322,66 @@ fn a_door_opens_by_id_or_to_its_key_and_is_among_the_changes() {
     ask(restored, json!({"op": "shut_door", "id": 1}));
     assert_eq!([end(restored, &[], 0.6), end(restored, &[3], 0.6)], [9.3, 17.0]);
 }
+
+#[test]
+fn a_crowd_is_changed_listed_saved_and_shared_with_the_program() {
+    let mut first = service();
+    let nav = first.nav().clone();
+    let own =
+        u64::from(first.crowd_mut().add(&nav, [16.0, 0.0, 4.0], &nav.agent_settings(2.0)).unwrap());
+    for request in [
+        json!({"op": "add_agent", "id": 0, "at": [4, 0, 4]}),
+        json!({"op": "set_target", "id": 0, "follow": own, "range": [3, 5]}),
+        json!({"op": "set_agent", "id": 0, "radius": 1, "priority": 3}),
+        json!({"op": "replan", "id": 0}),
+    ] {
+        assert_eq!(ask(&mut first, request), json!({}));
+    }
+    assert_eq!(
+        ask(&mut first, json!({"op": "add_agent", "id": own + 1, "at": [9, 0, 9]}))["error"],
+        "bad_request"
+    );
+    let agents = &ask(&mut first, json!({"op": "agents"}))["agents"];
+    assert_eq!([&agents[0]["radius"], &agents[1]["id"]], [&json!(1.0), &json!(own)]);
+    assert_eq!(agents[0]["order"], json!({"op": "set_target", "follow": own, "range": [3.0, 5.0]}));
+
+    let mut second = service();
+    let saved = &ask(&mut first, json!({"op": "save_crowd"}))["crowd"];
+    assert_eq!(
+        ask(&mut second, json!({"op": "restore_crowd", "crowd": "AAAA"}))["error"],
+        "invalid_data"
+    );
+    assert_eq!(ask(&mut second, json!({"op": "restore_crowd", "crowd": saved})), json!({}));
+    let [one, other] =
+        [first, second].map(|mut it| ask(&mut it, json!({"op": "tick", "steps": 100})));
+    assert_eq!(one, other);
+    assert!((11.0..=13.0).contains(&one["agents"][0]["at"][0].as_f64().unwrap()), "{one}");
+}
+
+#[test]
+fn questions_of_a_server_and_what_is_in_the_world() {
+    let mut service = service();
+    let mut ask = |request| ask(&mut service, request);
+    let (from, to) = ([2, 0, 2], [18, 0, 2]);
+    let distances =
+        &ask(json!({"op": "distances", "from": from, "to": [to, [99, 0, 0]]}))["distances"];
+    assert!((distances[0].as_f64().unwrap() - 16.0).abs() < 0.5 && distances[1].is_null());
+    let allowed = [17, 15].map(|most| {
+        ask(json!({"op": "check_move", "from": from, "to": to, "max_length": most}))["allowed"]
+            .clone()
+    });
+    assert_eq!(allowed, [true, false]);
+    assert_eq!(
+        ask(json!({"op": "path", "from": from, "to": to, "budget": 1, "best": false}))["status"],
+        "out_of_budget"
+    );
+
+    let barrel = json!({"base": [9.0, 0.0, 9.0], "radius": 1.0, "height": 2.0});
+    ask(json!({"op": "add_obstacle", "id": 3, "cylinder": barrel}));
+    ask(json!({"op": "add_link", "id": 4, "from": from, "to": [99, 0, 0]}));
+    let contents = ask(json!({"op": "contents"}));
+    assert_eq!(
+        [&contents["obstacles"][0]["cylinder"], &contents["loose_links"]],
+        [&barrel, &json!([4])]
+    );
+}

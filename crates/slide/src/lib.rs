@@ -4,6 +4,7 @@
 mod batch;
 mod bytes;
 mod contact;
+mod displacement;
 mod fan;
 mod footing;
 mod geometry;

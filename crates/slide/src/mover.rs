@@ -57,6 +57,12 @@ impl Mover {
         self.location.polygon()
     }
 
+    /// The same exact place in another polygon, such as its own in a navmesh that has been loaded anew.
+    #[must_use]
+    pub fn with_polygon(self, polygon: PolyRef) -> Self {
+        Self { location: Location::new(polygon, self.position()), ..self }
+    }
+
     /// Its polygon and position, from which paths and rays can start.
     #[inline]
     pub fn location(&self) -> Location {

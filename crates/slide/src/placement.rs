@@ -4,28 +4,21 @@ use glam::DVec2;
 use walkable_detour::{AgentSize, Filter, Location, NavMesh, Polygon};
 
 use crate::footing::{find_footing, settle};
-use crate::geometry::{MAX_COORDINATE, flat, is_coordinate, tolerance};
+use crate::geometry::{MAX_COORDINATE, flat, is_coordinate, leeway, tolerance};
 use crate::{Error, Mover, Result};
 
-/// How many agent heights the search reaches at least, however small the tiles are.
-const MIN_REACH: f32 = 16.0;
-
-/// How many times the search may double, however small the agent is.
-const MAX_DOUBLINGS: u8 = 12;
-
 impl Mover {
-    /// Checks that the mover stands in the polygon that it names, and if not, places it again on
-    /// the nearest floor that passes the filter. Returns whether it had to. Moves do this themselves.
+    /// Checks that the mover stands in the polygon that it names, and if not, places it again.
+    /// Returns whether it had to. Moves do this themselves.
     ///
     /// A mover loses its polygon when its tile is replaced or removed, or when it comes from another
-    /// navmesh. If there is still floor under it, it keeps its exact place. Otherwise floor within
-    /// a step of its height and two agent heights sideways comes first, so that it ends beside a new
-    /// obstacle and not on top. Then the search widens, up to a tile's size or 16 agent heights,
-    /// whichever is more.
+    /// navmesh. If there is still floor under it that passes the filter, it keeps its exact place.
+    /// Otherwise it takes the nearest such floor on its storey within the agent's radius, which cannot
+    /// be across a wall. To go further, see [`Mover::place_from`].
     ///
     /// # Errors
-    /// If there is no floor within that reach, or the mover's position is not finite. The mover is
-    /// then unchanged, and can carry on when its tile is back.
+    /// If there is no floor that near, no tile in its place, or the mover's position is not finite.
+    /// The mover is then unchanged, and can carry on when its floor is back.
     pub fn place(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Result<bool> {
         let own = mesh.polygon(self.polygon()).ok().filter(|&own| self.is_on_storey_of(own));
         let kept = own.and_then(|own| Some((own, self.place_in(mesh, own)?)));
@@ -65,18 +58,21 @@ impl Mover {
             )));
         }
         let agent = mesh.agent_size().unwrap_or(AgentSize::new(0.0, 0.0, 0.0));
-        let [width, depth] = mesh.grid().tile_size();
-        let reach = width.max(depth).max(MIN_REACH * agent.height());
-        let found = search_boxes(agent, reach).find_map(|extents| {
-            let location = mesh.nearest(point, extents, filter).ok()?;
+        let coord = mesh.grid().coord_at(point);
+        let has_tile = mesh.tiles_at(coord.x(), coord.z()).next().is_some();
+        let rounding = leeway(self.place) + tolerance(mesh, self.place);
+        let reach = rounding + if has_tile { f64::from(agent.radius()) } else { 0.0 };
+        let extents = [reach as f32, step(agent), reach as f32];
+        let found = mesh.nearest(point, extents, filter).ok().and_then(|location| {
             let polygon = mesh.polygon(location.polygon()).ok()?;
-            Some((polygon, self.place_in(mesh, polygon).unwrap_or(flat(location.point()))))
+            let place = self.place_in(mesh, polygon).unwrap_or(flat(location.point()));
+            (place.distance(self.place) <= reach).then_some((polygon, place))
         });
         let words = &(
             crate::ErrorKind::OffMesh,
-            "the mover has lost its polygon, and no floor is within {1} of {0}; load the tiles there, or make a new mover elsewhere",
+            "the mover has lost its polygon, and no floor is within {1} of {0}; load the tiles there, or use `place_from`",
         );
-        found.ok_or(Error::deferred(words, [point, [reach; 3]]))
+        found.ok_or(Error::deferred(words, [point, extents]))
     }
 
     #[inline]
@@ -99,10 +95,7 @@ fn reaches(polygon: Polygon<'_>, y: f32, gap: f32) -> bool {
         && polygon.vertices().any(|[_, height, _]| height >= y - gap)
 }
 
-/// The extents to search in turn: the mover's own storey, then ever larger cubes.
-fn search_boxes(agent: AgentSize, reach: f32) -> impl Iterator<Item = [f32; 3]> {
-    let near = 2.0 * agent.height();
-    let cubes = (0..=MAX_DOUBLINGS).rev().map(move |halvings| reach / f32::from(1_u16 << halvings));
-    let cubes = cubes.filter(move |&size| size >= near).map(|size| [size; 3]);
-    std::iter::once([near, agent.climb(), near]).chain(cubes)
+/// The most by which one floor's heights differ between two states of a navmesh.
+pub(crate) fn step(agent: AgentSize) -> f32 {
+    agent.climb().max(agent.height() / 4.0)
 }

@@ -50,6 +50,17 @@ pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     XxHash3_64::oneshot(bytes)
 }
 
+/// A fuzzer would never get past a checksum.
+pub(crate) fn is_intact(bytes: &[u8], stated: u64) -> bool {
+    cfg!(fuzzing) || checksum(bytes) == stated
+}
+
+/// The bytes before a checksum at their end, if that is right.
+pub(crate) fn without_checksum(bytes: &[u8]) -> Option<&[u8]> {
+    let (content, stated) = bytes.split_last_chunk()?;
+    is_intact(content, u64::from_le_bytes(*stated)).then_some(content)
+}
+
 #[derive(Clone)]
 pub(crate) struct Block {
     pub(crate) length: u64,
@@ -77,7 +88,7 @@ impl Block {
 
     pub(crate) fn checked(bytes: impl Into<Arc<[u8]>>, checksum: u64) -> Result<Self> {
         Some(Self::new(bytes))
-            .filter(|block| block.checksum == checksum)
+            .filter(|block| cfg!(fuzzing) || block.checksum == checksum)
             .ok_or_else(|| damaged("a checksum does not match"))
     }
 

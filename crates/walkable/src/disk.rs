@@ -1,7 +1,7 @@
 //! Reads files, and writes them whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, ErrorKind, Result};
@@ -21,6 +21,17 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 
 pub(crate) fn open(path: &Path) -> Result<File> {
     File::open(path).map_err(|error| failed("read", path, &error))
+}
+
+/// Forked processes share a file's offset, and would move it under each other's reads.
+#[cfg(unix)]
+pub(crate) fn with_own_offset(file: File) -> impl Read + Seek + Send {
+    positioned_io::SizeCursor::new(file)
+}
+
+#[cfg(not(unix))]
+pub(crate) fn with_own_offset(file: File) -> impl Read + Seek + Send {
+    file
 }
 
 /// What is in a file's folder, by name.
@@ -80,6 +91,7 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     let check = |target: PathBuf| match fs::metadata(&target) {
         Ok(earlier) if earlier.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(earlier) if !earlier.is_file() => Ok(()),
+        Ok(earlier) if earlier.permissions().readonly() => Err(read_only()),
         _ => begin(&target).map(drop),
     };
     target_of(path).and_then(check).map_err(|error| failed("write", path, &error))
@@ -90,25 +102,49 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         // A pipe or a device cannot be replaced, and holds nothing to lose.
         return write(&mut File::create(path)?);
     }
+    if fs::metadata(path).is_ok_and(|earlier| earlier.permissions().readonly()) {
+        return Err(read_only());
+    }
     let mut output = BufWriter::new(begin(path)?);
     write(&mut output)?;
-    finish(output.into_inner().map_err(io::IntoInnerError::into_error)?)
+    finish(output.into_inner().map_err(io::IntoInnerError::into_error)?, path)
+}
+
+fn read_only() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only")
 }
 
 /// An empty file to take the place of `path`. On Linux it has no name yet, so a kill leaves nothing.
-#[cfg(any(unix, windows))]
+#[cfg(unix)]
 fn begin(path: &Path) -> io::Result<atomic_write_file::AtomicWriteFile> {
-    if fs::metadata(path).is_ok_and(|earlier| earlier.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
     atomic_write_file::AtomicWriteFile::open(path)
 }
 
-#[cfg(any(unix, windows))]
-fn finish(file: atomic_write_file::AtomicWriteFile) -> io::Result<()> {
+#[cfg(unix)]
+fn finish(file: atomic_write_file::AtomicWriteFile, _: &Path) -> io::Result<()> {
     // The commit names the file before it waits for the disk, so that wait comes first.
     file.sync_all()?;
     file.commit()
+}
+
+#[cfg(windows)]
+fn begin(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))
+}
+
+#[cfg(windows)]
+fn finish(file: tempfile::NamedTempFile, path: &Path) -> io::Result<()> {
+    file.as_file().sync_all()?;
+    let new = file.into_temp_path();
+    if fs::rename(&new, path).is_ok() {
+        return Ok(());
+    }
+    // Not every file system lets an open file be replaced, but each lets it be moved, and deleted once it is closed.
+    let aside = new.with_extension("earlier");
+    fs::rename(path, &aside)?;
+    fs::rename(&new, path).inspect_err(|_| _ = fs::rename(&aside, path))?;
+    _ = fs::remove_file(aside);
+    Ok(())
 }
 
 #[cfg(not(any(unix, windows)))]
@@ -117,7 +153,7 @@ fn begin(_: &Path) -> io::Result<File> {
 }
 
 #[cfg(not(any(unix, windows)))]
-fn finish(_: File) -> io::Result<()> {
+fn finish(_: File, _: &Path) -> io::Result<()> {
     Ok(())
 }
 

@@ -18,6 +18,8 @@ pub enum Frame {
     UnrealNav,
     /// The game's, for the maps of MaNGOS, TrinityCore and AzerothCore: (X, Y, Z) is (Y, Z, X).
     Mangos,
+    /// Final Fantasy XI's, where Y points down: (X, Y, Z) is (X, -Y, -Z).
+    Ffxi,
 }
 
 /// Negates without making a negative zero.
@@ -44,6 +46,7 @@ impl Frame {
             Self::Unreal => [x, z, y],
             Self::UnrealNav => [minus(x), z, minus(y)],
             Self::Mangos => [y, z, x],
+            Self::Ffxi => [x, minus(y), minus(z)],
         }
     }
 
@@ -57,6 +60,7 @@ impl Frame {
             Self::Unreal => [x, z, y],
             Self::UnrealNav => [minus(x), minus(z), y],
             Self::Mangos => [z, x, y],
+            Self::Ffxi => [x, minus(y), minus(z)],
         }
     }
 
@@ -73,6 +77,15 @@ impl Frame {
     /// A point of the navmesh's, in the axes of the level file.
     pub fn to_level(self, point: impl Into<[f32; 3]>) -> [f32; 3] {
         if self == Self::ZUp { self.to_user(point) } else { point.into() }
+    }
+
+    /// The name of the axis that points up.
+    pub(crate) fn up(self) -> &'static str {
+        match self {
+            Self::YUp => "Y",
+            Self::Ffxi => "-Y",
+            _ => "Z",
+        }
     }
 
     /// Sizes along your axes, along the navmesh's.

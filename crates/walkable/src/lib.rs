@@ -19,10 +19,13 @@ mod radius;
 mod records;
 mod scene;
 mod settings;
+mod threads;
 mod wire;
 mod world;
 
-use walkable_bake::{message, parallel, places};
+#[doc(hidden)]
+pub use walkable_bake::parallel;
+use walkable_bake::{message, places};
 
 pub use walkable_crowd as crowd;
 pub use walkable_detour as detour;
@@ -32,7 +35,9 @@ pub use walkable_slide as slide;
 
 pub use bake::{Bake, Progress, bake, merge};
 pub use check::{Check, Finding, FindingKind, Findings};
-pub use crowd::{AgentId, AgentSettings, AgentState, Event, EventKind, LinkMode, Within};
+pub use crowd::{
+    AgentId, AgentSettings, AgentState, Event, EventKind, LinkMode, Order, Quarry, Within,
+};
 pub use crowds::{Agent, Crowd};
 pub use detour::{
     AgentSize, Distances, FileFormat, Filter, Link, LinkKind, PathOptions, PathStatus, RefWidth,
@@ -44,12 +49,19 @@ pub use edit::{Change, Changes, Editor, Fetched, Reader};
 pub use frame::Frame;
 pub use level::Level;
 pub use nav::Nav;
-pub use query::{Contact, Ledge, LinkCrossing, Mover, Query, RayHit, Route, Slide, WallHit};
+pub use query::{
+    CheckedMove, Contact, Ledge, LinkCrossing, Mover, Polygons, Query, RayHit, Route, RouteSearch,
+    Slide, TopDown, WallHit,
+};
 pub use recast::{Partition, TileSize};
 pub use scene::geometry::Geometry;
 pub use scene::obstacle::{Door, Obstacle, Shape};
 pub use settings::{Overrides, SettingInfo, Settings};
+pub use threads::{set_thread_count, thread_count};
 pub use walkable_bake::{Error, ErrorKind, Result, Warning, WarningKind};
+
+/// The version of this library.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Compiles the code in the project's README and manual.
 #[cfg(doctest)]

@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use crate::places::Place;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) fn damaged(what: &str) -> Error {
     ErrorKind::InvalidData.because(format_args!(
         "the navmesh file is damaged: {what}; copy it again, or bake the level again"
     ))
+}
+
+pub(crate) fn in_tile(place: Place) -> impl Fn(Error) -> Error {
+    move |error| error.within(format_args!("tile {place}"))
 }
 
 /// A value with one form in a file.

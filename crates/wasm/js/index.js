@@ -1,10 +1,11 @@
-// The entry "walkable".
+// The entry "walkable-navmesh".
 
-import start, { Nav, bakeBytes, bakeTriangles } from "./full.js";
+import start, { Level, Nav } from "./full.js";
 import { asArray, once } from "./loading.js";
-import { WalkableError } from "./values.js";
+import { WalkableError, stringify } from "./values.js";
 
-export { Crowd, Editor, Mover, Nav } from "./full.js";
+export { Crowd, Editor, Fetched, Mover, Nav, Search } from "./full.js";
+export { version } from "./loading.js";
 export { WalkableError };
 
 /** @typedef {import("./types.js").Point} Point */
@@ -18,12 +19,17 @@ export { WalkableError };
 /** @typedef {import("./types.js").Agent} Agent */
 /** @typedef {import("./types.js").AgentSettings} AgentSettings */
 /** @typedef {import("./types.js").Event} Event */
+/** @typedef {import("./types.js").Order} Order */
+/** @typedef {import("./types.js").Polygons} Polygons */
+/** @typedef {import("./types.js").Drawing} Drawing */
+/** @typedef {import("./types.js").TopDown} TopDown */
+/** @typedef {import("./types.js").Findings} Findings */
 /** @typedef {import("./types.js").LinkOptions} LinkOptions */
 /** @typedef {import("./types.js").BakeOptions} BakeOptions */
 /** @typedef {import("./types.js").Triangles} Triangles */
 
-/** Resolves once the module is loaded. `open` and `bake` wait for that, and the classes' static methods do not. */
-export const ready = once(start, new URL("./full_bg.wasm", import.meta.url));
+/** Loads the module, from beside this file unless it is given a source. `open` and `bake` wait for that, and the classes' static methods do not. */
+export const ready = once(start, () => new URL("./full_bg.wasm", import.meta.url));
 
 /**
  * Reads a .nav.
@@ -63,11 +69,10 @@ function checked(name, given, Type, each) {
 }
 
 /**
- * Bakes a level. That blocks its thread, so a page should bake a large level in a Worker.
- * @param {import("./types.js").Bytes | Triangles} level An OBJ or a glTF, or triangles.
- * @param {BakeOptions} [options]
+ * @param {import("./types.js").Bytes | Triangles} level
+ * @param {{ format?: string, [setting: string]: unknown }} options
  */
-export async function bake(level, { format = "obj", onProgress, ...settings } = {}) {
+async function prepare(level, { format = "obj", ...settings }) {
   if (!["obj", "gltf", "glb"].includes(format)) {
     throw new WalkableError("invalid_argument", `the format "${format}" is not read; export an OBJ or a glTF`);
   }
@@ -76,6 +81,38 @@ export async function bake(level, { format = "obj", onProgress, ...settings } = 
     const spelled = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     return texts(value).flatMap((text) => [spelled, text]);
   });
+  const isFile = !(level instanceof Object && "triangles" in level);
+  const { vertices = [], triangles = [], areas = [] } = isFile ? {} : level;
+  return new Level(
+    named,
+    isFile ? await asArray(level) : undefined,
+    checked("vertices", vertices, Float32Array, 3),
+    checked("triangles", triangles, Uint32Array, 3),
+    checked("areas", areas, Uint8Array, 1),
+  );
+}
+
+/**
+ * Lists what is likely wrong with a level under some settings, and what stands between the two points of a `trip`.
+ * @param {import("./types.js").Bytes | Triangles} level
+ * @param {{ trip?: [Point, Point], [setting: string]: unknown }} [options]
+ */
+export async function check(level, { trip, ...settings } = {}) {
+  const prepared = await prepare(level, settings);
+  try {
+    return prepared.check(trip ?? []);
+  } finally {
+    prepared.free();
+  }
+}
+
+/**
+ * Bakes a level. That blocks its thread, so a page should bake a large level in a Worker.
+ * @param {import("./types.js").Bytes | Triangles} level An OBJ or a glTF, or triangles.
+ * @param {BakeOptions & { reuse?: Nav }} [options] With `reuse`, an earlier bake, only the tiles that differ are baked.
+ */
+export async function bake(level, { onProgress, links, volumes, obstacles, reuse, ...settings } = {}) {
+  const prepared = await prepare(level, settings);
   /** @type {unknown[]} */
   const thrown = [];
   // An exception must not pass through the module, which could not clean up after it.
@@ -88,16 +125,11 @@ export async function bake(level, { format = "obj", onProgress, ...settings } = 
     }
   };
   try {
-    if (!(level instanceof Object && "triangles" in level)) return bakeBytes(await asArray(level), named, progress);
-    const { vertices = [], triangles, areas = [] } = level;
-    return bakeTriangles(
-      checked("vertices", vertices, Float32Array, 3),
-      checked("triangles", triangles, Uint32Array, 3),
-      checked("areas", areas, Uint8Array, 1),
-      named,
-      progress,
-    );
+    if (reuse) prepared.reuse(reuse);
+    return prepared.bake(stringify({ links, volumes, obstacles }), progress);
   } catch (error) {
     throw thrown[0] ?? error;
+  } finally {
+    prepared.free();
   }
 }

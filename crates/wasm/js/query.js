@@ -1,9 +1,10 @@
-// The entry "walkable/query": a smaller module that only loads, queries and slides.
+// The entry "walkable-navmesh/query": a smaller module that only loads, queries and slides.
 
 import { asArray, once } from "./loading.js";
 import start, { Nav } from "./small.js";
 
 export { Mover, Nav } from "./small.js";
+export { version } from "./loading.js";
 export { WalkableError } from "./values.js";
 
 /** @typedef {import("./types.js").Point} Point */
@@ -15,8 +16,8 @@ export { WalkableError } from "./values.js";
 /** @typedef {import("./types.js").Edge} Edge */
 /** @typedef {import("./types.js").Slide} Slide */
 
-/** Resolves once the module is loaded. `open` does wait for that, and the classes' static methods do not. */
-export const ready = once(start, new URL("./small_bg.wasm", import.meta.url));
+/** Loads the module, from beside this file unless it is given a source. `open` does wait for that, and the classes' static methods do not. */
+export const ready = once(start, () => new URL("./small_bg.wasm", import.meta.url));
 
 /**
  * Reads a .nav.

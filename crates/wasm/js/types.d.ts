@@ -14,6 +14,10 @@ export interface Options {
   maxLength?: number;
   /** A point stays on its storey and its side of a wall, by default. */
   preferLevel?: boolean;
+  /** Points are on the level's own triangles, by default. With false they have the navmesh's heights. */
+  exactGround?: boolean;
+  /** The most steps that a search may take. A route that it cuts short is "out_of_budget". */
+  budget?: number;
   /** A slide ends at the first wall. */
   stopAtWall?: boolean;
   /** Half sizes of the box in which a point is put on the navmesh. */
@@ -38,7 +42,7 @@ export interface DoorOptions {
 }
 
 export interface Route {
-  status: "complete" | "partial" | "too_far";
+  status: "complete" | "partial" | "too_far" | "out_of_budget";
   /** The start, each turn, both ends of each link, and the end. */
   points: Vector[];
   length: number;
@@ -85,6 +89,8 @@ export interface Slide {
   outcome: "free" | "slid" | "blocked";
   /** The edges that the mover still pushes against: none, one, or two in a corner. */
   contacts: Edge[];
+  /** Whether the mover's tile had changed, so that it was first placed again. */
+  placedAgain: boolean;
 }
 
 export interface LinkOptions {
@@ -106,19 +112,103 @@ export interface AgentSettings {
   pushable?: boolean;
   /** It waits on a link for `finishLink`. */
   manualLinks?: boolean;
+  /** A number of your own. Requests know the agent by one that is below 2^32. */
+  tag?: number;
 }
 
 export interface Agent {
-  state: "idle" | "planning" | "moving" | "on_link" | "arrived" | "unreachable" | "off_mesh";
+  state: "idle" | "planning" | "moving" | "on_link" | "arrived" | "blocked" | "unreachable" | "off_mesh";
   position: Vector;
   velocity: Vector;
   link?: Crossing;
+  /** Whether it waits for its turn at a link. */
+  isQueuing: boolean;
+  isPushed: boolean;
+}
+
+/** What an agent has been told to do. It has the fields that its kind has. */
+export interface Order {
+  kind: "stand" | "drive" | "seek" | "follow" | "keep_range";
+  target?: Vector;
+  agent?: number;
+  stopDistance?: number;
+  range?: [number, number];
+  velocity?: Vector;
 }
 
 export interface Event {
   agent: number;
-  kind: "arrived" | "unreachable" | "blocked" | "entered_link" | "left_link" | "lost_ground" | "lost_target";
+  kind:
+    | "arrived"
+    | "unreachable"
+    | "blocked"
+    | "entered_link"
+    | "left_link"
+    | "lost_ground"
+    | "lost_target"
+    | "displaced"
+    | "collided";
+  /** In a collision, with whom. */
+  other?: number;
 }
+
+/** The body that a navmesh is for. */
+export interface Size {
+  radius: number;
+  height: number;
+  climb: number;
+}
+
+export interface CheckedMove {
+  allowed: boolean;
+  /** Where the character may be: at the end of its move, or as far as a slide gets. */
+  point: Vector;
+}
+
+/** A polygon's number is its place in these lists, which holds for one state of the navmesh. */
+export interface Polygons {
+  /** The corners of each polygon in turn, three numbers for each. */
+  vertices: Float32Array;
+  /** Where each polygon's corners start among those, and at last how many there are. */
+  starts: Uint32Array;
+  /** For each corner, the polygon beyond the edge to the next corner, or -1 at a wall. */
+  neighbors: Int32Array;
+  areas: Uint8Array;
+  flags: Uint16Array;
+  /** Each polygon's island. No route leads from one island to another. */
+  islands: Uint32Array;
+  /** The triangles that give the polygons their heights, nine numbers for each. */
+  triangles: Float32Array;
+  trianglePolygons: Uint32Array;
+}
+
+/** Nine numbers for each triangle and six for each line, and for each its red, green and blue. */
+export interface Drawing {
+  triangles: Float32Array;
+  triangleColors: Uint8Array;
+  lines: Float32Array;
+  lineColors: Uint8Array;
+}
+
+/** Its columns run along the first of your two level axes, and its rows along the second. */
+export interface TopDown {
+  /** The center of the first cell, on those two axes. */
+  origin: [number, number];
+  columns: number;
+  rows: number;
+  /** Row by row, the height of the top floor at each cell's center, or NaN where there is none. */
+  heights: Float32Array;
+}
+
+export interface Findings {
+  /** Worst first. One with no agent is about the level. */
+  findings: { kind: string; message: string; at: Vector; agent?: string; isOnTrip: boolean }[];
+  /** How many narrow places were not tried, to keep the check short. */
+  untried: number;
+}
+
+/** Where the WebAssembly module comes from. */
+export type Source = string | URL | Buffer | Response | WebAssembly.Module;
 
 /** A file's contents. */
 export type Bytes = Buffer | Blob;
@@ -138,6 +228,12 @@ export interface BakeOptions {
   format?: "obj" | "gltf" | "glb";
   /** Called with the share that is done. Return `false`, or throw, to stop the bake. */
   onProgress?: (fraction: number) => unknown;
+  /** Each with the fields of the request `add_link`. */
+  links?: readonly Record<string, unknown>[];
+  /** Each with the fields of the request `add_obstacle`. */
+  obstacles?: readonly Record<string, unknown>[];
+  /** Each gives an area to the ground within an outline and between two heights. */
+  volumes?: readonly { points: readonly Point[]; bottom: number; top: number; area: number }[];
   /** The command line's settings in camel case, such as `preset: "unreal"` or `agent: { rat: [30, 40, 40] }`. */
   [setting: string]: unknown;
 }

@@ -104,11 +104,26 @@ export function edge(distance, point, normal, ledge, drop, landing) {
   return { distance, point, normal, ledge, drop, landing };
 }
 
-/** @type {(outcome: T.Slide["outcome"], contacts: T.Edge[]) => T.Slide} */
-export const slide = (outcome, contacts) => ({ outcome, contacts });
+/** @type {(outcome: T.Slide["outcome"], contacts: T.Edge[], placedAgain: boolean) => T.Slide} */
+export const slide = (outcome, contacts, placedAgain) => ({ outcome, contacts, placedAgain });
 
-/** @type {(state: T.Agent["state"], position: T.Vector, velocity: T.Vector, link?: T.Crossing) => T.Agent} */
-export const agent = (state, position, velocity, link) => ({ state, position, velocity, link });
+/**
+ * @type {(state: T.Agent["state"], position: T.Vector, velocity: T.Vector, link: T.Crossing | undefined,
+ *   isQueuing: boolean, isPushed: boolean) => T.Agent}
+ */
+export function agent(state, position, velocity, link, isQueuing, isPushed) {
+  return { state, position, velocity, link, isQueuing, isPushed };
+}
 
-/** @type {(agent: number, kind: T.Event["kind"]) => T.Event} */
-export const event = (agent, kind) => ({ agent, kind });
+/** @type {(names: string[], values: unknown[]) => object} */
+export const record = (names, values) =>
+  Object.fromEntries(names.map((name, at) => [name, values[at]]).filter(([, value]) => value !== undefined));
+
+/** The polygons of each route, kept beside it so that it stays plain JSON. @type {WeakMap<T.Route, BigUint64Array>} */
+const corridors = new WeakMap();
+
+/** @type {(route: T.Route, polygons: BigUint64Array) => unknown} */
+export const keepCorridor = (route, polygons) => corridors.set(route, polygons);
+
+/** @type {(route: T.Route) => BigUint64Array} */
+export const corridor = (route) => corridors.get(route) ?? new BigUint64Array();

@@ -7,7 +7,7 @@ import * as navcat from "navcat";
 import { generateSoloNavMesh as bakeNavcat } from "navcat/blocks";
 import { NavMeshQuery, init } from "recast-navigation";
 import { generateSoloNavMesh as bakeRecast } from "recast-navigation/generators";
-import { bake } from "walkable";
+import { bake } from "walkable-navmesh";
 
 const ROUNDS = 7;
 const TRIPS = 500;

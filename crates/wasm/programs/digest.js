@@ -1,7 +1,7 @@
 // Writes the same bytes as crates/requests/examples/digest.rs. Usage: node digest.js yard.obj
 
 import { readFileSync } from "node:fs";
-import { bake } from "walkable";
+import { bake } from "walkable-navmesh";
 
 const nav = await bake(readFileSync(process.argv[2]), { preset: "unreal", jumpDown: 300 });
 const numbers = [];

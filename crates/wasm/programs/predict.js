@@ -1,8 +1,8 @@
 // A client that predicts its own moves, and a stand-in for its server. Serve this folder after
 // `npm install walkable-*.tgz`, and open predict.html.
 
-import { bake } from "walkable";
-import { open } from "walkable/query";
+import { bake } from "walkable-navmesh";
+import { open } from "walkable-navmesh/query";
 
 const PIXELS_PER_METER = 30;
 const STRIDE = 0.15;

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { Mover, Nav, bake, open } from "walkable";
-import * as query from "walkable/query";
+import { Crowd, Mover, Nav, bake, check, open, version } from "walkable-navmesh";
+import * as query from "walkable-navmesh/query";
 
 const OBJ = Buffer.from("v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n");
 const ROOM = { vertices: [0, 0, 0, 0, 0, 20, 20, 0, 20, 20, 0, 0], triangles: [0, 1, 2, 0, 2, 3] };
@@ -74,7 +74,7 @@ for (const [entry, own] of Object.entries({ full: nav, small: await query.open(n
 
 test("the small entry does not grow past 400 KB, gzipped", () => {
   const files = ["query.js", "loading.js", "values.js", "small.js", "small_bg.wasm"];
-  const read = (file) => readFileSync(new URL(file, import.meta.resolve("walkable/query")));
+  const read = (file) => readFileSync(new URL(file, import.meta.resolve("walkable-navmesh/query")));
   const size = files.reduce((sum, file) => sum + gzipSync(read(file), { level: 9 }).length, 0);
   console.log(`${size} bytes`);
   assert.ok(size <= 400_000);
@@ -151,4 +151,108 @@ test("what JavaScript would convert in silence is understood or refused", () => 
   assert.deepEqual(query.Nav.fromBytes(nav.toBytes().buffer).agentNames, nav.agentNames);
   editor.setCylinder(1, WEST, 1, 2);
   assert.throws(() => editor.changes(), { kind: "invalid_argument" });
+});
+
+const APART = Buffer.from(`${OBJ}v 23 0 0\nv 23 0 20\nv 33 0 20\nv 33 0 0\nf 5 6 7 8\n`);
+const ISLE = [27, 0, 10];
+
+test("islands, distances and a check", async () => {
+  const apart = await bake(APART);
+  assert.deepEqual([...apart.distances(WEST, [EAST, ISLE])].map(Math.round), [16, Infinity]);
+  assert.ok(
+    apart.islandCount === 2 && apart.island(WEST) !== apart.island(ISLE) && apart.randomPointFrom(1, ISLE)[0] > 23,
+  );
+  assert.deepEqual(
+    [apart.checkMove(WEST, EAST, 17), apart.checkMove(EAST, ISLE, 99).allowed],
+    [{ allowed: true, point: EAST }, false],
+  );
+  const [found] = (await check(APART, { trip: [WEST, ISLE] })).findings;
+  assert.deepEqual([found.kind, found.isOnTrip], ["nearest_approach", true]);
+  await assert.rejects(check(APART, { trip: [WEST] }), { kind: "invalid_argument" });
+});
+
+test("a bake takes links, volumes, obstacles and an earlier bake", async () => {
+  const extras = {
+    links: [{ id: 2, from: [7, 0, 10], to: [13, 0, 10] }],
+    volumes: [
+      {
+        points: [
+          [0, 0, 0],
+          [0, 0, 9],
+          [5, 0, 0],
+        ],
+        bottom: -1,
+        top: 1,
+        area: 7,
+      },
+    ],
+    obstacles: [{ id: 4, box: { center: [10, 0, 10], half_extents: [0.5, 2, 12] } }],
+    tileSize: 32,
+  };
+  const first = await bake(OBJ, extras);
+  assert.ok(first.path(WEST, EAST).links[0].id === 2 && first.polygons().areas.includes(7));
+  assert.ok((await bake(OBJ, { ...extras, reuse: first })).tilesBaked < first.tilesBaked);
+});
+
+test("the navmesh as arrays, and as Detour's file", async () => {
+  const { vertices, starts, triangles } = nav.polygons();
+  assert.ok(vertices instanceof Float32Array && vertices.length === 3 * starts.at(-1));
+  assert.deepEqual([nav.draw().triangles.length, Math.max(...vertices)], [triangles.length, nav.bounds[1][0]]);
+  assert.ok(
+    nav.draw(["tiles"]).lines.length > 0 &&
+      nav.topDown(1).heights[40] === 0 &&
+      nav.topDown(1, 2).heights.every(Number.isNaN),
+  );
+  assert.deepEqual([nav.agentName, nav.agentSize.height, new Map(nav.settings).get("ledges")], ["default", 2, "true"]);
+  const foreign = (await open(nav.exportBytes().bytes)).inFrame("z-up").withIndex();
+  foreign.fillIndex();
+  assert.deepEqual([foreign.fileFormat, foreign.nearest([5, -5, 0])[1]], ["Detour navmesh", -5]);
+});
+
+test("a search in steps, a route that closes, and tiles that are fetched ahead", () => {
+  const search = nav.search([2, 0, 2], [18, 0, 18]);
+  assert.deepEqual([search.route(nav).status, search.advance(nav, 999)], ["out_of_budget", true]);
+  const [route, editor] = [search.route(nav), nav.edit()];
+  editor.setCylinder(1, [10, 0, 10], 2, 2);
+  editor.update();
+  assert.deepEqual(
+    [nav.isOpen(route), editor.nav.isOpen(route), nav.pathFrom(nav.mover(WEST), EAST).length],
+    [true, false, 16],
+  );
+  const streamed = Nav.stream(nav.toBytes());
+  assert.deepEqual(
+    [streamed.isLoaded(WEST), streamed.unloadedTileCount, streamed.edit().loadFetched(streamed.fetch(WEST, 99))],
+    [false, 9, 9],
+  );
+});
+
+test("requests and methods drive one crowd, which can be changed and saved", () => {
+  const editor = nav.edit();
+  const crowd = editor.crowd;
+  editor.request({ op: "add_agent", id: 5, at: EAST });
+  const [archer, prey] = [crowd.add(nav, WEST, { speed: 4 }), crowd.tagged(5)];
+  crowd.keepRange(archer, prey, 4, 6);
+  crowd.resettle(nav, archer);
+  crowd.setAgent(archer, { radius: 1.5 });
+  crowd.searchBudget = 500;
+  crowd.replan(archer);
+  assert.deepEqual(
+    editor.request({ op: "tick", dt: 0.5 }).agents.map((it) => it.id),
+    [5, archer],
+  );
+  assert.deepEqual(crowd.agentOrder(archer), { kind: "keep_range", agent: prey, range: [4, 6] });
+  assert.ok(crowd.agentSettings(archer).speed === 4 && crowd.agentNav(archer).agentSize.radius >= 1.5);
+  assert.equal(crowd.agentCorners(archer, 4).length, 1);
+  const [restored, copy] = [Crowd.fromBytes(nav, crowd.toBytes()), crowd.clone()];
+  editor.crowd = copy;
+  editor.request({ op: "tick", dt: 5 });
+  restored.tick(nav, 5);
+  assert.deepEqual(restored.positions, copy.positions);
+  assert.ok(copy.agent(archer).position[0] >= 12 && crowd.agent(archer).position[0] < 5);
+});
+
+test("the package has its version and its licenses", () => {
+  const read = (file) => readFileSync(new URL(file, import.meta.resolve("walkable-navmesh")), "utf8");
+  assert.equal(version(), JSON.parse(read("package.json")).version);
+  assert.ok(read("NOTICES.md").includes("wasm-bindgen") && read("LICENSE-MIT") && read("LICENSE-APACHE"));
 });

@@ -1,10 +1,11 @@
-//! Baking and saving. `js/index.js` gives these the form that users call.
+//! Baking, checking and saving. `js/index.js` gives these the form that users call.
 
-use walkable_requests::shared::Source;
+use walkable_requests::shared::{Additions, Recipe, Source};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Buffer, Result, Throw, view};
+use crate::convert::{Buffer, Points, Result, Throw, view};
 use crate::nav::Nav;
+use crate::records::{list, record, vector};
 
 #[wasm_bindgen(raw_module = "./values.js")]
 extern "C" {
@@ -14,35 +15,77 @@ extern "C" {
     fn call(progress: &Progress, fraction: f32) -> bool;
 }
 
-/// `settings` has each name, and then its text.
-fn bake(source: &Source<'_>, settings: Vec<String>, progress: &Progress) -> Result<Nav> {
-    let named: Vec<_> =
-        settings.as_chunks().0.iter().cloned().map(|[name, text]| (name, text)).collect();
-    walkable_requests::shared::bake(source, &named, |fraction| call(progress, fraction))
-        .throw()
-        .map(Nav)
-}
-
-/// Bakes an OBJ or a glTF.
-#[wasm_bindgen(js_name = bakeBytes)]
-pub fn bake_bytes(bytes: &[u8], settings: Vec<String>, progress: &Progress) -> Result<Nav> {
-    bake(&Source::Bytes(bytes), settings, progress)
-}
-
-/// Bakes triangles.
-#[wasm_bindgen(js_name = bakeTriangles)]
-pub fn bake_triangles(
-    vertices: &[f32],
-    triangles: &[u32],
-    areas: &[u8],
+/// A level with its settings. It is a file's bytes if it has any, and else triangles.
+#[wasm_bindgen]
+pub struct Level {
+    bytes: Option<Vec<u8>>,
+    vertices: Vec<f32>,
+    triangles: Vec<u32>,
+    areas: Vec<u8>,
+    /// Each name, and then its text.
     settings: Vec<String>,
-    progress: &Progress,
-) -> Result<Nav> {
-    bake(
-        &Source::Triangles(vertices.as_chunks().0, triangles.as_chunks().0, areas),
-        settings,
-        progress,
-    )
+    reuse: Option<walkable::Nav>,
+}
+
+impl Level {
+    fn recipe(&self, additions: Additions) -> Recipe<'_> {
+        let triangles = Source::Triangles(
+            self.vertices.as_chunks().0,
+            self.triangles.as_chunks().0,
+            &self.areas,
+        );
+        let named = self.settings.as_chunks().0.iter().cloned().map(|[name, text]| (name, text));
+        Recipe {
+            source: self.bytes.as_deref().map_or(triangles, Source::Bytes),
+            named: named.collect(),
+            additions,
+            reuse: self.reuse.clone(),
+        }
+    }
+}
+
+#[wasm_bindgen]
+impl Level {
+    /// Takes copies of them.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        settings: Vec<String>,
+        bytes: Option<Vec<u8>>,
+        vertices: Vec<f32>,
+        triangles: Vec<u32>,
+        areas: Vec<u8>,
+    ) -> Self {
+        Self { bytes, vertices, triangles, areas, settings, reuse: None }
+    }
+
+    /// Has its bake take over the unchanged tiles of an earlier one.
+    pub fn reuse(&mut self, earlier: &Nav) {
+        self.reuse = Some(earlier.0.clone());
+    }
+
+    /// `additions` is JSON.
+    pub fn bake(&self, additions: &str, progress: &Progress) -> Result<Nav> {
+        let recipe = self.recipe(Additions::from_json(additions).throw()?);
+        recipe.bake(|fraction| call(progress, fraction)).throw().map(Nav)
+    }
+
+    /// `trip` has two points, or none.
+    #[wasm_bindgen(unchecked_return_type = "T.Findings")]
+    pub fn check(&self, trip: &Points) -> Result<JsValue> {
+        let trip = trip.to_vec();
+        let trip = (!trip.is_empty()).then(|| trip.try_into().unwrap_or([[f32::NAN; 3]; 2]));
+        let found = self.recipe(Additions::default()).check(trip).throw()?;
+        let findings = found.iter().map(|it| {
+            record([
+                ("kind", it.kind().name().into()),
+                ("message", it.to_string().into()),
+                ("at", vector(it.at())),
+                ("agent", it.agent().into()),
+                ("isOnTrip", it.is_on_trip().into()),
+            ])
+        });
+        Ok(record([("findings", list(findings)), ("untried", found.untried().into())]))
+    }
 }
 
 #[wasm_bindgen]

@@ -69,7 +69,7 @@ extern "C" {
         depth: Option<f32>,
         landing: Option<Vector>,
     ) -> Edge;
-    pub(crate) fn slide(outcome: &str, contacts: Vec<Edge>) -> Slide;
+    pub(crate) fn slide(outcome: &str, contacts: Vec<Edge>, placed_again: bool) -> Slide;
 }
 
 /// Throws a failure as a `WalkableError`.
@@ -147,7 +147,7 @@ impl<'a> Fields<'a> {
 }
 
 pub(crate) fn prepare(options: Option<Options>) -> Result<shared::Options> {
-    const KNOWN: &str = "best, shortest, followGround, preferLevel, stopAtWall, maxLength, extents, include, exclude, costs, keys";
+    const KNOWN: &str = "best, shortest, followGround, preferLevel, exactGround, budget, stopAtWall, maxLength, extents, include, exclude, costs, keys";
     let Some(options) = options else {
         return Ok(shared::Options::default());
     };
@@ -163,6 +163,8 @@ pub(crate) fn prepare(options: Option<Options>) -> Result<shared::Options> {
         shortest: fields.switch("shortest", false),
         follow_ground: fields.choice("followGround"),
         prefer_level: fields.choice("preferLevel"),
+        exact_ground: fields.choice("exactGround"),
+        budget: fields.whole("budget")?,
         stop_at_wall: fields.switch("stopAtWall", false),
         max_length: fields.number("maxLength"),
         extents: extents(&options).as_ref().map(Into::into),

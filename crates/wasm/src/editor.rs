@@ -1,11 +1,12 @@
 //! Changes, streaming and requests.
 
-use walkable::{Changes, Geometry, Link, Obstacle};
+use walkable::{Changes, Geometry, Obstacle};
 use walkable_requests::Service;
-use walkable_requests::shared::{invalid_argument, obstacle, set_obstacle};
+use walkable_requests::shared::{LinkOptions as Link, invalid_argument, obstacle, set_obstacle};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Buffer, Fields, Point, Points, Result, Throw, error, view, whole};
+use crate::crowd::Crowd;
 use crate::nav::Nav;
 
 #[wasm_bindgen(raw_module = "./values.js")]
@@ -34,8 +35,17 @@ extern "C" {
 #[wasm_bindgen]
 pub struct Editor(Service);
 
+/// Tiles that `Nav.fetch` has read and made ready to load.
+#[wasm_bindgen]
+pub struct Fetched(walkable::Fetched);
+
 #[wasm_bindgen]
 impl Nav {
+    /// Does the slow part of `Editor.load` ahead of time, for `Editor.loadFetched`.
+    pub fn fetch(&self, at: &Point, radius: f32) -> Result<Fetched> {
+        self.0.fetch(at, radius).throw().map(Fetched)
+    }
+
     /// An editor that starts from this state, which itself stays as it is.
     pub fn edit(&self) -> Editor {
         Editor(Service::new(self.0.clone()))
@@ -61,6 +71,18 @@ impl Editor {
     #[wasm_bindgen(getter)]
     pub fn nav(&self) -> Nav {
         Nav(self.0.nav().clone())
+    }
+
+    /// The crowd that its requests drive. Set it to have them drive one of yours.
+    #[wasm_bindgen(getter)]
+    pub fn crowd(&self) -> Crowd {
+        Crowd(self.0.shared_crowd())
+    }
+
+    /// The crowd that its requests drive.
+    #[wasm_bindgen(setter)]
+    pub fn set_crowd(&mut self, crowd: &Crowd) {
+        self.0.set_shared_crowd(crowd.0.clone());
     }
 
     /// Rebuilds the tiles that wait, or at most `maxTiles` of them, and gives how many still do.
@@ -180,14 +202,16 @@ impl Editor {
     ) -> Result<()> {
         let options = JsValue::from(options);
         let fields = Fields::new(&options, "radius, bothWays, area, flags")?;
-        let radius = fields.number("radius").unwrap_or(self.0.nav().agent_size().radius());
-        let link = Link::new(whole("id", id)?, from, to, radius)
-            .with_both_ways(fields.switch("bothWays", true));
-        let link = fields.whole("area")?.into_iter().fold(link, Link::with_area);
-        self.0
-            .editor_mut()
-            .add_link(fields.whole("flags")?.into_iter().fold(link, Link::with_flags))
-            .throw()
+        let link = Link {
+            id: whole("id", id)?,
+            ends: [from.into(), to.into()],
+            radius: fields.number("radius"),
+            both_ways: fields.choice("bothWays"),
+            area: fields.whole("area")?,
+            flags: fields.whole("flags")?,
+        };
+        let link = link.link(self.0.nav().agent_size().radius());
+        self.0.editor_mut().add_link(link).throw()
     }
 
     /// Removes a link.
@@ -222,7 +246,13 @@ impl Editor {
         self.0.editor_mut().load(at, radius).throw()
     }
 
-    /// Unloads them, and gives how many went. No change is lost.
+    /// Likewise tiles that `Nav.fetch` has read.
+    #[wasm_bindgen(js_name = loadFetched)]
+    pub fn load_fetched(&mut self, fetched: &Fetched) -> Result<usize> {
+        self.0.editor_mut().load_fetched(fetched.0.clone()).throw()
+    }
+
+    /// Unloads the tiles within a radius of a point, and gives how many went. No change is lost.
     pub fn unload(&mut self, at: &Point, radius: f32) -> Result<usize> {
         self.0.editor_mut().unload(at, radius).throw()
     }

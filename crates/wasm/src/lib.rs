@@ -8,7 +8,13 @@ mod convert;
 mod crowd;
 #[cfg(feature = "full")]
 mod editor;
+#[cfg(feature = "full")]
+mod inspect;
 mod nav;
+#[cfg(feature = "full")]
+mod records;
+#[cfg(feature = "full")]
+mod routes;
 
 #[cfg(feature = "full")]
-pub use bake::{bake_bytes, bake_triangles};
+pub use bake::Level;

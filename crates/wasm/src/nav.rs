@@ -1,7 +1,7 @@
 //! A navmesh, and what it can be asked.
 
 use walkable::Query;
-use walkable_requests::shared::{self, random_point};
+use walkable_requests::shared::{self, Among, random_point};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{
@@ -16,14 +16,14 @@ pub struct Nav(pub(crate) walkable::Nav);
 /// Something that moves over the navmesh. Keep it from tick to tick, not its position.
 #[wasm_bindgen]
 pub struct Mover {
-    mover: walkable::Mover,
+    pub(crate) mover: walkable::Mover,
     last: Option<walkable::Slide>,
 }
 
-fn to_route(query: Query<'_>, route: &walkable::Route) -> Route {
+pub(crate) fn to_route(query: Query<'_>, route: &walkable::Route) -> Route {
     let links = route.crossings().map(|(point, link)| to_crossing(Some(point), link)).collect();
     let points = route.points().as_flattened();
-    convert::route(
+    let made = convert::route(
         route.status().name(),
         points,
         route.length(),
@@ -31,7 +31,13 @@ fn to_route(query: Query<'_>, route: &walkable::Route) -> Route {
         route.goal(),
         links,
         route.needs_loading(),
-    )
+    );
+    #[cfg(feature = "full")]
+    crate::routes::keep_corridor(
+        &made,
+        route.on_mesh().polygons().iter().map(|&it| it.into()).collect(),
+    );
+    made
 }
 
 #[wasm_bindgen]
@@ -125,7 +131,7 @@ impl Nav {
     /// A point anywhere on the navmesh. One seed always gives one point.
     #[wasm_bindgen(js_name = randomPoint)]
     pub fn random_point(&self, seed: f64, options: Option<Options>) -> Result<Vector> {
-        random_point(prepare(options)?.on(&self.0), whole("seed", seed)?, None)
+        random_point(prepare(options)?.on(&self.0), whole("seed", seed)?, Among::All)
             .throw()
             .map(Into::into)
     }
@@ -140,7 +146,7 @@ impl Nav {
         radius: f32,
         options: Option<Options>,
     ) -> Result<Vector> {
-        let around = Some((center.into(), [min_radius, radius]));
+        let around = Among::Around(center.into(), [min_radius, radius]);
         random_point(prepare(options)?.on(&self.0), whole("seed", seed)?, around)
             .throw()
             .map(Into::into)
@@ -178,11 +184,13 @@ impl Nav {
         let options = prepare(options)?;
         let query = options.on(&self.0);
         let Mover { mover, last } = mover;
-        let slide = last.insert(query.slide(mover, by).throw()?);
+        let slide = last.insert(
+            query.slide_displacing::<{ cfg!(feature = "full") }>(mover, by.into()).throw()?,
+        );
         let contacts = query
             .contacts(mover, slide)
             .map(|it| to_edge(shared::Edge::touched(mover.position(), it)));
-        Ok(convert::slide(slide.outcome().name(), contacts.collect()))
+        Ok(convert::slide(slide.outcome().name(), contacts.collect(), slide.placed_again()))
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::{Bindgen, Output};
 
-use crate::{LICENSES, VERSION, cargo, copy, root, run, target};
+use crate::{VERSION, cargo, copy, notices, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
@@ -21,10 +21,11 @@ pub(crate) fn package(out: &Path) -> Result<()> {
     for entry in fs::read_dir(source.join("js"))? {
         copy(&entry?.path(), &staging)?;
     }
-    LICENSES.iter().try_for_each(|it| copy(&root().join(it), &staging))?;
+    notices::write("walkable-wasm", &staging)?;
     copy(&source.join("README.md"), &staging)?;
-    let manifest = staging.join("package.json");
-    fs::write(&manifest, fs::read_to_string(&manifest)?.replace("0.0.0", VERSION))?;
+    for file in ["package.json", "loading.js"].map(|name| staging.join(name)) {
+        fs::write(&file, fs::read_to_string(&file)?.replace("0.0.0", VERSION))?;
+    }
 
     let npm = |arguments: &[&str]| {
         let mut command = Command::new(NPM);

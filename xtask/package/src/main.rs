@@ -2,6 +2,8 @@
 
 mod c;
 mod javascript;
+mod notices;
+mod python;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +12,6 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LICENSES: [&str; 2] = ["LICENSE-MIT", "LICENSE-APACHE"];
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -24,27 +25,10 @@ fn main() -> Result<()> {
     let out = std::path::absolute(out)?;
     languages.iter().try_for_each(|language| match language.as_str() {
         "c" => c::package(&out.join("c")),
-        "python" => python(&out),
+        "python" => python::package(&out),
         "js" => javascript::package(&out),
         _ => bail!("there is no package for `{language}`; choose from c, python and js"),
     })
-}
-
-/// maturin gets an environment of its own, so that nothing need be installed first.
-fn python(out: &Path) -> Result<()> {
-    let tools = target().join("maturin");
-    let (python, folder) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
-    let tool = |name: &str| Command::new(tools.join(folder).join(name));
-    run(Command::new(python).args(["-m", "venv"]).arg(&tools))?;
-    run(tool("pip").args([
-        "install",
-        "--quiet",
-        "--disable-pip-version-check",
-        "maturin>=1.10,<2",
-    ]))?;
-    let mut maturin = tool("maturin");
-    maturin.args(["build", "--release", "--locked", "--out"]).arg(out);
-    run(maturin.current_dir(root().join("crates/python")).env("CARGO_TARGET_DIR", target()))
 }
 
 fn root() -> &'static Path {
@@ -56,11 +40,22 @@ fn target() -> PathBuf {
     given.unwrap_or_else(|| root().join("target"))
 }
 
-fn cargo(verb: &str, package: &str) -> Command {
+fn plain_cargo(verb: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.args([verb, "--locked", "--package", package, "--target-dir"]).arg(target());
-    command.current_dir(root());
+    command.args([verb, "--locked"]).current_dir(root());
     command
+}
+
+fn cargo(verb: &str, package: &str) -> Command {
+    let mut command = plain_cargo(verb);
+    command.args(["--package", package, "--target-dir"]).arg(target());
+    command
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 fn run(command: &mut Command) -> Result<()> {

@@ -5,11 +5,12 @@
  * Ownership  A handle that a call gives you is yours, to end with its _free function, which also
  *            takes NULL. No handle needs another to outlive it, and no call keeps your pointers.
  * Pointers   Each must be NULL, or valid for its type and count. NULL is an error unless the
- *            call says what it means. Text is UTF-8, and ends with a 0.
+ *            call says what it means. Text is UTF-8, paths on Windows too, and ends with a 0.
  * Threads    Any number of threads may use a handle through `const` pointers at once. A call that
  *            takes a handle without `const` must be the only one on it.
  * Structs    One that begins with `size` can grow. Zero it, and set `size` to its sizeof.
  *            Zero is the default of every field.
+ * Forks      A child process may use every handle, if no other thread was in a call when it forked.
  * Enums      Later versions may add values.
  */
 
@@ -89,6 +90,8 @@ enum WalkableAgentState
   WALKABLE_AGENT_STATE_UNREACHABLE = 5,
   // The ground under it has gone.
   WALKABLE_AGENT_STATE_OFF_MESH = 6,
+  // Others have kept it from getting anywhere for a while. It keeps trying.
+  WALKABLE_AGENT_STATE_BLOCKED = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -121,6 +124,31 @@ typedef uint32_t WalkableLinkKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What an agent has been told to do.
+enum WalkableOrderKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Nothing.
+  WALKABLE_ORDER_KIND_STAND = 0,
+  // To go to `target`.
+  WALKABLE_ORDER_KIND_SEEK = 1,
+  // To chase `other`.
+  WALKABLE_ORDER_KIND_FOLLOW = 2,
+  // To stay within `range` of `other`, or if that is 0 of `target`.
+  WALKABLE_ORDER_KIND_KEEP_RANGE = 3,
+  // To walk at `velocity`.
+  WALKABLE_ORDER_KIND_DRIVE = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum WalkableOrderKind WalkableOrderKind;
+#else
+typedef uint32_t WalkableOrderKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What happened to an agent.
 enum WalkableEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -141,6 +169,10 @@ enum WalkableEventKind
   WALKABLE_EVENT_KIND_LOST_GROUND = 5,
   // The agent that it followed has been removed.
   WALKABLE_EVENT_KIND_LOST_TARGET = 6,
+  // A change has taken its ground, and it was moved to the nearest that it could have walked to.
+  WALKABLE_EVENT_KIND_DISPLACED = 7,
+  // Its push was stopped by the `other` agent.
+  WALKABLE_EVENT_KIND_COLLIDED = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -162,6 +194,8 @@ enum WalkablePathStatus
   WALKABLE_PATH_STATUS_COMPLETE = 1,
   // No route is within `max_length`, and it is its start alone.
   WALKABLE_PATH_STATUS_TOO_FAR = 2,
+  // The search was stopped, and it ends as near to its goal as that had got.
+  WALKABLE_PATH_STATUS_OUT_OF_BUDGET = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -201,6 +235,9 @@ typedef struct WalkableCrowd WalkableCrowd;
 // Changes a navmesh. Obstacles, doors and geometry wait for walkable_editor_update.
 typedef struct WalkableEditor WalkableEditor;
 
+// Tiles that have been read and made ready to load.
+typedef struct WalkableFetched WalkableFetched;
+
 // Something that moves over the navmesh. Keep it from tick to tick, not its position.
 typedef struct WalkableMover WalkableMover;
 
@@ -213,42 +250,15 @@ typedef struct WalkableOptions WalkableOptions;
 // A route that a search fills in. Reuse it, and it allocates only to grow.
 typedef struct WalkableRoute WalkableRoute;
 
+// A search for a route, a few steps at a time. If the navmesh changes where it has been, it starts again.
+typedef struct WalkableSearch WalkableSearch;
+
 // A point or a vector, in the coordinates that the level was baked for.
 typedef struct WalkableVec3 {
   float x;
   float y;
   float z;
 } WalkableVec3;
-
-// What to bake, and how. Give one of `path`, `bytes` and `triangles`.
-typedef struct WalkableBake {
-  // Its sizeof.
-  uint32_t size;
-  // An OBJ, glTF or .gset file.
-  const char *path;
-  // An OBJ or a glTF in memory.
-  const uint8_t *bytes;
-  // How many there are.
-  size_t byte_count;
-  // With the axes that a level file has in your frame.
-  const struct WalkableVec3 *vertices;
-  // How many there are.
-  size_t vertex_count;
-  // Three vertices' numbers for each. Floors run counter-clockwise, seen from above.
-  const uint32_t *triangles;
-  // How many triangles there are.
-  size_t triangle_count;
-  // One for each triangle, where 63 is plain ground and 0 is unwalkable; or NULL.
-  const uint8_t *areas;
-  // Each as NAME=VALUE, such as "preset=unreal", "agent=rat=30,40,40" or "config=bake.toml".
-  const char *const *settings;
-  // How many there are.
-  size_t setting_count;
-  // Called on your thread with the share that is done; return false to cancel. It may be NULL, and must not throw.
-  bool (*progress)(float fraction, void *user);
-  // Handed to `progress`.
-  void *user;
-} WalkableBake;
 
 // An agent's size and behavior.
 typedef struct WalkableAgentDef {
@@ -270,6 +280,8 @@ typedef struct WalkableAgentDef {
   bool unpushable;
   // It waits on a link for walkable_crowd_finish_link.
   bool manual_links;
+  // A number of your own, or 0. Requests know the agent by one that is below 2^32.
+  uint64_t tag;
 } WalkableAgentDef;
 
 // An agent as it is now.
@@ -282,6 +294,10 @@ typedef struct WalkableAgent {
   struct WalkableVec3 position;
   // In the last tick.
   struct WalkableVec3 velocity;
+  // Whether it waits for its turn at a link.
+  bool is_queuing;
+  // Whether a push is moving it.
+  bool is_pushed;
 } WalkableAgent;
 
 // A link, in the direction in which it is taken.
@@ -300,15 +316,111 @@ typedef struct WalkableCrossing {
   struct WalkableVec3 arc[17];
 } WalkableCrossing;
 
-// Something that happened during a tick.
-typedef struct WalkableEvent {
+// An agent's order. The fields that its kind lacks are zero.
+typedef struct WalkableOrder {
   // Its sizeof.
   uint32_t size;
-  // What.
-  WalkableEventKind kind;
-  // To whom.
-  uint64_t agent;
-} WalkableEvent;
+  // Which order it is.
+  WalkableOrderKind kind;
+  // Another agent.
+  uint64_t other;
+  // A point.
+  struct WalkableVec3 target;
+  // How far from either it stops.
+  float stop_distance;
+  // The least and the greatest distance.
+  float range[2];
+  // What it walks at.
+  struct WalkableVec3 velocity;
+} WalkableOrder;
+
+// The polygons of a navmesh. Their numbers hold for one state of it.
+typedef struct WalkablePolygons {
+  // How many polygons there are.
+  size_t count;
+  // Where each one's corners start in `vertices`, and at last how many corners there are.
+  const uint32_t *starts;
+  // The corners of each polygon in turn.
+  const struct WalkableVec3 *vertices;
+  // For each corner, the polygon beyond the edge to the next corner, or -1 at a wall.
+  const int32_t *neighbors;
+  // Each polygon's area.
+  const uint8_t *areas;
+  // Each polygon's flags.
+  const uint16_t *flags;
+  // Each polygon's island. No route leads from one island to another.
+  const uint32_t *islands;
+  // How many triangles give the polygons their heights.
+  size_t triangle_count;
+  // Three corners for each.
+  const struct WalkableVec3 *triangles;
+  // The polygon of each.
+  const uint32_t *triangle_polygons;
+} WalkablePolygons;
+
+// Triangles and lines for an engine's debug drawing.
+typedef struct WalkableDrawing {
+  // How many triangles there are.
+  size_t triangle_count;
+  // Three corners for each.
+  const struct WalkableVec3 *triangles;
+  // Red, green and blue for each.
+  const uint8_t *triangle_colors;
+  // How many lines there are.
+  size_t line_count;
+  // Two ends for each.
+  const struct WalkableVec3 *lines;
+  // Red, green and blue for each.
+  const uint8_t *line_colors;
+} WalkableDrawing;
+
+// A map of the ground. Its columns run along the first of your two level axes, and its rows along the second.
+typedef struct WalkableTopDown {
+  // The center of the first cell, on those two axes.
+  float origin[2];
+  // How many cells a row has.
+  size_t columns;
+  // How many rows there are.
+  size_t rows;
+  // Row by row, the height of the top floor at each cell's center, or NaN where there is none.
+  const float *heights;
+} WalkableTopDown;
+
+// A way between two points that does not follow the ground.
+typedef struct WalkableLink {
+  // Its sizeof.
+  uint32_t size;
+  // Your name for it.
+  uint32_t id;
+  // Its start.
+  struct WalkableVec3 from;
+  // Its end.
+  struct WalkableVec3 to;
+  // How far each end may be from the navmesh. 0 is the agent's radius.
+  float radius;
+  // Whether it can only be taken from its start.
+  bool one_way;
+  // 0 is the usual 5.
+  uint8_t area;
+  // 0 is the usual 8.
+  uint16_t flags;
+} WalkableLink;
+
+// Gives an area to the ground within an outline and between two heights.
+typedef struct WalkableVolume {
+  // Its sizeof.
+  uint32_t size;
+  // From 1 to 63. 0 is unwalkable.
+  uint8_t area;
+  // The lower height.
+  float bottom;
+  // The upper height.
+  float top;
+  // The outline.
+  const struct WalkableVec3 *points;
+  // How many there are.
+  size_t point_count;
+} WalkableVolume;
 
 // An upright shape: a box if `half_extents` is set, a prism if `points` is, or else a cylinder.
 typedef struct WalkableObstacle {
@@ -340,27 +452,105 @@ typedef struct WalkableObstacle {
   bool is_open;
   // Its key, from 1 to 63. 0 is none.
   uint8_t key;
+  // Its id, in a bake. An editor is given that apart.
+  uint32_t id;
 } WalkableObstacle;
 
-// A way between two points that does not follow the ground.
-typedef struct WalkableLink {
+// What to bake, and how. Give one of `path`, `bytes` and `triangles`.
+typedef struct WalkableBake {
   // Its sizeof.
   uint32_t size;
-  // Your name for it.
-  uint32_t id;
-  // Its start.
-  struct WalkableVec3 from;
-  // Its end.
-  struct WalkableVec3 to;
-  // How far each end may be from the navmesh. 0 is the agent's radius.
-  float radius;
-  // Whether it can only be taken from its start.
-  bool one_way;
-  // 0 is the usual 5.
-  uint8_t area;
-  // 0 is the usual 8.
-  uint16_t flags;
-} WalkableLink;
+  // An OBJ, glTF or .gset file.
+  const char *path;
+  // An OBJ or a glTF in memory.
+  const uint8_t *bytes;
+  // How many there are.
+  size_t byte_count;
+  // With the axes that a level file has in your frame.
+  const struct WalkableVec3 *vertices;
+  // How many there are.
+  size_t vertex_count;
+  // Three vertices' numbers for each. Floors run counter-clockwise, seen from above.
+  const uint32_t *triangles;
+  // How many triangles there are.
+  size_t triangle_count;
+  // One for each triangle, where 63 is plain ground and 0 is unwalkable; or NULL.
+  const uint8_t *areas;
+  // Each as NAME=VALUE, such as "preset=unreal", "agent=rat=30,40,40" or "config=bake.toml".
+  const char *const *settings;
+  // How many there are.
+  size_t setting_count;
+  // Called on your thread with the share that is done; return false to cancel. It may be NULL, and must not throw.
+  bool (*progress)(float fraction, void *user);
+  // Handed to `progress`.
+  void *user;
+  // Links to add.
+  const struct WalkableLink *links;
+  // How many there are.
+  size_t link_count;
+  // Volumes to add.
+  const struct WalkableVolume *volumes;
+  // How many there are.
+  size_t volume_count;
+  // Obstacles and doors to add, each with its `id`.
+  const struct WalkableObstacle *obstacles;
+  // How many there are.
+  size_t obstacle_count;
+  // An earlier bake of this level, whose unchanged tiles are taken over; or NULL.
+  const struct WalkableNav *reuse;
+} WalkableBake;
+
+// What is likely wrong with a level, worst first. Each list has an item for each finding.
+typedef struct WalkableFindings {
+  // How many there are.
+  size_t count;
+  // Such as "closed_gap".
+  const char *const *kinds;
+  // The problem and the remedy.
+  const char *const *messages;
+  // The agent that it is about, or "" if it is about the level.
+  const char *const *agents;
+  // The place.
+  const struct WalkableVec3 *at;
+  // Whether it stands between the ends of the trip.
+  const bool *is_on_trip;
+  // How many narrow places were not tried, to keep the check short.
+  size_t untried;
+} WalkableFindings;
+
+// Something that happened during a tick.
+typedef struct WalkableEvent {
+  // Its sizeof.
+  uint32_t size;
+  // What.
+  WalkableEventKind kind;
+  // To whom.
+  uint64_t agent;
+  // In a collision, with whom. Otherwise 0.
+  uint64_t other;
+} WalkableEvent;
+
+// A navmesh as a whole.
+typedef struct WalkableNavInfo {
+  // Its sizeof.
+  uint32_t size;
+  // The radius of the body that it is for.
+  float agent_radius;
+  // The body's height.
+  float agent_height;
+  // The highest step that it takes.
+  float agent_climb;
+  // The lowest and the highest corner of the box around the loaded polygons. With none they are zero.
+  struct WalkableVec3 bounds[2];
+  // How many polygons are loaded.
+  size_t polygon_count;
+  // How many islands they make.
+  size_t island_count;
+  // How many tiles are not loaded.
+  size_t unloaded_tile_count;
+  // How many tiles its bake did not reuse.
+  size_t tiles_baked;
+} WalkableNavInfo;
 
 // A choice that is on unless you turn it off. `true` turns it on too, but `false` is the default.
 typedef uint8_t WalkableSwitch;
@@ -403,6 +593,10 @@ typedef struct WalkableOptionsDef {
   const uint8_t *keys;
   // How many there are.
   size_t key_count;
+  // The most steps that a search may take. 0 is no limit.
+  size_t budget;
+  // Points are on the level's own triangles, and its walls hide ground. Off, they have the navmesh's heights.
+  WalkableSwitch exact_ground;
 } WalkableOptionsDef;
 
 // Where a ray stopped.
@@ -441,6 +635,14 @@ typedef struct WalkableEdge {
   struct WalkableVec3 landing;
 } WalkableEdge;
 
+// The verdict on a client's move.
+typedef struct WalkableCheckedMove {
+  // Whether the character can have walked there.
+  bool allowed;
+  // Where it may be: at the end of its move, or as far as a slide gets.
+  struct WalkableVec3 point;
+} WalkableCheckedMove;
+
 // A route as a whole.
 typedef struct WalkableRouteInfo {
   // Its sizeof.
@@ -470,6 +672,90 @@ typedef struct WalkableRouteInfo {
 extern "C" {
 #endif // __cplusplus
 
+// Adds an idle agent that walks the navmesh of `nav` with the options' filter, and gives its id, which is never 0.
+WalkableStatus walkable_crowd_add(struct WalkableCrowd *crowd,
+                                  const struct WalkableNav *nav,
+                                  const struct WalkableOptions *options,
+                                  struct WalkableVec3 at,
+                                  const struct WalkableAgentDef *def,
+                                  uint64_t *out);
+
+// Describes an agent.
+WalkableStatus walkable_crowd_agent(const struct WalkableCrowd *crowd,
+                                    uint64_t agent,
+                                    struct WalkableAgent *out);
+
+// Describes the link that an agent is on.
+WalkableStatus walkable_crowd_agent_link(const struct WalkableCrowd *crowd,
+                                         uint64_t agent,
+                                         struct WalkableCrossing *out);
+
+// Gives an agent's settings, to change and hand to walkable_crowd_set_agent.
+WalkableStatus walkable_crowd_agent_def(const struct WalkableCrowd *crowd,
+                                        uint64_t agent,
+                                        struct WalkableAgentDef *out);
+
+// Changes an agent in place: it keeps its id, its order and its followers, and any size, acceleration or tag that
+// is 0 in `def`. With `options` it gets their filter. With `nav` it goes onto that agent's navmesh. Both may be NULL.
+WalkableStatus walkable_crowd_set_agent(struct WalkableCrowd *crowd,
+                                        const struct WalkableNav *nav,
+                                        const struct WalkableOptions *options,
+                                        uint64_t agent,
+                                        const struct WalkableAgentDef *def);
+
+// Describes an agent's order.
+WalkableStatus walkable_crowd_agent_order(const struct WalkableCrowd *crowd,
+                                          uint64_t agent,
+                                          struct WalkableOrder *out);
+
+// Writes up to `capacity` of the next corners of an agent's path, and gives how many it wrote.
+WalkableStatus walkable_crowd_agent_corners(const struct WalkableCrowd *crowd,
+                                            uint64_t agent,
+                                            struct WalkableVec3 *corners,
+                                            size_t capacity,
+                                            size_t *out);
+
+// Gives the navmesh that an agent walks.
+WalkableStatus walkable_crowd_agent_nav(const struct WalkableCrowd *crowd,
+                                        uint64_t agent,
+                                        struct WalkableNav **out);
+
+// Gives the loaded polygons that the options' filter passes.
+WalkableStatus walkable_polygons(const struct WalkableNav *nav,
+                                 const struct WalkableOptions *options,
+                                 struct WalkablePolygons **out);
+
+// Ends them.
+void walkable_polygons_free(struct WalkablePolygons *polygons);
+
+// Draws layers by name: polygons, detail, islands, tiles, links, obstacles. With none it draws the first and the last two.
+WalkableStatus walkable_draw(const struct WalkableNav *nav,
+                             const char *const *layers,
+                             size_t count,
+                             struct WalkableDrawing **out);
+
+// Ends a drawing.
+void walkable_drawing_free(struct WalkableDrawing *drawing);
+
+// Maps the floors between two heights. Give -INFINITY and INFINITY for all.
+WalkableStatus walkable_top_down(const struct WalkableNav *nav,
+                                 const struct WalkableOptions *options,
+                                 float cell_size,
+                                 float lowest,
+                                 float highest,
+                                 struct WalkableTopDown **out);
+
+// Ends a map.
+void walkable_top_down_free(struct WalkableTopDown *map);
+
+// Checks the level and the settings of a bake. `trip` is NULL, or two points that a route should join.
+WalkableStatus walkable_check(const struct WalkableBake *bake,
+                              const struct WalkableVec3 *trip,
+                              struct WalkableFindings **out);
+
+// Ends them.
+void walkable_findings_free(struct WalkableFindings *findings);
+
 // Bakes a level, on all cores.
 WalkableStatus walkable_bake(const struct WalkableBake *bake, struct WalkableNav **out);
 
@@ -482,16 +768,20 @@ const char *walkable_error_message(void);
 // A crowd with no agents yet.
 WalkableStatus walkable_crowd_new(const struct WalkableNav *nav, struct WalkableCrowd **out);
 
-// Ends a crowd.
-void walkable_crowd_free(struct WalkableCrowd *crowd);
+// A crowd that carries on as this one would, and apart from it.
+WalkableStatus walkable_crowd_clone(const struct WalkableCrowd *crowd, struct WalkableCrowd **out);
 
-// Adds an idle agent that walks the navmesh of `nav` with the options' filter, and gives its id, which is never 0.
-WalkableStatus walkable_crowd_add(struct WalkableCrowd *crowd,
-                                  const struct WalkableNav *nav,
-                                  const struct WalkableOptions *options,
-                                  struct WalkableVec3 at,
-                                  const struct WalkableAgentDef *def,
-                                  uint64_t *out);
+// The whole crowd, with its agents' ids, settings and orders, to store. Store the editor's changes with it.
+WalkableStatus walkable_crowd_to_bytes(const struct WalkableCrowd *crowd, struct WalkableBuffer *out);
+
+// Reads such bytes, from any language. If `nav` is as it was then, the crowd carries on with the same bits.
+WalkableStatus walkable_crowd_from_bytes(const struct WalkableNav *nav,
+                                         const uint8_t *bytes,
+                                         size_t count,
+                                         struct WalkableCrowd **out);
+
+// Ends a handle to a crowd.
+void walkable_crowd_free(struct WalkableCrowd *crowd);
 
 // Removes an agent.
 WalkableStatus walkable_crowd_remove(struct WalkableCrowd *crowd, uint64_t agent);
@@ -509,6 +799,18 @@ WalkableStatus walkable_crowd_follow(struct WalkableCrowd *crowd,
                                      uint64_t agent,
                                      uint64_t other,
                                      float stop_distance);
+
+// Has an agent stay between two distances of a target and in sight of it, as an archer does. The target is the
+// agent `other`, or if that is 0 the point `at`.
+WalkableStatus walkable_crowd_keep_range(struct WalkableCrowd *crowd,
+                                         uint64_t agent,
+                                         uint64_t other,
+                                         struct WalkableVec3 at,
+                                         float least,
+                                         float most);
+
+// Has an agent search for its path again.
+WalkableStatus walkable_crowd_replan(struct WalkableCrowd *crowd, uint64_t agent);
 
 // Has an agent walk at a velocity, as a player does.
 WalkableStatus walkable_crowd_set_velocity(struct WalkableCrowd *crowd,
@@ -538,18 +840,30 @@ WalkableStatus walkable_crowd_finish_link(struct WalkableCrowd *crowd,
 // Sets how many agents may be on a link at once. SIZE_MAX is any number.
 WalkableStatus walkable_crowd_set_link_capacity(struct WalkableCrowd *crowd, uint32_t link, size_t capacity);
 
+// Sets how many steps the path searches of one tick may take between them.
+WalkableStatus walkable_crowd_set_search_budget(struct WalkableCrowd *crowd, size_t steps);
+
+// How many that is. NULL has none.
+size_t walkable_crowd_search_budget(const struct WalkableCrowd *crowd);
+
+// Sets the half sizes of the box in which later calls put a point on the navmesh. All 0 is each agent's usual box.
+WalkableStatus walkable_crowd_set_extents(struct WalkableCrowd *crowd,
+                                          struct WalkableVec3 extents);
+
+// Makes the agents fit a later state of the level now. Every call that takes a navmesh does this.
+WalkableStatus walkable_crowd_catch_up(struct WalkableCrowd *crowd, const struct WalkableNav *nav);
+
+// How many agents there are. NULL has none.
+size_t walkable_crowd_agent_count(const struct WalkableCrowd *crowd);
+
+// Writes the agents' ids, or the first `capacity` of them.
+WalkableStatus walkable_crowd_ids(const struct WalkableCrowd *crowd, uint64_t *out, size_t capacity);
+
+// Gives the id of the agent that has a tag, or 0 if none has.
+WalkableStatus walkable_crowd_tagged(const struct WalkableCrowd *crowd, uint64_t tag, uint64_t *out);
+
 // Moves every agent for `dt` seconds, on all cores.
 WalkableStatus walkable_crowd_tick(struct WalkableCrowd *crowd, const struct WalkableNav *nav, float dt);
-
-// Describes an agent.
-WalkableStatus walkable_crowd_agent(const struct WalkableCrowd *crowd,
-                                    uint64_t agent,
-                                    struct WalkableAgent *out);
-
-// Describes the link that an agent is on.
-WalkableStatus walkable_crowd_agent_link(const struct WalkableCrowd *crowd,
-                                         uint64_t agent,
-                                         struct WalkableCrossing *out);
 
 // How many events the last tick had. NULL has none.
 size_t walkable_crowd_event_count(const struct WalkableCrowd *crowd);
@@ -614,7 +928,20 @@ WalkableStatus walkable_editor_set_flags(struct WalkableEditor *editor,
 // Loads the tiles within a radius of a point.
 WalkableStatus walkable_editor_load(struct WalkableEditor *editor, struct WalkableVec3 at, float radius);
 
-// Unloads them. No change is lost.
+// Does the slow part of walkable_editor_load without the editor, so on any thread.
+WalkableStatus walkable_nav_fetch(const struct WalkableNav *nav,
+                                  struct WalkableVec3 at,
+                                  float radius,
+                                  struct WalkableFetched **out);
+
+// Does the rest.
+WalkableStatus walkable_editor_load_fetched(struct WalkableEditor *editor,
+                                            const struct WalkableFetched *fetched);
+
+// Ends a handle to fetched tiles. Those that were loaded stay.
+void walkable_fetched_free(struct WalkableFetched *fetched);
+
+// Unloads the tiles within a radius of a point. No change is lost.
 WalkableStatus walkable_editor_unload(struct WalkableEditor *editor, struct WalkableVec3 at, float radius);
 
 // Gives what sets the state so far apart from its file, as bytes to store. No tile may be waiting for an update.
@@ -623,6 +950,12 @@ WalkableStatus walkable_editor_changes(const struct WalkableEditor *editor,
 
 // Makes such changes: all of them, or none.
 WalkableStatus walkable_editor_apply(struct WalkableEditor *editor, const uint8_t *bytes, size_t count);
+
+// Another handle to the crowd that the editor's requests drive.
+WalkableStatus walkable_editor_crowd(const struct WalkableEditor *editor, struct WalkableCrowd **out);
+
+// Has its requests drive a crowd of yours from now on.
+WalkableStatus walkable_editor_set_crowd(struct WalkableEditor *editor, const struct WalkableCrowd *crowd);
 
 // Answers one JSON request, as `walkable query` does. A request that fails is answered in JSON too.
 WalkableStatus walkable_editor_request(struct WalkableEditor *editor,
@@ -674,6 +1007,47 @@ WalkableStatus walkable_nav_agent_names(const struct WalkableNav *nav, struct Wa
 // Gives the warnings of the bake that made it, one on each line.
 WalkableStatus walkable_nav_warnings(const struct WalkableNav *nav, struct WalkableBuffer *out);
 
+// Gives the name of the agent that it is for.
+WalkableStatus walkable_nav_agent_name(const struct WalkableNav *nav, struct WalkableBuffer *out);
+
+// Gives the settings that it was baked with, as NAME=VALUE, one on each line.
+WalkableStatus walkable_nav_settings(const struct WalkableNav *nav, struct WalkableBuffer *out);
+
+// Says which program's file it was read from. That is empty for a .nav or a bake.
+WalkableStatus walkable_nav_file_format(const struct WalkableNav *nav, struct WalkableBuffer *out);
+
+// Describes a navmesh.
+WalkableStatus walkable_nav_info(const struct WalkableNav *nav, struct WalkableNavInfo *out);
+
+// Whether the tile over a point is loaded, or there is none to load.
+WalkableStatus walkable_nav_is_loaded(const struct WalkableNav *nav, struct WalkableVec3 at, bool *out);
+
+// Another program's navmesh with its points in other axes, such as "unreal-nav" or "mangos".
+WalkableStatus walkable_nav_in_frame(const struct WalkableNav *nav,
+                                     const char *frame,
+                                     struct WalkableNav **out);
+
+// The same state with an index, which makes long routes several times as fast.
+WalkableStatus walkable_nav_with_index(const struct WalkableNav *nav, struct WalkableNav **out);
+
+// Makes now all of the index that routes would make as they need it.
+WalkableStatus walkable_nav_fill_index(const struct WalkableNav *nav);
+
+// Writes RecastDemo's .bin, for Detour with references of 32 or 64 bits. Gives what did not carry over, one on each line.
+WalkableStatus walkable_nav_export(const struct WalkableNav *nav,
+                                   const char *path,
+                                   uint32_t reference_bits,
+                                   struct WalkableBuffer *out);
+
+// The library's version, such as "1.2.3".
+const char *walkable_version(void);
+
+// Sets how many threads bakes, loads, batches and ticks are spread over. 0, as at first, is one for each core.
+WalkableStatus walkable_set_thread_count(size_t count);
+
+// How many threads that is.
+WalkableStatus walkable_thread_count(size_t *out);
+
 // Makes options.
 WalkableStatus walkable_options_new(const struct WalkableOptionsDef *def, struct WalkableOptions **out);
 
@@ -703,6 +1077,13 @@ WalkableStatus walkable_random_point(const struct WalkableNav *nav,
                                      const struct WalkableOptions *options,
                                      uint64_t seed,
                                      struct WalkableVec3 *out);
+
+// A point that a route leads to from another.
+WalkableStatus walkable_random_point_from(const struct WalkableNav *nav,
+                                          const struct WalkableOptions *options,
+                                          uint64_t seed,
+                                          struct WalkableVec3 from,
+                                          struct WalkableVec3 *out);
 
 // A point between two distances from `center` that can be reached from it.
 WalkableStatus walkable_random_point_around(const struct WalkableNav *nav,
@@ -754,6 +1135,28 @@ WalkableStatus walkable_nearest_wall(const struct WalkableNav *nav,
                                      struct WalkableVec3 at,
                                      float radius,
                                      struct WalkableEdge *out);
+
+// What the route to each of `count` goals costs, from one search. It is INFINITY where there is none.
+WalkableStatus walkable_distances(const struct WalkableNav *nav,
+                                  const struct WalkableOptions *options,
+                                  struct WalkableVec3 from,
+                                  const struct WalkableVec3 *goals,
+                                  size_t count,
+                                  float *out);
+
+// Checks that a character can have walked from one point to another within `max_length`.
+WalkableStatus walkable_check_move(const struct WalkableNav *nav,
+                                   const struct WalkableOptions *options,
+                                   struct WalkableVec3 from,
+                                   struct WalkableVec3 to,
+                                   float max_length,
+                                   struct WalkableCheckedMove *out);
+
+// The island that a point is on, as numbered in WalkablePolygons.
+WalkableStatus walkable_island(const struct WalkableNav *nav,
+                               const struct WalkableOptions *options,
+                               struct WalkableVec3 at,
+                               size_t *out);
 
 // An empty route.
 struct WalkableRoute *walkable_route_new(void);
@@ -809,6 +1212,27 @@ WalkableStatus walkable_route_is_open(const struct WalkableNav *nav,
                                       const struct WalkableRoute *route,
                                       bool *out);
 
+// Starts a search for what walkable_path would give. It keeps a copy of the options.
+WalkableStatus walkable_search_new(const struct WalkableNav *nav,
+                                   const struct WalkableOptions *options,
+                                   struct WalkableVec3 from,
+                                   struct WalkableVec3 to,
+                                   struct WalkableSearch **out);
+
+// Takes up to `steps` steps on the navmesh as it is now, and gives whether the search has ended.
+WalkableStatus walkable_search_advance(struct WalkableSearch *search,
+                                       const struct WalkableNav *nav,
+                                       size_t steps,
+                                       bool *out);
+
+// Gives the route, or before the end the best way so far.
+WalkableStatus walkable_search_route(struct WalkableSearch *search,
+                                     const struct WalkableNav *nav,
+                                     struct WalkableRoute *out);
+
+// Ends a search.
+void walkable_search_free(struct WalkableSearch *search);
+
 // Puts a mover on the navmesh near a point.
 WalkableStatus walkable_mover_new(const struct WalkableNav *nav,
                                   const struct WalkableOptions *options,
@@ -833,6 +1257,16 @@ WalkableStatus walkable_slide(const struct WalkableNav *nav,
                               struct WalkableMover *mover,
                               struct WalkableVec3 by,
                               WalkableOutcome *out);
+
+// Slides each of `count` movers by its own vector, on all cores. If one cannot move, none does.
+WalkableStatus walkable_slide_all(const struct WalkableNav *nav,
+                                  const struct WalkableOptions *options,
+                                  struct WalkableMover *const *movers,
+                                  const struct WalkableVec3 *by,
+                                  size_t count);
+
+// Whether its tile had changed before its last slide, so that it was first placed again.
+bool walkable_mover_placed_again(const struct WalkableMover *mover);
 
 // The nearest velocity to this one that goes into none of the walls that its last slide ended against.
 struct WalkableVec3 walkable_mover_clip(const struct WalkableMover *mover, struct WalkableVec3 velocity);

@@ -3,6 +3,7 @@
 #ifndef WALKABLE_HPP
 #define WALKABLE_HPP
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
@@ -102,6 +103,14 @@ class Handle {
   std::unique_ptr<Raw, Deleter> raw_;
 };
 
+// A struct of arrays to read, such as `polygons->count`.
+template <class Raw, void (*Free)(Raw*)>
+class Arrays : public Handle<Raw, Free> {
+ public:
+  using Handle<Raw, Free>::Handle;
+  const Raw* operator->() const { return this->get(); }
+};
+
 template <class T, class = void>
 inline constexpr bool has_size = false;
 template <class T>
@@ -131,9 +140,27 @@ Result<T> fill(Function function, Arguments... arguments) {
   return {code, T(data, data + walkable_buffer_size(out.get()))};
 }
 
+// Adds the texts' pointers to those that there are.
+inline std::vector<const char*> pointers(const std::vector<std::string>& texts, const char* const* first = nullptr,
+                                         size_t count = 0) {
+  std::vector<const char*> all(first, first + (first ? count : 0));
+  all.reserve(all.size() + texts.size());
+  for (const std::string& text : texts) all.push_back(text.c_str());
+  return all;
+}
+
 }  // namespace detail
 
 using Bytes = std::vector<uint8_t>;
+using Polygons = detail::Arrays<WalkablePolygons, walkable_polygons_free>;
+using Drawing = detail::Arrays<WalkableDrawing, walkable_drawing_free>;
+using TopDown = detail::Arrays<WalkableTopDown, walkable_top_down_free>;
+using Findings = detail::Arrays<WalkableFindings, walkable_findings_free>;
+using Fetched = detail::Handle<WalkableFetched, walkable_fetched_free>;
+
+inline const char* version() { return walkable_version(); }
+inline Status set_thread_count(size_t count) { return walkable_set_thread_count(count); }
+inline size_t thread_count() { return detail::fetch<size_t>(walkable_thread_count).value(); }
 
 // A filter and other options for queries. Empty ones are the defaults.
 class Options : public detail::Handle<WalkableOptions, walkable_options_free> {
@@ -166,6 +193,16 @@ class Mover : public detail::Handle<WalkableMover, walkable_mover_free> {
   Result<Bytes> to_bytes() const { return detail::fill<Bytes>(walkable_mover_to_bytes, get()); }
   Vec3 position() const { return walkable_mover_position(get()); }
   Vec3 clip(Vec3 velocity) const { return walkable_mover_clip(get(), velocity); }
+  bool placed_again() const { return walkable_mover_placed_again(get()); }
+};
+
+class Nav;
+
+class Search : public detail::Handle<WalkableSearch, walkable_search_free> {
+ public:
+  using Handle::Handle;
+  Result<bool> advance(const Nav& nav, size_t steps);
+  Result<Route> route(const Nav& nav);
 };
 
 class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
@@ -181,9 +218,7 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   }
   // Bakes the level that `level` names, with its own settings and then these, such as "preset=unreal".
   static Result<Nav> bake(WalkableBake level, const Settings& settings = {}, Progress progress = {}) {
-    std::vector<const char*> texts(level.settings, level.settings + (level.settings ? level.setting_count : 0));
-    texts.reserve(texts.size() + settings.size());
-    for (const std::string& setting : settings) texts.push_back(setting.c_str());
+    const auto texts = detail::pointers(settings, level.settings, level.setting_count);
     level.settings = texts.data();
     level.setting_count = texts.size();
     if (progress) {
@@ -196,6 +231,13 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
     auto level = def<WalkableBake>();
     level.path = path.c_str();
     return bake(level, settings, std::move(progress));
+  }
+  // `trip` is null, or two points that a route should join.
+  static Result<Findings> check(WalkableBake level, const Settings& settings = {}, const Vec3* trip = nullptr) {
+    const auto texts = detail::pointers(settings, level.settings, level.setting_count);
+    level.settings = texts.data();
+    level.setting_count = texts.size();
+    return detail::make<Findings>(walkable_check, &level, trip);
   }
   static Result<Nav> merge(Span<Nav> parts) {
     std::vector<const WalkableNav*> raw;
@@ -213,6 +255,38 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   Result<Bytes> to_bytes() const { return detail::fill<Bytes>(walkable_nav_to_bytes, get()); }
   Result<std::string> agent_names() const { return detail::fill<std::string>(walkable_nav_agent_names, get()); }
   Result<std::string> warnings() const { return detail::fill<std::string>(walkable_nav_warnings, get()); }
+  Result<std::string> agent_name() const { return detail::fill<std::string>(walkable_nav_agent_name, get()); }
+  Result<std::string> settings() const { return detail::fill<std::string>(walkable_nav_settings, get()); }
+  Result<std::string> file_format() const { return detail::fill<std::string>(walkable_nav_file_format, get()); }
+  Result<WalkableNavInfo> info() const { return detail::fetch<WalkableNavInfo>(walkable_nav_info, get()); }
+  Result<Nav> in_frame(const std::string& frame) const {
+    return detail::make<Nav>(walkable_nav_in_frame, get(), frame.c_str());
+  }
+  Result<Nav> with_index() const { return detail::make<Nav>(walkable_nav_with_index, get()); }
+  Status fill_index() const { return walkable_nav_fill_index(get()); }
+  // walkable_nav_export, since `export` is a keyword.
+  Result<std::string> export_to(const std::string& path, uint32_t reference_bits = 32) const {
+    return detail::fill<std::string>(walkable_nav_export, get(), path.c_str(), reference_bits);
+  }
+  Result<bool> is_loaded(Vec3 at) const { return detail::fetch<bool>(walkable_nav_is_loaded, get(), at); }
+  Result<Fetched> fetch(Vec3 at, float radius) const {
+    return detail::make<Fetched>(walkable_nav_fetch, get(), at, radius);
+  }
+
+  Result<Polygons> polygons(const Options& options = {}) const {
+    return detail::make<Polygons>(walkable_polygons, get(), options.get());
+  }
+  Result<size_t> island(Vec3 at, const Options& options = {}) const {
+    return detail::fetch<size_t>(walkable_island, get(), options.get(), at);
+  }
+  Result<Drawing> draw(const std::vector<std::string>& layers = {}) const {
+    const auto names = detail::pointers(layers);
+    return detail::make<Drawing>(walkable_draw, get(), names.data(), names.size());
+  }
+  Result<TopDown> top_down(float cell_size, float lowest = -INFINITY, float highest = INFINITY,
+                           const Options& options = {}) const {
+    return detail::make<TopDown>(walkable_top_down, get(), options.get(), cell_size, lowest, highest);
+  }
 
   Result<Vec3> nearest(Vec3 at, const Options& options = {}) const {
     return detail::fetch<Vec3>(walkable_nearest, get(), options.get(), at);
@@ -226,6 +300,9 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   Result<Vec3> random_point(uint64_t seed, const Options& options = {}) const {
     return detail::fetch<Vec3>(walkable_random_point, get(), options.get(), seed);
   }
+  Result<Vec3> random_point_from(uint64_t seed, Vec3 from, const Options& options = {}) const {
+    return detail::fetch<Vec3>(walkable_random_point_from, get(), options.get(), seed, from);
+  }
   Result<Vec3> random_point_around(uint64_t seed, Vec3 center, float min_radius, float radius,
                                    const Options& options = {}) const {
     return detail::fetch<Vec3>(walkable_random_point_around, get(), options.get(), seed, center, min_radius, radius);
@@ -238,6 +315,14 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   }
   Result<bool> reachable(Vec3 from, Vec3 to, const Options& options = {}) const {
     return detail::fetch<bool>(walkable_reachable, get(), options.get(), from, to);
+  }
+  Result<std::vector<float>> distances(Vec3 from, Span<Vec3> goals, const Options& options = {}) const {
+    std::vector<float> out(goals.size());
+    const WalkableStatus code = walkable_distances(get(), options.get(), from, goals.begin(), goals.size(), out.data());
+    return {code, std::move(out)};
+  }
+  Result<WalkableCheckedMove> check_move(Vec3 from, Vec3 to, float max_length, const Options& options = {}) const {
+    return detail::fetch<WalkableCheckedMove>(walkable_check_move, get(), options.get(), from, to, max_length);
   }
   Result<WalkableHit> raycast(Vec3 from, Vec3 to, const Options& options = {}) const {
     return detail::fetch<WalkableHit>(walkable_raycast, get(), options.get(), from, to);
@@ -253,6 +338,9 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
     Route route;
     const WalkableStatus code = walkable_path(get(), options.get(), from, to, route.get());
     return {code, std::move(route)};
+  }
+  Result<Search> search(Vec3 from, Vec3 to, const Options& options = {}) const {
+    return detail::make<Search>(walkable_search_new, get(), options.get(), from, to);
   }
   // These fill a route that you reuse.
   Status path_into(Vec3 from, Vec3 to, Route& route, const Options& options = {}) const {
@@ -277,8 +365,103 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
   Result<WalkableOutcome> slide(Mover& mover, Vec3 by, const Options& options = {}) const {
     return detail::fetch<WalkableOutcome>(walkable_slide, get(), options.get(), mover.get(), by);
   }
+  // `by` has a vector for each mover.
+  Status slide_all(std::vector<Mover>& movers, const Vec3* by, const Options& options = {}) const {
+    std::vector<WalkableMover*> raw;
+    raw.reserve(movers.size());
+    for (Mover& mover : movers) raw.push_back(mover.get());
+    return walkable_slide_all(get(), options.get(), raw.data(), by, raw.size());
+  }
   Result<WalkableEdge> contact(const Mover& mover, size_t index, const Options& options = {}) const {
     return detail::fetch<WalkableEdge>(walkable_mover_contact, get(), options.get(), mover.get(), index);
+  }
+};
+
+inline Result<bool> Search::advance(const Nav& nav, size_t steps) {
+  return detail::fetch<bool>(walkable_search_advance, get(), nav.get(), steps);
+}
+
+inline Result<Route> Search::route(const Nav& nav) {
+  Route route;
+  const WalkableStatus code = walkable_search_route(get(), nav.get(), route.get());
+  return {code, std::move(route)};
+}
+
+class Crowd : public detail::Handle<WalkableCrowd, walkable_crowd_free> {
+ public:
+  using Handle::Handle;
+  static Result<Crowd> make(const Nav& nav) { return detail::make<Crowd>(walkable_crowd_new, nav.get()); }
+  static Result<Crowd> from_bytes(const Nav& nav, Span<uint8_t> bytes) {
+    return detail::make<Crowd>(walkable_crowd_from_bytes, nav.get(), bytes.begin(), bytes.size());
+  }
+  Result<Bytes> to_bytes() const { return detail::fill<Bytes>(walkable_crowd_to_bytes, get()); }
+  Result<Crowd> clone() const { return detail::make<Crowd>(walkable_crowd_clone, get()); }
+  Result<AgentId> add(const Nav& nav, Vec3 at, const WalkableAgentDef& agent, const Options& options = {}) {
+    return detail::fetch<AgentId>(walkable_crowd_add, get(), nav.get(), options.get(), at, &agent);
+  }
+  // Empty options leave its filter as it is, and an empty `nav` its navmesh.
+  Status set_agent(AgentId agent, const WalkableAgentDef& settings, const Options& options = {}, const Nav& nav = {}) {
+    return walkable_crowd_set_agent(get(), nav.get(), options.get(), agent, &settings);
+  }
+  Status remove(AgentId agent) { return walkable_crowd_remove(get(), agent); }
+  Status set_target(const Nav& nav, AgentId agent, Vec3 to, float stop_distance = 0) {
+    return walkable_crowd_set_target(get(), nav.get(), agent, to, stop_distance);
+  }
+  Status follow(const Nav& nav, AgentId agent, AgentId other, float stop_distance = 0) {
+    return walkable_crowd_follow(get(), nav.get(), agent, other, stop_distance);
+  }
+  Status keep_range(AgentId agent, AgentId other, float least, float most) {
+    return walkable_crowd_keep_range(get(), agent, other, {NAN, NAN, NAN}, least, most);
+  }
+  Status keep_range(AgentId agent, Vec3 at, float least, float most) {
+    return walkable_crowd_keep_range(get(), agent, 0, at, least, most);
+  }
+  Status replan(AgentId agent) { return walkable_crowd_replan(get(), agent); }
+  Status set_velocity(AgentId agent, Vec3 velocity) { return walkable_crowd_set_velocity(get(), agent, velocity); }
+  Status stop(AgentId agent) { return walkable_crowd_stop(get(), agent); }
+  Status teleport(const Nav& nav, AgentId agent, Vec3 to) {
+    return walkable_crowd_teleport(get(), nav.get(), agent, to);
+  }
+  Status push(AgentId agent, Vec3 by, float seconds) { return walkable_crowd_push(get(), agent, by, seconds); }
+  Status finish_link(const Nav& nav, AgentId agent) { return walkable_crowd_finish_link(get(), nav.get(), agent); }
+  Status set_link_capacity(uint32_t link, size_t capacity) {
+    return walkable_crowd_set_link_capacity(get(), link, capacity);
+  }
+  Status set_search_budget(size_t steps) { return walkable_crowd_set_search_budget(get(), steps); }
+  size_t search_budget() const { return walkable_crowd_search_budget(get()); }
+  Status set_extents(Vec3 extents) { return walkable_crowd_set_extents(get(), extents); }
+  Status catch_up(const Nav& nav) { return walkable_crowd_catch_up(get(), nav.get()); }
+  Status tick(const Nav& nav, float dt) { return walkable_crowd_tick(get(), nav.get(), dt); }
+  size_t agent_count() const { return walkable_crowd_agent_count(get()); }
+  Result<std::vector<AgentId>> ids() const {
+    std::vector<AgentId> out(agent_count());
+    const WalkableStatus code = walkable_crowd_ids(get(), out.data(), out.size());
+    return {code, std::move(out)};
+  }
+  Result<AgentId> tagged(uint64_t tag) const { return detail::fetch<AgentId>(walkable_crowd_tagged, get(), tag); }
+  Result<WalkableAgentDef> agent_def(AgentId agent) const {
+    return detail::fetch<WalkableAgentDef>(walkable_crowd_agent_def, get(), agent);
+  }
+  Result<WalkableOrder> agent_order(AgentId agent) const {
+    return detail::fetch<WalkableOrder>(walkable_crowd_agent_order, get(), agent);
+  }
+  Result<Nav> agent_nav(AgentId agent) const { return detail::make<Nav>(walkable_crowd_agent_nav, get(), agent); }
+  Result<std::vector<Vec3>> agent_corners(AgentId agent, size_t most) const {
+    std::vector<Vec3> out(most);
+    size_t count = 0;
+    const WalkableStatus code = walkable_crowd_agent_corners(get(), agent, out.data(), most, &count);
+    out.resize(count);
+    return {code, std::move(out)};
+  }
+  Result<WalkableAgent> agent(AgentId agent) const {
+    return detail::fetch<WalkableAgent>(walkable_crowd_agent, get(), agent);
+  }
+  Result<WalkableCrossing> agent_link(AgentId agent) const {
+    return detail::fetch<WalkableCrossing>(walkable_crowd_agent_link, get(), agent);
+  }
+  size_t event_count() const { return walkable_crowd_event_count(get()); }
+  Result<WalkableEvent> event(size_t index) const {
+    return detail::fetch<WalkableEvent>(walkable_crowd_event, get(), index);
   }
 };
 
@@ -307,48 +490,14 @@ class Editor : public detail::Handle<WalkableEditor, walkable_editor_free> {
     return walkable_editor_set_flags(get(), from, to, area, flags);
   }
   Status load(Vec3 at, float radius) { return walkable_editor_load(get(), at, radius); }
+  Status load_fetched(const Fetched& fetched) { return walkable_editor_load_fetched(get(), fetched.get()); }
   Status unload(Vec3 at, float radius) { return walkable_editor_unload(get(), at, radius); }
   Result<Bytes> changes() const { return detail::fill<Bytes>(walkable_editor_changes, get()); }
   Status apply(Span<uint8_t> changes) { return walkable_editor_apply(get(), changes.begin(), changes.size()); }
+  Result<Crowd> crowd() const { return detail::make<Crowd>(walkable_editor_crowd, get()); }
+  Status set_crowd(const Crowd& crowd) { return walkable_editor_set_crowd(get(), crowd.get()); }
   Result<std::string> request(const std::string& json) {
     return detail::fill<std::string>(walkable_editor_request, get(), json.c_str());
-  }
-};
-
-class Crowd : public detail::Handle<WalkableCrowd, walkable_crowd_free> {
- public:
-  using Handle::Handle;
-  static Result<Crowd> make(const Nav& nav) { return detail::make<Crowd>(walkable_crowd_new, nav.get()); }
-  Result<AgentId> add(const Nav& nav, Vec3 at, const WalkableAgentDef& agent, const Options& options = {}) {
-    return detail::fetch<AgentId>(walkable_crowd_add, get(), nav.get(), options.get(), at, &agent);
-  }
-  Status remove(AgentId agent) { return walkable_crowd_remove(get(), agent); }
-  Status set_target(const Nav& nav, AgentId agent, Vec3 to, float stop_distance = 0) {
-    return walkable_crowd_set_target(get(), nav.get(), agent, to, stop_distance);
-  }
-  Status follow(const Nav& nav, AgentId agent, AgentId other, float stop_distance = 0) {
-    return walkable_crowd_follow(get(), nav.get(), agent, other, stop_distance);
-  }
-  Status set_velocity(AgentId agent, Vec3 velocity) { return walkable_crowd_set_velocity(get(), agent, velocity); }
-  Status stop(AgentId agent) { return walkable_crowd_stop(get(), agent); }
-  Status teleport(const Nav& nav, AgentId agent, Vec3 to) {
-    return walkable_crowd_teleport(get(), nav.get(), agent, to);
-  }
-  Status push(AgentId agent, Vec3 by, float seconds) { return walkable_crowd_push(get(), agent, by, seconds); }
-  Status finish_link(const Nav& nav, AgentId agent) { return walkable_crowd_finish_link(get(), nav.get(), agent); }
-  Status set_link_capacity(uint32_t link, size_t capacity) {
-    return walkable_crowd_set_link_capacity(get(), link, capacity);
-  }
-  Status tick(const Nav& nav, float dt) { return walkable_crowd_tick(get(), nav.get(), dt); }
-  Result<WalkableAgent> agent(AgentId agent) const {
-    return detail::fetch<WalkableAgent>(walkable_crowd_agent, get(), agent);
-  }
-  Result<WalkableCrossing> agent_link(AgentId agent) const {
-    return detail::fetch<WalkableCrossing>(walkable_crowd_agent_link, get(), agent);
-  }
-  size_t event_count() const { return walkable_crowd_event_count(get()); }
-  Result<WalkableEvent> event(size_t index) const {
-    return detail::fetch<WalkableEvent>(walkable_crowd_event, get(), index);
   }
 };
 

@@ -1,6 +1,7 @@
 //! Where an agent's corridor leads from here, and how fast it may go that way.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use walkable_detour::NavMesh;
 
 use super::Agent;
@@ -23,7 +24,7 @@ const AIM_SOON: f32 = 0.4;
 const MOST_CUTS: usize = 3;
 
 /// What an agent remembers of its surroundings from step to step.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lookout {
     pub(super) aim: Option<Aim>,
     aimed_from: Vec2,
@@ -86,7 +87,7 @@ impl Agent {
     }
 
     fn take_aim(&mut self, mesh: &NavMesh, memory: &mut Shortcuts) -> Option<Aim> {
-        let filter = &self.barred.over(&self.settings);
+        let filter = self.settings.filter();
         let place = flat(self.mover.position());
         let clearance = self.settings.radius() * CLEARANCE + rounding(place);
         let mut aim = self.corridor.aim(mesh, filter, clearance)?;
@@ -94,7 +95,8 @@ impl Agent {
         for _ in 0..MOST_CUTS {
             let is_new =
                 std::mem::replace(&mut self.lookout.tried, aim.first.place) != aim.first.place;
-            let is_due = is_new || has_walked;
+            // A shortcut could lead back through a portal that it has barred.
+            let is_due = (is_new || has_walked) && self.barred.is_empty();
             if !is_due || !self.corridor.cut_corner(mesh, filter, aim, memory) {
                 break;
             }

@@ -3,28 +3,35 @@
 mod heading;
 mod link;
 mod progress;
+mod push;
 mod route;
+mod stance;
 mod step;
 
+use crate::store::{Rename, foreign};
 use glam::{Vec2, Vec3};
 use heading::Lookout;
 pub use link::LinkCrossing;
 use link::Transit;
 use progress::Progress;
+use push::Knockback;
 use route::Outcome;
-pub(crate) use route::{Request, Target};
-use step::Knockback;
+pub(crate) use route::{Request, Sighting, Target};
+use serde::{Deserialize, Serialize};
+pub(crate) use stance::Mark;
+use stance::Stance;
 pub(crate) use step::Scratch;
 use walkable_detour::Location;
 use walkable_slide::Mover;
 
 use crate::avoid::{Body, Claim, Goal, Rank, Seniority};
+use crate::check::check_vector;
 use crate::corridor::BarredPortals;
 use crate::plane::{flat, raise};
-use crate::{AgentId, AgentSettings, Corridor, Event, EventKind};
+use crate::{AgentId, AgentSettings, Corridor, Event, EventKind, Order};
 
 /// What an agent is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "CrowdAgentState", alias = "MoveRequestState")]
 pub enum AgentState {
@@ -42,8 +49,11 @@ pub enum AgentState {
     /// No path leads to its target. It goes as near as the search came, and tries again whenever the
     /// navmesh changes.
     Unreachable,
-    /// The ground under it has gone, and there is none nearby. It carries on when some appears.
+    /// The ground under it has gone, and it can get to no other. It waits where it is until that is back.
     OffMesh,
+    /// Other agents have kept it from getting any nearer for as long as it takes to walk 20 of its
+    /// radii, or 60 in the queue at a link. It keeps trying.
+    Blocked,
 }
 
 impl AgentState {
@@ -57,28 +67,30 @@ impl AgentState {
             Self::Arrived => "arrived",
             Self::Unreachable => "unreachable",
             Self::OffMesh => "off_mesh",
+            Self::Blocked => "blocked",
         }
     }
 }
 
-/// What the game has told an agent to do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Order {
+/// What an agent does to carry out its [`Order`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Task {
     Stand,
     Drive(Vec2),
     Seek(Target),
 }
 
 /// A member of a [`Crowd`](crate::Crowd), to read. The crowd's methods change it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[doc(alias = "dtCrowdAgent")]
 pub struct Agent {
     id: AgentId,
     navmesh: usize,
     settings: AgentSettings,
+    #[serde(with = "foreign")]
     mover: Mover,
     velocity: Vec2,
-    order: Order,
+    task: Task,
     /// It starts where the agent is, or where it will land if it is on a link.
     corridor: Corridor,
     outcome: Outcome,
@@ -91,8 +103,16 @@ pub struct Agent {
     knockback: Option<Knockback>,
     is_walking: bool,
     is_queuing: bool,
-    /// Its state, and whether it was blocked, as the game last heard.
-    reported: (AgentState, bool),
+    is_cramped: bool,
+    stance: Option<Box<Stance>>,
+    /// What it is after is not within reach from where it is going, so it cannot have arrived.
+    is_out_of_reach: bool,
+    /// Its state as the game last heard it.
+    reported: AgentState,
+    /// A change of the navmesh has moved it since then.
+    was_displaced: bool,
+    /// The number of the body that has stopped a push in this step.
+    pub(crate) struck: Option<u32>,
     /// It has gone from one link straight to another since then.
     has_changed_links: bool,
     transit: Option<Box<Transit>>,
@@ -107,7 +127,7 @@ impl Agent {
             settings,
             mover: Mover::new(at),
             velocity: Vec2::ZERO,
-            order: Order::Stand,
+            task: Task::Stand,
             corridor: Corridor::new(at),
             outcome: Outcome::Unknown,
             request: Request::default(),
@@ -119,7 +139,12 @@ impl Agent {
             knockback: None,
             is_walking: false,
             is_queuing: false,
-            reported: (AgentState::Idle, false),
+            is_cramped: false,
+            stance: None,
+            is_out_of_reach: false,
+            reported: AgentState::Idle,
+            was_displaced: false,
+            struck: None,
             has_changed_links: false,
             transit: None,
             is_off_mesh: false,
@@ -157,16 +182,37 @@ impl Agent {
     /// What it is doing.
     #[doc(alias = "targetState")]
     pub fn state(&self) -> AgentState {
-        match (self.order, self.outcome) {
+        match (self.task, self.outcome) {
             _ if self.transit.is_some() => AgentState::OnLink,
             _ if self.is_off_mesh => AgentState::OffMesh,
-            (Order::Stand, _) => AgentState::Idle,
-            (Order::Seek(_), Outcome::Unknown) => AgentState::Planning,
-            (Order::Seek(_), Outcome::Short) => AgentState::Unreachable,
-            (Order::Seek(_), Outcome::Reaches) if self.progress.has_arrived() => {
-                AgentState::Arrived
+            (Task::Stand, _) => AgentState::Idle,
+            (Task::Seek(_), Outcome::Unknown) => AgentState::Planning,
+            (Task::Seek(_), Outcome::Short) => AgentState::Unreachable,
+            (Task::Seek(_), Outcome::Reaches) if self.is_there() => AgentState::Arrived,
+            _ if self.progress.is_blocked() => AgentState::Blocked,
+            (Task::Seek(_) | Task::Drive(_), _) => AgentState::Moving,
+        }
+    }
+
+    /// One that has arrived may since have been pushed away.
+    fn is_there(&self) -> bool {
+        self.progress.has_arrived()
+            && !(self.is_out_of_reach || self.progress.is_blocked())
+            && (self.progress.has_made_do() || self.goal.remaining <= self.settings.radius())
+    }
+
+    /// What it has been told to do.
+    pub fn order(&self) -> Order {
+        match (&self.stance, self.task) {
+            (Some(stance), _) => Order::KeepRange { target: stance.quarry, range: stance.range },
+            (_, Task::Stand) => Order::Stand,
+            (_, Task::Drive(velocity)) => Order::Drive { velocity: raise(velocity, 0.0) },
+            (_, Task::Seek(Target { agent: Some(agent), stop_distance, .. })) => {
+                Order::Follow { agent, stop_distance }
             }
-            (Order::Seek(_) | Order::Drive(_), _) => AgentState::Moving,
+            (_, Task::Seek(Target { point, stop_distance, .. })) => {
+                Order::Seek { target: point, stop_distance }
+            }
         }
     }
 
@@ -208,36 +254,62 @@ impl Agent {
     }
 
     pub(crate) fn seeking(&self) -> Option<Target> {
-        match self.order {
-            Order::Seek(target) => Some(target),
-            Order::Stand | Order::Drive(_) => None,
+        match self.task {
+            Task::Seek(target) => Some(target),
+            Task::Stand | Task::Drive(_) => None,
         }
     }
 
     /// Whether anything has happened to it that [`Self::report`] would tell.
     pub(crate) fn has_news(&self) -> bool {
-        self.has_changed_links || self.reported != (self.state(), self.progress.is_blocked())
+        self.has_changed_links
+            || self.was_displaced
+            || self.struck.is_some()
+            || self.reported != self.state()
     }
 
     pub(crate) fn report(&mut self, events: &mut Vec<Event>) {
-        let now = (self.state(), self.progress.is_blocked());
+        let now = self.state();
         let before = std::mem::replace(&mut self.reported, now);
-        let blocked = (now.1 && !before.1).then_some(EventKind::Blocked);
+        let displaced = std::mem::take(&mut self.was_displaced).then_some(EventKind::Displaced);
         let passed =
-            if std::mem::take(&mut self.has_changed_links) { AgentState::Moving } else { before.0 };
-        let kinds = EventKind::between(before.0, passed).chain(EventKind::between(passed, now.0));
-        let kinds = kinds.chain(blocked);
-        events.extend(kinds.map(|kind| Event { agent: self.id, kind }));
+            if std::mem::take(&mut self.has_changed_links) { AgentState::Moving } else { before };
+        let kinds = EventKind::between(before, passed).chain(EventKind::between(passed, now));
+        events.extend(displaced.into_iter().chain(kinds).map(|kind| Event::new(self.id, kind)));
+    }
+
+    /// Whether it is as the crowd could have made it, in all that a step relies on.
+    pub(crate) fn is_sound(&self) -> bool {
+        let polygons = self.corridor.polygons().len();
+        self.settings.check().is_ok()
+            && polygons > 0
+            && self.struck.is_none()
+            && self.lookout.aim.is_none_or(|aim| aim.first.index < u32::from(u16::MAX))
+            && check_vector("", self.position()).is_ok()
+    }
+
+    pub(crate) fn rename(&mut self, rename: &mut Rename<'_>) {
+        let (navmesh, mut polygon) = (self.navmesh, self.mover.polygon());
+        rename.polygon(navmesh, &mut polygon);
+        self.mover = self.mover.with_polygon(polygon);
+        if let Task::Seek(target) = &mut self.task {
+            rename.location(navmesh, &mut target.location);
+        }
+        if let Some(transit) = &mut self.transit {
+            transit.crossing.rename(navmesh, rename);
+        }
+        self.corridor.rename(navmesh, rename);
+        self.barred.rename(navmesh, rename);
     }
 
     pub(crate) fn body(&self) -> Body {
         let position = self.position();
         let is_pushable = self.settings.pushable() && self.settings.speed() > 0.0;
         let rank = self.claim.rank.max(Rank::new(self.settings.priority(), Seniority::NONE));
-        let is_idle = match self.order {
-            Order::Stand => true,
-            Order::Drive(velocity) => velocity == Vec2::ZERO,
-            Order::Seek(_) => self.settings.speed() == 0.0,
+        let is_idle = match self.task {
+            Task::Stand => true,
+            Task::Drive(velocity) => velocity == Vec2::ZERO,
+            Task::Seek(_) => self.settings.speed() == 0.0,
         };
         let here = Goal { point: Vec3::from(position), remaining: 0.0, ..Goal::NOWHERE };
         Body {
@@ -251,6 +323,8 @@ impl Agent {
             goal: if is_idle { here } else { self.goal },
             is_solid: !self.is_off_mesh && !self.transit.as_ref().is_some_and(|on| on.is_manual),
             is_pushable,
+            is_cramped: self.is_cramped,
+            has_made_do: self.progress.has_made_do(),
             is_walking: self.is_walking && self.settings.avoidance(),
             is_settled: self.transit.is_none()
                 && (is_idle || self.is_queuing || self.progress.has_arrived()),

@@ -1,5 +1,6 @@
 //! An agent's memory of being held up, and of getting there. Times are in its time scale.
 
+use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
@@ -18,13 +19,15 @@ const AT_EASE: f32 = 0.1;
 /// An agent has got somewhere when it has come this many radii.
 const HEADWAY: f32 = 4.0;
 /// How long it gets nowhere at a crowded goal before it makes do.
-const PATIENCE: f32 = 12.0;
+const PATIENCE: f32 = 20.0;
 /// How long before it is blocked, and before the first in rank lets another try.
 pub(super) const BLOCKED_TIME: f32 = 20.0;
+/// The first in rank keeps its turn while it comes this many radii in each blocked time.
+const CRAWL: f32 = 1.5;
 /// How long an agent that was pushed off its place waits before it goes back.
 const RETURN_DELAY: f32 = 4.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 enum Stage {
     #[default]
     OnTheWay,
@@ -34,7 +37,7 @@ enum Stage {
     Returning,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
     /// How badly it has been held up of late, from 0 to 1.
     pub(super) hindrance: f32,
@@ -43,11 +46,18 @@ pub(super) struct Progress {
     /// It changes with each turn that comes to nothing, so that the next tries the other side.
     pub(super) has_changed_side: bool,
     stage: Stage,
-    /// The sum of [`Stride::advance`] since it last got somewhere. Going in circles adds nothing.
+    /// The sum of its gains, each in its direction, since it last got somewhere. Going in circles adds nothing.
     advance: Vec2,
     /// How long it has been hindered since then.
     blocked_time: f32,
-    /// How much of that it has been first in rank; or at rest, how long it has been out of place.
+    /// How many radii it has come along its way, less those that it was pushed back, and in what time.
+    gain: f32,
+    time_for_gain: f32,
+    /// How long it has been making way without a break.
+    yielding_time: f32,
+    /// Its advance while it has been first in rank, since that last came to a [`CRAWL`].
+    crawl: Vec2,
+    /// How long that has taken; or at rest, how long it has been out of place.
     waited: f32,
     /// How long ago it first found its goal crowded.
     crowded_time: f32,
@@ -60,8 +70,9 @@ pub(super) struct Progress {
 pub(super) struct Stride {
     /// The share of the wanted velocity that it made.
     pub(super) pace: f32,
-    /// The part of its move that was along the way that it wanted, in radii.
-    pub(super) advance: Vec2,
+    /// The way that it wanted, and how many radii it has moved that way.
+    pub(super) direction: Vec2,
+    pub(super) gain: f32,
     /// To its goal, in radii.
     pub(super) distance: f32,
     pub(super) time: f32,
@@ -78,17 +89,40 @@ impl Progress {
         self.stage != Stage::OnTheWay
     }
 
+    pub(super) fn has_made_do(&self) -> bool {
+        self.has_made_do
+    }
+
     pub(super) fn is_hindered(&self) -> bool {
         self.hindrance > HINDERED
     }
 
     pub(super) fn is_blocked(&self) -> bool {
         self.blocked_time > BLOCKED_TIME
+            || (self.time_for_gain > 3.0 * BLOCKED_TIME && self.hindrance > AT_EASE)
+    }
+
+    /// Whether it has been making way for so long that there can be no room to step aside.
+    pub(super) fn is_driven_back(&self) -> bool {
+        self.yielding_time > 6.0
+    }
+
+    pub(super) fn leave_ground(&mut self) {
+        self.yielding_time = 0.0;
+        self.crowded_time = 0.0;
+        self.blocked_time = 0.0;
+        self.time_for_gain = 0.0;
+    }
+
+    /// Passes the time in a queue.
+    pub(super) fn wait(&mut self, time: f32) {
+        self.time_for_gain += time;
+        self.hindrance = self.hindrance.max(2.0 * AT_EASE);
     }
 
     /// Whether it has yet to spend the time that it takes to walk round a ring of this radius.
     pub(super) fn may_circle(&self, radius: f32) -> bool {
-        !self.has_made_do && self.blocked_time < PI * (radius + 2.0)
+        !self.has_made_do && self.time_for_gain < 3.0 * PI * (radius + 2.0)
     }
 
     pub(super) fn claims_room(&self) -> bool {
@@ -115,7 +149,11 @@ impl Progress {
         let Stage::Resting(old_goal) = self.stage else { return };
         self.note_crowding(choice, time);
         let stays = goal.remaining <= tolerance || (self.has_made_do && choice.is_crowded_out);
-        self.waited = if stays || choice.claim.is_yielding { 0.0 } else { self.waited + time };
+        self.waited = match (stays, choice.claim.is_yielding) {
+            (true, _) => 0.0,
+            (_, true) => self.waited.min(RETURN_DELAY / 2.0),
+            _ => self.waited + time,
+        };
         if !stays && old_goal.distance(goal.point) > tolerance {
             *self = Self::default();
         } else if self.waited > RETURN_DELAY {
@@ -132,18 +170,33 @@ impl Progress {
 
     /// Takes note of a step, and returns whether the agent should make do with where it is.
     pub(super) fn note(&mut self, choice: &Choice, stride: Stride) -> bool {
-        let Stride { pace, advance, distance, time, seniority } = stride;
+        let Stride { pace, direction, gain, distance, time, seniority } = stride;
         self.note_crowding(choice, time);
         let rate = if pace < SLOW { 1.0 / HINDRANCE_RISE } else { -1.0 / HINDRANCE_FALL };
         self.hindrance = (self.hindrance + rate * time).clamp(0.0, 1.0);
         let time = if choice.is_free { 0.0 } else { time };
         self.blocked_time += time;
-        self.waited = if choice.is_outranked { 0.0 } else { self.waited + time };
-        self.advance += advance;
+        self.waited += time;
+        self.crawl += direction * gain;
+        if choice.is_outranked || self.crawl.length_squared() > CRAWL * CRAWL {
+            self.waited = 0.0;
+            self.crawl = Vec2::ZERO;
+        }
+        self.yielding_time = if choice.claim.is_yielding {
+            self.yielding_time + time
+        } else {
+            (self.yielding_time - time).max(0.0)
+        };
+        self.gain += gain;
+        self.time_for_gain += time;
+        if self.gain > HEADWAY {
+            self.gain = 0.0;
+            self.time_for_gain = 0.0;
+        }
+        self.advance += direction * gain;
         if self.advance.length_squared() > HEADWAY * HEADWAY {
             self.advance = Vec2::ZERO;
             self.blocked_time = 0.0;
-            self.waited = 0.0;
         }
 
         let has_had_its_turn = self.waited > BLOCKED_TIME;
@@ -156,9 +209,11 @@ impl Progress {
         let patience = PATIENCE + PI * distance;
         // One that only trades places with the others gets no longer than twice that.
         let has_tried = self.blocked_time.max(self.crowded_time / 2.0) > patience;
-        let makes_do =
-            choice.is_crowded_out && (has_tried || (self.has_made_do && self.hindrance > AT_EASE));
-        self.has_made_do |= makes_do;
-        makes_do
+        choice.is_crowded_out && (has_tried || (self.has_made_do && self.hindrance > AT_EASE))
+    }
+
+    pub(super) fn make_do(&mut self, goal: Goal) {
+        self.has_made_do = true;
+        self.settle(goal);
     }
 }

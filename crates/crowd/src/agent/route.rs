@@ -1,30 +1,61 @@
 //! An agent's orders, and the corridor that carries them out.
 
+use crate::store::foreign;
 use glam::{Vec2, Vec3};
-use walkable_detour::{Location, NavMesh};
+use serde::{Deserialize, Serialize};
+use walkable_detour::{Location, NavMesh, TileCoord};
 use walkable_slide::Mover;
 
 use super::progress::BLOCKED_TIME;
-use super::{Agent, AgentState, Order, Progress};
+use super::{Agent, AgentState, Progress, Task};
 use crate::corridor::{Aim, BarredPortals, Shortcuts, TurnKind};
-use crate::plane::flat;
+use crate::plane::{flat, rounding};
 use crate::{AgentId, AgentSettings, Corridor};
 
 /// A target that has moved by less than this share of its distance is reached the same way.
 const SAME_WAY: f32 = 0.25;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Target {
     /// As it was given, or where the followed agent was last seen.
     pub(crate) point: [f32; 3],
     /// The nearest ground, which differs once the navmesh has changed there.
+    #[serde(with = "foreign")]
     pub(crate) location: Location,
     pub(crate) stop_distance: f32,
     pub(crate) agent: Option<AgentId>,
 }
 
+impl Target {
+    pub(super) fn at(location: Location) -> Self {
+        Self { point: location.point(), location, stop_distance: 0.0, agent: None }
+    }
+}
+
+/// What a follower needs to know of another agent.
+#[derive(Clone, Copy)]
+pub(crate) struct Sighting {
+    pub(crate) position: [f32; 3],
+    pub(crate) height: f32,
+    footing: Location,
+    navmesh: usize,
+    is_on_link: bool,
+}
+
+impl From<&Agent> for Sighting {
+    fn from(agent: &Agent) -> Self {
+        Self {
+            position: agent.position(),
+            height: agent.settings.height(),
+            footing: agent.corridor.start(),
+            navmesh: agent.navmesh,
+            is_on_link: agent.transit.is_some(),
+        }
+    }
+}
+
 /// What is known of the way to the target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Outcome {
     Unknown,
     Reaches,
@@ -32,7 +63,7 @@ pub(super) enum Outcome {
 }
 
 /// An agent's dealings with the planner.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Request {
     /// It needs a path.
     pub(crate) is_open: bool,
@@ -47,6 +78,12 @@ pub(crate) struct Request {
 }
 
 impl Agent {
+    /// Ends what has kept its target up to date, before it gets another order.
+    pub(crate) fn end_order(&mut self) {
+        self.stance = None;
+        self.is_out_of_reach = false;
+    }
+
     /// Gives it a target, or moves the one that it has.
     pub(crate) fn seek(&mut self, mesh: &NavMesh, target: Target) {
         let old = self.seeking();
@@ -61,7 +98,7 @@ impl Agent {
                     || has_moved_little
                     || self.is_same_way(old.point, target.point))
         });
-        self.order = Order::Seek(target);
+        self.task = Task::Seek(target);
         if !is_same {
             self.forget_route();
             self.outcome = Outcome::Unknown;
@@ -111,8 +148,10 @@ impl Agent {
             && rise <= self.settings.height().max(target.stop_distance)
     }
 
-    /// Keeps its target on the agent that it follows, which stands `on` this navmesh or another.
-    pub(crate) fn watch(&mut self, mesh: &NavMesh, on: Location, is_same_navmesh: bool) {
+    /// Keeps its target where the agent that it follows stands, or will land.
+    pub(crate) fn watch(&mut self, mesh: &NavMesh, prey: Sighting) {
+        self.is_out_of_reach = prey.is_on_link;
+        let (on, is_same_navmesh) = (prey.footing, prey.navmesh == self.navmesh);
         let Some(old) = self.seeking().filter(|old| old.point != on.point()) else { return };
         let filter = self.settings.filter();
         let is_open = || mesh.polygon(on.polygon()).is_ok_and(|polygon| filter.passes(polygon));
@@ -125,11 +164,11 @@ impl Agent {
     }
 
     /// Gives it an order that needs no path.
-    pub(crate) fn command(&mut self, order: Order) {
+    pub(crate) fn command(&mut self, task: Task) {
         if self.seeking().is_some() {
             self.forget_route();
         }
-        self.order = order;
+        self.task = task;
         self.request.is_open = false;
     }
 
@@ -145,13 +184,17 @@ impl Agent {
         self.ask_for_path();
     }
 
-    pub(crate) fn move_to_navmesh(&mut self, navmesh: usize, mesh: &NavMesh, at: Location) {
+    /// Nothing that it knows of its old navmesh holds on the new one.
+    pub(crate) fn move_to_navmesh(&mut self, navmesh: usize, before: &NavMesh, mesh: &NavMesh) {
         self.navmesh = navmesh;
-        self.barred = BarredPortals::default();
-        if let Order::Seek(target) = &mut self.order {
-            target.location = mesh.snap(target.point, self.settings.filter()).unwrap_or(at);
+        self.keep_ground(before, mesh, &|_| false);
+        self.corridor.reset(self.footing().location());
+        self.forget_route();
+        self.outcome = Outcome::Unknown;
+        if let Task::Seek(target) = &mut self.task {
+            target.location = Location::new(0.into(), target.point);
         }
-        self.teleport(at);
+        self.catch_up(mesh);
     }
 
     pub(crate) fn set_settings(&mut self, settings: AgentSettings) {
@@ -172,9 +215,9 @@ impl Agent {
     /// Notes the state that a call of the game's has left, so that coming out of it is an event.
     pub(crate) fn acknowledge(&mut self) {
         if matches!(self.state(), AgentState::Idle | AgentState::Planning | AgentState::Moving)
-            && self.reported.0 != AgentState::OnLink
+            && self.reported != AgentState::OnLink
         {
-            self.reported.0 = self.state();
+            self.reported = self.state();
         }
     }
 
@@ -231,9 +274,33 @@ impl Agent {
         budget: usize,
         memory: &mut Shortcuts,
     ) {
-        let filter = &self.barred.over(&self.settings);
-        if self.corridor.shortcut_by_search(mesh, filter, budget, memory) == Ok(true) {
+        let filter = self.settings.filter();
+        if self.barred.is_empty()
+            && self.corridor.shortcut_by_search(mesh, filter, budget, memory) == Ok(true)
+        {
             self.lookout.aim = None;
+        }
+    }
+
+    /// If a change has taken its ground, moves it over the ground as it was `before` to the nearest that is left.
+    pub(crate) fn keep_ground(
+        &mut self,
+        before: &NavMesh,
+        mesh: &NavMesh,
+        is_unloaded: &dyn Fn(TileCoord) -> bool,
+    ) {
+        let mut footing = self.footing();
+        let (was_at, filter) = (footing.position(), self.settings.filter());
+        let coord = mesh.grid().coord_at(was_at);
+        let is_away = mesh.tiles_at(coord.x(), coord.z()).next().is_none() && is_unloaded(coord);
+        if !is_away && footing.place_from(before, mesh, filter) == Ok(true) {
+            let (from, to) = (flat(was_at), flat(footing.position()));
+            let slack = self.settings.radius() / 100.0 + 8.0 * rounding(from);
+            self.was_displaced |= from.distance(to) > slack;
+            self.set_footing(footing);
+        }
+        if let Some(stance) = &mut self.stance {
+            stance.failed_at = None;
         }
     }
 
@@ -250,7 +317,7 @@ impl Agent {
         if was_cut.is_none() {
             self.corridor.reset(start);
         }
-        let Order::Seek(target) = &mut self.order else { return };
+        let Task::Seek(target) = &mut self.task else { return };
         let is_displaced = target.location.point() != target.point;
         if is_displaced || mesh.polygon(target.location.polygon()).is_err() {
             target.location = mesh.snap(target.point, filter).unwrap_or(target.location);
@@ -279,7 +346,10 @@ impl Agent {
             self.outcome = Outcome::Unknown;
             self.ask_for_path();
         }
-        if has_crossed && self.barred.is_retreating {
+        // The way back to its corridor may be through a portal that it has barred.
+        if has_crossed
+            && (self.barred.is_retreating || (!is_on_course && self.barred.are_on(&self.corridor)))
+        {
             self.ask_for_path();
         }
         if has_crossed {

@@ -1,10 +1,11 @@
 //! One step of one agent: what it wants, what the others allow, and the move.
 
 use glam::{Vec2, Vec3};
+use walkable_detour::Search;
 use walkable_slide::Outcome as Slid;
 
 use super::progress::Stride;
-use super::{Agent, Order};
+use super::{Agent, Task};
 use crate::avoid::{Avoidance, Body, Choice, Claim, Goal, Intent, Rank, Scene, Seniority};
 use crate::corridor::TurnKind;
 use crate::plane::{at_most, flat, raise, rounding};
@@ -14,19 +15,10 @@ use crate::{LinkCrossing, Shortcuts};
 const ARRIVAL_TOLERANCE: f32 = 0.01;
 /// How many radii an agent may be nudged from its place without going back.
 const REST_TOLERANCE: f32 = 0.15;
-/// Within this many radii of a link, an agent takes it.
-const LINK_TOLERANCE: f32 = 0.5;
 /// How many radii from a link the queue for it begins.
 const QUEUE_DISTANCE: f32 = 3.0;
 /// The widest gap, in radii, at which another agent is noticed.
 const SIGHT: f32 = 8.0;
-
-/// What is left of the pushes that the game has given an agent.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Knockback {
-    by: Vec2,
-    pub(super) seconds: f32,
-}
 
 /// What an agent wants of a step.
 #[derive(Default)]
@@ -43,6 +35,7 @@ struct Wish {
 pub(crate) struct Scratch {
     avoidance: Avoidance,
     shortcuts: Shortcuts,
+    search: Search,
 }
 
 impl Agent {
@@ -69,41 +62,56 @@ impl Agent {
             self.be_pushed(knockback, scene, (own, index), &mut scratch.avoidance);
             return None;
         }
-        let wish = self.wish(scene, own, &mut scratch.shortcuts);
+        let wish = self.wish(scene, (own, index), scratch);
         self.look_round(scene, (own, index), wish.velocity, &mut scratch.avoidance);
         let choice = scratch.avoidance.choose(scene, own, &self.intent(&wish));
         self.walk(scene, own, choice.velocity, &scratch.avoidance);
+        self.is_cramped = scratch.avoidance.is_cramped();
         self.take_stock(scene, own, &wish, &choice);
 
-        let reach = own.radius * LINK_TOLERANCE + self.settings.speed() * scene.dt;
-        wish.link.filter(|link| flat(link.from().point()).distance(own.place) <= reach)
+        let ahead = wish.link.filter(|_| !wish.must_queue);
+        let is_driven_back = self.progress.is_driven_back() && choice.claim.is_yielding;
+        let mut behind = || self.link_behind(scene.mesh, wish.velocity, &mut scratch.search);
+        let link = if is_driven_back { behind().or(ahead) } else { ahead };
+        self.way_onto(link?, scene, &scratch.avoidance)
     }
 
     /// Also sets its goal for this step.
-    fn wish(&mut self, scene: Scene<'_>, own: &Body, memory: &mut Shortcuts) -> Wish {
-        let target = match self.order {
-            Order::Seek(target) => target,
-            Order::Drive(velocity) => {
+    fn wish(
+        &mut self,
+        scene: Scene<'_>,
+        (own, index): (&Body, u32),
+        scratch: &mut Scratch,
+    ) -> Wish {
+        let target = match self.task {
+            Task::Seek(target) => target,
+            Task::Drive(velocity) => {
                 self.goal = Goal::NOWHERE;
                 return Wish {
                     velocity: at_most(velocity, self.settings.speed()),
                     ..Wish::default()
                 };
             }
-            Order::Stand => return Wish::default(),
+            Task::Stand => return Wish::default(),
         };
         let end = Vec3::from(self.corridor.end().point());
         let stop_distance =
             (target.stop_distance - flat(end.into()).distance(flat(target.point))).max(0.0);
         let remaining = own.place.distance(flat(end.into())) - stop_distance;
-        self.goal = Goal { point: end, remaining, stop_distance, is_agent: target.agent.is_some() };
+        self.goal = Goal {
+            point: end,
+            remaining,
+            stop_distance,
+            is_agent: target.agent.is_some(),
+            is_taken: false,
+        };
         if self.progress.is_resting() {
             // The straight line says nothing of a goal that has gone to another storey.
             let rise = (end.y - own.feet).abs() - self.settings.height() - stop_distance;
             self.goal.remaining = remaining.max(rise);
             return Wish::default();
         }
-        let Some(heading) = self.heading(scene.mesh, memory) else {
+        let Some(heading) = self.heading(scene.mesh, &mut scratch.shortcuts) else {
             self.catch_up(scene.mesh);
             self.ask_for_path();
             return Wish::default();
@@ -113,7 +121,10 @@ impl Agent {
             (heading.next.kind == TurnKind::Link).then_some(0..=heading.next.index as usize + 1);
         let link =
             ahead.into_iter().flatten().find_map(|at| self.corridor.link_after(scene.mesh, at));
-        let must_queue = link.is_some_and(|link| !scene.links.admits(self, link));
+        let must_queue = link.is_some_and(|link| {
+            !scene.links.admits(self, link)
+                || self.lets_others_go_first(link, scene, (own, index), &mut scratch.avoidance)
+        });
         let tolerance =
             if self.progress.is_hindered() { REST_TOLERANCE / 2.0 } else { ARRIVAL_TOLERANCE };
         let tolerance = own.radius * tolerance + rounding(own.place);
@@ -129,7 +140,7 @@ impl Agent {
                     point: entrance,
                     remaining: distance - stop_distance,
                     stop_distance,
-                    is_agent: false,
+                    ..Goal::NOWHERE
                 };
             }
         }
@@ -144,7 +155,7 @@ impl Agent {
     }
 
     fn intent(&self, wish: &Wish) -> Intent<'_> {
-        let is_driven = matches!(self.order, Order::Drive(_));
+        let is_driven = matches!(self.task, Task::Drive(_));
         let seniority = match wish.velocity == Vec2::ZERO {
             true => Seniority::NONE,
             false if is_driven => Seniority::DRIVEN,
@@ -165,6 +176,7 @@ impl Agent {
             side: if self.progress.has_changed_side { -1.0 } else { 1.0 },
             rank: Rank::new(self.settings.priority(), seniority),
             slot: self.id.index() as u32,
+            is_driven,
             claims_room: is_driven
                 || self.progress.claims_room()
                 || (self.settings.priority() > 0 && !self.progress.has_arrived()),
@@ -176,12 +188,17 @@ impl Agent {
         let time = scene.dt / self.settings.time_scale();
         self.claim = choice.claim;
         self.is_walking = wish.velocity != Vec2::ZERO;
-        self.barred.pass_time(time);
+        if self.barred.pass_time(time) {
+            self.ask_for_path();
+        }
         if wish.must_queue {
             self.is_queuing =
                 choice.is_crowded_out || self.goal.remaining <= own.radius * REST_TOLERANCE;
         }
         if !self.is_walking {
+            if wish.must_queue {
+                self.progress.wait(time);
+            }
             let slack = own.radius * REST_TOLERANCE + rounding(own.place);
             return self.progress.rest(choice, self.goal, slack, time);
         }
@@ -190,7 +207,8 @@ impl Agent {
         let stride = Stride {
             // An agent that is only gathering speed is not held up.
             pace: if choice.is_free { 1.0 } else { headway / speed },
-            advance: direction * (headway * scene.dt / own.radius),
+            direction,
+            gain: headway * scene.dt / own.radius,
             distance: (self.goal.remaining + self.goal.stop_distance) / own.radius,
             time,
             seniority: Seniority::since(scene.clock, self.id.index()),
@@ -198,46 +216,10 @@ impl Agent {
         let may_settle = !(wish.must_queue || self.request.is_open || self.barred.is_retreating);
         let gives_up = self.progress.note(choice, stride);
         if gives_up && may_settle {
-            self.progress.settle(self.goal);
+            self.progress.make_do(self.goal);
         } else if let Some(blocker) = choice.blocker.filter(|_| self.progress.is_blocked()) {
             self.go_another_way(scene.mesh, blocker);
         }
-    }
-
-    /// Adds to what pushes it.
-    pub(crate) fn push(&mut self, by: Vec2, seconds: f32) {
-        if self.transit.is_none() {
-            let old = self.knockback.unwrap_or(Knockback { by: Vec2::ZERO, seconds: 0.0 });
-            let seconds = old.seconds.max(seconds).max(f32::MIN_POSITIVE);
-            self.knockback = Some(Knockback { by: old.by + by, seconds });
-            self.progress = Default::default();
-            self.is_queuing = false;
-        }
-    }
-
-    /// A push takes the place of walking. Others make way as for a player, or else stop it.
-    fn be_pushed(
-        &mut self,
-        knockback: Knockback,
-        scene: Scene<'_>,
-        own: (&Body, u32),
-        avoidance: &mut Avoidance,
-    ) {
-        let share = (scene.dt / knockback.seconds).min(1.0);
-        let by = knockback.by * share;
-        let velocity = by / scene.dt;
-        // After the last move comes a step at rest, or the agent would carry on with its speed.
-        self.knockback = (knockback.seconds > 0.0).then(|| Knockback {
-            by: knockback.by - by,
-            seconds: if share < 0.999 { knockback.seconds - scene.dt } else { 0.0 },
-        });
-        avoidance.look(scene, own, 2.0 * by.length());
-        let clear = avoidance.keep_clear(velocity, scene.dt);
-        self.walk(scene, own.0, clear, avoidance);
-        self.claim =
-            Claim::unconditional(velocity, Rank::new(self.settings.priority(), Seniority::DRIVEN));
-        self.is_walking = false;
-        self.lookout.aim = None;
     }
 
     /// Finds its neighbors, looking no further than it needs to.

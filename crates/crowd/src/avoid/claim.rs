@@ -1,6 +1,7 @@
 //! What an agent asks of those in its way, and who goes first.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::Goal;
 
@@ -11,7 +12,7 @@ const FOLLOWING_COST: u8 = 2;
 const PUSHED_COST: u8 = 8;
 
 /// A demand for room. An agent that makes way for one passes it on.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Claim {
     /// The velocity that agents of lower rank should make room for.
     pub(crate) velocity: Vec2,
@@ -35,11 +36,12 @@ impl Goal {
         remaining: f32::INFINITY,
         stop_distance: 0.0,
         is_agent: false,
+        is_taken: false,
     };
 }
 
 /// The greater goes first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Rank {
     pub(super) priority: u8,
     seniority: Seniority,
@@ -50,7 +52,7 @@ pub(crate) struct Rank {
 }
 
 /// Rank within one priority.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Seniority(u32, u32);
 
 impl Seniority {
@@ -70,6 +72,11 @@ impl Seniority {
 impl Rank {
     pub(crate) fn new(priority: u8, seniority: Seniority) -> Self {
         Self { priority, seniority, range: INHERITANCE_RANGE, heir: 0 }
+    }
+
+    /// What stays the same however it is passed on.
+    pub(super) fn origin(self) -> (u8, Seniority) {
+        (self.priority, self.seniority)
     }
 
     pub(super) fn for_follower(self, heir: u32) -> Option<Self> {

@@ -22,7 +22,7 @@ impl Avoidance {
         scene.grid.find(&there, self.index, intent.goal.stop_distance + margin, &mut self.found);
     }
 
-    /// Whether another agent stands where this one would stop.
+    /// Whether another agent stands where this one would stop, and is not only passing or pushed there.
     pub(super) fn is_goal_taken(
         &mut self,
         scene: Scene<'_>,
@@ -31,9 +31,14 @@ impl Avoidance {
     ) -> bool {
         // One that rests is slower to think its goal free, so that it does not start and stop.
         let margin = if intent.velocity == Vec2::ZERO { 4.0 * MARGIN } else { 2.0 * MARGIN };
-        intent.goal.is_agent || {
+        let goal = intent.goal;
+        let stays = |other: &Body| {
+            let room = own.radius + other.radius + goal.stop_distance + other.goal.stop_distance;
+            other.has_made_do || other.goal.point.distance(goal.point) < room
+        };
+        goal.is_agent || {
             self.find_at_goal(scene, own, intent, margin * own.radius);
-            !self.found.is_empty()
+            self.found.iter().any(|other| stays(&scene.bodies[other.body as usize]))
         }
     }
 
@@ -58,7 +63,7 @@ impl Avoidance {
         let is_free = |offset: Vec2| {
             let mut others = self.found.iter().map(|other| &scene.bodies[other.body as usize]);
             others.all(|other| {
-                let room = own.radius + other.radius;
+                let room = (own.radius + other.radius) * (1.0 + MARGIN / 2.0);
                 !other.is_settled || other.place.distance(goal.point.xz() + offset) > room
             })
         };

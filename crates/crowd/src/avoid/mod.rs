@@ -49,6 +49,8 @@ const JUST_AHEAD: f32 = 0.4;
 const MARGIN: f32 = 0.14;
 /// The overlap, as a share of the two radii, that sliding round the end of a wall may cause.
 const SQUEEZE: f32 = 0.03;
+/// The overlap, likewise, from which an agent is in a heap.
+const HEAPED: f32 = 2.0 * SQUEEZE;
 
 /// A neighbor, seen from the agent that is choosing.
 #[derive(Clone, Copy)]
@@ -98,9 +100,14 @@ impl Avoidance {
     pub(crate) fn choose(&mut self, scene: Scene<'_>, own: &Body, intent: &Intent<'_>) -> Choice {
         let settings = intent.settings;
         let speed = settings.speed();
+        let is_instant = intent.is_driven && !settings.has_own_acceleration();
         let change = settings.acceleration() * scene.dt;
-        let accelerate =
-            |to: Vec2| at_most(own.velocity + at_most(to - own.velocity, change), speed);
+        let accelerate = |to: Vec2| {
+            at_most(
+                if is_instant { to } else { own.velocity + at_most(to - own.velocity, change) },
+                speed,
+            )
+        };
         let unhindered = accelerate(intent.velocity);
         if self.near.is_empty() {
             return Choice {
@@ -112,8 +119,10 @@ impl Avoidance {
         }
         let free_side = self.free_side(scene, own, intent);
         self.limits.clear();
-        // With nobody close, sliding is all the heed that walls need.
-        if self.near.iter().any(|near| near.gap < CLOSE * own.radius) {
+        // With nobody close, sliding is all the heed that walls need. A player goes as a client predicts.
+        let holds_course = intent.is_driven && !settings.avoidance();
+        let close = if holds_course { own.radius / 2.0 } else { CLOSE * own.radius };
+        if self.near.iter().any(|near| near.gap < close) {
             let time = scene.dt.max(settings.time_scale() / 2.0);
             walls::add_limits(
                 scene.mesh,
@@ -123,36 +132,66 @@ impl Avoidance {
                 &mut self.limits,
             );
         }
-        let choice =
+        let mut choice =
             Company { scene, own, intent, near: &self.near, walls: &self.limits, free_side }
                 .steer();
 
-        self.add_spacing_limits(speed, scene.dt);
+        self.add_spacing_limits(scene, speed);
         let firm = self.limits.len();
         if settings.avoidance() && !choice.claim.is_yielding && choice.velocity != Vec2::ZERO {
             self.look_ahead(scene, own, intent, choice.velocity);
         }
         let best = accelerate(nearest_allowed(choice.velocity, &self.limits));
         let velocity = nearest_allowed(best, &self.limits[..firm]);
-        let is_crowded_out = choice.is_crowded_out && self.is_goal_taken(scene, own, intent);
+        let is_claiming = !choice.claim.is_yielding
+            && choice.claim.velocity != Vec2::ZERO
+            && choice.claim.goal.remaining.is_finite();
+        let is_taken =
+            (choice.is_crowded_out || is_claiming) && self.is_goal_taken(scene, own, intent);
+        choice.claim.goal.is_taken |= is_claiming && is_taken;
+        let is_crowded_out = choice.is_crowded_out && is_taken && free_side.is_none();
         Choice { velocity, is_free: velocity == unhindered, is_crowded_out, ..choice }
     }
 
-    /// The nearest velocity to this one that keeps clear of the neighbors for a step.
-    pub(crate) fn keep_clear(&mut self, velocity: Vec2, dt: f32) -> Vec2 {
-        self.limits.clear();
-        self.add_spacing_limits(velocity.length(), dt);
-        nearest_allowed(velocity, &self.limits)
+    /// For one that is pushed: [looks](Self::look), and takes from each gap what the other may use up in
+    /// this step. Returns the nearest neighbor and its gap.
+    pub(crate) fn look_for_room(
+        &mut self,
+        scene: Scene<'_>,
+        own: (&Body, u32),
+        reach: f32,
+    ) -> Option<(u32, f32)> {
+        self.look(scene, own, 2.0 * reach);
+        for near in &mut self.near {
+            let speed = -scene.bodies[near.body as usize].velocity.dot(near.direction);
+            near.gap -= (speed * scene.dt).clamp(0.0, near.gap.max(0.0));
+        }
+        self.near.iter().map(|near| (near.body, near.gap)).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    fn add_spacing_limits(&mut self, speed: f32, dt: f32) {
-        // Those deep inside each other are pushed apart, and limits would only lock a heap.
-        let within_step = self
-            .near
-            .iter()
-            .filter(|near| (-2.0 * SQUEEZE * near.radii..2.0 * speed * dt).contains(&near.gap));
-        self.limits
-            .extend(within_step.map(|near| Limit::new(near.direction, near.gap / (2.0 * dt))));
+    /// The nearest move to this one that closes no more than those gaps.
+    pub(crate) fn keep_clear(&mut self, by: Vec2) -> Vec2 {
+        self.limits.clear();
+        self.limits.extend(self.near.iter().map(|near| Limit::new(near.direction, near.gap)));
+        nearest_allowed(by, &self.limits)
+    }
+
+    pub(crate) fn has_room_for(&self, moved: Vec2) -> bool {
+        self.near.iter().all(|near| {
+            moved.dot(near.direction) <= near.gap.max(0.0) + SQUEEZE * SQUEEZE * near.radii
+        })
+    }
+
+    fn add_spacing_limits(&mut self, scene: Scene<'_>, speed: f32) {
+        // Those deep inside each other are pushed apart, and limits would only lock a heap. So would its rim.
+        let is_in_heap = self.near.iter().any(|near| near.gap < -HEAPED * near.radii);
+        let within_step = self.near.iter().filter(|near| {
+            (-2.0 * SQUEEZE * near.radii..2.0 * speed * scene.dt).contains(&near.gap)
+                && !(is_in_heap && scene.bodies[near.body as usize].is_pushable)
+        });
+        self.limits.extend(
+            within_step.map(|near| Limit::new(near.direction, near.gap / (2.0 * scene.dt))),
+        );
     }
 
     /// How much of a move, from 0 to 1, keeps clear of the neighbors.
@@ -164,6 +203,10 @@ impl Avoidance {
             (closed > room + squeeze * SQUEEZE).then(|| room / closed)
         });
         shares.fold(1.0, f32::min)
+    }
+
+    pub(crate) fn is_cramped(&self) -> bool {
+        self.near.iter().any(|near| near.gap < -SQUEEZE * near.radii)
     }
 
     /// The neighbors' bodies.

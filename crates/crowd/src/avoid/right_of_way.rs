@@ -32,14 +32,15 @@ struct Demand<'a> {
 impl Body {
     /// Whether it makes way for a claim of higher rank, which comes from a neighbor of this radius.
     ///
-    /// Nobody shoves the one that they are going to. And one who has settled moves only for one who
-    /// is further from the goal, which evens a gathering out into a disc.
+    /// Everybody does for one whose goal is free. If that is taken, nobody shoves the one who has it.
+    /// And one who has settled moves only for one who is further from the goal, which evens a gathering out into a disc.
     fn heeds(&self, claim: &Claim, radius: f32) -> bool {
         let is_the_goal =
             (self.is_settled || claim.goal.is_agent) && self.occupies(claim.goal, radius);
-        let is_worse_off =
-            self.is_settled && self.goal.remaining + radius / 2.0 >= claim.goal.remaining;
-        self.is_pushable && !is_the_goal && !is_worse_off
+        let is_worse_off = self.is_settled
+            && !self.is_walking
+            && self.goal.remaining + radius / 2.0 >= claim.goal.remaining;
+        self.is_pushable && !(claim.goal.is_taken && (is_the_goal || is_worse_off))
     }
 }
 
@@ -55,7 +56,9 @@ impl Company<'_> {
             if other.claim.rank > rank && other.claim.velocity != Vec2::ZERO {
                 is_outranked = true;
                 let new = self.heed(near, other, course, &mut claim);
-                demand = demand.into_iter().chain(new).max_by_key(|demand| demand.claim.rank);
+                // One claim may come by several ways. The bits of speeds above 0 are in their order.
+                let weight = |it: &Demand<'_>| (it.claim.rank.origin(), it.speed.to_bits());
+                demand = demand.into_iter().chain(new).max_by_key(weight);
             }
         }
         if let Some(demand) = demand.filter(|demand| demand.claim.rank > claim.rank) {
@@ -85,7 +88,11 @@ impl Company<'_> {
         let force = claim.velocity.length();
         let horizon = self.scene.dt.max(self.intent.settings.time_scale());
         let pressure = (claim.velocity.dot(away) + SIDE_PRESSURE * force).min(force);
-        let speed = pressure - near.gap.max(0.0) / horizon;
+        // Spacing lets a file move only with some gaps in it. If those took from the push, it would
+        // die out. In the open it should, but along a wall it has to reach the end of the file.
+        let spare = near.gap
+            - if self.walls.is_empty() { 0.0 } else { 2.0 * pressure.max(0.0) * self.scene.dt };
+        let speed = pressure - spare.max(0.0) / horizon;
         let is_pushed = speed > 0.0 && self.own.heeds(claim, other.radius);
         let is_same_way =
             !claim.is_yielding && wanted.dot(claim.velocity) > ALIGNED * wanted.length() * force;
@@ -117,7 +124,8 @@ impl Company<'_> {
         let along = if is_ahead { at_most(push, top_speed) } else { self.intent.velocity };
         let along = nearest_allowed(along, self.walls);
         if along.dot(away) > 0.0 || !is_ahead {
-            along
+            // A push that is all but square to the wall must still get it out of the way.
+            if is_ahead { along * MOST_SPEEDUP.min(speed / along.length()).max(1.0) } else { along }
         } else {
             at_most(free * MOST_SPEEDUP, top_speed)
         }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::limits::{Limit, nearest_allowed};
-use super::{Body, Choice, Claim, Intent, Near, Rank, SQUEEZE, Scene, Seniority};
+use super::{Body, Choice, Claim, Intent, MARGIN, Near, Rank, SQUEEZE, Scene, Seniority};
 use crate::plane::{at_most, flat};
 
 /// The gap, as a multiple of the two radii, within which agents take note of each other.
@@ -16,6 +16,9 @@ const SEPARATION: f32 = 0.25;
 /// The tangent of the angle by which an agent that is held up keeps to one side. All pick the same
 /// side, so lanes and roundabouts form.
 const SIDE_BIAS: f32 = 0.6;
+
+/// The share of its velocity that an agent in a heap loses in its time scale.
+const DRAG: f32 = 0.1;
 
 /// An agent among its neighbors.
 pub(super) struct Company<'a> {
@@ -76,17 +79,10 @@ impl Company<'_> {
         let goal = self.intent.goal;
         let radii = near.radii;
         let gathering = || (2.0 * radii).max(other.position().distance(other.goal.point) - radii);
-        // Two that stand on each other's goals need only change places.
-        let is_swap = || {
-            other.goal.point.distance(goal.point) > radii
-                && other.occupies(goal, self.own.radius * (1.0 + CONTACT))
-                && self.own.occupies(other.goal, other.radius * (1.0 + CONTACT))
-        };
         near.gap < CONTACT * radii
-            && (other.is_settled || other.occupies(goal, self.own.radius))
+            && ((other.is_settled && !other.is_walking) || other.occupies(goal, self.own.radius))
             && near.direction.dot(flat(goal.point.into()) - self.own.place) > 0.0
-            && other.goal.point.distance(goal.point) < gathering()
-            && !is_swap()
+            && (other.has_made_do || other.goal.point.distance(goal.point) < gathering())
     }
 
     fn is_in_the_way(&self, near: &Near, other: &Body) -> bool {
@@ -110,7 +106,10 @@ impl Company<'_> {
         let radius = self.own.radius;
         let is_blocked = |way: &Vec2| {
             self.neighbors().any(|(near, other)| {
-                let is_ahead = near.gap < radius && way.dot(near.direction) > 0.0;
+                let aside = way.perp_dot(near.direction).abs() * (near.gap + near.radii);
+                let is_ahead = near.gap < radius
+                    && way.dot(near.direction) > 0.0
+                    && aside < near.radii * (1.0 + MARGIN / 2.0) * way.length();
                 let stays =
                     self.is_immovable(other) || (self.free_side.is_some() && other.is_settled);
                 is_ahead && stays && !other.is_walking && !other.occupies(goal, radius)
@@ -132,7 +131,8 @@ impl Company<'_> {
 
     fn keep_to_side(&self) -> Vec2 {
         let Intent { velocity: wanted, hindrance, settings, .. } = *self.intent;
-        let tangent = if settings.avoidance() { SIDE_BIAS * hindrance } else { 0.0 };
+        let has_company = self.close_neighbors().next().is_some();
+        let tangent = if settings.avoidance() && has_company { SIDE_BIAS * hindrance } else { 0.0 };
         (wanted + wanted.perp() * tangent) / (1.0 + tangent * tangent).sqrt()
     }
 
@@ -155,6 +155,9 @@ impl Company<'_> {
         let settings = self.intent.settings;
         let overlapping = self.near.iter().filter(|near| near.gap < -SQUEEZE * self.own.radius);
         let depth: Vec2 = overlapping.map(|near| near.direction * near.gap).sum();
-        at_most(depth / self.scene.dt.max(settings.time_scale()), settings.speed())
+        let time = self.scene.dt.max(settings.time_scale());
+        // In the middle of a heap the overlaps cancel, and only momentum keeps it spreading.
+        let kept = if depth == Vec2::ZERO { 0.0 } else { 1.0 - DRAG * self.scene.dt / time };
+        at_most(depth / time + self.own.velocity * kept, settings.speed())
     }
 }

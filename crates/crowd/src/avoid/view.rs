@@ -1,6 +1,7 @@
 //! What an agent brings to a step, what it sees, and what it decides.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use walkable_detour::{Location, NavMesh};
 
 use super::{Claim, Grid, Rank};
@@ -23,10 +24,14 @@ pub(crate) struct Body {
     pub(crate) is_walking: bool,
     /// Whether it stays where it is unless it is disturbed: idle, arrived or in a queue.
     pub(crate) is_settled: bool,
+    /// Whether its own goal is taken, so that it has settled for less.
+    pub(crate) has_made_do: bool,
+    /// Whether it overlaps another.
+    pub(crate) is_cramped: bool,
 }
 
 /// Where an agent wants to be. For an idle one that is where it is.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Goal {
     pub(crate) point: Vec3,
     /// How far the agent has yet to go, at least. Within its stopping distance that is negative.
@@ -34,6 +39,8 @@ pub(crate) struct Goal {
     pub(crate) stop_distance: f32,
     /// Whether another agent is the goal.
     pub(crate) is_agent: bool,
+    /// Whether another has as good a right to it, and stands there. It is known only in a [`Claim`].
+    pub(crate) is_taken: bool,
 }
 
 impl Body {
@@ -77,6 +84,8 @@ pub(crate) struct Intent<'a> {
     pub(crate) rank: Rank,
     /// A number that no other agent has.
     pub(crate) slot: u32,
+    /// Whether the game sets its velocity.
+    pub(crate) is_driven: bool,
     /// Whether it asks others to make room.
     pub(crate) claims_room: bool,
 }

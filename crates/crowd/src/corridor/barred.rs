@@ -1,10 +1,11 @@
 //! The portals that an agent has found held by one who will not move.
 
+use crate::store::{Rename, foreign};
 use glam::Vec2;
-use walkable_detour::{Filter, NavMesh, PolyRef, Polygon, Step};
+use serde::{Deserialize, Serialize};
+use walkable_detour::{NavMesh, PolyRef};
 
 use super::Corridor;
-use crate::AgentSettings;
 use crate::plane::flat;
 
 /// How far along a corridor one is looked for.
@@ -13,12 +14,14 @@ const PORTALS_AHEAD: usize = 6;
 const MOST: usize = 16;
 /// For how long after the last one, in the agent's time scale. A guard may have left by then.
 const MEMORY: f32 = 300.0;
+const LONGEST_RETREAT: f32 = 15.0;
 /// In radii: dearer than any detour, and still a way where there is none.
 const TOLL: f32 = 1e5;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BarredPortals {
     /// Each as the polygon that it leaves, and the one that it enters.
+    #[serde(with = "foreign")]
     portals: Vec<[PolyRef; 2]>,
     age: f32,
     /// Whether the agent is stepping back through the last, to search from there.
@@ -41,21 +44,27 @@ impl BarredPortals {
         self.age = 0.0;
     }
 
-    pub(crate) fn pass_time(&mut self, time: f32) {
+    /// Returns whether a step back has taken too long, and is given up.
+    pub(crate) fn pass_time(&mut self, time: f32) -> bool {
         self.age += time;
         if self.age > MEMORY {
             self.portals.clear();
         }
+        self.age > LONGEST_RETREAT && std::mem::take(&mut self.is_retreating)
+    }
+
+    pub(crate) fn rename(&mut self, navmesh: usize, rename: &mut Rename<'_>) {
+        self.portals.iter_mut().flatten().for_each(|polygon| rename.polygon(navmesh, polygon));
+    }
+
+    pub(crate) fn are_on(&self, corridor: &Corridor) -> bool {
+        !self.is_empty()
+            && corridor.polygons.windows(2).any(|pair| self.portals.iter().any(|it| it == pair))
     }
 
     /// Each, with what it costs an agent of this radius.
     pub(crate) fn tolls(&self, radius: f32) -> impl Iterator<Item = ([PolyRef; 2], f32)> {
         self.portals.iter().map(move |&portal| (portal, TOLL * radius))
-    }
-
-    /// An agent's filter with the tolls in its costs, so that no shortcut leads back through one.
-    pub(crate) fn over<'a>(&'a self, settings: &'a AgentSettings) -> impl Filter + use<'a> {
-        Tolled(self, settings)
     }
 }
 
@@ -76,25 +85,12 @@ impl Corridor {
         });
         let own = self.start.polygon();
         let behind = portals_of(own)
+            .filter(|(other, _)| self.polygons.get(1) != Some(other))
             .filter(|(_, middle)| middle.distance(place) < middle.distance(blocker))
             .map(|(previous, middle)| ([previous, own], middle));
         let nearest = ahead
             .chain(behind)
             .min_by(|a, b| a.1.distance(blocker).total_cmp(&b.1.distance(blocker)));
         nearest.map(|(portal, _)| portal)
-    }
-}
-
-struct Tolled<'a>(&'a BarredPortals, &'a AgentSettings);
-
-impl Filter for Tolled<'_> {
-    fn passes(&self, polygon: Polygon<'_>) -> bool {
-        self.1.filter().passes(polygon)
-    }
-
-    fn cost(&self, step: &Step<'_>) -> f32 {
-        let portal = step.next().map(|next| [step.polygon().id(), next]);
-        let paid = self.0.tolls(self.1.radius()).filter(|it| Some(it.0) == portal);
-        self.1.filter().cost(step) + paid.map(|(_, toll)| toll).sum::<f32>()
     }
 }

@@ -4,8 +4,10 @@ mod barred;
 mod shortcuts;
 mod steer;
 
+use crate::store::{Rename, foreign};
 pub(crate) use barred::BarredPortals;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 pub use shortcuts::Shortcuts;
 use smallvec::{SmallVec, smallvec};
 pub(crate) use steer::{Aim, Turn, TurnKind};
@@ -36,12 +38,15 @@ const REJOIN_POLYGONS: usize = 64;
 /// let head_for = corners.points().nth(1);
 /// # Ok(()) }
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[doc(alias = "dtPathCorridor")]
 pub struct Corridor {
     /// Never empty. The first is the start's and the last is the end's, so neither is a link.
+    #[serde(with = "foreign")]
     polygons: Vec<PolyRef>,
+    #[serde(with = "foreign")]
     start: Location,
+    #[serde(with = "foreign")]
     end: Location,
     /// The turns of the paths that it was made from. Where the cost changes, the taut line through
     /// the polygons is not the cheapest, and these are.
@@ -176,6 +181,12 @@ impl Corridor {
         self.polygons.truncate(index + 1);
         self.end = last.closest_point(toward);
         Ok(true)
+    }
+
+    pub(crate) fn rename(&mut self, navmesh: usize, rename: &mut Rename<'_>) {
+        self.polygons.iter_mut().for_each(|polygon| rename.polygon(navmesh, polygon));
+        rename.location(navmesh, &mut self.start);
+        rename.location(navmesh, &mut self.end);
     }
 
     /// [`Corridor::move_start`] for a location that is known to be sound.

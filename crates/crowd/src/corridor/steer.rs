@@ -4,6 +4,7 @@
 //! make for the same point of a doorway.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use walkable_detour::{Filter, NavMesh, Polygon};
 
@@ -19,7 +20,7 @@ const ON_PORTAL: f32 = 0.04;
 /// How many polygons round a vertex are searched for a wall.
 const FAN: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum TurnKind {
     Corner,
     /// The start of a link.
@@ -29,7 +30,7 @@ pub(crate) enum TurnKind {
 }
 
 /// A place where the way stops being straight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Turn {
     pub(crate) place: Vec2,
     pub(crate) kind: TurnKind,
@@ -38,7 +39,7 @@ pub(crate) struct Turn {
 }
 
 /// The next two turns. They are the same if the first is not a corner.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Aim {
     pub(crate) first: Turn,
     pub(crate) second: Turn,

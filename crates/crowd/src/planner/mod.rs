@@ -6,16 +6,20 @@
 //! as far as that way.
 
 mod shared;
+mod stored;
 
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 use shared::SharedRoutes;
 use walkable_detour::{
-    Location, Method, NavMesh, Path, PathOptions, PathStatus, SearchState, SlicedSearch,
+    Location, Method, NavMesh, Path, PathOptions, PathStatus, Search, SearchState, SlicedSearch,
 };
 
 use crate::agent::Target;
+use crate::corridor::BarredPortals;
 use crate::roster::Roster;
+use crate::store::foreign;
 use crate::{Agent, AgentId, Corridor, Result, Shortcuts};
 
 /// The nodes that a new request gets at once.
@@ -33,23 +37,40 @@ enum Queue {
 }
 
 /// The long search that is under way.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Job {
     agent: AgentId,
     target: Target,
     /// From where the agent has walked to since, back to where the search began.
     trail: Corridor,
+    /// Where that was, the tolls that the agent had then, and how far the search had got when it was
+    /// stored. That is enough to make the search again.
+    #[serde(with = "foreign")]
+    from: Location,
+    barred: BarredPortals,
+    steps: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Planner {
     queues: [VecDeque<AgentId>; 3],
     job: Option<Job>,
-    long_search: SlicedSearch,
-    short_search: SlicedSearch,
-    shortcuts: Shortcuts,
     routes: SharedRoutes,
+    #[serde(skip, default = "best_search")]
+    long_search: SlicedSearch,
+    #[serde(skip, default = "best_search")]
+    short_search: SlicedSearch,
+    #[serde(skip)]
+    shortcuts: Shortcuts,
+    #[serde(skip)]
     path: Path,
+    /// Memory for searches that are not the planner's own.
+    #[serde(skip)]
+    pub(crate) spare: (Search, Path),
+}
+
+fn best_search() -> SlicedSearch {
+    SlicedSearch::by(Method::Best)
 }
 
 impl Default for Planner {
@@ -57,11 +78,12 @@ impl Default for Planner {
         Self {
             queues: Default::default(),
             job: None,
-            long_search: SlicedSearch::by(Method::Best),
-            short_search: SlicedSearch::by(Method::Best),
-            shortcuts: Shortcuts::default(),
             routes: SharedRoutes::default(),
+            long_search: best_search(),
+            short_search: best_search(),
+            shortcuts: Shortcuts::default(),
             path: Path::default(),
+            spare: Default::default(),
         }
     }
 }
@@ -82,9 +104,19 @@ impl Planner {
         self.job.take_if(|job| job.agent == id);
     }
 
-    /// Drops the routes that agents share, as a filter may have changed its mind.
+    /// Drops the routes that agents share, as a navmesh has changed, or a filter its mind.
     pub(crate) fn forget_routes(&mut self) {
         self.routes.clear();
+    }
+
+    /// Takes note that a navmesh has changed. The long search keeps its progress if that is elsewhere.
+    pub(crate) fn catch_up(&mut self, navmesh: usize, mesh: &NavMesh, roster: &Roster) {
+        self.forget_routes();
+        let agent = self.job.as_ref().and_then(|job| Some(&roster.agents[roster.find(job.agent)?]));
+        if let Some(agent) = agent.filter(|agent| agent.navmesh() == navmesh) {
+            // If it has lost an end, it says so again when its turn comes.
+            _ = self.long_search.advance(mesh, agent.settings().filter(), 0);
+        }
     }
 
     /// Spends up to `budget` nodes, and returns how many that was.
@@ -157,7 +189,7 @@ impl Planner {
         let target = agent.seeking()?;
         let junction = self.routes.junction(mesh, agent, target.location)?;
         let search = &mut self.short_search;
-        start(search, mesh, agent, junction.at).ok()?;
+        start(search, mesh, agent, agent.barred(), [agent.corridor().start(), junction.at]).ok()?;
         search.advance(mesh, agent.settings().filter(), budget).ok()?;
         let is_joined = search.finish(mesh, agent.settings().filter(), &mut self.path)
             == Ok(PathStatus::Complete)
@@ -203,7 +235,7 @@ impl Planner {
             Some(Ok(SearchState::Done)) => {
                 match job.extend(&mut self.long_search, mesh, agent, &mut self.path) {
                     Ok(PathStatus::Complete) => {
-                        self.routes.add(mesh, agent, &job.trail);
+                        self.routes.add(agent, &job.trail);
                         agent.adopt(mesh, &mut job.trail, job.target, true);
                     }
                     Ok(_) => agent.adopt(mesh, &mut job.trail, job.target, false),
@@ -220,10 +252,16 @@ impl Planner {
     }
 }
 
-/// Starts a search from where the agent's corridor does, with a toll on the portals that it has barred.
-fn start(search: &mut SlicedSearch, mesh: &NavMesh, agent: &Agent, to: Location) -> Result<()> {
-    search.start(mesh, agent.corridor().start(), to, PathOptions::new())?;
-    for ([from, to], toll) in agent.barred().tolls(agent.settings().radius()) {
+/// Starts a search with a toll on the portals that an agent has barred.
+fn start(
+    search: &mut SlicedSearch,
+    mesh: &NavMesh,
+    agent: &Agent,
+    barred: &BarredPortals,
+    [from, to]: [Location; 2],
+) -> Result<()> {
+    search.start(mesh, from, to, PathOptions::new())?;
+    for ([from, to], toll) in barred.tolls(agent.settings().radius()) {
         search.add_toll(from, to, toll)?;
     }
     Ok(())
@@ -231,12 +269,13 @@ fn start(search: &mut SlicedSearch, mesh: &NavMesh, agent: &Agent, to: Location)
 
 /// Starts a search for an agent, which gives up if either end has no ground.
 fn begin(search: &mut SlicedSearch, mesh: &NavMesh, agent: &mut Agent) -> Option<Job> {
-    let target = agent.seeking()?;
-    if start(search, mesh, agent, target.location).is_err() {
+    let (from, target, barred) =
+        (agent.corridor().start(), agent.seeking()?, agent.barred().clone());
+    if start(search, mesh, agent, &barred, [from, target.location]).is_err() {
         agent.give_up();
         return None;
     }
-    Some(Job { agent: agent.id(), target, trail: Corridor::new(agent.corridor().start()) })
+    Some(Job { agent: agent.id(), target, trail: Corridor::new(from), from, barred, steps: 0 })
 }
 
 impl Job {

@@ -1,5 +1,7 @@
 //! Routes that were found for one agent, for others with the same goal to join.
 
+use crate::store::Rename;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 use glam::Vec3;
@@ -12,17 +14,16 @@ const MOST_ROUTES: usize = 32;
 /// An agent joins a route that passes within this share of its distance from the goal.
 const JOIN_WITHIN: f32 = 0.15;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Route {
     navmesh: usize,
-    revision: u64,
     /// For its filter.
     settings: AgentSettings,
     corridor: Corridor,
 }
 
 /// Newest first.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct SharedRoutes(VecDeque<Route>);
 
 /// Where an agent can join a route.
@@ -40,13 +41,31 @@ impl SharedRoutes {
         self.0.clear();
     }
 
+    pub(super) fn is_sound(&self) -> bool {
+        self.0.iter().all(|route| !route.corridor.polygons().is_empty())
+    }
+
+    /// One that was found with a filter that cannot be stored must not serve others.
+    pub(super) fn to_store(&self) -> Self {
+        Self(
+            self.0
+                .iter()
+                .filter(|it| it.settings.filter().as_standard().is_some())
+                .cloned()
+                .collect(),
+        )
+    }
+
+    pub(super) fn rename(&mut self, rename: &mut Rename<'_>) {
+        self.0.iter_mut().for_each(|route| route.corridor.rename(route.navmesh, rename));
+    }
+
     /// Keeps a complete route of an agent's.
-    pub(super) fn add(&mut self, mesh: &NavMesh, agent: &Agent, corridor: &Corridor) {
+    pub(super) fn add(&mut self, agent: &Agent, corridor: &Corridor) {
         if agent.barred().is_empty() {
             self.0.truncate(MOST_ROUTES - 1);
             self.0.push_front(Route {
                 navmesh: agent.navmesh(),
-                revision: mesh.revision(),
                 settings: agent.settings().clone(),
                 corridor: corridor.clone(),
             });
@@ -62,7 +81,7 @@ impl SharedRoutes {
     ) -> Option<Junction<'_>> {
         let serves = |route: &&Route| {
             route.corridor.end().polygon() == goal.polygon()
-                && (route.navmesh, route.revision) == (agent.navmesh(), mesh.revision())
+                && route.navmesh == agent.navmesh()
                 && route.settings.shares_filter_with(agent.settings())
                 && agent.barred().is_empty()
         };

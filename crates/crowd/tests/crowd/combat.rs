@@ -170,3 +170,57 @@ fn bad_chases_and_pushes_are_refused() {
     }
     assert_eq!(run(&mut crowd, &mesh, DT, 1.0).moments[9][0], place(&crowd, a));
 }
+
+#[test]
+fn a_push_is_turned_only_by_those_that_it_meets_and_tells_of_them() {
+    let mesh = Level::plain().bake();
+    for (z, seconds, is_met) in [
+        (3.0, 0.0, false),
+        (1.3, 0.0, false),
+        (1.3, 1.0, false),
+        (0.0, 0.0, true),
+        (0.0, 1.0, true),
+    ] {
+        let mut crowd = Crowd::new();
+        let id = spawn(&mut crowd, &mesh, [-5.0, 0.0, 0.0]);
+        let post = crowd.add(&mesh, at(&mesh, [0.0, 0.0, z]), &person().with_speed(0.0)).unwrap();
+        crowd.push(id, [10.0, 0.0, 0.0], seconds).unwrap();
+        let mut met = Vec::new();
+        for _ in 0..30 {
+            crowd.tick(&mesh, DT).unwrap();
+            met.extend(crowd.events().iter().map(|it| (it.kind, it.other)));
+        }
+        assert_eq!(met, Vec::from_iter(is_met.then_some((EventKind::Collided, Some(post)))));
+        let end = [if is_met { -1.2 } else { 5.0 }, 0.0, 0.0];
+        assert!(
+            flat_distance(place(&crowd, id), end) < 0.01,
+            "{z} {seconds}: {:?}",
+            place(&crowd, id)
+        );
+    }
+}
+
+#[test]
+fn one_that_is_absurdly_fast_arrives_and_costs_the_others_little() {
+    let mesh = Level::rooms(5.0, 0.1).bake();
+    let mut crowd = crowd_of(&mesh, &swap(1, 2), &person());
+    send(&mut crowd, &mesh, ([-20.0, 0.0, 20.0], [20.0, 0.0, 20.0]), &person().with_speed(5000.0));
+    assert_eq!(crowd.steps_in(DT), Ok(4));
+    assert_arrive(&mut crowd, &mesh, DT, 15.0);
+}
+
+#[test]
+fn a_player_makes_the_slides_that_a_client_predicts() {
+    let mesh = Level::rooms(5.0, 0.1).bake();
+    let mut crowd = Crowd::new();
+    let start = at(&mesh, [-3.0, 0.0, 4.0]);
+    let player = crowd.add(&mesh, start, &person().with_avoidance(false).with_speed(7.0)).unwrap();
+    spawn(&mut crowd, &mesh, [-3.0, 0.0, 7.0]);
+    let mut mover = walkable_slide::Mover::new(start);
+    for velocity in [[6.0, 0.0, 3.0]; 30].into_iter().chain([[-2.0, 0.0, 5.0]; 10]) {
+        crowd.set_velocity(player, velocity).unwrap();
+        crowd.tick(&mesh, DT).unwrap();
+        mover.slide(&mesh, velocity.map(|it| it * DT), &ALL).unwrap();
+        assert_eq!(place(&crowd, player), mover.position());
+    }
+}

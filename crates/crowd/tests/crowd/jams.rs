@@ -163,3 +163,14 @@ fn crowds_on_many_storeys_stay_apart() {
     (0..40).for_each(|_| crowd.tick(&mesh, DT).unwrap());
     assert!(spacing(&crowd) > 0.95, "{}", spacing(&crowd));
 }
+
+#[test]
+fn a_heap_of_hundreds_spreads_out_in_the_open_and_in_a_corner() {
+    let mesh = Level::plain().bake();
+    for (place, seconds) in [([0.0; 3], 20), ([28.0, 0.0, 28.0], 40)] {
+        let mut crowd = Crowd::new();
+        (0..600).for_each(|_| _ = crowd.add(&mesh, at(&mesh, place), &person()).unwrap());
+        (0..20 * seconds).for_each(|_| crowd.tick(&mesh, DT).unwrap());
+        assert!(spacing(&crowd) > 0.95, "{place:?}: {}", spacing(&crowd));
+    }
+}

@@ -118,3 +118,39 @@ fn a_cheap_link_within_one_polygon_is_taken_either_way() {
         assert_arrive(&mut crowd, &mesh, DT, 4.0);
     }
 }
+
+#[test]
+fn a_chaser_does_not_arrive_while_its_prey_is_on_a_link() {
+    let mesh = chasm(0.0);
+    let mut crowd = crowd_of(&mesh, &[([6.0, 0.0, 0.0], [-20.0, 0.0, 0.0])], &person());
+    let prey = crowd.agents().next().unwrap().id();
+    let wolf = crowd.add(&mesh, at(&mesh, [-6.0, 0.0, 2.0]), &person()).unwrap();
+    crowd.follow(&mesh, wolf, prey, 3.0).unwrap();
+    let mut bites = 0;
+    for _ in 0..200 {
+        crowd.tick(&mesh, DT).unwrap();
+        let [wolf, prey] = [wolf, prey].map(|id| crowd.agent(id).unwrap());
+        if wolf.state() == AgentState::Arrived {
+            assert!(flat_distance(wolf.position(), prey.position()) < 3.5);
+            bites += 1;
+        }
+    }
+    assert!(bites > 0);
+}
+
+#[test]
+fn at_a_full_platform_each_agent_arrives_or_is_blocked() {
+    let bank = Level::default().floor([-30.0, -20.0], [-3.0, 20.0], 0.0);
+    let mut mesh = bank.floor([3.0, -2.5], [8.0, 2.5], 0.0).bake();
+    mesh.add_link(Link::new(7, [-4.5, 0.0, 0.0], [4.5, 0.0, 0.0], 1.0)).unwrap();
+    let trips = swap(5, 6).into_iter().filter(|it| it.0[0] < 0.0).map(|it| (it.0, [6.0, 0.0, 0.0]));
+    let mut crowd = crowd_of(&mesh, &Vec::from_iter(trips), &person());
+    (0..3600).for_each(|_| crowd.tick(&mesh, DT).unwrap());
+    let count = |state| crowd.agents().filter(|it| it.state() == state).count();
+    let counts = [AgentState::Arrived, AgentState::Blocked].map(count);
+    assert!(
+        counts[0] >= 6 && counts[0] + counts[1] == 30 && spacing(&crowd) > 0.9,
+        "{counts:?} {}",
+        spacing(&crowd)
+    );
+}

@@ -79,7 +79,7 @@ fn a_player_slides_along_a_wall_and_others_make_way() {
 #[test]
 fn an_agent_in_a_doorway_makes_way_unless_it_has_priority() {
     let mesh = Level::rooms(2.2, 0.4).bake();
-    for (priority, state) in [(0, AgentState::Arrived), (1, AgentState::Moving)] {
+    for (priority, state) in [(0, AgentState::Arrived), (1, AgentState::Blocked)] {
         let mut crowd = Crowd::new();
         let guard =
             send(&mut crowd, &mesh, ([0.0; 3], [0.0; 3]), &person().with_priority(priority));

@@ -89,7 +89,8 @@ fn agents_with_one_goal_share_the_search() {
         }
         let ticks = (0..40).map(|_| crowd.tick(&mesh, DT).map(|()| crowd.searched()).unwrap());
         let total: usize = ticks.sum();
-        assert!(crowd.agents().all(|agent| agent.state() == AgentState::Moving));
+        let has_path = |state| matches!(state, AgentState::Moving | AgentState::Blocked);
+        assert!(crowd.agents().all(|agent| has_path(agent.state())));
         total
     };
     let shared = searched(&person);

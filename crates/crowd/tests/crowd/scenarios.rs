@@ -236,3 +236,64 @@ fn a_group_goes_round_the_guards_of_a_doorway() {
         Scenario { mesh, crowd, seconds: 70.0, spread: 0.15 }
     });
 }
+
+#[test]
+fn a_squad_forms_up_again() {
+    run_all("ranks", |dice| {
+        let level = Level::plain().block([-0.2, -30.0], [0.2, between(dice, -25.0, 8.0)]);
+        let mesh = bake(dice, &level);
+        let (spacing, columns, count) =
+            (between(dice, 1.3, 1.8), dice.usize(2..=7), dice.usize(4..=45));
+        let place = |at: usize, x: f32| {
+            [x + spacing * (at % columns) as f32, 0.0, spacing * (at / columns) as f32 - 20.0]
+        };
+        let trips = Vec::from_iter((0..count).map(|at| (place(at, -17.0), place(at, 7.0))));
+        Scenario { crowd: crowd_of(&mesh, &trips, &person()), mesh, seconds: 120.0, spread: 0.15 }
+    });
+}
+
+#[test]
+fn one_leaves_a_blind_alley_that_others_enter() {
+    run_all("alley", |dice| {
+        let (half, length) = (between(dice, 1.05, 1.15), between(dice, 6.0, 16.0));
+        let walls =
+            Level::plain().block([0.0, -30.0], [30.0, -half]).block([0.0, half], [30.0, 30.0]);
+        let mesh = bake(dice, &walls.block([length, -half], [30.0, half]));
+        let count = dice.usize(1..=6);
+        let comers =
+            (0..count).map(|at| ([-2.0 - 1.5 * at as f32, 0.0, 0.0], [length - 1.5, 0.0, 0.0]));
+        let trips = Vec::from_iter(comers.chain([([length - 2.0, 0.0, 0.0], [-8.0, 0.0, 5.0])]));
+        let spread = 1.5 * count as f32;
+        Scenario { crowd: crowd_of(&mesh, &trips, &person()), mesh, seconds: 90.0, spread }
+    });
+}
+
+#[test]
+fn groups_pass_on_a_beam_between_two_links() {
+    run_all("beam", |dice| {
+        let (half, end) = (between(dice, 1.25, 1.45), between(dice, 6.0, 14.0));
+        let banks = Level::default().floor([-30.0, -20.0], [-end - 1.5, 20.0], 0.0).floor(
+            [end + 1.5, -20.0],
+            [30.0, 20.0],
+            0.0,
+        );
+        let mut mesh = banks.floor([-end, -half], [end, half], 0.0).bake();
+        let mut crowd = Crowd::new();
+        for (id, side) in [(0, -1.0), (1, 1.0)] {
+            mesh.add_link(Link::new(
+                id,
+                [side * (end - 1.0), 0.0, 0.0],
+                [side * (end + 2.5), 0.0, 0.0],
+                1.5,
+            ))
+            .unwrap();
+        }
+        for side in [-20.0, 20.0] {
+            let count = dice.usize(1..=3);
+            for trip in spots(dice, count, side).into_iter().zip(spots(dice, count, -side)) {
+                send(&mut crowd, &mesh, trip, &person());
+            }
+        }
+        Scenario { seconds: 60.0 + 30.0 * crowd.len() as f32, spread: 0.15, mesh, crowd }
+    });
+}

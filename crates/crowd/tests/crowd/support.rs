@@ -164,7 +164,10 @@ pub(crate) fn run(crowd: &mut Crowd, mesh: &NavMesh, dt: f32, most_seconds: f32)
             let polygon = mesh.polygon(agent.location().polygon());
             assert!(agent.link().is_some() || polygon.unwrap().contains(agent.position()));
         }
-        let is_busy = crowd.agents().any(|agent| agent.state() == AgentState::Planning);
+        let is_busy = crowd.agents().any(|agent| {
+            matches!(agent.state(), AgentState::Planning | AgentState::Moving | AgentState::Blocked)
+                && !agent.is_queuing()
+        });
         if is_busy || run.moments.last() != Some(&moment) {
             last_move = now;
         }

@@ -68,14 +68,21 @@ struct Wall {
     is_own: bool,
 }
 
+/// A wall of a polygon that is not in the plate.
+struct WallBeyond {
+    edge: (PolyRef, usize),
+    ends: [DVec2; 2],
+    /// The shares of its length between which it is near a portal.
+    shares: [f64; 2],
+}
+
 /// Finds what bears on a plate.
 struct Finder<'a> {
     scale: Scale,
     more: f32,
     door_flags: u16,
     is_missing: &'a dyn Fn(TileCoord) -> bool,
-    /// The walls beyond the plate, each with the shares of its length between which it is near a portal.
-    walls: Vec<((PolyRef, usize), [DVec2; 2], [f64; 2])>,
+    walls: Vec<WallBeyond>,
     doors: Vec<Polygon<'a>>,
     seen: FxHashSet<PolyRef>,
     waiting: Vec<Polygon<'a>>,
@@ -149,12 +156,12 @@ impl<'a> Finder<'a> {
                 self.look_beyond(cutter.ends(edge), is_own);
             }
         }
-        self.walls.order_by_key(|it| it.0);
-        for found in self.walls.chunk_by(|a, b| a.0 == b.0) {
-            let shares = found
-                .iter()
-                .fold([1.0_f64, 0.0], |[first, last], it| [first.min(it.2[0]), last.max(it.2[1])]);
-            let [from, to] = found[0].1;
+        self.walls.order_by_key(|it| it.edge);
+        for found in self.walls.chunk_by(|a, b| a.edge == b.edge) {
+            let shares = found.iter().fold([1.0_f64, 0.0], |[first, last], it| {
+                [first.min(it.shares[0]), last.max(it.shares[1])]
+            });
+            let [from, to] = found[0].ends;
             walls.push(Wall {
                 ends: shares.map(|share| Point::round(from.lerp(to, share))),
                 is_own: false,
@@ -188,7 +195,7 @@ impl<'a> Finder<'a> {
                         .waiting
                         .extend((!is_own(other) && self.seen.insert(other.id)).then_some(other)),
                     None if self.missing_beyond(&polygon, edge).is_some() => {}
-                    None => self.walls.push(((polygon.id, edge), ends, shares)),
+                    None => self.walls.push(WallBeyond { edge: (polygon.id, edge), ends, shares }),
                 }
             }
         }

@@ -91,7 +91,7 @@ impl Heading {
             }
         };
         Err(Error::data(format_args!(
-            "{problem}; it is damaged, or has a layout that is not known, as some of Unreal's are \
+            "{problem}; it is damaged, or has a layout that is not known, as that of Unreal 5.8 is \
              not; save it again, or bake its level"
         )))
     }

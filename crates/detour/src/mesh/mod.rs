@@ -1,6 +1,7 @@
 //! The navmesh: tiles and links, joined into one graph.
 
 mod census;
+mod fingerprint;
 mod grid;
 mod index;
 mod islands;

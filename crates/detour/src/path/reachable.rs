@@ -14,13 +14,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Filter, Location, NavMesh, PolyRef, Polygon, Result, Search};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
+pub(crate) enum Direction {
     Forward,
     Backward,
 }
 
 /// The polygons that a path can go to from one, or come from, across an edge or over a link.
-pub(super) fn steps<'a>(
+pub(crate) fn steps<'a>(
     polygon: Polygon<'a>,
     direction: Direction,
     filter: &(impl Filter + ?Sized),
@@ -36,12 +36,22 @@ pub(super) fn steps<'a>(
     beside.chain(over_links).filter(move |&it| is_entered && (!is_forward || filter.passes(it)))
 }
 
+/// A navmesh's revision, and a standard filter's flags and keys: all that decides what can be reached.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Subject(u64, u16, u16, u64);
+
+impl Subject {
+    pub(crate) fn of(mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Option<Self> {
+        filter.as_standard().map(|it| Self(mesh.revision(), it.include(), it.exclude(), it.keys))
+    }
+}
+
 /// What a [`Search`] keeps from one question to the next.
 #[derive(Clone, Default)]
 pub(crate) struct Memory {
     sides: [Side; 2],
-    /// The navmesh's revision, and the filter's flags and keys, that the rest holds for.
-    subject: Option<(u64, u16, u16, u64)>,
+    /// What the rest holds for.
+    subject: Option<Subject>,
     /// How many polygons have been searched for that.
     spent: usize,
     zones: Option<Zones>,
@@ -89,8 +99,7 @@ impl Search {
         if mesh.census.accesses().all(|access| standard.admits(access)) {
             return Ok(true);
         }
-        let subject =
-            Some((mesh.revision(), standard.include(), standard.exclude(), standard.keys));
+        let subject = Subject::of(mesh, filter);
         if memory.subject != subject {
             memory.subject = subject;
             memory.spent = 0;

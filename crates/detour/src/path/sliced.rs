@@ -54,7 +54,7 @@ pub struct SlicedSearch {
     /// Steps taken before it last had to begin again.
     wasted: usize,
     pub(crate) detour: AStar,
-    best: Best,
+    pub(super) best: Best,
     shortest: Shortest,
     reach: Reach,
 }
@@ -177,6 +177,12 @@ impl SlicedSearch {
     /// How many steps it has taken since it was started.
     pub fn expanded(&self) -> usize {
         self.wasted + self.progress.map_or(0, |progress| progress.expanded)
+    }
+
+    /// How many of those still count, as it has not had to begin again since. A new search that
+    /// takes as many is where this one is.
+    pub fn kept(&self) -> usize {
+        self.expanded() - self.wasted
     }
 
     /// Writes the path, or the best way toward the goal so far. The search can still be advanced afterward.

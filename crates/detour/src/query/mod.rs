@@ -11,4 +11,5 @@ pub use around::{Reached, Surroundings};
 pub use local::WallHit;
 pub(crate) use nearest::Fit;
 pub use random::Distances;
+pub(crate) use random::Region;
 pub use ray::{Ray, RayHit, RayTrace};

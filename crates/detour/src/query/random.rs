@@ -4,11 +4,14 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec3};
+use rustc_hash::FxHashSet;
 
 use super::around::in_circle;
+use crate::collections::Sort;
 use crate::error::check_size;
 use crate::geometry::{Ring, clip, flat, lerp, ring_area};
-use crate::{Error, ErrorKind, Filter, Location, NavMesh, Polygon, Result, Search};
+use crate::path::reachable::{Direction, Subject, steps};
+use crate::{Error, ErrorKind, Filter, Location, NavMesh, PolyRef, Polygon, Result, Search, Tile};
 
 /// How often a draw that misses is repeated before a slower or a safer way is taken.
 const ATTEMPTS: usize = 32;
@@ -64,13 +67,82 @@ impl NavMesh {
         let polygon = polygon.ok_or_else(|| {
             Error::new(ErrorKind::OffMesh, "no polygon passes the filter; check its flags")
         })?;
-        Ok(polygon.closest_point(
-            point_in(&outline(polygon), &mut random).unwrap_or(polygon.corner(0).point),
-        ))
+        Ok(place_in(polygon, &mut random))
+    }
+}
+
+/// The ground that can be reached from a polygon, kept for the next point that is drawn from it.
+#[derive(Clone, Default)]
+pub(crate) struct Region {
+    /// The polygon, and the state of the navmesh and the filter.
+    source: Option<(Location, Subject)>,
+    /// In the order of their tiles, each with its area and that of all before it.
+    polygons: Vec<(PolyRef, f64)>,
+}
+
+impl Region {
+    fn fill(&mut self, first: Polygon<'_>, filter: &(impl Filter + ?Sized)) {
+        let (mut reached, mut seen) = (vec![first], FxHashSet::from_iter([first.id]));
+        let mut done = 0;
+        while let Some(&polygon) = reached.get(done) {
+            reached
+                .extend(steps(polygon, Direction::Forward, filter).filter(|it| seen.insert(it.id)));
+            done += 1;
+        }
+        reached.retain(|&it| filter.passes(it));
+        reached.order_by_key(|it| (it.tile().map(Tile::coord), it.id.index()));
+        let mut total = 0.0;
+        self.polygons.clear();
+        self.polygons.extend(reached.into_iter().map(|polygon| {
+            total += ring_area(&outline(polygon)).max(0.0);
+            (polygon.id, total)
+        }));
     }
 }
 
 impl Search {
+    /// A random place that a path leads to from `from`. Equal areas are equally likely. `random` gives numbers from 0 up to 1.
+    ///
+    /// # Errors
+    /// If `from` is stale or on a link, or no ground that passes the filter can be reached.
+    pub fn random_point_from(
+        &mut self,
+        mesh: &NavMesh,
+        from: Location,
+        filter: &(impl Filter + ?Sized),
+        mut random: impl FnMut() -> f32,
+    ) -> Result<Location> {
+        // Where most ground can be reached, this spares a look at all of it.
+        for _ in 0..3 {
+            let found = mesh.random_point(filter, &mut random)?;
+            if self.reachable(mesh, from, found, filter)? {
+                return Ok(found);
+            }
+        }
+        let subject = Subject::of(mesh, filter);
+        let is_known = match self.region.source.filter(|it| Some(it.1) == subject) {
+            Some((old, _)) => {
+                self.reachable(mesh, old, from, filter)?
+                    && self.reachable(mesh, from, old, filter)?
+            }
+            None => false,
+        };
+        if !is_known {
+            self.region.fill(mesh.polygon(from.polygon)?, filter);
+            self.region.source = subject.map(|it| (from, it));
+        }
+        let polygons = &self.region.polygons;
+        let &(last, total) = polygons.last().ok_or_else(|| {
+            Error::new(
+                ErrorKind::OffMesh,
+                "no ground that passes the filter can be reached; check its flags",
+            )
+        })?;
+        let share = total * f64::from(random());
+        let chosen = polygons.get(polygons.partition_point(|it| it.1 <= share));
+        Ok(place_in(mesh.polygon(chosen.map_or(last, |it| it.0))?, &mut random))
+    }
+
     /// A random place within `radius` of `center` on the ground plane, which can be reached from it
     /// through edges in that circle. Equal areas are equally likely. `random` gives numbers from 0 up to 1.
     ///
@@ -128,6 +200,10 @@ impl Search {
             )),
         }
     }
+}
+
+fn place_in(polygon: Polygon<'_>, random: &mut impl FnMut() -> f32) -> Location {
+    polygon.closest_point(point_in(&outline(polygon), random).unwrap_or(polygon.corner(0).point))
 }
 
 fn outline(polygon: Polygon<'_>) -> Ring {

@@ -10,6 +10,7 @@ pub(crate) use graph::Graph;
 pub(crate) use nodes::{Node, Nodes};
 
 use crate::path::{SlicedSearch, reachable};
+use crate::query::Region;
 
 /// Memory for the queries that explore a navmesh.
 ///
@@ -20,6 +21,7 @@ use crate::path::{SlicedSearch, reachable};
 pub struct Search {
     pub(crate) paths: SlicedSearch,
     pub(crate) reachable: reachable::Memory,
+    pub(crate) region: Region,
 }
 
 impl Search {

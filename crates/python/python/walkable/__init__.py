@@ -24,16 +24,45 @@ from ._errors import (
     TooLargeError,
     WalkableError,
 )
-from ._native import Agent, Crossing, Crowd, Edge, Editor, Hit, Mover, Nav, Route, Slide, bake, merge
+from ._native import (
+    Agent,
+    Crossing,
+    Crowd,
+    Edge,
+    Editor,
+    Fetched,
+    Hit,
+    Mover,
+    Nav,
+    Route,
+    Search,
+    Slide,
+    bake,
+    check,
+    merge,
+    set_thread_count,
+    thread_count,
+    version,
+)
 from ._options import Options
+from ._records import AgentSettings, CheckedMove, Drawing, Event, Finding, Findings, Order, Polygons, Size, TopDown
+
+__version__ = version()
 
 __all__ = [
     "Agent",
+    "AgentSettings",
     "BadRequestError",
+    "CheckedMove",
     "Crossing",
     "Crowd",
+    "Drawing",
     "Edge",
     "Editor",
+    "Event",
+    "Fetched",
+    "Finding",
+    "Findings",
     "Hit",
     "InvalidArgumentError",
     "InvalidDataError",
@@ -50,11 +79,20 @@ __all__ = [
     "OccupiedError",
     "OffMeshError",
     "Options",
+    "Order",
+    "Polygons",
     "Route",
+    "Search",
+    "Size",
     "Slide",
     "StaleReferenceError",
     "TooLargeError",
+    "TopDown",
     "WalkableError",
     "bake",
+    "check",
     "merge",
+    "set_thread_count",
+    "thread_count",
+    "version",
 ]

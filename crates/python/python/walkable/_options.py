@@ -17,6 +17,10 @@ class Options(TypedDict, total=False):
     """A longer path has the status too_far."""
     prefer_level: bool
     """A point stays on its storey and its side of a wall, by default."""
+    exact_ground: bool
+    """Points are on the level's own triangles, by default. With False they have the navmesh's heights."""
+    budget: int | None
+    """The most steps that a search may take. A route that it cuts short has the status out_of_budget."""
     stop_at_wall: bool
     """A slide ends at the first wall."""
     extents: Sequence[float] | None

@@ -41,3 +41,7 @@ def _plain(value: object) -> object:
 
 def request(given: Mapping[str, object]) -> str:
     return json.dumps(given, default=_plain)
+
+
+def additions(links: object, volumes: object, obstacles: object) -> str:
+    return request({"links": links, "volumes": volumes, "obstacles": obstacles})

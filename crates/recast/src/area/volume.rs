@@ -176,7 +176,9 @@ impl Volume {
         }
     }
 
-    fn comes_within(&self, reach: f32, point: Vec2) -> bool {
+    /// Whether it is nearer than `reach` to a place in x and z, seen from above.
+    pub fn comes_within(&self, reach: f32, place: impl Into<[f32; 2]>) -> bool {
+        let point = Vec2::from(place.into());
         match &self.footprint {
             Footprint::Rectangle => {
                 point.clamp(self.low.xz(), self.high.xz()).distance(point) < reach

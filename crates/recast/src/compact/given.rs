@@ -17,7 +17,7 @@ impl CompactHeightfield {
     /// Makes the ground of a tile from spans in any order: the reverse of [`Self::spans`].
     ///
     /// A connected side leads to the lowest span in the next column that is within the agent's
-    /// climb and is connected back.
+    /// climb and is connected back. A floor is the top of a voxel, so one at 0 is raised to 1.
     ///
     /// # Errors
     /// A span is outside the grid or above 65,535 cells, or its area is above 63.
@@ -39,7 +39,7 @@ impl CompactHeightfield {
             grid: grid.clone(),
             row_starts,
             xs: spans.iter().map(|span| span.x as u16).collect(),
-            floors: spans.iter().map(|span| span.floor as u16).collect(),
+            floors: spans.iter().map(|span| span.floor.max(1) as u16).collect(),
             areas: spans.iter().map(|span| span.area).collect(),
             links: Links::default(),
             runs: Runs::with_capacity(0, 0),

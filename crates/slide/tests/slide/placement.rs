@@ -10,14 +10,15 @@ use crate::meshes::{Frame, OPEN, Ring, bake, mover_at, rectangle, tile};
 
 const STILL: [f32; 3] = [0.0; 3];
 
-/// Where a mover at (20, 0, 20) on a wide floor is, once that is replaced by `rings`.
-fn placed_among(rings: &[Ring]) -> [f32; 3] {
-    let mut mesh = NavMesh::from(tile(&[rectangle([0, 0], [150, 150], 0)]));
-    let mut mover = mover_at(&mesh, [20.0, 0.0, 20.0]);
-    mesh.replace_tile(tile(rings)).unwrap();
-    assert!(mover.slide(&mesh, STILL, &OPEN).unwrap().placed_again());
+/// Where a mover at (20, 0, 20) is, once the floors `before` are replaced by those `after`.
+fn placed_among(before: &[Ring], after: &[Ring]) -> Option<[f32; 3]> {
+    let before = NavMesh::from(tile(before));
+    let (mut mover, mut mesh) = (mover_at(&before, [20.0, 0.0, 20.0]), before.clone());
+    mesh.replace_tile(tile(after)).unwrap();
+    assert_eq!(mover.clone().slide(&mesh, STILL, &OPEN).unwrap_err().kind(), ErrorKind::OffMesh);
+    assert!(mover.place_from(&before, &mesh, &OPEN).ok()?);
     assert!(!mover.slide(&mesh, STILL, &OPEN).unwrap().placed_again());
-    mover.position()
+    Some(mover.position())
 }
 
 #[test]
@@ -36,27 +37,28 @@ fn a_tile_that_is_replaced_by_its_like_changes_no_route() {
 #[test]
 fn a_mover_ends_beside_a_new_obstacle_and_not_on_top() {
     let (top, beside) = (rectangle([19, 19], [21, 21], 1), rectangle([23, 0], [40, 40], 0));
-    assert_eq!(placed_among(&[top, beside]), [23.0, 0.0, 20.0]);
+    let floor = rectangle([0, 0], [150, 150], 0);
+    assert_eq!(placed_among(&[floor], &[top, beside]), Some([23.0, 0.0, 20.0]));
 }
 
 #[test]
-fn the_search_widens_until_it_finds_the_nearest_floor() {
-    let (far, raised) = (rectangle([120, 0], [150, 40], 0), rectangle([0, 0], [40, 40], 3));
-    assert_eq!(placed_among(std::slice::from_ref(&far)), [120.0, 0.0, 20.0]);
-    assert_eq!(placed_among(&[far, raised]), [20.0, 3.0, 20.0]);
+fn a_mover_is_put_neither_through_a_wall_nor_on_another_storey() {
+    let (room, vault) = (rectangle([0, 0], [21, 40], 0), rectangle([23, 0], [40, 40], 0));
+    let (before, upstairs) = ([room, vault.clone()], rectangle([0, 0], [40, 40], 3));
+    let left = rectangle([0, 0], [5, 40], 0);
+    assert_eq!(placed_among(&before, &[vault.clone(), left]), Some([5.0, 0.0, 20.0]));
+    assert_eq!(placed_among(&before, &[vault, upstairs]), None);
 }
 
 #[test]
-fn a_removed_tile_is_a_wall_and_its_movers_go_to_the_next() {
+fn a_mover_waits_for_a_tile_that_is_removed() {
     let mut mesh = bake("levels/hills.obj", Frame::PLAIN, TileSize::Cells(24));
     let mut mover = mover_at(&mesh, [0.0; 3]);
     let (start, coord) = (place(&mover), mesh.grid().coord_at(mover.position()));
-    mesh.remove_tile(coord).unwrap();
-    assert_eq!(mover.place(&mesh, &OPEN), Ok(true));
-    let (border, back) = (place(&mover), (start - place(&mover)).as_vec2());
-    assert!(back.length() > 0.0 && back.length() <= 3.7, "{back}");
-    let slide = mover.slide(&mesh, [back.x, 0.0, back.y], &OPEN).unwrap();
-    assert!(slide.normals().len() > 0 && place(&mover).distance(border) < 1e-3, "{mover:?}");
+    let tile = mesh.remove_tile(coord).unwrap();
+    assert_eq!(mover.place(&mesh, &OPEN).unwrap_err().kind(), ErrorKind::OffMesh);
+    mesh.add_tile(tile).unwrap();
+    assert_eq!((mover.place(&mesh, &OPEN), place(&mover)), (Ok(true), start));
 }
 
 #[test]

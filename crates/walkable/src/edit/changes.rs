@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::block::checksum;
+use crate::block::{checksum, without_checksum};
 use crate::detour::Tile;
 use crate::scene::rule::FlagRule;
 use crate::wire::{Wire, put, take, take_all};
@@ -112,9 +112,7 @@ impl Changes {
     /// # Errors
     /// [`ErrorKind::InvalidData`] if the bytes are cut short, damaged or something else.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let checked =
-            bytes.split_last_chunk().filter(|(body, sum)| checksum(body).to_le_bytes() == **sum);
-        let body = checked.and_then(|(body, _)| body.strip_prefix(MAGIC)).ok_or_else(|| {
+        let body = without_checksum(bytes).and_then(|body| body.strip_prefix(MAGIC)).ok_or_else(|| {
             ErrorKind::InvalidData.because(
                 "these bytes are not stored changes, or are damaged; give all that `Changes::to_bytes` gave",
             )

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::head::{self, AGENTS, MAGIC, Sections, Tag, from_later_version};
-use crate::block::{Block, checksum};
+use crate::block::{Block, checksum, is_intact};
 use crate::detour::{Link, NavMesh, TileGrid};
 use crate::places::{Bounds, Place, PlaceRange};
+use crate::wire::in_tile;
 use crate::wire::{Wire, damaged, put, take};
 use crate::world::World;
-use crate::world::loading::in_tile;
 use crate::{Error, Result, parallel};
 
 /// The one that is written.
@@ -128,7 +128,7 @@ pub(super) fn read(
     block: impl Fn(u64, u64, u64) -> Result<Block>,
 ) -> Result<World> {
     let (checked, mut stated) = head.split_at(head.len() - CHECKSUM);
-    if checksum(checked) != take::<u64>(&mut stated)? {
+    if !is_intact(checked, take(&mut stated)?) {
         return Err(damaged("the checksum of its head does not match"));
     }
     let mut sections = Sections::split(&checked[HEADER..])?;

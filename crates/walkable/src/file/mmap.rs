@@ -25,7 +25,7 @@ pub(super) fn open(path: &Path, bytes: &[u8]) -> Result<NavMesh> {
     if files.is_empty() {
         return Err(ErrorKind::InvalidData.because(format_args!(
             "this {} holds only a grid, and no tile is beside it; put the files \
-             {map}????.mmtile or {map}_??_??.mmtile in its folder",
+             {map}????.mmtile or {map}_??_??.mmtile in its folder, or for a child map, copies of its parent's",
             FileFormat::Mangos
         )));
     }

@@ -91,7 +91,7 @@ impl Nav {
         if (&file).read_exact(&mut magic).is_err() || magic != *MAGIC {
             return Self::open(path)?.unloaded();
         }
-        Self::stream(file).map_err(|error| error.within(path.display()))
+        Self::stream(disk::with_own_offset(file)).map_err(|error| error.within(path.display()))
     }
 
     fn unloaded(mut self) -> Result<Self> {
@@ -162,11 +162,19 @@ impl Nav {
     /// # Errors
     /// The references do not fit in `width`, or the file cannot be written.
     pub fn export(&self, path: impl AsRef<Path>, width: RefWidth) -> Result<Vec<Warning>> {
+        let (bytes, warnings) = self.export_bytes(width)?;
+        disk::write_whole(path, &bytes).map(|()| warnings)
+    }
+
+    /// What [`Self::export`] writes, and what it says.
+    ///
+    /// # Errors
+    /// The references do not fit in `width`.
+    pub fn export_bytes(&self, width: RefWidth) -> Result<(Vec<u8>, Vec<Warning>)> {
         let export = self
             .in_state_of(&Self::new(self.world().whole()?.into_owned()))?
             .mesh()
             .to_bytes(width)?;
-        disk::write_whole(path, &export.bytes)?;
         let mut warnings: Vec<_> =
             export.warnings.iter().map(|warning| WarningKind::Export.because(warning)).collect();
         let settings = self.settings();
@@ -183,7 +191,7 @@ impl Nav {
                 lost.join(" or ")
             )));
         }
-        Ok(warnings)
+        Ok((export.bytes, warnings))
     }
 }
 

@@ -100,6 +100,11 @@ impl<'a> Cache<'a> {
         if [magic, version] != [LAYER_MAGIC, 1] || cells.map(usize::from) != [self.side; 2] {
             return Err(damaged("its header is damaged"));
         }
+        if !(0.0..=f32::from(u16::MAX))
+            .contains(&((bottom - self.origin[1]) / self.settings.cell_height()).round())
+        {
+            return Err(damaged("it lies outside the heights of the level"));
+        }
         let place = Place::new(x.cast_signed(), z.cast_signed());
         self.layers.entry(place).or_default().push(Layer { bottom, packed });
         Ok(())

@@ -25,7 +25,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// that does not lead past the threat. One who is cornered gets the place where they stand.
     ///
     /// # Errors
-    /// `from` is not near the navmesh, or a number is not finite, or the distance is negative.
+    /// `from` is not near the navmesh, a number is not finite, the distance is negative, or ground within it is not loaded.
     pub fn flee(
         &self,
         from: impl Into<[f32; 3]>,
@@ -39,6 +39,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         }
         let from = self.locate(from)?;
         let threat = Vec3::from(self.nav.to_mesh(threat)?);
+        self.require_ways(from, distance)?;
         let mesh = self.nav.mesh();
         let start = Vec3::from(from.point());
         with_scratch(|Scratch { search, surroundings, path, .. }| {

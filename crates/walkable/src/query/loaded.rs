@@ -75,6 +75,28 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         self.nav.require_loaded(at, distance.min(Vec3::new(width, 0.0, depth).length()))
     }
 
+    /// Fails if a way that stays within a distance of `start` leads onto ground that is not loaded.
+    pub(super) fn require_ways(&self, start: Location, distance: f32) -> Result<()> {
+        let way = self.way_to_unloaded_within(start, distance);
+        way.map_or(Ok(()), |(place, at)| Err(self.nav.not_loaded(place, at)))
+    }
+
+    pub(super) fn way_to_unloaded_within(
+        &self,
+        start: Location,
+        distance: f32,
+    ) -> Option<(Place, [f32; 3])> {
+        let center = Vec3::from(start.point()).xz();
+        let is_near = |it: Polygon<'_>| {
+            it.is_link()
+                || Vec3::from(it.closest_point(start.point()).point()).xz().distance(center)
+                    <= distance
+        };
+        let has_links = self.nav.mesh().link_polygons().next().is_some();
+        (has_links || self.nav.unloaded_near(start.point(), distance).is_some())
+            .then(|| self.way_to_unloaded(start, |it| self.filter.passes(it) && is_near(it)))?
+    }
+
     /// Where a way from `start` leads onto ground that is not loaded, if one does.
     pub(super) fn way_to_unloaded(
         &self,

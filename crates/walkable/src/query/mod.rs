@@ -1,5 +1,7 @@
 //! Queries in the user's coordinates.
 
+mod check_move;
+mod displace;
 mod flee;
 mod floors;
 mod ground;
@@ -7,21 +9,28 @@ mod ledge;
 mod loaded;
 mod mover;
 mod place;
+mod polygons;
 mod profile;
 mod route;
+mod search;
 mod sight;
 mod surroundings;
+mod top_down;
 mod walls;
 
 use std::cell::Cell;
 
+pub use check_move::CheckedMove;
 use floors::Floors;
 use glam::Vec3;
 pub use ledge::Ledge;
 pub use mover::{Contact, Mover, Slide};
 use place::Placer;
+pub use polygons::Polygons;
 pub use route::{LinkCrossing, Route};
+pub use search::RouteSearch;
 pub use surroundings::{RayHit, WallHit};
+pub use top_down::TopDown;
 
 use crate::detour::{self, Location, PolyRef, Search};
 use crate::{ErrorKind, Filter, Nav, PathOptions, Result, StandardFilter};
@@ -301,7 +310,7 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
             {
                 let [low, high] =
                     [low, high].map(|corner| corner.map(|number| (number * 10.0).round() / 10.0));
-                let up = if self.nav.frame() == crate::Frame::YUp { 'Y' } else { 'Z' };
+                let up = self.nav.frame().up();
                 format!(
                     "the navmesh spans {low:?} to {high:?} with {up} up, so check the point's axes and units"
                 )

@@ -90,7 +90,8 @@ impl Slide {
         self.on_mesh.outcome()
     }
 
-    /// Whether the mover's tile had changed, so that it was first placed on the nearest floor.
+    /// Whether the mover's tile had changed, so that it was first placed again. If an obstacle has
+    /// taken its ground, that is on the nearest that it could have walked to.
     pub fn placed_again(&self) -> bool {
         self.on_mesh.placed_again()
     }
@@ -137,14 +138,32 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
     /// ground that is not loaded. The mover is then as it was.
     #[inline]
     pub fn slide(&self, mover: &mut Mover, by: impl Into<[f32; 3]>) -> Result<Slide> {
+        self.slide_displacing::<true>(mover, by.into())
+    }
+
+    /// Without `DISPLACE`, a mover whose ground has been taken is off the mesh. A program then needs no code that cuts tiles.
+    #[doc(hidden)]
+    #[inline]
+    pub fn slide_displacing<const DISPLACE: bool>(
+        &self,
+        mover: &mut Mover,
+        by: [f32; 3],
+    ) -> Result<Slide> {
         let mesh = self.nav.mesh();
         let by = self.nav.to_mesh(by)?;
-        self.require_floor(&mover.on_mesh)?;
         let mut moved = mover.on_mesh;
         // `map_err` and `?` would each copy the slide, and reading such a copy back stalls.
         let on_mesh = match moved.slide_with(mesh, by, self.filter, self.options.mode) {
             Ok(slide) => slide,
-            Err(error) => return Err(self.explain_slide(error, mover)),
+            Err(error) if !DISPLACE || error.kind() != slide::ErrorKind::OffMesh => {
+                return Err(error.into());
+            }
+            Err(_) => {
+                self.place_again(&mut moved)?;
+                // With no polygon, the slide finds that place, and tells that it has.
+                moved = moved.with_polygon(0.into());
+                moved.slide_with(mesh, by, self.filter, self.options.mode)?
+            }
         };
         // The end of the loaded ground is no wall.
         if !self.nav.is_all_loaded() && on_mesh.outcome() != Outcome::Free {
@@ -209,23 +228,6 @@ impl<'a, F: Filter + ?Sized> Query<'a, F> {
             }
         });
         Ok(())
-    }
-
-    /// A mover whose tile has been unloaded waits for it, and is not put on another.
-    #[inline]
-    pub(super) fn require_floor(&self, mover: &slide::Mover) -> Result<()> {
-        if self.nav.is_all_loaded() || self.nav.mesh().polygon(mover.polygon()).is_ok() {
-            return Ok(());
-        }
-        self.nav.require_loaded(mover.position(), 0.0)
-    }
-
-    #[cold]
-    fn explain_slide(&self, error: slide::Error, mover: &Mover) -> crate::Error {
-        match error.kind() {
-            slide::ErrorKind::OffMesh => self.off_mesh("no floor is left near", mover.position),
-            _ => error.into(),
-        }
     }
 
     /// A mover at a [`Location`](crate::detour::Location) that a lower crate gave, or the one that

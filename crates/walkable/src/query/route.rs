@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::with_scratch;
-use crate::detour::{Location, Method, Path, Waypoint};
+use crate::detour::{Location, Method, Path, PathOptions, PolyRef, Waypoint};
 use crate::recast::WALKABLE;
 use crate::{ErrorKind, Filter, Frame, LinkKind, Mover, PathStatus, Query, Result};
 
@@ -34,7 +34,7 @@ impl LinkCrossing {
 /// The points to walk to in turn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
-    path: Path,
+    pub(super) path: Path,
     points: Vec<[f32; 3]>,
     /// For each of the path's waypoints, its number among the points.
     corners: Vec<usize>,
@@ -56,7 +56,7 @@ impl Route {
         self.status() == PathStatus::Complete
     }
 
-    /// Whether the route is partial, and a way from its start leads onto ground that is not
+    /// Whether the route is partial or too far, and a way from its start leads onto ground that is not
     /// loaded. It may become complete when more is.
     pub fn needs_loading(&self) -> bool {
         self.needs_loading
@@ -178,7 +178,38 @@ impl<F: Filter + ?Sized> Query<'_, F> {
                 from = to;
             }
         }
-        cost as f32
+        (cost as f32).min(f32::MAX)
+    }
+
+    /// What the best route to each goal costs, to within a few percent, from one search. At a cost
+    /// of 1 that is its length. It is `None` for a goal that is off the navmesh, cannot be reached, or
+    /// is beyond the [greatest length](crate::PathOptions::with_max_length), seen from above.
+    ///
+    /// # Errors
+    /// `from` is not near the navmesh, a number is not finite, or the way to a goal may be over ground that is not loaded.
+    pub fn distances(
+        &self,
+        from: impl Into<[f32; 3]>,
+        goals: impl IntoIterator<Item = impl Into<[f32; 3]>>,
+    ) -> Result<Vec<Option<f32>>> {
+        self.check_path_options()?;
+        let (from, limit) = (self.locate(from)?, self.options.path.max_length());
+        let mut places = Vec::new();
+        for (number, goal) in goals.into_iter().enumerate() {
+            places.push(match self.locate(goal) {
+                Err(error) if error.kind() == ErrorKind::OffMesh => None,
+                found => Some(found.map_err(|it| it.within(format_args!("goal {number}")))?),
+            });
+        }
+        let goals = Vec::from_iter(places.iter().copied().flatten());
+        let costs = with_scratch(|it| {
+            it.search.costs_to(self.nav.mesh(), from, &goals, self.filter, limit)
+        })?;
+        if costs.contains(&None) {
+            self.require_ways(from, limit.min(f32::MAX))?;
+        }
+        let mut costs = costs.into_iter();
+        Ok(places.into_iter().map(|place| place.and_then(|_| costs.next()?)).collect())
     }
 
     /// Like [`Self::path_into`], from where a mover stands. That needs no search for the start, and
@@ -193,8 +224,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         route: &mut Route,
     ) -> Result<()> {
         let mut placed = mover.on_mesh();
-        self.require_floor(&placed)?;
-        placed.place(self.nav.mesh(), self.filter)?;
+        self.place_again(&mut placed)?;
         self.route_between(placed.location(), &[self.locate(to)?], route)
     }
 
@@ -213,7 +243,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         Err(ErrorKind::InvalidArgument.because(problem))
     }
 
-    fn route_between(&self, from: Location, goals: &[Location], route: &mut Route) -> Result<()> {
+    pub(super) fn search_options(&self) -> Result<(Method, PathOptions)> {
         self.check_path_options()?;
         let wanted = self.options.path;
         let limit = wanted.max_length();
@@ -228,25 +258,42 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             (false, Some(false)) => Method::Detour,
             (false, _) => Method::Best,
         };
+        Ok((method, options))
+    }
+
+    fn route_between(&self, from: Location, goals: &[Location], route: &mut Route) -> Result<()> {
+        let (method, options) = self.search_options()?;
         with_scratch(|scratch| {
             let search = scratch.search.by(method);
             search.run(self.nav.mesh(), from, goals, self.filter, options, &mut route.path)
         })?;
+        self.finish_route(from, route)
+    }
+
+    /// Makes the rest of a route from the path that a search has written into it.
+    pub(super) fn finish_route(&self, from: Location, route: &mut Route) -> Result<()> {
+        let wanted = self.options.path;
+        let limit = wanted.max_length();
         self.write_points(route);
         let length = |route: &Route| {
             if wanted.length_from_above() { route.path.length_from_above() } else { route.length() }
         };
         if limit < f32::INFINITY && length(route) > limit {
             let start = from.point();
-            let corridor = [from.polygon()];
+            let (corridor, (_, options)) = ([from.polygon()], self.search_options()?);
             self.nav.mesh().straight_path(start, start, &corridor, options, &mut route.path)?;
             self.write_points(route);
             route.status = PathStatus::TooFar;
         }
         route.truncate(wanted.max_waypoints().max(1));
         route.goal = route.path.goal().filter(|_| route.is_complete());
-        route.needs_loading = route.status() == PathStatus::Partial
-            && self.way_to_unloaded(from, |polygon| self.filter.passes(polygon)).is_some();
+        route.needs_loading = match route.status() {
+            PathStatus::Partial => {
+                self.way_to_unloaded(from, |it| self.filter.passes(it)).is_some()
+            }
+            PathStatus::TooFar => self.way_to_unloaded_within(from, limit).is_some(),
+            _ => false,
+        };
         Ok(())
     }
 
@@ -313,8 +360,13 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// find the path again. This does not tell that a better way has opened, or that a partial route
     /// could now be complete; [`NavMesh::revision`](crate::detour::NavMesh::revision) tells that something has changed.
     pub fn is_open(&self, route: &Route) -> bool {
+        self.is_corridor_open(route.path.polygons())
+    }
+
+    /// The same, for a language that keeps a route as plain values.
+    #[doc(hidden)]
+    pub fn is_corridor_open(&self, polygons: &[PolyRef]) -> bool {
         let mesh = self.nav.mesh();
-        let polygons = route.path.polygons();
         // As in a search, the first polygon need not pass: an agent can leave a door that shuts on it.
         let is_open = |(place, &id)| {
             mesh.polygon(id).is_ok_and(|polygon| place == 0 || self.filter.passes(polygon))

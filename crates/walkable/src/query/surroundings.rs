@@ -1,5 +1,7 @@
 //! What is around a point: rays, walls and random places.
 
+use glam::Vec3;
+
 use super::place::Placer;
 use super::with_scratch;
 use crate::detour::{PolyRef, Ray};
@@ -96,7 +98,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         })?;
         let [x, _, z] = end.point();
         if [x, z] != [to[0], to[2]] {
-            self.nav.require_loaded(end.point(), 0.0)?;
+            self.require_ways(from, Vec3::from(from.point()).distance(to.into()))?;
         }
         Ok(self.point_of(end))
     }
@@ -125,6 +127,22 @@ impl<F: Filter + ?Sized> Query<'_, F> {
     /// No polygon passes the filter.
     pub fn random_point(&self, random: impl FnMut() -> f32) -> Result<[f32; 3]> {
         Ok(self.point_of(self.nav.mesh().random_point(self.filter, random)?))
+    }
+
+    /// A point that a route leads to from `from`, evenly spread over the loaded ground: a place to spawn.
+    ///
+    /// # Errors
+    /// `from` is not near the navmesh.
+    pub fn random_point_from(
+        &self,
+        from: impl Into<[f32; 3]>,
+        random: impl FnMut() -> f32,
+    ) -> Result<[f32; 3]> {
+        let from = self.locate(from)?;
+        let found = with_scratch(|it| {
+            it.search.random_point_from(self.nav.mesh(), from, self.filter, random)
+        })?;
+        Ok(self.point_of(found))
     }
 
     /// A point within `radius` of `center` that can be reached from it, evenly spread. A range in

@@ -160,19 +160,17 @@ impl Obstacle {
         match self.shape {
             Shape::Cuboid { center, half_extents, yaw } => {
                 let [x, y, z] = half_extents;
-                let [width, height, depth] =
-                    if frame == Frame::YUp { [x, y, z] } else { [x, z, y] };
+                let [width, height, depth] = if frame.up() == "Z" { [x, z, y] } else { [x, y, z] };
                 let center = place(center);
                 let corner = |signs: [f32; 2]| {
                     let offset =
                         turned(yaw % 360.0).rotate(Vec2::from(signs) * Vec2::new(width, depth));
-                    center.xz()
-                        + place(if frame == Frame::YUp {
-                            [offset.x, 0.0, -offset.y]
-                        } else {
-                            [offset.x, offset.y, 0.0]
-                        })
-                        .xz()
+                    let level = match frame {
+                        Frame::YUp => [offset.x, 0.0, -offset.y],
+                        Frame::Ffxi => [offset.x, 0.0, offset.y],
+                        _ => [offset.x, offset.y, 0.0],
+                    };
+                    center.xz() + place(level).xz()
                 };
                 (
                     [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(corner).into(),

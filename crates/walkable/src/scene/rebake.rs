@@ -12,6 +12,7 @@ use crate::Result;
 use crate::detour::Tile;
 use crate::ground::Facet;
 use crate::places::{Bounds, Place, union};
+use crate::wire::in_tile;
 
 impl Scene {
     /// The box around all geometry that has come to a tile since the level was baked.
@@ -80,7 +81,10 @@ impl Scene {
         };
         for holder in around.places() {
             if let Some(ground) = self.stored(holder).and_then(|it| it.ground.as_ref()) {
-                ground.tree()?.for_each(&is_near, &mut |facet| take(facet, Some(holder)));
+                ground
+                    .tree()
+                    .map_err(in_tile(holder))?
+                    .for_each(&is_near, &mut |facet| take(facet, Some(holder)));
             }
         }
         if let Some(tree) = &self.beyond_tiles {

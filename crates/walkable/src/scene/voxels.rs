@@ -5,6 +5,7 @@ use walkable_bake::Voxels;
 use super::Scene;
 use crate::Result;
 use crate::places::{Bounds, Place};
+use crate::wire::in_tile;
 
 impl Scene {
     /// The tiles whose voxels make up one's own. A new tile beyond the baked ones has none, but
@@ -29,7 +30,7 @@ impl Scene {
             if let Some(stored) = self.stored(source)
                 && let Some(block) = stored.voxels(agent)
             {
-                sources.push((source, stored.extent, block.bytes()?));
+                sources.push((source, stored.extent, block.bytes().map_err(in_tile(source))?));
             }
         }
         Voxels::unpack(&self.plan.layouts, agent, (place, extent), &sources)

@@ -11,7 +11,7 @@ use super::layers::Contents;
 use super::{AgentMesh, World};
 use crate::block::Block;
 use crate::places::{Place, PlaceRange};
-use crate::{Error, Result, parallel};
+use crate::{Result, parallel};
 
 /// What the navmeshes would have in a place that is not loaded, by the layer's kind and the agent.
 #[derive(Clone, Default)]
@@ -30,10 +30,6 @@ pub(crate) struct Decoded {
     /// What it was decoded from, which tells whether it has changed since.
     source: Vec<Option<Block>>,
     contents: Contents,
-}
-
-pub(crate) fn in_tile(place: Place) -> impl Fn(Error) -> Error {
-    move |error| error.within(format_args!("tile {place}"))
 }
 
 impl World {

@@ -253,16 +253,15 @@ fn a_bridge_falls_and_is_built_again() {
             && nav.mesh().tiles().eq(banks.bake(&settings).mesh().tiles())
     );
     assert!(!nav.query().reachable(from, to).unwrap() && nav.ground([25.0, 0.0, 10.0]).is_err());
-    assert!(
-        nav.slide(&mut mover, [0.0; 3]).unwrap().placed_again()
-            && (mover.position()[0] - 25.0).abs() > 5.0
-    );
+    assert_eq!(nav.slide(&mut mover, [0.0; 3]).unwrap_err().kind(), ErrorKind::OffMesh);
 
     let higher = banks.floor([19.5, 8.0], [30.5, 12.0], 0.5);
     nav.change(|editor| editor.replace_geometry(gorge, &higher.level())).unwrap();
     let nav = Nav::from_bytes(&nav.to_bytes()).unwrap();
     assert_arrives(nav.path(from, to), 40.0, 40.1);
     assert_eq!(nav.ground([25.0, 0.0, 10.0]).unwrap(), [25.0, 0.5, 10.0]);
+    assert!(nav.slide(&mut mover, [0.0; 3]).unwrap().placed_again());
+    assert_eq!(mover.position(), [25.0, 0.5, 10.0]);
 }
 
 #[test]

@@ -152,6 +152,19 @@ fn a_tile_cache_is_built_into_the_navmesh_of_its_level() {
 }
 
 #[test]
+fn any_wrong_bit_in_the_heights_of_a_tile_caches_layer_is_survived() {
+    let (_, whole) = cache_of_the_keep(CompressionLevel::Level1);
+    // The file's header, the first layer's entry, and that layer's header as far as its lowest height.
+    let height = 92 + 8 + 24;
+    let refused = (0..32).filter(|bit| {
+        let mut bytes = whole.clone();
+        bytes[height + bit / 8] ^= 1 << (bit % 8);
+        Nav::from_bytes(&bytes).is_err()
+    });
+    assert!((1..32).contains(&refused.count()));
+}
+
+#[test]
 fn a_damaged_file_is_refused_by_name_or_survives_queries() {
     let mut files = every_file(&keep(6));
     files.push((FileFormat::TileCache, cache_of_the_keep(CompressionLevel::Level2).1));

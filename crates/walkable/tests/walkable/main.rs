@@ -1,6 +1,7 @@
 //! Tests of the whole job, in one program so that it is linked once.
 
 mod advice;
+mod arrays;
 mod as_is;
 mod bakes;
 mod best;
@@ -32,3 +33,4 @@ mod sight;
 mod soundness;
 mod streaming;
 mod unreal;
+mod zone;

@@ -155,3 +155,22 @@ fn unloading_gives_the_memory_back() {
         assert!(freed > loaded * 8 / 10, "{freed} of {loaded} bytes");
     });
 }
+
+#[test]
+fn a_change_that_meets_a_damaged_block_names_its_tile() {
+    for settings in [dynamic(16), tiled(16)] {
+        let whole = Shapes::room(30.0).bake(&settings).to_bytes();
+        let deck = Shapes::default().floor([20.0; 2], [30.0; 2], 3.0).geometry();
+        let mut errors = 0;
+        for at in (whole.len() - 600..whole.len()).step_by(15) {
+            let mut bytes = whole.clone();
+            bytes[at] ^= 1;
+            let mut nav = Nav::stream(Cursor::new(bytes)).unwrap();
+            if let Err(error) = nav.change(|editor| editor.add_geometry(1, deck.clone())) {
+                assert!(error.to_string().contains("tile ("), "{error}");
+                errors += 1;
+            }
+        }
+        assert!(errors > 0);
+    }
+}

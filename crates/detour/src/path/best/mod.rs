@@ -18,6 +18,7 @@
 mod approach;
 mod bends;
 mod climb;
+mod costs;
 mod estimate;
 mod funnel;
 mod labels;

@@ -5,8 +5,8 @@ use crate::Result;
 use crate::block::Block;
 use crate::places::Place;
 use crate::scene::ground::LevelTriangles;
+use crate::wire::in_tile;
 use crate::world::World;
-use crate::world::loading::in_tile;
 
 pub(super) struct Triangles;
 

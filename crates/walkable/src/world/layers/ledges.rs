@@ -12,9 +12,9 @@ use crate::Result;
 use crate::block::Block;
 use crate::detour::{Link, LinkKind, NavMesh, PolyRef};
 use crate::places::{Place, bounds_of, overlap};
+use crate::wire::in_tile;
 use crate::wire::{Wire, damaged, put, put_each, take, take_all_with, take_each};
 use crate::world::World;
-use crate::world::loading::in_tile;
 
 const KIND: u8 = b'L';
 /// The kinds of link, in the order of their numbers in a file.

@@ -105,7 +105,7 @@ pub(crate) trait Layer: Sync {
 }
 
 /// A layer that is worked out from the tiles around it. This is a trait of its own so that a program
-/// that only loads and queries, as `walkable/query` does, links no bake.
+/// that only loads and queries, as JavaScript's small entry does, links no bake.
 trait Derived: Layer {
     /// Follows a change to the tiles or the obstacles.
     fn rebuild(&self, world: &mut World, agent: usize, changed: &Changed<'_>) -> Result<()>;

@@ -5,9 +5,9 @@ use crate::Result;
 use crate::block::Block;
 use crate::detour::Tile;
 use crate::places::Place;
+use crate::wire::in_tile;
 use crate::wire::{Wire, damaged, take_all};
 use crate::world::World;
-use crate::world::loading::in_tile;
 
 const KIND: u8 = b'M';
 

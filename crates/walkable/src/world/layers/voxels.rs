@@ -4,8 +4,8 @@ use super::{Content, Fresh, Layer};
 use crate::Result;
 use crate::block::Block;
 use crate::places::Place;
+use crate::wire::in_tile;
 use crate::world::World;
-use crate::world::loading::in_tile;
 
 pub(crate) struct Voxels;
 

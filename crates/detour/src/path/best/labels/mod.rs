@@ -55,6 +55,7 @@ pub(super) struct LabelSearch {
     /// About the least that the whole route can still cost: the highest priority so far.
     least_total: f32,
     uses_index: bool,
+    goals_are_anywhere: bool,
     /// Whether this is the short search from the goal, which measures only as far as each apex.
     is_probe: bool,
     pub(super) visits: Visits,
@@ -106,6 +107,7 @@ impl LabelSearch {
         self.greed = GREED;
         self.least_total = 0.0;
         self.uses_index = false;
+        self.goals_are_anywhere = false;
         self.is_probe = false;
         let entry = Entry::Start;
         self.push(
@@ -128,6 +130,14 @@ impl LabelSearch {
     pub(super) fn spread_evenly(&mut self, scale: f32) {
         self.greed = 1.0;
         self.scale = scale;
+    }
+
+    /// The same, for goals at any distance: samples are the further apart the further they are from the start.
+    pub(super) fn spread_outwards(&mut self) {
+        self.greed = 1.0;
+        self.scale = 0.0;
+        self.tolls.0.clear();
+        self.goals_are_anywhere = true;
     }
 
     /// A label, its parent, and so on to the start.
@@ -311,7 +321,12 @@ impl LabelSearch {
     #[inline]
     fn samples_of(&mut self, portal: usize, is_bend: bool) -> (Range<u32>, bool) {
         self.samples.of(portal, |point| {
-            let distance = point.length().min(self.estimate.distance_to_goal(point));
+            let to_goal = if self.goals_are_anywhere {
+                point.length() / 4.0
+            } else {
+                self.estimate.distance_to_goal(point)
+            };
+            let distance = point.length().min(to_goal);
             (distance + self.scale) / SAMPLE_DENSITY[usize::from(is_bend)]
         })
     }

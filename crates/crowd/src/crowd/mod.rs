@@ -1,16 +1,21 @@
 //! The crowd, and everything that a game can ask of it.
 
+mod bytes;
+mod watch;
+
 use std::fmt;
+use std::ops::RangeInclusive;
 
-use walkable_detour::{Location, NavMesh};
+use walkable_detour::{Location, NavMesh, TileCoord};
+use watch::Sight;
 
-use crate::agent::{Order, Target};
+use crate::agent::{Target, Task};
 use crate::check::{POSITIVE, check_location, check_range, check_vector};
 use crate::plane::flat;
 use crate::planner::Planner;
 use crate::roster::Roster;
 use crate::tick::{self, Stepper};
-use crate::{Agent, AgentId, AgentSettings, Error, Event, EventKind, NavMeshes, Result, Within};
+use crate::{Agent, AgentId, AgentSettings, Error, Event, NavMeshes, Quarry, Result, Within};
 
 /// The search nodes that a tick may spend unless told otherwise.
 const SEARCH_BUDGET: usize = 4096;
@@ -18,6 +23,8 @@ const SEARCH_BUDGET: usize = 4096;
 const LONGEST_STEP: f32 = 1.5;
 /// The most steps that a tick is cut into.
 const MOST_STEPS: f32 = 64.0;
+/// An agent that covers its radius in fewer seconds takes longer strides, so that it does not slow all the others down.
+const SHORTEST_TIME: f32 = 0.01;
 
 /// Agents that find their own ways and keep out of each other's.
 ///
@@ -32,12 +39,12 @@ pub struct Crowd {
     stepper: Stepper,
     search_budget: usize,
     searched: usize,
-    /// For each navmesh that has had an agent, the revision that its agents are known to fit.
-    revisions: Vec<Option<u64>>,
-    /// Whether an agent may be following another.
-    has_followers: bool,
-    /// The shortest time scale of any agent, unless agents have changed since it was found.
-    shortest_time: Option<f32>,
+    /// Each navmesh that has had an agent, in the state that its agents fit.
+    meshes: Vec<Option<NavMesh>>,
+    /// Whether an agent may be following another, or keeping its range.
+    has_watchers: bool,
+    /// The shortest and the longest time scale of the agents that can move, unless they have changed since.
+    time_scales: Option<[f32; 2]>,
 }
 
 impl Crowd {
@@ -50,9 +57,9 @@ impl Crowd {
             stepper: Stepper::default(),
             search_budget: SEARCH_BUDGET,
             searched: 0,
-            revisions: Vec::new(),
-            has_followers: false,
-            shortest_time: None,
+            meshes: Vec::new(),
+            has_watchers: false,
+            time_scales: None,
         }
     }
 
@@ -92,11 +99,10 @@ impl Crowd {
         let navmesh = usize::from(settings.navmesh());
         settings.check()?;
         let at = check_location("the agent's position", mesh, at)?;
-        self.revisions.resize(self.revisions.len().max(navmesh + 1), None);
+        self.catch_up(settings.navmesh(), mesh, |_| true);
         let id = self.roster.insert(|id| Agent::new(id, navmesh, at, settings.clone()));
-        self.notice(mesh, id)?;
         self.stepper.bodies.extend(self.roster.agents.last().map(Agent::body));
-        self.shortest_time = self.shortest_time.map(|time| time.min(settings.time_scale()));
+        self.time_scales = None;
         Ok(id)
     }
 
@@ -109,7 +115,7 @@ impl Crowd {
         let place = self.roster.place(id)?;
         self.roster.swap_remove(place);
         self.stepper.bodies.swap_remove(place);
-        self.shortest_time = None;
+        self.time_scales = None;
         Ok(())
     }
 
@@ -156,7 +162,7 @@ impl Crowd {
         check_stop_distance(stop_distance)?;
         let location = self.accept("the target", mesh, id, target)?;
         let target = Target { point: location.point(), location, stop_distance, agent: None };
-        self.change(id, |agent| agent.seek(mesh, target))
+        self.order(id, |agent| agent.seek(mesh, target))
     }
 
     /// Has an agent chase another until their centers are `stop_distance` apart, or they touch, and
@@ -172,21 +178,40 @@ impl Crowd {
         stop_distance: f32,
     ) -> Result<()> {
         check_stop_distance(stop_distance)?;
+        self.check_other(id, other)?;
+        self.notice(mesh, id)?;
         let [own, followed] = [self.agent(id)?, self.agent(other)?];
-        if id == other {
-            return Err(Error::argument(format_args!(
-                "{id:?} cannot follow itself; name another agent"
-            )));
-        }
         let stop_distance =
             stop_distance.max(own.settings().radius() + followed.settings().radius());
         let point = followed.corridor().start().point();
         let ground = mesh.snap(point, own.settings().filter());
         let location = ground.unwrap_or(own.corridor().start());
-        self.notice(mesh, id)?;
-        self.has_followers = true;
+        self.has_watchers = true;
         let target = Target { point, location, stop_distance, agent: Some(other) };
-        self.change(id, |agent| agent.seek(mesh, target))
+        self.order(id, |agent| agent.seek(mesh, target))
+    }
+
+    /// Has an agent stay between two distances of another agent or a point, and [in sight](NavMeshes::sees) of it, as
+    /// an archer does. It has [arrived](crate::AgentState::Arrived) while that holds, and goes to the nearest free place where it
+    /// does when the target comes too near, leaves, or hides. If there is none, that is [unreachable](crate::AgentState::Unreachable).
+    ///
+    /// # Errors
+    /// If either agent is not there, they are the same, or a number is negative, not finite or out of order.
+    pub fn keep_range(
+        &mut self,
+        id: AgentId,
+        target: impl Into<Quarry>,
+        range: RangeInclusive<f32>,
+    ) -> Result<()> {
+        let (quarry, (least, most)) = (target.into(), range.into_inner());
+        check_range("the least distance", least, 0.0..=*POSITIVE.end())?;
+        check_range("the greatest distance", most, least.next_up()..=*POSITIVE.end())?;
+        match quarry {
+            Quarry::Agent(other) => self.check_other(id, other)?,
+            Quarry::Point(point) => check_vector("the target", point)?,
+        }
+        self.has_watchers = true;
+        self.change(id, |agent| agent.take_stance(quarry, [least, most]))
     }
 
     /// Moves an agent by the `x` and `z` of a displacement over the next `seconds`, as a blow does.
@@ -208,7 +233,7 @@ impl Crowd {
     pub fn set_link_capacity(&mut self, link: u32, capacity: Option<usize>) {
         let capacities = &mut self.stepper.links.capacities;
         match capacity {
-            Some(capacity) => capacities.insert(link, capacity),
+            Some(capacity) => capacities.insert(link, capacity as u64),
             None => capacities.remove(&link),
         };
     }
@@ -227,7 +252,7 @@ impl Crowd {
     pub fn set_velocity(&mut self, id: AgentId, velocity: impl Into<[f32; 3]>) -> Result<()> {
         let velocity = velocity.into();
         check_vector("the velocity", velocity)?;
-        self.change(id, |agent| agent.command(Order::Drive(flat(velocity))))
+        self.order(id, |agent| agent.command(Task::Drive(flat(velocity))))
     }
 
     /// Takes away an agent's target or velocity. It brakes, or first finishes its link.
@@ -236,7 +261,7 @@ impl Crowd {
     /// If there is no such agent.
     #[doc(alias = "resetMoveTarget")]
     pub fn stop(&mut self, id: AgentId) -> Result<()> {
-        self.change(id, |agent| agent.command(Order::Stand))
+        self.order(id, |agent| agent.command(Task::Stand))
     }
 
     /// Puts an agent somewhere else, at rest and off any link. It keeps its target or velocity.
@@ -249,24 +274,51 @@ impl Crowd {
         self.change(id, |agent| agent.teleport(to))
     }
 
-    /// [Teleports](Self::teleport) an agent onto the navmesh of another [number](AgentSettings::with_navmesh),
-    /// as when it has grown. `mesh` is that one.
+    /// Puts an agent on the navmesh of another [number](AgentSettings::with_navmesh), as when it has grown.
+    /// `mesh` is that one. If it has no ground there, the agent goes over that of `before` to the nearest.
     ///
     /// # Errors
-    /// There is no such agent, or the location is stale, not finite, or on a link.
+    /// If there is no such agent.
     pub fn move_to_navmesh(
         &mut self,
+        before: &NavMesh,
         mesh: &NavMesh,
         id: AgentId,
         navmesh: u8,
-        to: Location,
     ) -> Result<()> {
-        let (navmesh, to) =
-            (usize::from(navmesh), check_location("the agent's position", mesh, to)?);
+        self.agent(id)?;
+        self.catch_up(navmesh, mesh, |_| true);
         self.planner.forget(id);
-        self.change(id, |agent| agent.move_to_navmesh(navmesh, mesh, to))?;
-        self.revisions.resize(self.revisions.len().max(navmesh + 1), None);
-        self.notice(mesh, id)
+        self.change(id, |agent| agent.move_to_navmesh(navmesh.into(), before, mesh))
+    }
+
+    /// Makes the agents on the navmesh of a number fit its latest state. Every call that takes a navmesh does this.
+    ///
+    /// An agent whose tile has gone waits for it if that `is_unloaded`, as those calls assume. Otherwise
+    /// an obstacle covers all of the tile, and the agent is put beside that.
+    pub fn catch_up(
+        &mut self,
+        navmesh: u8,
+        mesh: &NavMesh,
+        is_unloaded: impl Fn(TileCoord) -> bool + Sync,
+    ) {
+        let navmesh = usize::from(navmesh);
+        self.meshes.resize(self.meshes.len().max(navmesh + 1), None);
+        if self.meshes[navmesh].as_ref().is_some_and(|it| it.revision() == mesh.revision()) {
+            return;
+        }
+        let before = self.meshes[navmesh].replace(mesh.clone());
+        tick::for_each(&mut self.roster.agents, |agent| {
+            if agent.navmesh() == navmesh {
+                agent.keep_ground(before.as_ref().unwrap_or(mesh), mesh, &is_unloaded);
+                agent.catch_up(mesh);
+            }
+        });
+        for (agent, body) in self.roster.agents.iter_mut().zip(&mut self.stepper.bodies) {
+            self.planner.hear(agent);
+            *body = agent.body();
+        }
+        self.planner.catch_up(navmesh, mesh, &self.roster);
     }
 
     /// Gives an agent other settings. With another filter, it plans again.
@@ -279,7 +331,7 @@ impl Crowd {
         if !self.agent(id)?.settings().shares_filter_with(settings) {
             self.replan(id)?;
         }
-        self.shortest_time = None;
+        self.time_scales = None;
         self.change(id, |agent| agent.set_settings(settings.clone()))
     }
 
@@ -319,88 +371,72 @@ impl Crowd {
     /// As [`Crowd::steps_in`], and if a navmesh that has had an agent is missing. Nothing has then changed.
     #[doc(alias = "update")]
     pub fn tick(&mut self, meshes: &(impl NavMeshes + ?Sized), dt: f32) -> Result<()> {
-        meshes.with_all(|meshes| self.advance(meshes, dt))
+        meshes.with_all(|all| self.advance(all, &|from, to| meshes.sees(from, to), dt))
     }
 
-    fn advance(&mut self, meshes: &[&NavMesh], dt: f32) -> Result<()> {
-        if meshes.len() < self.revisions.len() {
+    fn advance(&mut self, meshes: &[&NavMesh], sees: Sight<'_>, dt: f32) -> Result<()> {
+        if meshes.len() < self.meshes.len() {
             return Err(Error::argument(format_args!(
                 "this crowd walks on {} navmeshes, and was given {}; give `tick` all of them",
-                self.revisions.len(),
+                self.meshes.len(),
                 meshes.len()
             )));
         }
-        self.shortest_time = Some(self.shortest_time());
+        self.time_scales = Some(self.time_scales());
         let steps = self.steps_in(dt)?;
         self.stepper.events.clear();
-        self.catch_up(meshes);
-        self.watch_followed(meshes);
-        self.searched = self.planner.run(meshes, &mut self.roster, self.search_budget);
+        for (mesh, navmesh) in meshes.iter().zip(0..=u8::MAX).take(self.meshes.len()) {
+            self.catch_up(navmesh, mesh, |_| true);
+        }
+        self.searched = self.watch(meshes, sees, self.search_budget / 2);
+        let budget = self.search_budget.saturating_sub(self.searched);
+        self.searched += self.planner.run(meshes, &mut self.roster, budget);
+        if steps == 0 {
+            self.stepper.bodies = self.roster.agents.iter().map(Agent::body).collect();
+        }
         for step in 0..steps {
             if step > 0 {
-                self.watch_followed(meshes);
+                self.watch(meshes, sees, 0);
             }
             self.stepper.step(meshes, &mut self.roster, &mut self.planner, dt / steps as f32);
         }
         Ok(())
     }
 
-    fn catch_up(&mut self, meshes: &[&NavMesh]) {
-        let mut has_changed = false;
-        for (known, mesh) in self.revisions.iter_mut().zip(meshes) {
-            has_changed |= known.replace(mesh.revision()) != Some(mesh.revision());
-        }
-        if has_changed {
-            tick::catch_up(meshes, &mut self.roster.agents);
-            for (agent, body) in self.roster.agents.iter_mut().zip(&mut self.stepper.bodies) {
-                self.planner.hear(agent);
-                *body = agent.body();
-            }
-        }
-    }
-
-    /// Moves each follower's target to where the one that it follows is, or will land.
-    fn watch_followed(&mut self, meshes: &[&NavMesh]) {
-        if !std::mem::take(&mut self.has_followers) {
-            return;
-        }
-        for place in 0..self.roster.agents.len() {
-            let Some(other) = self.roster.agents[place].followed() else { continue };
-            let seen = self.agent(other).map(|it| (it.corridor().start(), it.navmesh()));
-            let agent = &mut self.roster.agents[place];
-            if let Ok((on, navmesh)) = seen {
-                agent.watch(meshes[agent.navmesh()], on, navmesh == agent.navmesh());
-                self.planner.hear(agent);
-                self.has_followers = true;
-            } else {
-                agent.command(Order::Stand);
-                self.stepper.events.push(Event { agent: agent.id(), kind: EventKind::LostTarget });
-            }
-        }
-    }
-
     /// How many steps a tick of `dt` seconds is cut into, for the agents that there are now. The
     /// cost of the tick grows with it. It is 0 for a `dt` under a microsecond.
     ///
     /// # Errors
-    /// If `dt` is negative or not finite, or it would take more than 64 steps.
+    /// If `dt` is negative or not finite, or even the slowest agent would need more than 64 steps.
     pub fn steps_in(&self, dt: f32) -> Result<usize> {
         check_range("the time step", dt, 0.0..=*POSITIVE.end())?;
-        let longest = self.shortest_time() * LONGEST_STEP;
-        let steps = (dt / longest).ceil().max(1.0);
-        if steps > MOST_STEPS {
+        let [quickest, slowest] = self.time_scales().map(|it| it.max(SHORTEST_TIME) * LONGEST_STEP);
+        if dt > slowest * MOST_STEPS {
             return Err(Error::argument(format_args!(
                 "the time step is {dt}, and these agents' speeds and radii allow at most {}; \
                  tick several times, or drop the rest of a long pause",
-                longest * MOST_STEPS
+                slowest * MOST_STEPS
             )));
         }
+        let steps = (dt / quickest).ceil().clamp(1.0, MOST_STEPS);
         Ok(if POSITIVE.contains(&dt) { steps as usize } else { 0 })
     }
 
-    fn shortest_time(&self) -> f32 {
-        let times = self.agents().map(|agent| agent.settings().time_scale());
-        self.shortest_time.unwrap_or_else(|| times.fold(f32::INFINITY, f32::min))
+    fn time_scales(&self) -> [f32; 2] {
+        self.time_scales.unwrap_or_else(|| {
+            let moving = self.agents().map(Agent::settings).filter(|it| it.speed() > 0.0);
+            let times = moving.map(|it| [it.time_scale(); 2]);
+            times.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([f32::INFINITY; 2])
+        })
+    }
+
+    fn check_other(&self, id: AgentId, other: AgentId) -> Result<()> {
+        if self.agent(id)?.id() == self.agent(other)?.id() {
+            return Err(Error::argument(format_args!(
+                "{id:?} cannot follow itself; name another agent"
+            )));
+        }
+        Ok(())
     }
 
     fn accept(
@@ -414,11 +450,16 @@ impl Crowd {
         check_location(name, mesh, location)
     }
 
-    /// What comes from another snapshot than the last tick's is checked on the next.
     fn notice(&mut self, mesh: &NavMesh, id: AgentId) -> Result<()> {
-        let navmesh = self.agent(id)?.navmesh();
-        self.revisions[navmesh].take_if(|revision| *revision != mesh.revision());
+        self.catch_up(self.agent(id)?.navmesh() as u8, mesh, |_| true);
         Ok(())
+    }
+
+    fn order(&mut self, id: AgentId, order: impl FnOnce(&mut Agent)) -> Result<()> {
+        self.change(id, |agent| {
+            agent.end_order();
+            order(agent);
+        })
     }
 
     fn change(&mut self, id: AgentId, change: impl FnOnce(&mut Agent)) -> Result<()> {

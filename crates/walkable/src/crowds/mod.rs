@@ -1,10 +1,16 @@
 //! Crowds in the user's coordinates.
 
-use glam::Vec3;
+mod agent;
+mod bytes;
 
-use crate::crowd::{self, AgentId, AgentSettings, AgentState, Event};
-use crate::detour::{Location, Path};
-use crate::{ErrorKind, LinkCrossing, Nav, Result, Within};
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+pub use agent::Agent;
+
+use crate::crowd::{self, AgentId, AgentSettings, AgentState, Event, Quarry};
+use crate::detour::{Location, NavMesh};
+use crate::{ErrorKind, Nav, Result, Within};
 
 /// Agents that find their own ways and keep out of each other's, in your coordinates.
 ///
@@ -33,13 +39,21 @@ pub struct Crowd {
     /// How many agents are on each.
     counts: Vec<usize>,
     extents: Option<[f32; 3]>,
+    tags: BTreeSet<(u64, AgentId)>,
 }
 
-/// A member of a [`Crowd`], to read.
-#[derive(Clone, Copy, Debug)]
-pub struct Agent<'a> {
-    on_mesh: &'a crowd::Agent,
-    nav: &'a Nav,
+/// A crowd's navmeshes, with the level's triangles to tell what is in sight.
+struct Level<'a>(&'a [Nav]);
+
+impl crowd::NavMeshes for Level<'_> {
+    fn with_all<R>(&self, work: impl FnOnce(&[&NavMesh]) -> R) -> R {
+        work(&Vec::from_iter(self.0.iter().map(Nav::mesh)))
+    }
+
+    fn sees(&self, from: [f32; 3], to: [f32; 3]) -> Option<bool> {
+        let nav = &self.0[0];
+        nav.sight(nav.frame().to_user(from), nav.frame().to_user(to)).ok().map(|hit| hit.is_none())
+    }
 }
 
 impl Nav {
@@ -50,6 +64,7 @@ impl Nav {
             navs: vec![self.for_agent_number(self.agent_number())],
             counts: vec![0],
             extents: None,
+            tags: BTreeSet::new(),
         }
     }
 
@@ -76,6 +91,11 @@ impl Crowd {
         self.on_mesh.set_search_budget(nodes);
     }
 
+    /// See [`Self::with_search_budget`].
+    pub fn search_budget(&self) -> usize {
+        self.on_mesh.search_budget()
+    }
+
     /// Sets the half sizes of the box in which later calls put a point on the navmesh, as
     /// [`Query::with_extents`](crate::Query::with_extents) does. `None`, as at first, is each agent's usual box.
     pub fn set_extents(&mut self, extents: Option<[f32; 3]>) {
@@ -99,11 +119,12 @@ impl Crowd {
         point: impl Into<[f32; 3]>,
         settings: &AgentSettings,
     ) -> Result<AgentId> {
-        self.update(nav)?;
+        self.catch_up(nav)?;
         let (number, nav) = self.navmesh_for(nav, settings)?;
         let at = self.locate_on(&nav, settings, point.into())?;
         let id = self.on_mesh.add(nav.mesh(), at, &settings.clone().with_navmesh(number))?;
         self.enter(number, nav);
+        self.retag(id, None, settings.tag());
         Ok(id)
     }
 
@@ -113,6 +134,7 @@ impl Crowd {
     /// There is no such agent.
     pub fn remove(&mut self, id: AgentId) -> Result<()> {
         self.leave(self.on_mesh.agent(id)?.navmesh());
+        self.retag(id, self.on_mesh.agent(id)?.settings().tag(), None);
         Ok(self.on_mesh.remove(id)?)
     }
 
@@ -127,6 +149,16 @@ impl Crowd {
     /// Every agent, in the order in which they were added until one is removed.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> + Clone {
         self.on_mesh.agents().map(|on_mesh| self.wrap(on_mesh))
+    }
+
+    /// The agent that has this [tag](AgentSettings::tag), or one of those that do.
+    pub fn tagged(&self, tag: u64) -> Option<AgentId> {
+        self.tags.range((tag, AgentId::from(0))..).next().filter(|it| it.0 == tag).map(|it| it.1)
+    }
+
+    /// The latest state of the level that it was given.
+    pub fn nav(&self) -> &Nav {
+        &self.navs[0]
     }
 
     /// How many agents there are.
@@ -169,6 +201,24 @@ impl Crowd {
     ) -> Result<()> {
         let navmesh = self.navmesh_of(nav, id)?;
         Ok(self.on_mesh.follow(self.navs[navmesh].mesh(), id, other, stop_distance)?)
+    }
+
+    /// Has an agent stay between two distances of another agent or a point, and in [sight](Nav::sight) of it,
+    /// as an archer does. See [`crowd::Crowd::keep_range`].
+    ///
+    /// # Errors
+    /// Either agent is not there, they are the same, or a number is negative, not finite or out of order.
+    pub fn keep_range(
+        &mut self,
+        id: AgentId,
+        target: impl Into<Quarry>,
+        range: RangeInclusive<f32>,
+    ) -> Result<()> {
+        let target = match target.into() {
+            Quarry::Point(point) => Quarry::Point(self.navs[0].to_mesh(point)?),
+            agent => agent,
+        };
+        Ok(self.on_mesh.keep_range(id, target, range)?)
     }
 
     /// Moves an agent by the level part of a displacement over the next `seconds`, as a blow does.
@@ -216,27 +266,38 @@ impl Crowd {
         Ok(self.on_mesh.teleport(self.navs[navmesh].mesh(), id, to)?)
     }
 
-    /// Gives an agent other settings. With another filter, it plans again. With a radius that needs
-    /// another navmesh, it is [teleported](Self::teleport) to the nearest ground of that.
+    /// Gives an agent other settings. It keeps its id, its order and its followers. With another filter,
+    /// it plans again. If it has grown too wide for its place, it moves to the nearest with room that it could
+    /// have walked to. If there is none, it waits [off the mesh](AgentState::OffMesh).
     ///
     /// # Errors
-    /// There is no such agent, a setting is out of range, or there is no room for it nearby. It is as it was then.
+    /// There is no such agent, or a setting is out of range. It is as it was then.
     pub fn set_settings(&mut self, id: AgentId, settings: &AgentSettings) -> Result<()> {
         let agent = self.agent(id)?;
-        let (before, position) = (agent.on_mesh.navmesh(), agent.position());
         if agent.settings().radius() == settings.radius() {
-            return Ok(self.on_mesh.set_settings(id, settings)?);
+            return self.change_settings(id, settings);
         }
-        let (number, nav) =
-            self.navmesh_for(&agent.nav.for_agent_number(agent.nav.agent_number()), settings)?;
-        if usize::from(number) == before {
-            return Ok(self.on_mesh.set_settings(id, settings)?);
+        self.resettle(&agent.nav.for_agent_number(agent.nav.agent_number()), id, settings)
+    }
+
+    /// As [`Self::set_settings`], and puts the agent on the navmesh that `nav` is [for](Nav::for_agent), as when it mounts a horse.
+    ///
+    /// # Errors
+    /// Also if `nav` is not this crowd's.
+    pub fn resettle(&mut self, nav: &Nav, id: AgentId, settings: &AgentSettings) -> Result<()> {
+        self.catch_up(nav)?;
+        let (agent, (number, nav)) = (self.agent(id)?, self.navmesh_for(nav, settings)?);
+        let (old, mut before) = (agent.on_mesh.navmesh(), agent.nav.clone());
+        if agent.state() == AgentState::OffMesh {
+            // It may have been too wide for its place already.
+            before.wider = None;
         }
-        let at = self.locate_on(&nav, settings, position)?;
-        self.on_mesh.set_settings(id, settings)?;
-        self.on_mesh.move_to_navmesh(nav.mesh(), id, number, at)?;
-        self.enter(number, nav);
-        self.leave(before);
+        self.change_settings(id, settings)?;
+        if usize::from(number) != old {
+            self.on_mesh.move_to_navmesh(before.mesh(), nav.mesh(), id, number)?;
+            self.enter(number, nav);
+            self.leave(old);
+        }
         Ok(())
     }
 
@@ -262,8 +323,22 @@ impl Crowd {
     /// # Errors
     /// `dt` is negative, not finite or [too long](crowd::Crowd::steps_in), or `nav` is not this crowd's.
     pub fn tick(&mut self, nav: &Nav, dt: f32) -> Result<()> {
-        self.update(nav)?;
-        Ok(self.on_mesh.tick(&Vec::from_iter(self.navs.iter().map(Nav::mesh))[..], dt)?)
+        self.catch_up(nav)?;
+        Ok(self.on_mesh.tick(&Level(&self.navs), dt)?)
+    }
+
+    fn change_settings(&mut self, id: AgentId, settings: &AgentSettings) -> Result<()> {
+        let old = self.on_mesh.agent(id)?.settings().tag();
+        self.on_mesh.set_settings(id, settings)?;
+        self.retag(id, old, settings.tag());
+        Ok(())
+    }
+
+    fn retag(&mut self, id: AgentId, old: Option<u64>, new: Option<u64>) {
+        if let Some(old) = old {
+            self.tags.remove(&(old, id));
+        }
+        self.tags.extend(new.map(|new| (new, id)));
     }
 
     fn wrap<'a>(&'a self, on_mesh: &'a crowd::Agent) -> Agent<'a> {
@@ -302,7 +377,7 @@ impl Crowd {
     }
 
     fn navmesh_of(&mut self, nav: &Nav, id: AgentId) -> Result<usize> {
-        self.update(nav)?;
+        self.catch_up(nav)?;
         Ok(self.on_mesh.agent(id)?.navmesh())
     }
 
@@ -318,8 +393,11 @@ impl Crowd {
         self.extents.map_or(query, |extents| query.with_extents(extents)).locate(point)
     }
 
-    /// Takes each of its navmeshes from a later state.
-    fn update(&mut self, nav: &Nav) -> Result<()> {
+    /// Makes the agents fit a later state of the level. Every call that takes a [`Nav`] does this.
+    ///
+    /// # Errors
+    /// `nav` is of a level with another frame or other agents.
+    pub fn catch_up(&mut self, nav: &Nav) -> Result<()> {
         if std::ptr::eq(self.navs[0].world(), nav.world()) {
             return Ok(());
         }
@@ -335,92 +413,18 @@ impl Crowd {
                 )))
         });
         self.navs = later.collect::<Result<_>>()?;
+        let unloaded = &nav.world().unloaded;
+        for (own, number) in self.navs.iter().zip(0..=u8::MAX) {
+            self.on_mesh.catch_up(number, own.mesh(), |place| unloaded.get(&place).is_some());
+        }
         Ok(())
-    }
-}
-
-impl<'a> Agent<'a> {
-    /// Its handle.
-    pub fn id(&self) -> AgentId {
-        self.on_mesh.id()
-    }
-
-    /// The latest state that the crowd was given, for the navmesh that it walks on.
-    pub fn nav(&self) -> &'a Nav {
-        self.nav
-    }
-
-    /// Where its feet are: on the ground, unless it is crossing a link.
-    pub fn position(&self) -> [f32; 3] {
-        let query = self.nav.query();
-        let Some(link) = self.on_mesh.link() else {
-            return query.underfoot(self.on_mesh.position());
-        };
-        // The link runs between points of the navmesh, and each has its own way down to the floor.
-        let point = Vec3::from(self.on_mesh.position());
-        let [(to_start, start), (to_end, end)] = [link.from(), link.to()].map(|it| {
-            (point.distance(it.point().into()), query.feet(it.point()).y - it.point()[1])
-        });
-        let share = to_start / (to_start + to_end).max(f32::MIN_POSITIVE);
-        self.nav.frame().to_user(point.with_y(point.y + start + (end - start) * share))
-    }
-
-    /// Its level velocity in the last tick.
-    pub fn velocity(&self) -> [f32; 3] {
-        self.nav.frame().to_user(self.on_mesh.velocity())
-    }
-
-    /// What it is doing.
-    pub fn state(&self) -> AgentState {
-        self.on_mesh.state()
-    }
-
-    /// Its target, if it has one.
-    pub fn target(&self) -> Option<[f32; 3]> {
-        self.on_mesh.target().map(|point| self.nav.query().underfoot(point))
-    }
-
-    /// The agent that it follows, if any.
-    pub fn followed(&self) -> Option<AgentId> {
-        self.on_mesh.followed()
-    }
-
-    /// Whether it is standing in the queue at a link.
-    pub fn is_queuing(&self) -> bool {
-        self.on_mesh.is_queuing()
-    }
-
-    /// Whether a [push](Crowd::push) is moving it.
-    pub fn is_pushed(&self) -> bool {
-        self.on_mesh.is_pushed()
-    }
-
-    /// The link that it is on, if it is on one.
-    pub fn link(&self) -> Option<LinkCrossing> {
-        let link = self.on_mesh.link()?;
-        let [from, to] =
-            [link.from(), link.to()].map(|end| self.nav.query().underfoot(end.point()));
-        Some(LinkCrossing { id: link.id(), kind: link.kind(), from, to, frame: self.nav.frame() })
-    }
-
-    /// Up to `count` of the corners that lie ahead of it, ending with where its way ends.
-    ///
-    /// # Errors
-    /// Its ground has changed since the last tick.
-    pub fn corners(&self, count: usize) -> Result<Vec<[f32; 3]>> {
-        let mut path = Path::new();
-        self.on_mesh.corridor().corners(self.nav.mesh(), count, &mut path)?;
-        Ok(path.points().skip(1).map(|point| self.nav.query().underfoot(point)).collect())
-    }
-
-    /// Its settings.
-    pub fn settings(&self) -> &'a AgentSettings {
-        self.on_mesh.settings()
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
     use crate::{Frame, Level, Link, LinkMode, Obstacle, Settings, bake};
 
