@@ -51,10 +51,9 @@ pub(crate) fn plain<'py, T: Element>(
 ) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
     let py = given.py();
     let contiguous_and_aligned = ["C", "A", "E"];
-    Ok(py
-        .import("numpy")?
+    py.import("numpy")?
         .call_method1("require", (given, numpy::dtype::<T>(py), contiguous_and_aligned))?
-        .extract()?)
+        .extract()
 }
 
 /// The rows of an array whose last axis is three long.
