@@ -40,7 +40,7 @@ pub(crate) fn polygon_at(mesh: &NavMesh, at: Vec3) -> Option<Polygon<'_>> {
 
 pub(crate) fn to_segment(place: Vec2, from: Vec2, to: Vec2) -> f32 {
     let share = (place - from).dot(to - from) / (to - from).length_squared().max(1e-20);
-    place.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+    place.distance(from + (to - from) * share.clamp(0.0, 1.0))
 }
 
 /// A place just beyond the middle of each wall that is not tiny.
@@ -51,7 +51,7 @@ pub(crate) fn beyond_walls(mesh: &NavMesh) -> impl Iterator<Item = (Vec3, Vec3)>
             let [from, to] = [edge.start, edge.end].map(Vec3::from);
             let middle = from.midpoint(to).with_y(polygon.height(from.midpoint(to)));
             let outward = (to - from).cross(Vec3::Y).with_y(0.0);
-            (outward.length() > 0.02).then(|| (middle, middle + outward.normalize() * 0.005))
+            (outward.length() > 0.02).then(|| (middle, middle + outward / outward.length() * 0.005))
         })
     })
 }
