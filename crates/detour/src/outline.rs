@@ -53,12 +53,10 @@ impl<'a> Polygon<'a> {
     /// Beside a bent corner, the line of a short edge may run far through the polygon.
     #[cold]
     fn goes_round(&self, place: DVec2) -> bool {
-        let crosses = |&(a, b): &(&Corner, &Corner)| {
-            let [from, to] = [a, b].map(|it| flat(it.point));
-            (from.y > place.y) != (to.y > place.y)
-                && (side(from, to, place) > 0.0) == (to.y > from.y)
-        };
-        self.sides().filter(crosses).count() % 2 == 1
+        let sides = self.sides().map(|(from, to)| [from, to].map(|it| flat(it.point) - place));
+        let crossed = sides.filter(|[from, to]| (from.y > 0.0) != (to.y > 0.0));
+        // A sliver that rounding has turned over goes round the other way, and holds nothing.
+        crossed.map(|[from, to]| if cross(from, to) > 0.0 { 1 } else { -1 }).sum::<i32>() > 0
     }
 
     /// A polygon with no area must not cover the whole of its line.

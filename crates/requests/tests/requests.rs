@@ -372,7 +372,7 @@ fn questions_of_a_server_and_what_is_in_the_world() {
     });
     assert_eq!(allowed, [true, false]);
     assert_eq!(
-        ask(json!({"op": "path", "from": from, "to": to, "budget": 1, "best": false}))["status"],
+        ask(json!({"op": "path", "from": from, "to": [18, 0, 18], "budget": 1, "best": false}))["status"],
         "out_of_budget"
     );
 

@@ -75,6 +75,8 @@ pub(crate) struct Request {
     pub(crate) wants_shortcut: bool,
     /// Which of the planner's queues it is in.
     pub(crate) is_queued: [bool; 3],
+    /// How often a change has undone its long search, since one last ended.
+    pub(crate) setbacks: u8,
 }
 
 impl Agent {

@@ -318,7 +318,7 @@ impl Crowd {
             self.planner.hear(agent);
             *body = agent.body();
         }
-        self.planner.catch_up(navmesh, mesh, &self.roster);
+        self.planner.catch_up(navmesh, mesh, &mut self.roster);
     }
 
     /// Gives an agent other settings. With another filter, it plans again.
@@ -389,7 +389,8 @@ impl Crowd {
             self.catch_up(navmesh, mesh, |_| true);
         }
         self.searched = self.watch(meshes, sees, self.search_budget / 2);
-        let budget = self.search_budget.saturating_sub(self.searched);
+        // The last archer may have overdrawn their half, which must not starve the others.
+        let budget = self.search_budget - self.searched.min(self.search_budget / 2);
         self.searched += self.planner.run(meshes, &mut self.roster, budget);
         if steps == 0 {
             self.stepper.bodies = self.roster.agents.iter().map(Agent::body).collect();

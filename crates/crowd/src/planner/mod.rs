@@ -110,16 +110,20 @@ impl Planner {
     }
 
     /// Takes note that a navmesh has changed. The long search keeps its progress if that is elsewhere.
-    pub(crate) fn catch_up(&mut self, navmesh: usize, mesh: &NavMesh, roster: &Roster) {
+    pub(crate) fn catch_up(&mut self, navmesh: usize, mesh: &NavMesh, roster: &mut Roster) {
         self.forget_routes();
-        let agent = self.job.as_ref().and_then(|job| Some(&roster.agents[roster.find(job.agent)?]));
+        let agent = self.job.as_ref().and_then(|job| roster.find_mut(job.agent));
         if let Some(agent) = agent.filter(|agent| agent.navmesh() == navmesh) {
+            let before = self.long_search.kept();
             // If it has lost an end, it says so again when its turn comes.
-            _ = self.long_search.advance(mesh, agent.settings().filter(), 0);
+            let has_ends = self.long_search.advance(mesh, agent.settings().filter(), 0).is_ok();
+            if !has_ends || self.long_search.kept() < before {
+                agent.request.setbacks = agent.request.setbacks.saturating_add(1);
+            }
         }
     }
 
-    /// Spends up to `budget` nodes, and returns how many that was.
+    /// Spends up to `budget` nodes, or more on a search that keeps being undone. Returns how many that was.
     pub(crate) fn run(&mut self, meshes: &[&NavMesh], roster: &mut Roster, budget: usize) -> usize {
         // Neither kind of request can starve the other.
         let mut spent = self.run_long(meshes, roster, budget.div_ceil(2));
@@ -130,9 +134,9 @@ impl Planner {
                 .try_first(meshes[agent.navmesh()], agent, FIRST_TRY.min(budget - spent))
                 .max(1);
         }
-        spent += self.run_long(meshes, roster, budget - spent);
+        spent += self.run_long(meshes, roster, budget.saturating_sub(spent));
         for _ in 0..MOST_SHORTCUTS {
-            if budget - spent >= SHORTCUT
+            if budget.saturating_sub(spent) >= SHORTCUT
                 && let Some(agent) = self.next(Queue::Shortcut, roster)
             {
                 agent.search_for_shortcut(meshes[agent.navmesh()], SHORTCUT, &mut self.shortcuts);
@@ -225,6 +229,9 @@ impl Planner {
 
     /// Advances a long search, and keeps it unless it has ended or is of no more use.
     fn carry_on(&mut self, mesh: &NavMesh, agent: &mut Agent, mut job: Job, budget: usize) {
+        // Else a search that takes longer than the time between changes would never end, and hold up all others.
+        let doublings = agent.request.setbacks.saturating_sub(1).min(24);
+        let budget = budget.saturating_mul(1 << doublings);
         let filter = agent.settings().filter();
         // A target on the run does not restart the search, or a long one would never end.
         let is_of_use = agent.target().is_some_and(|now| agent.is_same_way(job.target.point, now))
@@ -233,6 +240,7 @@ impl Planner {
         match is_of_use.then(|| self.long_search.advance(mesh, agent.settings().filter(), budget)) {
             Some(Ok(SearchState::Searching)) => return self.job = Some(job),
             Some(Ok(SearchState::Done)) => {
+                agent.request.setbacks = 0;
                 match job.extend(&mut self.long_search, mesh, agent, &mut self.path) {
                     Ok(PathStatus::Complete) => {
                         self.routes.add(agent, &job.trail);

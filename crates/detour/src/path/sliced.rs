@@ -252,7 +252,7 @@ impl SlicedSearch {
         let from =
             from.ok_or_else(|| Error::argument("no search is under way; call `start` first"))?;
         if self.seen != Stamp::of(mesh) {
-            self.catch_up(mesh)?;
+            self.catch_up(mesh, filter)?;
         }
         if let Some(progress) = self.progress.take() {
             return Ok(progress);
@@ -283,7 +283,7 @@ impl SlicedSearch {
 
     /// Keeps the progress only if the navmesh has not changed where the search has been.
     #[cold]
-    fn catch_up(&mut self, mesh: &NavMesh) -> Result<()> {
+    fn catch_up(&mut self, mesh: &NavMesh, filter: &(impl Filter + ?Sized)) -> Result<()> {
         for end in self.goals.iter().chain(&self.from) {
             mesh.polygon(end.polygon)?;
         }
@@ -299,7 +299,7 @@ impl SlicedSearch {
             && self.trip.goals.all().len() == self.goals.len()
             && match self.method {
                 Method::Detour => self.detour.carry_over(mesh, since),
-                Method::Best => self.best.holds(mesh, since),
+                Method::Best => self.best.holds(mesh, filter, since),
                 // Its corners depend on polygons that it keeps no list of.
                 Method::Shortest => false,
             };

@@ -65,7 +65,8 @@ impl RouteSearch {
         Ok(state? == SearchState::Done)
     }
 
-    /// The route, or before the end the best way so far, whose status is [`OutOfBudget`](crate::PathStatus::OutOfBudget).
+    /// The route, or before the end the best way so far. That is [`OutOfBudget`](crate::PathStatus::OutOfBudget)
+    /// unless some way to the goal has been found.
     ///
     /// # Errors
     /// As [`Self::advance`].

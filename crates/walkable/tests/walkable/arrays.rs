@@ -67,11 +67,13 @@ fn a_search_in_steps_ends_with_the_route_that_is_found_at_once() {
         let (nav, _) = random_nav(&mut dice);
         let query = nav.query();
         let [from, to] = [(); 2].map(|()| query.random_point(|| dice.f32()).unwrap());
-        let mut search = query.search(from, to).unwrap();
+        let (mut search, whole) = (query.search(from, to).unwrap(), query.path(from, to).unwrap());
         while !search.advance(query, 3).unwrap() {
-            assert_eq!(search.route(query).unwrap().status(), PathStatus::OutOfBudget);
+            let so_far = search.route(query).unwrap();
+            let arrives = so_far.is_complete() && so_far.points().last() == whole.points().last();
+            assert!(arrives || so_far.status() == PathStatus::OutOfBudget);
         }
-        assert_eq!(search.route(query).unwrap().points(), query.path(from, to).unwrap().points());
+        assert_eq!(search.route(query).unwrap().points(), whole.points());
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// A module may use itself, and those in earlier lists.
 const LAYERS: [&[&str]; 13] = [
-    &["area", "flag", "frame"],
+    &["area", "flag", "frame", "threads"],
     &["disk", "wire"],
     &["block", "settings"],
     &["ground"],

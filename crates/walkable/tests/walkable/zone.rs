@@ -303,10 +303,28 @@ fn a_restored_crowd_carries_on_with_the_same_bits() {
                 }
                 crowd.tick(editor.nav(), 0.1).unwrap();
             }
+            if restored.to_bytes() != crowd.to_bytes() { let [a,b]=[&crowd,&restored].map(|c| c.to_bytes().unwrap()); let i=a.iter().zip(&b).position(|(a,b)| a!=b).unwrap(); eprintln!("D {} {} {i} {:?}\nD {:?}", a.len(), b.len(), &a[i-8..(i+30).min(a.len())], &b[i-8..(i+30).min(b.len())]); for (x,y) in crowd.agents().zip(restored.agents()) { let [x,y]=[x,y].map(|a| format!("{:?} {:?} {:?} {:?} {:?}", a.id(), a.state(), a.position(), a.order(), a.corners(4))); if x!=y {eprintln!("D {x}\nD {y}");} } } //DBG
             assert!(restored.to_bytes() == crowd.to_bytes(), "round {round}, step {step}");
         }
     }
     assert!(crowd.agents().filter(|it| it.state() == AgentState::Arrived).count() > 3);
+}
+
+#[test]
+fn a_cart_that_moves_on_every_tick_starves_no_search() {
+    let mut nav = keep_with_jumps();
+    let mut crowd = nav.crowd().with_search_budget(20);
+    let [from, to] = [[27.9, 0.0, -4.4], [-12.8, 14.4, -5.9]];
+    let id = crowd.add(&nav, from, &nav.agent_settings(0.01)).unwrap();
+    crowd.set_target(&nav, id, to).unwrap();
+    let cart = |step: u8| Obstacle::cylinder([27.0, 0.0, -8.0 + 0.1 * f32::from(step)], 0.5, 2.0);
+    nav.change(|editor| editor.add_obstacle(1, cart(0))).unwrap();
+    let ticks = (1..20).position(|step| {
+        nav.change(|editor| editor.move_obstacle(1, cart(step))).unwrap();
+        crowd.tick(&nav, 0.1).unwrap();
+        crowd.agent(id).unwrap().state() != AgentState::Planning
+    });
+    assert!(ticks.is_some_and(|ticks| ticks > 2), "{ticks:?}");
 }
 
 #[test]

@@ -72,6 +72,10 @@ impl Estimate {
         self.cheap_links = rest.is_finite().then_some((entrances, rest));
     }
 
+    pub(super) fn has_costs_of(&self, other: &Self) -> bool {
+        (self.unit_cost, self.cheap_links) == (other.unit_cost, other.cheap_links)
+    }
+
     #[inline]
     pub(super) fn distance_to_goal(&self, point: Vec2) -> f32 {
         if let [goal] = self.goals[..] {

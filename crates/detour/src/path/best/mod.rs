@@ -70,11 +70,27 @@ impl Best {
         self.search.has_met_limit
     }
 
-    /// Whether nothing that it has reached, and no goal, has changed since this time.
-    pub(super) fn holds(&self, mesh: &NavMesh, since: u64) -> bool {
-        let goals = self.search.goals.all().iter().map(|goal| goal.0.polygon);
+    /// Whether nothing that it has looked at, and no goal, has changed since this time. A new
+    /// search would then have taken the same steps.
+    pub(super) fn holds(
+        &self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+        since: u64,
+    ) -> bool {
+        let is_unchanged = |id: PolyRef| mesh.is_unchanged(id, since);
+        let is_all_unchanged = |id: PolyRef| {
+            mesh.find(id).filter(|_| is_unchanged(id)).is_some_and(|own| {
+                let beside = own.corners().iter().filter_map(|corner| own.follow(corner.across));
+                let linked =
+                    own.attached_links().flat_map(|(link, [_, far], _)| [link.id, far.polygon]);
+                beside.map(|it| it.id).chain(linked).all(is_unchanged)
+            })
+        };
         self.search.visits.hold(mesh.overlay.as_ref(), since)
-            && goals.chain(self.search.polygons()).all(|id| mesh.is_unchanged(id, since))
+            && self.search.goals.all().iter().all(|goal| is_unchanged(goal.0.polygon))
+            && self.search.polygons().all(is_all_unchanged)
+            && self.search.has_same_estimate(mesh, filter)
     }
 
     /// The label that is nearest to a goal.

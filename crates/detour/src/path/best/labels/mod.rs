@@ -146,12 +146,20 @@ impl LabelSearch {
         std::iter::successors(self.labels.get(label as usize), parent)
     }
 
-    /// Every polygon and link that has been reached, some more than once.
+    /// Every polygon that has been reached, some more than once.
     pub(super) fn polygons(&self) -> impl Iterator<Item = PolyRef> {
-        let link =
-            |label: &Label| if let Entry::Link(link, _) = label.entry { Some(link) } else { None };
-        let ground = self.labels.iter().map(|label| label.polygon);
-        ground.chain(self.estimate.approach.polygons()).chain(self.labels.iter().filter_map(link))
+        self.labels.iter().map(|label| label.polygon).chain(self.estimate.approach.polygons())
+    }
+
+    /// A change anywhere may bring cheaper ground, or a cheap link.
+    pub(super) fn has_same_estimate(
+        &self,
+        mesh: &NavMesh,
+        filter: &(impl Filter + ?Sized),
+    ) -> bool {
+        let mut now = Estimate::default();
+        now.aim(mesh, filter, self.origin, self.goals.all().iter().map(|goal| goal.0));
+        now.has_costs_of(&self.estimate)
     }
 
     /// The label whose portal is nearest to a goal.
