@@ -54,7 +54,11 @@ impl NavMesh {
             let walls = finder.walls_of(&cutter, &plate, &polygons);
             let figures = finder.take_doors(tile)?;
             if !(walls.is_empty() && figures.is_empty()) {
-                cutter.cut(&plate, Some(&moved_in(walls, scale.margin(more))), &figures);
+                // Where a wall crosses the tile's side, its offset has a corner a hair from that side.
+                // Welding it only afterwards would leave a polygon with no area.
+                let weld = polygons[polygon].patch.weld;
+                let welded = |place| scale.point(weld.apply(scale.vertex(place, 0.0)));
+                cutter.cut(&plate, Some(&moved_in(walls, scale.margin(more), welded)), &figures);
             }
         }
         cutter.finish()
@@ -233,7 +237,7 @@ fn within([from, to]: [DVec2; 2], half: DVec2) -> Option<[f64; 2]> {
 
 /// The edges that stand for a plate's own walls. Each chain of walls gives its offset, and a wall
 /// beyond the plate leads back from that. So they go round all that is near a wall one time fewer.
-fn moved_in(mut walls: Vec<Wall>, distance: f64) -> Vec<Edge> {
+fn moved_in(mut walls: Vec<Wall>, distance: f64, round: impl Fn(DVec2) -> Point) -> Vec<Edge> {
     walls.order_by_key(|wall| (wall.ends, wall.is_own));
     let starting_at = |point: Point| {
         (walls.partition_point(|it| it.ends[0] < point)..walls.len()).take_while({
@@ -262,10 +266,11 @@ fn moved_in(mut walls: Vec<Wall>, distance: f64) -> Vec<Edge> {
         }
         if let [start, .., end] = chain[..] {
             let is_ring = at.is_some();
-            let line = offset(&chain, is_ring, distance);
-            let [start, end] = if is_ring { [line[line.len() - 1]; 2] } else { [start, end] };
+            let line = Vec::from_iter(offset(&chain, is_ring, distance).into_iter().map(&round));
+            let [start, end] =
+                if is_ring { [line[line.len() - 1]; 2] } else { [start, end].map(Point::round) };
             let line = [start].into_iter().chain(line).chain((!is_ring).then_some(end));
-            edges.extend(Edge::along(&Vec::from_iter(line.map(Point::round)), 1));
+            edges.extend(Edge::along(&Vec::from_iter(line), 1));
         }
     }
     edges

@@ -303,11 +303,18 @@ fn a_restored_crowd_carries_on_with_the_same_bits() {
                 }
                 crowd.tick(editor.nav(), 0.1).unwrap();
             }
-            if restored.to_bytes() != crowd.to_bytes() { let [a,b]=[&crowd,&restored].map(|c| c.to_bytes().unwrap()); let i=a.iter().zip(&b).position(|(a,b)| a!=b).unwrap(); eprintln!("D {} {} {i} {:?}\nD {:?}", a.len(), b.len(), &a[i-8..(i+30).min(a.len())], &b[i-8..(i+30).min(b.len())]); for (x,y) in crowd.agents().zip(restored.agents()) { let [x,y]=[x,y].map(|a| format!("{:?} {:?} {:?} {:?} {:?}", a.id(), a.state(), a.position(), a.order(), a.corners(4))); if x!=y {eprintln!("D {x}\nD {y}");} } } //DBG
             assert!(restored.to_bytes() == crowd.to_bytes(), "round {round}, step {step}");
         }
     }
     assert!(crowd.agents().filter(|it| it.state() == AgentState::Arrived).count() > 3);
+}
+
+#[test]
+fn a_wider_navmesh_has_no_sliver_where_a_wall_crosses_into_another_tile() {
+    let wide = keep_with_jumps().for_radius(0.9).unwrap();
+    for polygon in wide.mesh().polygons() {
+        assert!(polygon.edges().all(|edge| edge.start != edge.end), "{polygon:?}");
+    }
 }
 
 #[test]

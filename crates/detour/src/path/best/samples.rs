@@ -14,11 +14,10 @@ pub(super) struct Sample {
 
 #[derive(Clone)]
 struct SampledPortal {
-    /// The lower node number of its two polygons, or that of a link.
-    node: u32,
-    /// They tell it from the node's other portals.
+    /// The node numbers of its two polygons, the lower first, or twice that of a link.
+    nodes: [u32; 2],
     ends: [Vec2; 2],
-    /// Another portal of the same node.
+    /// Another portal of the same lower node.
     older: u32,
     /// Empty for as long as only one label has crossed, which is the most that most portals see.
     samples: Range<u32>,
@@ -48,21 +47,28 @@ impl Samples {
     /// The number of the portal between `ends`, the same from both sides, and the first label that
     /// has crossed it. For a new one, that is `label`.
     #[inline(always)]
-    pub(super) fn portal(&mut self, node: usize, ends: [Vec2; 2], label: u32) -> (usize, u32) {
+    pub(super) fn portal(
+        &mut self,
+        [a, b]: [usize; 2],
+        ends: [Vec2; 2],
+        label: u32,
+    ) -> (usize, u32) {
+        let (node, nodes) = (a.min(b), [a.min(b) as u32, a.max(b) as u32]);
         let is_own =
-            |at: &u32| self.portals.get(*at as usize).is_some_and(|it| it.node == node as u32);
+            |at: &u32| self.portals.get(*at as usize).is_some_and(|it| it.nodes[0] == nodes[0]);
         let newest = Some(self.newest[node]).filter(is_own).unwrap_or(u32::MAX);
         let mut at = newest;
         while let Some(portal) = self.portals.get(at as usize) {
-            if (portal.ends == ends) | (portal.ends == [ends[1], ends[0]]) {
+            // Two polygons may share several edges, and a sliver has two with the same ends.
+            if portal.nodes == nodes && (portal.ends == ends) | (portal.ends == [ends[1], ends[0]])
+            {
                 return (at as usize, portal.first_label);
             }
             at = portal.older;
         }
         self.newest[node] = self.portals.len() as u32;
-        let node = node as u32;
         self.portals.push(SampledPortal {
-            node,
+            nodes,
             ends,
             older: newest,
             samples: 0..0,
@@ -112,10 +118,10 @@ mod tests {
         samples.make_room(1);
         for (x, z) in (1..20u8).flat_map(|x| (1..20u8).map(move |z| (x, z))) {
             let ends = [vec2(-3.0, 2.0), vec2(x.into(), z.into())];
-            let (portal, _) = samples.portal(0, ends, 7);
+            let (portal, _) = samples.portal([0; 2], ends, 7);
             let (own, _) = samples.of(portal, |_| 1.0);
             assert_eq!(samples.all[own.end as usize - 1].point, ends[1]);
-            assert_eq!(samples.portal(0, [ends[1], ends[0]], 8), (portal, 7));
+            assert_eq!(samples.portal([0; 2], [ends[1], ends[0]], 8), (portal, 7));
             assert_eq!(samples.of(portal, |_| 1.0), (own, false));
         }
     }

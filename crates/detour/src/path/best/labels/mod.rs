@@ -270,9 +270,9 @@ impl LabelSearch {
             return;
         }
         let is_bend = next_cost != here.unit_cost || toll.is_some();
-        let node = polygon.number().min(next.number());
         let number = self.labels.len() as u32;
-        let (portal, first_label) = self.samples.portal(node, ends, number);
+        let (portal, first_label) =
+            self.samples.portal([polygon.number(), next.number()], ends, number);
         if is_bend {
             for sample in self.samples_of(portal, is_bend).0 {
                 let point = self.samples.all[sample as usize].point;
@@ -360,7 +360,7 @@ impl LabelSearch {
             label.cost += unit_cost(filter, link)? * near.point.distance(far.point);
             label.length += near.point.xz().distance(far.point.xz());
             let key = [Vec2::splat(f32::from(is_start)); 2];
-            let (portal, _) = self.samples.portal(link.number(), key, NONE);
+            let (portal, _) = self.samples.portal([link.number(); 2], key, NONE);
             let sample = self.samples.of(portal, |_| 1.0).0.start;
             self.offer_at(sample, label, unit_cost(filter, landing)?);
         }
