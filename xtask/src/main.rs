@@ -49,7 +49,10 @@ fn compare(arguments: &[&str]) -> Outcome {
     let mut command = cargo(&["run", "--release", "--manifest-path"]);
     command.arg(root().join("xtask/compare/Cargo.toml")).arg("--").args(arguments);
     // Otherwise an installed Recast, built with unknown flags, would be linked in preference.
-    run(command.env("RECAST_VENDOR", "true"))
+    command.env("RECAST_VENDOR", "true");
+    // We pick the processor's best instructions at run time, so the C++ gets them too. Fused
+    // multiplies would give it other navmeshes than RecastDemo's.
+    run(command.env("CXXFLAGS", "-march=native -ffp-contract=off"))
 }
 
 fn level(name: &str, out: &Path) -> Outcome {

@@ -47,6 +47,6 @@ test("esbuild makes one file for Node, with the module's bytes in it", async () 
     ready(wasm).then(async () => { ${BAKE} console.log(String(length)); });`,
   );
   const settings = { entryPoints: ["for-node/main.js"], outfile: "for-node/out.cjs", bundle: true, logLevel: "error" };
-  await esbuild.build({ ...settings, platform: "node", loader: { ".wasm": "binary" } });
+  await esbuild.build({ ...settings, platform: "node", target: "node20", loader: { ".wasm": "binary" } });
   assert.equal(execFileSync(process.execPath, [settings.outfile], { encoding: "utf8" }), "16\n");
 });

@@ -1,7 +1,7 @@
 //! A level with its settings, and where levels come from.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use walkable::Nav;
@@ -9,10 +9,11 @@ use walkable_detour::NavMesh;
 use walkable_level::{Level, ReadOptions};
 use walkable_recast::{Baker, Layout, Settings, TileSize, Triangles};
 
+use crate::cpp;
+use crate::timing::Laps;
+
 /// The level that `change-scale` makes for itself.
 pub const BANKS: &str = "banks";
-/// A published map, whose faces are the navmesh.
-const AURORA: &str = "aurora";
 /// Arenas with eight units to a meter.
 pub const PANDORA: &str = "pandora";
 pub const STEELRIBS: &str = "steelribs";
@@ -38,8 +39,7 @@ impl Source {
         if walkable_benches::LEVELS.contains(&name) || name == BANKS {
             Self::Generated(name.into())
         } else {
-            let folder = if name == AURORA { "routes" } else { "levels" };
-            Self::File(workspace().join(format!("../shared/corpus/{folder}/{name}.obj")))
+            Self::File(workspace().join(format!("../shared/corpus/levels/{name}.obj")))
         }
     }
 
@@ -80,14 +80,17 @@ pub struct Scene {
     pub source: Source,
     pub level: Level,
     pub layout: Layout,
-    nav: OnceLock<Nav>,
+    nav: OnceCell<Nav>,
+    exact: OnceCell<Nav>,
+    cpp: OnceCell<cpp::NavMesh>,
 }
 
 impl Scene {
     pub fn load(source: &Source, settings: &Settings) -> Result<Self> {
         let level = source.read()?;
         let layout = Layout::new(level.bounds(), settings)?;
-        Ok(Self { source: source.clone(), level, layout, nav: OnceLock::new() })
+        let (nav, exact, cpp) = Default::default();
+ Ok(Self { source: source.clone(), level, layout, nav, exact, cpp })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -110,30 +113,49 @@ impl Scene {
     }
 
     pub fn bake_settings(&self) -> walkable::Settings {
-        let settings = walkable::Settings::from(self.settings().clone()).with_like_recast(true);
-        match self.source == Source::named(AURORA) {
-            true => settings.with_as_is(true).with_tile_size(TileSize::Auto),
-            false => settings,
-        }
+        walkable::Settings::from(self.settings().clone()).with_like_recast(true)
     }
 
-    /// The same agent and tiles, with all else as by default.
+    /// The same agent, with all else as by default.
+    pub fn default_settings(&self) -> walkable::Settings {
+        let agent = self.settings();
+        walkable::Settings::default()
+            .with_agent_radius(agent.agent_radius())
+            .with_agent_height(agent.agent_height())
+            .with_agent_climb(agent.agent_climb())
+    }
+
+    /// The same in the scene's own tiles and cells.
     pub fn exact_settings(&self) -> walkable::Settings {
         walkable::Settings::from(self.settings().clone())
     }
 
     /// The result of [`Self::bake`], made once.
     pub fn nav(&self) -> Result<&Nav> {
-        if let Some(nav) = self.nav.get() {
-            return Ok(nav);
-        }
-        let nav = self.bake()?;
-        Ok(self.nav.get_or_init(|| nav))
+        once(&self.nav, || self.bake())
     }
 
     pub fn navmesh(&self) -> Result<&NavMesh> {
         self.nav().map(Nav::mesh)
     }
+
+    /// Our default bake, made once.
+    pub fn exact(&self) -> Result<&Nav> {
+        once(&self.exact, || Ok(walkable::bake(&self.level, &self.default_settings())?))
+    }
+
+    /// The C++'s own bake, made once.
+    pub fn cpp(&self) -> Result<&cpp::NavMesh> {
+        once(&self.cpp, || cpp::Baker::new(self).bake(&mut Laps::start()))
+    }
+}
+
+fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(made) = cell.get() {
+        return Ok(made);
+    }
+    let made = make()?;
+    Ok(cell.get_or_init(|| made))
 }
 
 /// The detail mesh's sample distance and error in world units, as the peers take them.

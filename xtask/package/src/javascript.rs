@@ -56,16 +56,18 @@ pub(crate) fn package(out: &Path) -> Result<()> {
             .out_name(name)
             .web(true)?
             .typescript(true)
-            .remove_name_section(true)
+            // `wasm-opt` needs the names, and then drops them.
+            .remove_name_section(name == "full")
             .remove_producers_section(true)
             .generate_output()?;
         trap_at_panics(&mut output);
         output.emit(&staging)?;
     }
     let small = staging.join("small_bg.wasm");
-    // The lowest kilobyte of memory is the far end of Rust's stack.
+    // The lowest kilobyte of memory is the far end of Rust's stack. Functions of one name are alike,
+    // so they compress better side by side.
     run(npm(&["exec", "--", "wasm-opt", "--low-memory-unused"])
-        .args(["--flatten", "--rereloop", "-Oz", "-Oz"])
+        .args(["--flatten", "--rereloop", "-Oz", "-Oz", "--reorder-functions-by-name"])
         .arg(&small)
         .arg("--output")
         .arg(&small))?;

@@ -47,10 +47,12 @@ pub fn one_thread(scene: &Scene, options: &Options) -> Result<Row> {
 
 pub fn two_threads(scene: &Scene, options: &Options) -> Result<Row> {
     let pool = shared::two_threads()?;
-    let same = pool.install(|| scene.bake())?.mesh().tiles().eq(scene.navmesh()?.tiles());
+    let (level, settings) = (&scene.level, scene.bake_settings());
+    let bake = || anyhow::Ok(pool.install(|| walkable::bake(level, &settings))?);
+    let same = bake()?.mesh().tiles().eq(scene.navmesh()?.tiles());
     ensure!(same, "two threads bake another navmesh than one");
     let sides = vec![
-        timed(Clock::Wall, || pool.install(|| scene.bake())),
+        timed(Clock::Wall, bake),
         timed(Clock::Processor, || cpp::Baker::new(scene).bake(&mut Laps::start())),
     ];
     let note = "the same tiles as on 1 thread".into();
@@ -68,33 +70,37 @@ pub fn jumps(scene: &Scene, options: &Options) -> Result<Row> {
     Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
 }
 
-/// A bake for three sizes of agent, against one for the middle size.
+/// The default bake for three agents that differ in radius, against that for the narrowest.
 pub fn three_agents(scene: &Scene, options: &Options) -> Result<Row> {
-    let sizes = [("rat", [0.3, 0.5, 0.4]), ("guard", [0.6, 2.0, 0.9]), ("ogre", [1.2, 3.0, 0.9])];
-    let settings = sizes.into_iter().fold(scene.bake_settings(), |settings, (name, meters)| {
-        let [radius, height, climb] = meters.map(|it| it * scene.meter());
-        settings.with_agent(name, radius, height, climb)
+    let one = scene.default_settings();
+    let sizes = [("guard", 1.0), ("horse", 1.5), ("ogre", 2.5)];
+    let three = sizes.into_iter().fold(one.clone(), |settings, (name, times)| {
+        settings.with_agent(name, times * one.agent_radius(), one.agent_height(), one.agent_climb())
     });
-    let sides = vec![
-        timed(Clock::Processor, || Ok(walkable::bake(&scene.level, &settings)?)),
-        timed(Clock::Processor, || scene.bake()),
-    ];
-    Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], String::new()))
+    let bake = |settings| timed(Clock::Processor, move || Ok(walkable::bake(&scene.level, settings)?));
+    Ok(Row::new(&in_turns(options.seconds, vec![bake(&three), bake(&one)])?, 1, &[], String::new()))
 }
 
-/// Opening a saved navmesh, against baking it again.
+/// Opening the default bake's file, against baking it again.
 pub fn load(scene: &Scene, options: &Options) -> Result<Row> {
     let folder = tempfile::TempDir::new()?;
     let path = folder.path().join("level.nav");
-    scene.nav()?.save(&path)?;
-    let same = Nav::open(&path)?.mesh().tiles().eq(scene.navmesh()?.tiles());
+    scene.exact()?.save(&path)?;
+    let same = Nav::open(&path)?.mesh().tiles().eq(scene.exact()?.mesh().tiles());
     ensure!(same, "the navmesh that was loaded is not the one that was saved");
-    let note = format!("{}, on 1 thread", amount(path.metadata()?.len() as f64, Unit::Bytes));
     let sides = vec![
         timed(Clock::Processor, || Ok(Nav::open(&path)?)),
-        timed(Clock::Processor, || scene.bake()),
+        timed(Clock::Processor, || Ok(walkable::bake(&scene.level, &scene.default_settings())?)),
     ];
-    Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], note))
+    Ok(Row::new(&in_turns(options.seconds, sides)?, 1, &[], "on 1 thread".into()))
+}
+
+/// That file, against the C++'s tiles and the buffers of a binary glTF of the level.
+pub fn file_size(scene: &Scene, _: &Options) -> Result<Row> {
+    let level = size_of_val(scene.level.vertices()) + size_of_val(scene.level.triangles());
+    let sizes = [scene.exact()?.to_bytes().len(), level + scene.cpp()?.byte_count()];
+    let note = format!("the level takes {}", amount(level as f64, Unit::Bytes));
+    Ok(Row::new(&sizes.map(|it| it as f64), 1, &[], note))
 }
 
 /// A bystander's failure is told once, and leaves it with an infinite cost.

@@ -1,17 +1,18 @@
-//! A crowd's tick on one thread, once everyone is on the way.
+//! A crowd's tick on one thread, once everyone is on the way. Each side is on its own bake.
 
 use std::cell::Cell;
 
 use anyhow::{Result, ensure};
-use walkable_crowd::{AgentSettings, Crowd};
-use walkable_detour::Location;
 
 use super::Row;
-use super::shared::{Sampler, distance, export_to_cpp, in_cpp};
+use super::shared::{Sampler, distance};
 use crate::cpp::{self, Quality};
 use crate::options::Options;
 use crate::scene::Scene;
 use crate::timing::{Clock, Work, in_turns};
+
+/// Each end as a point on our floor, and as the C++'s place.
+type Trip = [([f32; 3], cpp::Place); 2];
 
 const AGENTS: usize = 1000;
 const TICK: f32 = 0.05;
@@ -30,58 +31,49 @@ const RETARGET_EVERY: usize = 10;
 
 /// 1,000 agents on the middle `1 / PART` of the level.
 pub fn tick<const PART: usize>(scene: &Scene, options: &Options) -> Result<Row> {
-    compare(scene, options, &trips(scene, AGENTS, PART)?, &[], Quality::High)
-}
-
-pub fn default_quality(scene: &Scene, options: &Options) -> Result<Row> {
-    compare(scene, options, &trips(scene, AGENTS, 1)?, &[], Quality::Default)
+    compare(scene, options, &trips(scene, AGENTS, PART)?, &[])
 }
 
 /// 1,000 agents, each after the nearest of a few that are on their way.
 pub fn chasers(scene: &Scene, options: &Options) -> Result<Row> {
-    let mesh = scene.navmesh()?;
+    let query = scene.exact()?.query();
     let trips = trips(scene, PREY + AGENTS, 1)?;
+    let start = |agent: usize| trips[agent][0].0;
     let chases = (PREY..trips.len()).filter_map(|agent| {
-        let from = trips[agent][0];
-        let away = |&prey: &usize| distance(from.point(), trips[prey][0].point());
-        let in_reach = (0..PREY).filter(|&prey| mesh.reachable(from, trips[prey][0]) == Ok(true));
+        let away = |&prey: &usize| distance(start(agent), start(prey));
+        let in_reach = (0..PREY).filter(|&it| query.reachable(start(agent), start(it)) == Ok(true));
         Some([agent, in_reach.min_by(|a, b| away(a).total_cmp(&away(b)))?])
     });
     let chases: Vec<_> = chases.collect();
-    let row = compare(scene, options, &trips, &chases, Quality::High)?;
+    let row = compare(scene, options, &trips, &chases)?;
     Ok(Row { note: format!("{} chase; {}", chases.len(), row.note), ..row })
 }
 
 /// `chases` are each an agent and its prey.
-fn compare(
-    scene: &Scene,
-    options: &Options,
-    trips: &[[Location; 2]],
-    chases: &[[usize; 2]],
-    quality: Quality,
-) -> Result<Row> {
-    let mesh = scene.navmesh()?;
-    let exported = export_to_cpp(mesh)?;
-    let query = cpp::Query::new(&exported)?;
-    let locate = |end| in_cpp(&query, mesh, end);
-    let places = trips.iter().map(|&[from, to]| Ok([locate(from)?, locate(to)?]));
-    let places = places.collect::<Result<Vec<_>>>()?;
-    let paces = Default::default();
+fn compare(scene: &Scene, options: &Options, trips: &[Trip], chases: &[[usize; 2]]) -> Result<Row> {
+    let places = &Vec::from_iter(trips.iter().map(|trip| trip.map(|end| end.1)));
+    let (paces, spare): ([_; 2], _) = Default::default();
     let motion = [SPEED, ACCELERATION].map(|it| it * scene.meter());
-    let [our_pace, their_pace]: &[_; 2] = &paces;
-    let theirs = Box::new(|| {
-        let mut crowd = cpp::Crowd::new(&exported, &places, scene.settings(), motion, quality)?;
-        measure(scene, their_pace, || {
-            for tick in 0..TICKS {
-                let due = chases.iter().skip(tick % RETARGET_EVERY).step_by(RETARGET_EVERY);
-                due.for_each(|&[agent, prey]| crowd.chase(agent, prey));
-                crowd.tick(TICK);
-            }
-            Ok(crowd.points())
+    let theirs = |quality, pace| -> Work<'_> {
+        Box::new(move || {
+            let mut crowd = cpp::Crowd::new(scene.cpp()?, places, scene.settings(), motion, quality)?;
+            measure(scene, pace, || {
+                for tick in 0..TICKS {
+                    let due = chases.iter().skip(tick % RETARGET_EVERY).step_by(RETARGET_EVERY);
+                    due.for_each(|&[agent, prey]| crowd.chase(agent, prey));
+                    crowd.tick(TICK);
+                }
+                Ok(crowd.points())
+            })
         })
-    });
-    let costs = in_turns(options.seconds, vec![ours(scene, trips, chases, our_pace), theirs])?;
-    Ok(Row::new(&costs, TICKS, &[], describe(&paces)))
+    };
+    let sides = vec![
+        ours(scene, trips, chases, &paces[0]),
+        theirs(Quality::High, &paces[1]),
+        theirs(Quality::Default, &spare),
+    ];
+    let costs = in_turns(options.seconds, sides)?;
+    Ok(Row::new(&costs, TICKS, &["At its default quality"], describe(&paces)))
 }
 
 /// 10,000 agents on the whole level against 1,000 on a tenth of it, as the cost of one agent.
@@ -98,29 +90,28 @@ pub fn scaling(scene: &Scene, options: &Options) -> Result<Row> {
 
 fn ours<'a>(
     scene: &'a Scene,
-    trips: &'a [[Location; 2]],
+    trips: &'a [Trip],
     chases: &'a [[usize; 2]],
     pace: &'a Cell<f32>,
 ) -> Work<'a> {
-    let settings = scene.settings();
     let meter = scene.meter();
-    let agent = AgentSettings::new(settings.agent_radius(), settings.agent_height(), SPEED * meter)
-        .with_acceleration(ACCELERATION * meter);
     Box::new(move || {
-        let mesh = scene.navmesh()?;
-        let mut crowd = Crowd::new();
+        let nav = scene.exact()?;
+        let agent = nav.agent_settings(SPEED * meter).with_acceleration(ACCELERATION * meter);
+        let mut crowd = nav.crowd();
         // With a fixed budget, most of a larger crowd would stand and wait for a path.
         crowd.set_search_budget(crowd.search_budget() * trips.len() / AGENTS);
-        for &[from, to] in trips {
-            let id = crowd.add(mesh, from, &agent)?;
-            crowd.set_target(mesh, id, to)?;
+        let mut ids = Vec::new();
+        for &[(from, _), (to, _)] in trips {
+            let id = crowd.add(nav, from, &agent)?;
+            crowd.set_target(nav, id, to)?;
+            ids.push(id);
         }
-        let ids: Vec<_> = crowd.agents().map(|agent| agent.id()).collect();
         for &[agent, prey] in chases {
-            crowd.follow(mesh, ids[agent], ids[prey], 2.0 * meter)?;
+            crowd.follow(nav, ids[agent], ids[prey], 2.0 * meter)?;
         }
         measure(scene, pace, || {
-            (0..TICKS).try_for_each(|_| crowd.tick(mesh, TICK))?;
+            (0..TICKS).try_for_each(|_| crowd.tick(nav, TICK))?;
             Ok(crowd.agents().map(|agent| agent.position()).collect())
         })
     })
@@ -147,25 +138,24 @@ fn describe([first, second]: &[Cell<f32>; 2]) -> String {
 }
 
 /// Trips within the middle `1 / part` of the level, starting clear of each other.
-fn trips(scene: &Scene, count: usize, part: usize) -> Result<Vec<[Location; 2]>> {
-    let mesh = scene.navmesh()?;
+fn trips(scene: &Scene, count: usize, part: usize) -> Result<Vec<Trip>> {
+    let (nav, theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
     let [low, high] = scene.layout.bounds();
-    let inside = |location: &Location| {
-        let from_middle = |axis: usize| {
-            (2.0 * (location.point()[axis] - low[axis]) / (high[axis] - low[axis]) - 1.0).abs()
-        };
+    let inside = |point: [f32; 3]| {
+        let from_middle =
+            |axis: usize| (2.0 * (point[axis] - low[axis]) / (high[axis] - low[axis]) - 1.0).abs();
         from_middle(0).max(from_middle(2)).powi(2) * part as f32 <= 1.0
     };
-    let mut spots = Sampler::new(mesh).many(4 * count * part, Sampler::location)?;
-    spots.retain(inside);
-    let mut trips = Vec::<[Location; 2]>::new();
+    let mut spots = Sampler::new(nav.mesh()).many(4 * count * part, |it| it.on_both(nav, &theirs))?;
+    spots.retain(|spot| inside(spot.0));
+    let mut trips = Vec::<Trip>::new();
     let room = 2.0 * scene.settings().agent_radius();
     for (index, &from) in spots.iter().enumerate() {
-        let away = |other: Location| distance(from.point(), other.point());
-        let suits = |&&to: &&Location| {
-            TRIP.contains(&(away(to) / scene.meter())) && mesh.reachable(from, to).unwrap_or(false)
+        let suits = |&&(to, _): &&([f32; 3], cpp::Place)| {
+            TRIP.contains(&(distance(from.0, to) / scene.meter()))
+                && nav.query().reachable(from.0, to) == Ok(true)
         };
-        if trips.len() < count && trips.iter().all(|trip| away(trip[0]) > room) {
+        if trips.len() < count && trips.iter().all(|trip| distance(from.0, trip[0].0) > room) {
             trips.extend(spots[index..].iter().find(suits).map(|&to| [from, to]));
         }
     }

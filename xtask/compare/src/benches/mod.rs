@@ -9,6 +9,7 @@ mod obstacle;
 mod path;
 mod query;
 mod radius;
+mod route;
 mod shared;
 mod shortest;
 mod world;
@@ -75,17 +76,19 @@ const BAKE_LEVELS: &[(&str, u32)] = &[
     ("dungeon", 0),
     ("nav_test", 0),
     ("undulating", 0),
+    (PANDORA, 0),
+    (STEELRIBS, 0),
     ("city", 0),
     ("castle-tiled", 128),
     ("city-tiled", 128),
     ("terrain-tiled", 128),
 ];
 const QUERY_LEVELS: &[(&str, u32)] =
-    &[("dungeon", 0), ("nav_test", 0), ("city", 128), ("terrain", 128), ("world", 256)];
+    &[("dungeon", 0), ("nav_test", 0), (PANDORA, 0), ("city", 128), ("terrain", 128), ("world", 256)];
 
 const BAKE: Bench = Bench {
     name: "bake-1",
-    title: "Bake, 1 thread",
+    title: "RecastDemo's bake, 1 thread",
     peer: "C++",
     target: 5.0,
     floor: Some(3.0),
@@ -100,7 +103,6 @@ pub const EXACT: Bench = Bench {
     title: "First exact bake, 1 thread",
     target: 3.0,
     floor: Some(1.5),
-    headline: false,
     levels: &[
         ("dungeon", 0),
         ("nav_test", 0),
@@ -116,6 +118,14 @@ pub const EXACT: Bench = Bench {
 };
 const HEADLINE: Bench = Bench { floor: None, levels: QUERY_LEVELS, ..BAKE };
 const EXTRA: Bench = Bench { headline: false, ..HEADLINE };
+const ROUTE: Bench = Bench {
+    name: "route",
+    title: "Route, corners only",
+    target: 4.0,
+    floor: Some(1.0),
+    run: route::route::<false>,
+    ..HEADLINE
+};
 const OBSTACLE: Bench = Bench {
     name: "obstacle-cut",
     title: "Adding an obstacle",
@@ -170,39 +180,18 @@ pub static BENCHES: &[Bench] = &[
     BAKE,
     Bench {
         name: "bake-2",
-        title: "Bake, 2 threads",
+        title: "RecastDemo's bake, 2 threads",
         target: 8.0,
         levels: BAKE_LEVELS,
         run: bake::two_threads,
         ..HEADLINE
     },
-    Bench { name: "nearest", title: "Nearest point", target: 4.5, run: query::nearest, ..HEADLINE },
-    Bench { name: "path", title: "Path", target: 2.4, run: path::plain, ..HEADLINE },
-    Bench { name: "best", title: "Best route", target: 0.5, run: path::best::<false>, ..HEADLINE },
-    Bench {
-        name: "best-indexed",
-        title: "Best route, with the index",
-        target: 5.0,
-        levels: &[("city", 128), ("terrain", 128), ("world", 256), ("aurora", 0)],
-        run: path::best::<true>,
-        ..HEADLINE
-    },
-    Bench {
-        name: "raycast",
-        title: "Raycast",
-        target: 1.8,
-        floor: Some(1.4),
-        run: query::raycast,
-        ..HEADLINE
-    },
-    Bench {
-        name: "slide",
-        title: "Slide",
-        target: 1.8,
-        floor: Some(1.4),
-        run: query::slide,
-        ..HEADLINE
-    },
+    Bench { name: "nearest", title: "Nearest point", target: 2.5, run: query::nearest, ..HEADLINE },
+    Bench { name: "raycast", title: "Raycast", target: 1.3, run: query::raycast, ..HEADLINE },
+    Bench { name: "slide", title: "Slide", target: 1.5, run: query::slide, ..HEADLINE },
+    ROUTE,
+    Bench { name: "route-ground", title: "Route on the ground", run: route::route::<true>, ..ROUTE },
+    Bench { name: "path", title: "Detour's path", target: 2.4, run: path::plain, ..HEADLINE },
     Bench {
         name: "shortest",
         title: "Shortest path",
@@ -215,14 +204,14 @@ pub static BENCHES: &[Bench] = &[
     },
     Bench {
         name: "first-1",
-        title: "First bake, 1 thread",
+        title: "RecastDemo's first bake, 1 thread",
         headline: false,
         run: fresh::first_bake::<1>,
         ..BAKE
     },
     Bench {
         name: "first-2",
-        title: "First bake, 2 threads",
+        title: "RecastDemo's first bake, 2 threads",
         target: 8.0,
         levels: BAKE_LEVELS,
         run: fresh::first_bake::<2>,
@@ -238,18 +227,10 @@ pub static BENCHES: &[Bench] = &[
         ..EXACT
     },
     Bench {
-        name: "games",
-        title: "First bake of a game's level, 1 thread",
-        headline: false,
-        levels: &[(PANDORA, 128), (STEELRIBS, 128)],
-        run: fresh::first_bake::<1>,
-        ..BAKE
-    },
-    Bench {
         name: "agents",
         title: "Bake for three agents",
         peer: "For one",
-        target: 1.0 / 2.3,
+        target: 1.0 / 1.6,
         levels: &[("city", 128)],
         run: bake::three_agents,
         ..EXTRA
@@ -258,9 +239,19 @@ pub static BENCHES: &[Bench] = &[
         name: "load",
         title: "Loading a .nav",
         peer: "Our bake",
-        target: 100.0,
+        target: 50.0,
         levels: &[("world", 256)],
         run: bake::load,
+        ..EXTRA
+    },
+    Bench {
+        name: "load",
+        title: "Size of a .nav",
+        peer: "glTF and .bin",
+        target: 1.0,
+        unit: Unit::Bytes,
+        levels: &[("world", 256)],
+        run: bake::file_size,
         ..EXTRA
     },
     Bench {
@@ -309,7 +300,7 @@ pub static BENCHES: &[Bench] = &[
     },
     Bench {
         name: "links",
-        title: "Path with links",
+        title: "Detour's path with links",
         target: 2.0,
         levels: &[("dungeon", 32), ("city", 128)],
         run: path::with_links,
@@ -317,7 +308,7 @@ pub static BENCHES: &[Bench] = &[
     },
     Bench {
         name: "path-2",
-        title: "Paths on 2 threads",
+        title: "Detour's paths on 2 threads",
         peer: "1 thread",
         target: 1.8,
         levels: &[("city", 128), ("terrain", 128)],
@@ -355,12 +346,6 @@ pub static BENCHES: &[Bench] = &[
         name: "crowd-dense",
         title: "Tick of 1,000 agents, dense",
         run: crowd::tick::<10>,
-        ..CROWD
-    },
-    Bench {
-        name: "crowd-default",
-        title: "Tick of 1,000 agents, DetourCrowd at its default quality",
-        run: crowd::default_quality,
         ..CROWD
     },
     Bench {

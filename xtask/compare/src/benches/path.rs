@@ -1,6 +1,4 @@
-//! A* and the funnel, between points anywhere on the mesh.
-
-use std::time::Instant;
+//! Detour's own search in `walkable-detour`, on one navmesh that every side loads.
 
 use anyhow::{Result, ensure};
 use walkable_detour::{Link, Location, NavMesh, Path, PathOptions, Search};
@@ -57,57 +55,6 @@ pub fn with_links(scene: &Scene, options: &Options) -> Result<Row> {
     ensure!(linked > 0, "no path takes a link, so nothing about links was compared");
     let row = against_peers(&mesh, meter, options)?;
     Ok(Row { note: format!("{}; {linked} take a link", row.note), ..row })
-}
-
-/// The best route against Detour's, with how much longer than the shortest each is.
-pub fn best<const INDEXED: bool>(scene: &Scene, options: &Options) -> Result<Row> {
-    let mut mesh = scene.navmesh()?.clone();
-    let mut preparation = String::new();
-    if INDEXED {
-        let start = Instant::now();
-        mesh.build_index();
-        let built = start.elapsed();
-        mesh.fill_index();
-        let filled = start.elapsed() - built;
-        preparation = format!("; built in {built:.1?}, filled in {filled:.0?}");
-    }
-    let mesh = &mesh;
-    let exported = export_to_cpp(mesh)?;
-    let mut theirs = cpp::Query::new(&exported)?;
-    let Finder { mut search, mut path } = Finder::default();
-    let length = |path: &Path| ground_length(&path.points().collect::<Vec<_>>());
-    let mut inputs = Vec::new();
-    let mut excesses = Vec::new();
-    for [from, to] in trips(mesh)? {
-        let places = [in_cpp(&theirs, mesh, from)?, in_cpp(&theirs, mesh, to)?];
-        let Some(detours) = theirs.path(places[0], places[1]) else { continue };
-        search.shortest_path(mesh, from, to, &FILTER, PathOptions::new(), &mut path)?;
-        let least = length(&path).max(scene.meter());
-        search.best_path(mesh, from, to, &FILTER, PathOptions::new(), &mut path)?;
-        excesses.push(
-            [length(&path), ground_length(detours.corners)]
-                .map(|it| (it / least - 1.0).max(0.0) * 100.0),
-        );
-        inputs.push(([from, to], places));
-    }
-    let [[mean, worst], [their_mean, their_worst]] = [0, 1].map(|side| {
-        let own = excesses.iter().map(|both| both[side]);
-        [own.clone().sum::<f32>() / excesses.len() as f32, own.fold(0.0, f32::max)]
-    });
-    ensure!(
-        mean < 0.5 && worst < 3.0,
-        "routes are {mean}% too long on average, and {worst}% at worst"
-    );
-    let sides = vec![
-        each(&inputs, |&([from, to], _)| {
-            search.best_path(mesh, from, to, &FILTER, PathOptions::new(), &mut path)
-        }),
-        each(&inputs, |&(_, [from, to])| theirs.path(from, to).map(|it| it.corners.len())),
-    ];
-    let note = format!(
-        "{mean:.2}% too long, {worst:.2}% at worst; the C++ {their_mean:.1}% and {their_worst:.0}%{preparation}"
-    );
-    Ok(Row::new(&in_turns(options.seconds, sides)?, inputs.len(), &[], note))
 }
 
 /// Two threads that each find all of the paths on one navmesh, against one thread.

@@ -1,113 +1,96 @@
-//! The queries that need no search, on our navmesh and on the peers' copies of it.
+//! The queries that need no search, as a user meets them: each side on its own bake, given the same points.
 
-use anyhow::{Context, Result};
-use walkable_slide::{Mover, Outcome};
+use anyhow::{Result, ensure};
+use walkable::Nav;
+use walkable_slide::Outcome;
 
 use super::Row;
-use super::shared::{
-    FILTER, Sampler, agreement, distance, each, export_to_cpp, ground_length, in_cpp,
-};
+use super::shared::{Sampler, distance, each, ground_length};
 use crate::cpp;
 use crate::options::Options;
-use crate::peers::navmesh_rs;
 use crate::scene::Scene;
 use crate::timing::in_turns;
 
 const QUERIES: usize = 20_000;
 
-/// Points within a meter of the mesh, in RecastDemo's search box.
+/// Points within a meter of the ground, along each axis.
 pub fn nearest(scene: &Scene, options: &Options) -> Result<Row> {
-    let mesh = scene.navmesh()?;
-    let meter = scene.meter();
-    let extents = [2.0 * meter, 4.0 * meter, 2.0 * meter];
-    let points = Sampler::new(mesh).many(QUERIES, |sampler| {
-        sampler.location().map(|location| sampler.near(location.point(), [meter; 3]))
+    let (nav, theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
+    let (meter, extents) = (scene.meter(), nav.agent_size().extents());
+    let points = Sampler::new(nav.mesh()).many(QUERIES, |sampler| {
+        let (point, _) = sampler.on_both(nav, &theirs)?;
+        Ok(sampler.near(point, [meter; 3]))
     })?;
-    let exported = export_to_cpp(mesh)?;
-    let ported = navmesh_rs::load(mesh)?;
-    let theirs = cpp::Query::new(&exported)?;
-    let port = navmesh_rs::Query::new(&ported, mesh)?;
-    let note = agreement(points.iter().map(|&point| {
-        let ours = mesh.nearest(point, extents, &FILTER)?;
-        let theirs = theirs.nearest(point, extents);
-        Ok(theirs.is_some_and(|theirs| distance(ours.point(), theirs.point) < 1e-3 * meter))
-    }))?;
-    let mut sides = vec![
-        each(&points, |&point| mesh.nearest(point, extents, &FILTER)),
+    let moves = points.iter().map(|&point| {
+        let ends = [nav.nearest(point).ok(), theirs.nearest(point, extents).map(|it| it.point)];
+        ends.map(|end| end.map_or(extents[1], |end| distance(point, end)))
+    });
+    let note = about_as_far("points move", moves, meter)?;
+    let sides = vec![
+        each(&points, |&point| nav.nearest(point)),
         each(&points, |&point| theirs.nearest(point, extents)),
     ];
-    if options.rust_peers {
-        sides.push(each(&points, |&point| port.nearest(point, extents)));
-    }
-    Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[navmesh_rs::NAME], note))
+    Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[], note))
 }
 
-/// Rays of up to 20 meters along each axis.
+/// Rays of up to 20 meters along each axis. Both sides first place the start.
 pub fn raycast(scene: &Scene, options: &Options) -> Result<Row> {
-    let mesh = scene.navmesh()?;
-    let reach = 20.0 * scene.meter();
-    let exported = export_to_cpp(mesh)?;
-    let ported = navmesh_rs::load(mesh)?;
-    let theirs = cpp::Query::new(&exported)?;
-    let port = navmesh_rs::Query::new(&ported, mesh)?;
-    let rays = Sampler::new(mesh).many(QUERIES, |sampler| {
-        let from = sampler.location()?;
-        let to = sampler.near(from.point(), [reach, 0.0, reach]);
-        Ok((from, in_cpp(&theirs, mesh, from)?, port.locate(from)?, to))
+    let (nav, theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
+    let (reach, extents) = (20.0 * scene.meter(), nav.agent_size().extents());
+    let rays = Sampler::new(nav.mesh()).many(QUERIES, |sampler| {
+        let (from, _) = sampler.on_both(nav, &theirs)?;
+        Ok([from, aim_on_ground(nav, sampler.near(from, [reach, 0.0, reach]))])
     })?;
-    let note = agreement(rays.iter().map(|&(from, their_from, _, to)| {
-        let ours = mesh.raycast(from, to, &FILTER)?.hit().map_or(1.0, |hit| hit.t());
-        Ok((ours - theirs.raycast(their_from, to).unwrap_or(1.0)).abs() < 1e-3)
-    }))?;
-    let mut sides = vec![
-        each(&rays, |&(from, _, _, to)| mesh.raycast(from, to, &FILTER)),
-        each(&rays, |&(_, from, _, to)| theirs.raycast(from, to)),
-    ];
-    if options.rust_peers {
-        let as_the_cpp = |&(_, from, ported, to): &_| {
-            Ok((port.raycast(ported, to)?.min(1.0) - theirs.raycast(from, to).unwrap_or(1.0)).abs()
-                < 1e-3)
-        };
-        agreement(rays.iter().map(as_the_cpp)).context("navmesh-rs and the C++")?;
-        sides.push(each(&rays, |&(_, _, from, to)| port.raycast(from, to)));
-    }
-    Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[navmesh_rs::NAME], note))
+    let ours = |&[from, to]: &[[f32; 3]; 2]| nav.query().raycast(from, to);
+    let cpp = |&[from, to]: &[[f32; 3]; 2]| theirs.raycast(theirs.nearest(from, extents)?, to);
+    let lengths = rays.iter().map(|ray| {
+        let shares = [ours(ray).map_or(Some(0.0), |hit| hit.map(|hit| hit.t)), cpp(ray)];
+        shares.map(|share| share.unwrap_or(1.0) * ground_length(ray))
+    });
+    let note = about_as_far("rays go", lengths, scene.meter())?;
+    let sides = vec![each(&rays, ours), each(&rays, cpp)];
+    Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[], note))
+}
+
+/// A ray is cast at something that stands on the ground, if there is any there.
+fn aim_on_ground(nav: &Nav, point: [f32; 3]) -> [f32; 3] {
+    nav.ground(point).unwrap_or(point)
 }
 
 /// Moves of 5 cm to 5 m, as many short as long, each with the height at its end.
 pub fn slide(scene: &Scene, options: &Options) -> Result<Row> {
-    let mesh = scene.navmesh()?;
+    let (nav, mut theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
     let meter = scene.meter();
-    let exported = export_to_cpp(mesh)?;
-    let mut theirs = cpp::Query::new(&exported)?;
-    let moves = Sampler::new(mesh).many(QUERIES, |sampler| {
-        let from = sampler.location()?;
+    let moves = Sampler::new(nav.mesh()).many(QUERIES, |sampler| {
+        let (from, place) = sampler.on_both(nav, &theirs)?;
         let length = 0.05 * meter * 100f32.powf(sampler.rng.f32());
         let (sin, cos) = (std::f32::consts::TAU * sampler.rng.f32()).sin_cos();
         let by = [length * cos, 0.0, length * sin];
-        let to = std::array::from_fn(|axis| from.point()[axis] + by[axis]);
-        Ok((Mover::new(from), by, in_cpp(&theirs, mesh, from)?, to))
+        Ok((nav.mover(from)?, by, place, std::array::from_fn(|axis| from[axis] + by[axis])))
     })?;
-    // The two follow different rules along a wall. There ours must end within its stride, on ground
-    // that the C++ has too.
-    let mut verdicts = Vec::new();
-    let mut walls = 0;
+    let (mut lengths, mut walls) = (Vec::new(), 0);
     for &(mut mover, by, from, to) in &moves {
-        let is_free = mover.slide(mesh, by, &FILTER)?.outcome() == Outcome::Free;
-        let end = mover.position();
-        let expected = match is_free {
-            true => theirs.slide(from, to),
-            false => theirs.nearest(end, [0.1 * meter, meter, 0.1 * meter]).map(|it| it.point),
-        };
-        let slack = 1e-2 * meter;
-        let is_within = ground_length(&[from.point, end]) < distance(from.point, to) + slack;
-        verdicts.push(Ok(is_within && expected.is_some_and(|it| distance(it, end) < slack)));
-        walls += usize::from(!is_free);
+        walls += usize::from(nav.slide(&mut mover, by)?.outcome() != Outcome::Free);
+        let ends = [mover.position(), theirs.slide(from, to).unwrap_or(from.point)];
+        lengths.push(ends.map(|end| ground_length(&[from.point, end])));
     }
-    let note = format!("{}; {walls} meet a wall", agreement(verdicts.into_iter())?);
+    let note = format!("{}; {walls} meet a wall", about_as_far("they go", lengths, meter)?);
     let sides = vec![
-        each(&moves, |&(mut mover, by, ..)| mover.slide(mesh, by, &FILTER)),
+        each(&moves, |&(mut mover, by, ..)| nav.slide(&mut mover, by).map(|_| mover.position())),
         each(&moves, |&(.., from, to)| theirs.slide(from, to)),
     ];
     Ok(Row::new(&in_turns(options.seconds, sides)?, QUERIES, &[], note))
+}
+
+/// The two navmeshes differ, and so do single answers. Their means must not, or the work is not the same.
+fn about_as_far(
+    what: &str,
+    lengths: impl IntoIterator<Item = [f32; 2]>,
+    meter: f32,
+) -> Result<String> {
+    let sums = lengths.into_iter().fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
+    let [ours, theirs] = sums.map(|sum| sum / meter / QUERIES as f32);
+    let note = format!("{what} {ours:.2} and {theirs:.2} m");
+    ensure!((0.8..1.25).contains(&(ours / theirs)), "{note}");
+    Ok(note)
 }

@@ -2,9 +2,10 @@
 
 use std::hint::black_box;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use walkable::Nav;
 use walkable_detour::{Location, NavMesh, RefWidth, StandardFilter};
 
 use crate::cpp;
@@ -44,6 +45,18 @@ impl<'a> Sampler<'a> {
                 return Ok([from, to]);
             }
         }
+    }
+
+    /// A point on our floor, and the C++'s place for it, where both bakes have ground.
+    pub fn on_both(&mut self, nav: &Nav, theirs: &cpp::Query<'_>) -> Result<([f32; 3], cpp::Place)> {
+        for _ in 0..1000 {
+            let point @ [x, _, z] = nav.query().point_of(self.location()?);
+            let place = theirs.nearest(point, locating_extents(self.mesh));
+            if let Some(place) = place.filter(|it| [it.point[0], it.point[2]] == [x, z]) {
+                return Ok((point, place));
+            }
+        }
+        bail!("the two bakes have no ground in common")
     }
 
     /// A point in the box round `center`.

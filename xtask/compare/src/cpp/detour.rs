@@ -69,6 +69,12 @@ impl NavMesh {
         checked(status, "dtNavMesh::addTile")
     }
 
+    /// Of its tiles together, which is all but the size of its file.
+    pub fn byte_count(&self) -> usize {
+        let slots = 0..unsafe { self.0.getMaxTiles() };
+        slots.map(|slot| unsafe { (*self.0.getTile(slot)).dataSize as usize }).sum()
+    }
+
     pub fn polygon_count(&self) -> usize {
         let count = |slot| unsafe { (*self.0.getTile(slot)).header.as_ref() };
         let slots = 0..unsafe { self.0.getMaxTiles() };
@@ -95,6 +101,9 @@ pub struct Query<'a> {
     filter: sys::dtQueryFilter,
     corridor: Vec<sys::dtPolyRef>,
     corners: Vec<[f32; 3]>,
+    /// The polygon that the way goes on in from each corner.
+    polygons: Vec<sys::dtPolyRef>,
+    on_ground: Vec<[f32; 3]>,
     mesh: PhantomData<&'a NavMesh>,
 }
 
@@ -108,7 +117,8 @@ impl<'a> Query<'a> {
         let filter = unsafe { sys::dtQueryFilter::new() };
         let corridor = vec![0; nodes];
         let corners = vec![[0.0; 3]; nodes];
-        Ok(Self { query, filter, corridor, corners, mesh: PhantomData })
+        let (polygons, on_ground) = (corridor.clone(), Vec::new());
+Ok(Self { query, filter, corridor, corners, polygons, on_ground, mesh: PhantomData })
     }
 
     pub fn nearest(&self, at: [f32; 3], extents: [f32; 3]) -> Option<Place> {
@@ -123,6 +133,34 @@ impl<'a> Query<'a> {
 
     /// `findPath`, then `findStraightPath`. Gives `None` if the search ran out of nodes.
     pub fn path(&mut self, from: Place, to: Place) -> Option<Route<'_>> {
+        self.straight_path(from, to, 0)
+    }
+
+    /// The same with a point after each `step`, at the height that `getPolyHeight` gives. The
+    /// crossings tell its polygon, which is quicker than RecastDemo's `moveAlongSurface`.
+    pub fn path_on_ground(&mut self, from: Place, to: Place, step: f32) -> Option<&[[f32; 3]]> {
+        let crossings = sys::dtStraightPathOptions_DT_STRAIGHTPATH_ALL_CROSSINGS as i32;
+        let count = self.straight_path(from, to, crossings)?.corners.len();
+        self.on_ground.clear();
+        let mut ahead = 0.0;
+        for (leg, &polygon) in self.corners[..count].windows(2).zip(&self.polygons) {
+            let along = [0, 1, 2].map(|axis| leg[1][axis] - leg[0][axis]);
+            let length = (along[0] * along[0] + along[2] * along[2]).sqrt();
+            while ahead < length {
+                let mut point = [0, 1, 2].map(|axis| leg[0][axis] + along[axis] * ahead / length);
+                let mut height = point[1];
+                unsafe { self.query.getPolyHeight(polygon, point.as_ptr(), &mut height) };
+                point[1] = height;
+                self.on_ground.push(point);
+                ahead += step;
+            }
+            ahead -= length;
+        }
+        self.on_ground.extend(self.corners[..count].last());
+        Some(&self.on_ground)
+    }
+
+    fn straight_path(&mut self, from: Place, to: Place, options: i32) -> Option<Route<'_>> {
         let mut polygons = 0;
         let mut corners = 0;
         let room = self.corridor.len() as i32;
@@ -144,10 +182,10 @@ impl<'a> Query<'a> {
                 polygons,
                 self.corners.as_mut_ptr().cast(),
                 null_mut(),
-                null_mut(),
+                self.polygons.as_mut_ptr(),
                 &mut corners,
                 room,
-                0,
+                options,
             )
         };
         let route =

@@ -148,12 +148,9 @@ impl<'a> Query<'a> {
         })
     }
 
-    pub fn nearest(&self, at: [f32; 3], extents: [f32; 3]) -> Result<Place, Error> {
-        self.query.find_nearest_poly(&at, &extents, &self.filter).map(|found| (found.0, found.1))
-    }
-
     pub fn locate(&self, location: Location) -> Result<Place, Error> {
-        Ok((self.nearest(location.point(), self.locating_extents)?.0, location.point()))
+        let point = location.point();
+        Ok((self.query.find_nearest_poly(&point, &self.locating_extents, &self.filter)?.0, point))
     }
 
     pub fn path(&mut self, from: Place, to: Place) -> Result<usize, Error> {
@@ -162,9 +159,5 @@ impl<'a> Query<'a> {
         self.query.find_path(from.0, to.0, &from.1, &to.1, &self.filter, corridor, room)?;
         self.query.find_straight_path(&from.1, &to.1, corridor, &mut self.corners, room, 0)?;
         Ok(self.corners.len())
-    }
-
-    pub fn raycast(&self, from: Place, to: [f32; 3]) -> Result<f32, Error> {
-        Ok(self.query.raycast(from.0, &from.1, &to, &self.filter, 256)?.0.t)
     }
 }

@@ -1,0 +1,71 @@
+//! The default route, as a user meets it: each side on its own bake, from two points.
+
+use anyhow::{Result, ensure};
+use walkable::{Nav, PathOptions, Route};
+
+use super::Row;
+use super::shared::{Sampler, distance, each};
+use crate::cpp;
+use crate::options::Options;
+use crate::scene::Scene;
+use crate::timing::{Work, in_turns};
+
+type Trip = [[f32; 3]; 2];
+
+/// With `ON_GROUND` ours follows the ground, and the C++ looks up a height every meter.
+pub fn route<const ON_GROUND: bool>(scene: &Scene, options: &Options) -> Result<Row> {
+    let (nav, mut theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
+    let (meter, extents) = (scene.meter(), nav.agent_size().extents());
+    let (trips, note) = trips(nav, &mut theirs, meter)?;
+    let (bytes, trips) = (nav.to_bytes(), &trips);
+    let ours: Work<'_> = Box::new(|| {
+        // Just opened, so that whatever a first route has to wait for is timed.
+        let (nav, mut route) = (Nav::from_bytes(&bytes)?, Route::default());
+        let query = nav.query().with_path_options(PathOptions::new().with_follow_ground(ON_GROUND));
+        each(trips, |&[from, to]| query.path_into(from, to, &mut route))()
+    });
+    let cpp = each(trips, |&[from, to]| {
+        let [from, to] = [theirs.nearest(from, extents)?, theirs.nearest(to, extents)?];
+        if ON_GROUND {
+            theirs.path_on_ground(from, to, meter).map(<[_]>::len)
+        } else {
+            theirs.path(from, to).map(|it| it.corners.len())
+        }
+    });
+    Ok(Row::new(&in_turns(options.seconds, vec![ours, cpp])?, trips.len(), &[], note))
+}
+
+/// Trips from anywhere to anywhere that both sides complete, and how long their routes are.
+fn trips(nav: &Nav, theirs: &mut cpp::Query<'_>, meter: f32) -> Result<(Vec<Trip>, String)> {
+    let count = (4_000_000 / nav.mesh().polygon_count()).clamp(100, 1000);
+    let mut sampler = Sampler::new(nav.mesh());
+    let (mut trips, mut ours_over, mut theirs_over) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..100 * count {
+        let [(from, start), (to, end)] = [sampler.on_both(nav, theirs)?, sampler.on_both(nav, theirs)?];
+        if !nav.query().reachable(from, to)? {
+            continue;
+        }
+        let arrives = |points: &&[[f32; 3]]| points.last().is_some_and(|&it| distance(it, to) < meter);
+        let Some(points) = theirs.path_on_ground(start, end, meter).filter(arrives) else { continue };
+        let route = nav.path(from, to)?;
+        let walked = points.windows(2).map(|leg| distance(leg[0], leg[1])).sum::<f32>();
+        theirs_over.push(walked.max(meter) / route.length().max(meter));
+        let shortest = nav.query().with_shortest(true).path(from, to)?;
+        let [own, least] = [route, shortest].map(|it| it.length().max(meter));
+        ours_over.push(own / least);
+        trips.push([from, to]);
+        if trips.len() == count {
+            break;
+        }
+    }
+    ensure!(trips.len() == count, "only {} of {count} trips were found", trips.len());
+    let [[mean, worst], [their_mean, their_worst]] = [ours_over, theirs_over].map(|ratios| {
+        let excesses = ratios.iter().map(|ratio| 100.0 * (ratio - 1.0));
+        [excesses.clone().sum::<f32>() / count as f32, excesses.fold(0.0, f32::max)]
+    });
+    let note = format!(
+        "{mean:.2}% over the shortest, {worst:.1}% at worst; the C++'s {their_mean:.1}% over ours, {their_worst:.0}% at worst"
+    );
+    ensure!(mean < 0.5 && worst < 5.0, "{note}");
+    Ok((trips, note))
+}
