@@ -13,11 +13,13 @@ pub type Place = TileCoord;
 pub type Bounds = [[f32; 3]; 2];
 
 /// The box round two boxes.
+#[inline]
 pub fn union(a: Bounds, b: Bounds) -> Bounds {
     [Vec3::from(a[0]).min(b[0].into()).into(), Vec3::from(a[1]).max(b[1].into()).into()]
 }
 
 /// The box round some points.
+#[inline]
 pub fn bounds_of(points: impl IntoIterator<Item = [f32; 3]>) -> Bounds {
     points.into_iter().fold([[f32::MAX; 3], [f32::MIN; 3]], |all, point| union(all, [point; 2]))
 }
@@ -55,12 +57,14 @@ impl PlaceRange {
     }
 
     /// Whether a place is in it.
+    #[inline]
     pub fn contains(self, place: Place) -> bool {
         (self.first[0]..=self.last[0]).contains(&place.x())
             && (self.first[1]..=self.last[1]).contains(&place.z())
     }
 
     /// Whether all of another is in it.
+    #[inline]
     pub fn covers(self, other: Self) -> bool {
         self.intersection(other) == other
     }
@@ -134,7 +138,8 @@ impl Tiling {
 
     #[inline]
     fn column(&self, at: DVec2) -> [i32; 2] {
-        self.scaled(at).to_array().map(floor)
+        let at = self.scaled(at);
+        [floor(at.x), floor(at.y)]
     }
 
     /// The place whose square a point is in.
@@ -145,12 +150,15 @@ impl Tiling {
     }
 
     /// The places whose squares come within `margin` of a box.
+    #[inline]
     pub fn near(&self, bounds: Bounds, margin: f64) -> PlaceRange {
-        let [low, high] = bounds.map(|corner| Vec3::from(corner).xz().as_dvec2());
+        let flat = |corner: [f32; 3]| Vec3::from(corner).xz().as_dvec2();
+        let [low, high] = [flat(bounds[0]), flat(bounds[1])];
         PlaceRange { first: self.column(low - margin), last: self.column(high + margin) }
     }
 
     /// The places whose tiles a box can bear on.
+    #[inline]
     pub fn touched(&self, bounds: Bounds) -> PlaceRange {
         self.near(bounds, self.margin)
     }

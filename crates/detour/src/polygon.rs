@@ -5,6 +5,7 @@ use std::hint::{black_box, select_unpredictable};
 
 use glam::Vec3;
 
+use crate::geometry::Bounds;
 use crate::geometry::flat;
 use crate::mesh::patch::{Corner, Patch, Record, Target, WALL, WINDOW};
 use crate::tile::Detail;
@@ -185,6 +186,16 @@ impl<'a> Polygon<'a> {
     #[inline]
     pub fn contains(&self, point: impl Into<[f32; 3]>) -> bool {
         self.covers(flat(point.into().into()))
+    }
+
+    /// The lowest and the highest corner of the box around it and its detail mesh.
+    #[inline]
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        let Bounds { min, max } = match self.tile() {
+            Some(tile) => tile.shape.polygon_bounds[self.id.index()],
+            None => self.corners().iter().map(|it| it.point).fold(Bounds::EMPTY, Bounds::including),
+        };
+        [min.into(), max.into()]
     }
 
     /// The height of the ground at a point's `x` and `z`.

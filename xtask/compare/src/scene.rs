@@ -90,7 +90,7 @@ impl Scene {
         let level = source.read()?;
         let layout = Layout::new(level.bounds(), settings)?;
         let (nav, exact, cpp) = Default::default();
- Ok(Self { source: source.clone(), level, layout, nav, exact, cpp })
+        Ok(Self { source: source.clone(), level, layout, nav, exact, cpp })
     }
 
     pub fn settings(&self) -> &Settings {

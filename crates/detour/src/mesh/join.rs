@@ -190,7 +190,7 @@ impl<'a> Joiner<'a> {
             corners: corners.start as u32..corners.end as u32,
             surface: self.tile.surfaces[index],
             is_level: bounds.min.y == bounds.max.y,
-            is_gentle: self.tile.shape.gentle[index],
+            is_gentle: self.tile.shape.slopes[index].is_gentle,
             is_plain: data.details[index].vertex_count == 0,
             is_bent,
             has_links,

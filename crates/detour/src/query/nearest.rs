@@ -31,6 +31,20 @@ impl NavMesh {
             .ok_or_else(|| Error::off_mesh(point, extents))
     }
 
+    /// The ground straight above or below a point that is nearest to it, within `reach`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn nearest_straight(
+        &self,
+        point: impl Into<[f32; 3]>,
+        reach: f32,
+        filter: &(impl Filter + ?Sized),
+    ) -> Option<Location> {
+        let mut nearest = Nearest::new(point.into().into(), Vec3::Y * reach, 0.0, Fit::Point);
+        nearest.look_straight(self, filter);
+        nearest.best
+    }
+
     /// Puts a point on the navmesh as Detour does. Use it when you have no particular box in mind.
     ///
     /// It is [`NavMesh::nearest`] with the [agent's extents](crate::AgentSize::extents), except

@@ -9,7 +9,33 @@ use super::data::{DetailRange, EdgeRecord, TileData};
 use crate::geometry::{OnEdge, flat, nearest_on_segments};
 
 /// Ground is gentle if its ups and downs add no more than this share to a way: a grade of 14%.
-pub(crate) const GENTLE: f32 = 0.01;
+const GENTLE: f32 = 0.01;
+
+/// The greatest rise for each unit that counts as a slope.
+const STEEPEST: f32 = 20.0;
+
+/// How a polygon's ground rises and falls.
+#[derive(Clone, Copy)]
+pub(crate) struct Slope {
+    /// Of its gradient, the means of x², xz and z².
+    squares: Vec3,
+    /// Whether no way across it is longer than seen from above by more than [`GENTLE`].
+    pub(crate) is_gentle: bool,
+}
+
+impl Slope {
+    pub(super) const LEVEL: Self = Self { squares: Vec3::ZERO, is_gentle: true };
+
+    /// About how much longer a straight walk is than seen from above, beyond what is gentle. On a
+    /// plane that is exact, and a hump counts though the walk ends as high as it began.
+    #[inline(always)]
+    pub(crate) fn extra_length(self, along: Vec2) -> f32 {
+        let Vec2 { x, y: z } = along;
+        let rise_squared = self.squares.dot(Vec3::new(x * x, 2.0 * x * z, z * z));
+        let run_squared = along.length_squared();
+        ((run_squared + rise_squared).sqrt() - run_squared.sqrt() * (1.0 + GENTLE)).max(0.0)
+    }
+}
 
 /// The detail mesh as queries read it: one look at `shares` leads to all that a polygon has.
 pub(crate) struct DetailPoints {
@@ -127,30 +153,29 @@ impl<'a> Detail<'a> {
     /// That of a triangle that is right under or over `point`.
     #[inline]
     pub(crate) fn covering_height(self, point: Vec3) -> Option<f32> {
-        self.triangles().find_map(|triangle| height_in_triangle(point, triangle))
+        // A loop, since the compiler leaves an iterator's search as a call of its own.
+        for &[a, b, c, _] in self.triangles {
+            let corner = |number: u8| self.points[usize::from(number)];
+            if let Some(height) = height_in_triangle(point, [corner(a), corner(b), corner(c)]) {
+                return Some(height);
+            }
+        }
+        None
     }
 
-    /// The same to within rounding, and quicker for a point on an edge. `None` if no triangle is near.
-    #[inline]
-    pub(crate) fn rough_height(self, place: Vec2) -> Option<f32> {
-        /// The share of a triangle by which a point may be beside it.
-        const SLACK: f32 = 0.01;
-        self.triangles().find_map(|[a, b, c]| {
-            let [to_b, to_c, to_point] = [(b - a).xz(), (c - a).xz(), place - a.xz()];
-            let whole = to_b.perp_dot(to_c);
-            let shares = Vec2::new(to_point.perp_dot(to_c), to_b.perp_dot(to_point)) / whole;
-            let is_in =
-                (shares.x >= -SLACK) & (shares.y >= -SLACK) & (shares.x + shares.y <= 1.0 + SLACK);
-            is_in.then_some(a.y + (b.y - a.y) * shares.x + (c.y - a.y) * shares.y)
-        })
-    }
-
-    /// Whether no way across it is longer than seen from above by more than [`GENTLE`].
-    pub(super) fn is_gentle(self) -> bool {
-        self.triangles().all(|[a, b, c]| {
+    pub(super) fn slope(self) -> Slope {
+        let (mut squares, mut area, mut is_gentle) = (Vec3::ZERO, 0.0, true);
+        for [a, b, c] in self.triangles() {
             let normal = (b - a).cross(c - a);
-            normal.length_squared() <= (normal.y * (1.0 + GENTLE)).powi(2)
-        })
+            let steepness = normal.xz().length();
+            is_gentle &= normal.length_squared() <= (normal.y * (1.0 + GENTLE)).powi(2);
+            // A sliver along an edge may stand upright, and no way crosses it.
+            if normal.y.abs() * STEEPEST > steepness {
+                squares += normal.xxz() * normal.xzz() / normal.y.abs();
+                area += normal.y.abs();
+            }
+        }
+        Slope { squares: squares / area.max(f32::MIN_POSITIVE), is_gentle }
     }
 
     #[cold]

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use builder::{Neighbor, TileBuilder};
 pub use data::Side;
 use data::{Attributes, TileData};
-pub(crate) use detail::{Detail, GENTLE};
+pub(crate) use detail::Detail;
 pub(crate) use prepare::{BorderEdge, Prepared};
 
 use crate::Result;

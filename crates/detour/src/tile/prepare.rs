@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Neighbor;
 use super::cells::CellGrid;
 use super::data::TileData;
-use super::detail::{Detail, DetailPoints};
+use super::detail::{Detail, DetailPoints, Slope};
 use crate::collections::{DisjointSets, Sort};
 use crate::digest::Digest;
 use crate::geometry::{Bounds, flat, side};
@@ -32,8 +32,8 @@ pub(crate) struct Prepared {
     pub(crate) component_count: usize,
     /// By side, each with its ends in ascending order, so that a seam reads nothing else of a neighbor.
     pub(crate) borders: [Vec<(BorderEdge, [Vec3; 2])>; 4],
-    /// For each polygon, whether it is [gentle](super::GENTLE).
-    pub(crate) gentle: Box<[bool]>,
+    /// For each polygon.
+    pub(crate) slopes: Box<[Slope]>,
     /// Tells this shape from most others.
     pub(crate) fingerprint: u64,
     /// Of all polygons, seen from above.
@@ -74,7 +74,7 @@ impl Prepared {
         let corners = data.edges.iter().map(|edge| edge.vertex);
         let digest = Digest::default().with_all(coordinates.map(f32::to_bits));
         let mut tile = Self {
-            gentle: Box::default(),
+            slopes: Box::default(),
             fingerprint: digest.with_all(corners).finish(),
             data,
             detail_points,
@@ -86,10 +86,14 @@ impl Prepared {
             borders,
             area,
         };
-        let is_gentle = |(polygon, bounds): (usize, &Bounds)| {
-            bounds.min.y == bounds.max.y || Detail::new(&tile, polygon).is_gentle()
+        let slope = |(polygon, bounds): (usize, &Bounds)| {
+            if bounds.min.y == bounds.max.y {
+                Slope::LEVEL
+            } else {
+                Detail::new(&tile, polygon).slope()
+            }
         };
-        tile.gentle = tile.polygon_bounds.iter().enumerate().map(is_gentle).collect();
+        tile.slopes = tile.polygon_bounds.iter().enumerate().map(slope).collect();
         tile
     }
 }

@@ -1,7 +1,10 @@
-//! Triangles in a tree of boxes.
+//! Triangles in a tree of boxes, and those that face up in a grid.
 
 mod facet;
+mod floor_facet;
+mod floor_grid;
 mod tree;
 
 pub(crate) use facet::{Facet, Window};
+pub(crate) use floor_facet::FloorFacet;
 pub(crate) use tree::{Hit, Tree};

@@ -2,13 +2,15 @@
 
 use std::hash::Hash;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::FloorFacet;
 use super::facet::{EVERYWHERE, Facet, Window};
+use super::floor_grid::{FloorGrid, Listed};
 use crate::detour::collections::Sort;
-use crate::places::{Bounds, union};
 use crate::recast::WALKABLE;
 use crate::wire::{Wire, damaged, put_each, take, take_each};
 use crate::{Result, parallel};
@@ -40,8 +42,9 @@ pub(crate) struct Tree {
     vertices: Vec<[f32; 3]>,
     windows: Vec<Window>,
     pub(crate) triangles: Vec<Triangle>,
-    /// Node n has the children 2n and 2n + 1, and the root is 1.
-    boxes: Vec<[Vec3; 2]>,
+    /// Node n has the children 2n and 2n + 1, and the root is 1. Most tiles never need them.
+    boxes: OnceLock<Vec<[Vec3; 2]>>,
+    floors: Option<FloorGrid>,
 }
 
 /// Numbers values in the order in which they first come, and lists each once.
@@ -52,6 +55,7 @@ struct Numbering<K, V> {
 }
 
 impl<K: Eq + Hash, V> Numbering<K, V> {
+    #[inline]
     fn number(&mut self, key: K, value: V) -> u32 {
         *self.numbers.entry(key).or_insert_with(|| {
             self.values.push(value);
@@ -68,7 +72,10 @@ impl Tree {
         let mut unsorted = Vec::new();
         let place = |(facet, number): (Facet, u64)| {
             let [low, high] = facet.bounds().map(Vec3::from);
-            let corners = facet.corners.map(|at| vertices.number(at.map(f32::to_bits), at));
+            let mut corners = [0; 3];
+            for (corner, at @ [x, y, z]) in corners.iter_mut().zip(facet.corners) {
+                *corner = vertices.number((x.to_bits(), y.to_bits(), z.to_bits()), at);
+            }
             let window = match facet.window {
                 EVERYWHERE => 0,
                 window => 1 + windows.number(window.map(|at| at.map(f32::to_bits)), window),
@@ -89,49 +96,108 @@ impl Tree {
     ) -> Self {
         vertices.shrink_to_fit();
         triangles.shrink_to_fit();
-        let boxes = vec![[Vec3::ZERO; 2]; 2 * triangles.len().div_ceil(LEAF).next_power_of_two()];
-        let mut tree = Self { vertices, windows, triangles, boxes };
-        tree.measure(1, 0..tree.triangles.len());
+        let mut tree = Self { vertices, windows, triangles, boxes: OnceLock::new(), floors: None };
+        tree.floors = tree.floor_grid();
         tree
     }
 
-    fn measure(&mut self, node: usize, triangles: Range<usize>) -> Bounds {
-        let bounds = match halves(&triangles) {
-            Some([first, second]) => {
-                union(self.measure(2 * node, first), self.measure(2 * node + 1, second))
+    /// `None` unless an entry of the grid has room for all that a triangle has.
+    fn floor_grid(&self) -> Option<FloorGrid> {
+        if self.vertices.len() > u16::MAX.into() || !self.windows.is_empty() {
+            return None;
+        }
+        let mut floors = Vec::with_capacity(self.triangles.len());
+        for triangle @ &Triangle { corners: [a, b, c], area, .. } in &self.triangles {
+            let facet = self.facet(triangle);
+            if facet.as_floor().is_some() {
+                let corners = [a as u16, b as u16, c as u16];
+                floors.push((Listed { corners, area }, facet.whole_bounds()));
             }
-            None => self.triangles[triangles]
-                .iter()
-                .map(|triangle| self.loose_bounds(triangle))
-                .fold([[f32::MAX; 3], [f32::MIN; 3]], union),
+        }
+        FloorGrid::new(&floors)
+    }
+
+    #[inline]
+    fn boxes(&self) -> &[[Vec3; 2]] {
+        self.boxes.get_or_init(|| {
+            let leaves = self.triangles.len().div_ceil(LEAF).next_power_of_two();
+            let mut boxes = vec![[Vec3::ZERO; 2]; 2 * leaves];
+            self.measure(1, 0..self.triangles.len(), &mut boxes);
+            boxes
+        })
+    }
+
+    fn measure(&self, node: usize, triangles: Range<usize>, boxes: &mut [[Vec3; 2]]) {
+        let union = |a: [Vec3; 2], b: [Vec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        boxes[node] = if let Some([first, second]) = halves(&triangles) {
+            self.measure(2 * node, first, boxes);
+            self.measure(2 * node + 1, second, boxes);
+            union(boxes[2 * node], boxes[2 * node + 1])
+        } else {
+            let each = self.triangles[triangles].iter().map(|triangle| self.loose_bounds(triangle));
+            each.fold([Vec3::MAX, Vec3::MIN], union)
         };
-        self.boxes[node] = bounds.map(Vec3::from);
-        bounds
     }
 
     /// A point is rounded before it is held to a window, so the window's box is a step wider.
-    fn loose_bounds(&self, triangle: &Triangle) -> Bounds {
+    #[inline(always)]
+    fn loose_bounds(&self, triangle: &Triangle) -> [Vec3; 2] {
         let facet = self.facet(triangle);
+        if triangle.window == 0 {
+            return facet.whole_bounds();
+        }
         let [low, high] = facet.window;
-        Facet { window: [low.map(f32::next_down), high.map(f32::next_up)], ..facet }.bounds()
+        let window = [low.map(f32::next_down), high.map(f32::next_up)];
+        Facet { window, ..facet }.bounds().map(Vec3::from)
     }
 
     pub(crate) fn facets(&self) -> impl Iterator<Item = Facet> {
         self.triangles.iter().map(|triangle| self.facet(triangle))
     }
 
+    #[inline(always)]
     fn facet(&self, triangle: &Triangle) -> Facet {
-        let corners = self.corners(triangle).map(Into::into);
-        let Triangle { area, is_solid, .. } = *triangle;
+        let Triangle { corners: [a, b, c], area, is_solid, .. } = *triangle;
+        let vertex = |number: u32| self.vertices[number as usize];
+        let corners = [vertex(a), vertex(b), vertex(c)];
         Facet { corners, area, is_solid, window: self.window(triangle) }
     }
 
-    fn corners(&self, triangle: &Triangle) -> [Vec3; 3] {
-        triangle.corners.map(|corner| self.vertices[corner as usize].into())
-    }
-
+    #[inline(always)]
     fn window(&self, triangle: &Triangle) -> Window {
         triangle.window.checked_sub(1).map_or(EVERYWHERE, |window| self.windows[window as usize])
+    }
+
+    /// Visits the facets that face up and reach into a box, some more than once, and perhaps a few more.
+    #[inline(always)]
+    pub(crate) fn for_each_floor(&self, bounds: [Vec3; 2], visit: &mut impl FnMut(FloorFacet<'_>)) {
+        let Some(grid) = &self.floors else { return self.for_each_floor_in_tree(bounds, visit) };
+        let vertex = |number: u16| &self.vertices[usize::from(number)];
+        grid.for_each(
+            bounds,
+            #[inline(always)]
+            |Listed { corners: [a, b, c], area }| {
+                visit(FloorFacet {
+                    corners: [vertex(a), vertex(b), vertex(c)],
+                    area,
+                    window: None,
+                });
+            },
+        );
+    }
+
+    #[cold]
+    fn for_each_floor_in_tree(
+        &self,
+        [low, high]: [Vec3; 2],
+        visit: &mut dyn FnMut(FloorFacet<'_>),
+    ) {
+        let overlaps = |own: [Vec3; 2]| own[0].cmple(high).all() & own[1].cmpge(low).all();
+        self.for_each(&overlaps, &mut |facet| {
+            if let Some(floor) = facet.as_floor() {
+                visit(floor);
+            }
+        });
     }
 
     /// Visits the facets in the boxes that are `wanted`, and perhaps a few more.
@@ -151,7 +217,7 @@ impl Tree {
         wanted: &impl Fn([Vec3; 2]) -> bool,
         visit: &mut impl FnMut(Facet),
     ) {
-        if !wanted(self.boxes[node]) {
+        if !wanted(self.boxes()[node]) {
             return;
         }
         if let Some([first, second]) = halves(&triangles) {
@@ -159,9 +225,9 @@ impl Tree {
             return self.for_each_in(2 * node + 1, second, wanted, visit);
         }
         for triangle in &self.triangles[triangles] {
-            let [a, b, c] = self.corners(triangle);
-            if wanted([a.min(b).min(c), a.max(b).max(c)]) {
-                visit(self.facet(triangle));
+            let facet = self.facet(triangle);
+            if wanted(facet.whole_bounds()) {
+                visit(facet);
             }
         }
     }
@@ -185,7 +251,7 @@ impl Tree {
         accept: &impl Fn(&Hit, [f32; 3]) -> bool,
         best: &mut Option<Hit>,
     ) {
-        if !meets_box(from, along, self.boxes[node], best.map_or(1.0, |hit| hit.fraction)) {
+        if !meets_box(from, along, self.boxes()[node], best.map_or(1.0, |hit| hit.fraction)) {
             return;
         }
         if let Some([first, second]) = halves(&triangles) {
@@ -193,8 +259,15 @@ impl Tree {
             return self.cast_in(2 * node + 1, second, ray, accept, best);
         }
         for triangle in &self.triangles[triangles] {
-            let hit =
-                meet_triangle(from, along, self.corners(triangle).map(|corner| corner.as_dvec3()));
+            let facet = self.facet(triangle);
+            let [low, high] = facet.whole_bounds();
+            let end = from + along;
+            if low.as_dvec3().cmpgt(from.max(end)).any()
+                | high.as_dvec3().cmplt(from.min(end)).any()
+            {
+                continue;
+            }
+            let hit = meet_triangle(from, along, facet.exact_corners());
             if let Some(hit) = hit.filter(|hit| {
                 let point @ [x, _, z] = (from + along * hit.fraction).as_vec3().into();
                 let [low, high] = self.window(triangle);
@@ -306,6 +379,7 @@ fn sort(placed: &mut [Unsorted]) {
     }
 }
 
+#[inline]
 fn meets_box(from: DVec3, along: DVec3, [low, high]: [Vec3; 2], limit: f64) -> bool {
     let low = low.as_dvec3() - from;
     let high = high.as_dvec3() - from;
@@ -324,7 +398,7 @@ fn meets_box(from: DVec3, along: DVec3, [low, high]: [Vec3; 2], limit: f64) -> b
 
 /// Two triangles compute exactly opposite numbers for the edge that they share, so nothing slips between them.
 fn meet_triangle(from: DVec3, along: DVec3, corners: [DVec3; 3]) -> Option<Hit> {
-    let [a, b, c] = corners.map(|corner| corner - from);
+    let [a, b, c] = [corners[0] - from, corners[1] - from, corners[2] - from];
     let sides = DVec3::new(along.dot(a.cross(b)), along.dot(b.cross(c)), along.dot(c.cross(a)));
     let normal = (b - a).cross(c - a);
     let fraction = normal.dot(a) / normal.dot(along);

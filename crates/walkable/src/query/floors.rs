@@ -79,6 +79,7 @@ impl<'a> Floors<'a> {
 
     /// How far below and above the navmesh its floor is looked for. On a stair the navmesh cuts
     /// through the steps, and the agent's headroom is free of other floors.
+    #[inline]
     pub(super) fn window(&self) -> [f32; 2] {
         let Self { size, .. } = self;
         [
@@ -146,28 +147,39 @@ impl<'a> Floors<'a> {
         below.into_iter().chain(above).min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
     }
 
+    /// The same for a point that is over no crack.
+    #[inline]
+    pub(super) fn straight(&self, point: Vec3, reach: f32) -> Option<f32> {
+        let mut best: Option<f32> = None;
+        self.for_each(point.xz(), point.y - reach..=point.y + reach, |Floor { height, .. }, _| {
+            if best.is_none_or(|best| remoteness(point.y, height) < remoteness(point.y, best)) {
+                best = Some(height);
+            }
+        });
+        best
+    }
+
     /// The steepest slope that the agent walks.
     pub(super) fn steepest(&self) -> f32 {
         libm::tanf(self.nav.settings().agent_slope().min(75.0).to_radians())
     }
 
     /// Visits what faces up on a plumb line, and tells whether it is walkable.
-    #[inline]
+    #[inline(always)]
     fn for_each(
         &self,
         place: Vec2,
         heights: RangeInclusive<f32>,
         mut visit: impl FnMut(Floor, bool),
     ) {
-        let line = [*heights.start(), *heights.end()].map(|y| [place.x, y, place.y]);
-        self.scene.for_each_facet(
-            line,
-            |_| true,
+        let at = |height: &f32| Vec3::new(place.x, *height, place.y);
+        self.scene.for_each_floor(
+            [at(heights.start()), at(heights.end())],
+            #[inline(always)]
             |facet| {
                 if let Some(height) = facet.height(place).filter(|height| heights.contains(height))
-                    && let Some(gradient) = facet.gradient()
                 {
-                    visit(Floor { height, slope: gradient.length() }, facet.is_walkable());
+                    visit(Floor { height, slope: facet.gradient().length() }, facet.is_walkable());
                 }
             },
         );
@@ -228,29 +240,27 @@ impl<'a> Floors<'a> {
         let lowest = heights.start().max(floor + least_rise);
         let mut reach = OVERHANG * self.cell_size;
         let bounds = [(-reach, lowest), (reach, *heights.end())]
-            .map(|(offset, y)| [place.x + offset, y, place.y + offset]);
+            .map(|(offset, y)| Vec3::new(place.x + offset, y, place.y + offset));
         let mut steepest = None;
         let mut nearest = None;
-        self.scene.for_each_facet(
-            bounds,
-            |_| true,
-            |facet| {
-                let Some(rim) = facet.nearest_on_outline(place).filter(|_| facet.is_walkable())
-                else {
-                    return;
-                };
-                let distance = rim.xz().distance(place);
-                if distance <= reach
-                    && (lowest..=*heights.end()).contains(&rim.y)
-                    && rim.y - floor
-                        > least_rise + distance * *steepest.get_or_insert_with(|| self.steepest())
-                    && wanted(rim)
-                {
-                    reach = distance;
-                    nearest = Some(rim);
-                }
-            },
-        );
+        self.scene.for_each_floor(bounds, |facet| {
+            if !facet.reaches(lowest, *heights.end()) {
+                return;
+            }
+            let Some(rim) = facet.nearest_on_outline(place).filter(|_| facet.is_walkable()) else {
+                return;
+            };
+            let distance = rim.xz().distance(place);
+            if distance <= reach
+                && (lowest..=*heights.end()).contains(&rim.y)
+                && rim.y - floor
+                    > least_rise + distance * *steepest.get_or_insert_with(|| self.steepest())
+                && wanted(rim)
+            {
+                reach = distance;
+                nearest = Some(rim);
+            }
+        });
         nearest
     }
 

@@ -23,6 +23,8 @@ use crate::{Filter, Query, Result};
 
 /// No more hidden places than this are tried at one distance.
 const MOST_TRIES: usize = 256;
+/// Within this share of the radius from an exact navmesh, the level has surely nothing in the way.
+const SURELY_FREE: f32 = 0.8;
 
 /// A place on the navmesh, and where one stands there.
 #[derive(Clone, Copy)]
@@ -104,7 +106,7 @@ impl<'a, F: Filter + ?Sized> Placer<'a, F> {
 
     #[inline]
     pub(super) fn place(&self) -> Result<Option<Placement>> {
-        match self.at_hand() {
+        match self.in_a_body() {
             Some(location) => Ok(Some(Placement { location, is_on_storey: true })),
             None => self.search(),
         }
@@ -131,21 +133,56 @@ impl<'a, F: Filter + ?Sized> Placer<'a, F> {
         })
     }
 
-    /// Most points are on the navmesh already, or on the floor just under it.
+    /// Many points are on the navmesh already, or on the floor just under it.
     #[inline]
     fn at_hand(&self) -> Option<Location> {
+        self.query.nav.mesh().nearest(self.at, [0.0, self.hand(), 0.0], self.query.filter).ok()
+    }
+
+    #[inline]
+    fn hand(&self) -> f32 {
         let near = self.size.climb().clamp(1.01 * self.cell_height, 2.0 * self.cell_height);
-        let extents = [0.0, near.min(self.extents.y), 0.0];
-        self.query.nav.mesh().nearest(self.at, extents, self.query.filter).ok()
+        near.min(self.extents.y)
+    }
+
+    /// Most are where the body of an agent on the navmesh could be. The bake has found that space
+    /// free, so no wall hides them, and they are over no crack.
+    #[inline]
+    fn in_a_body(&self) -> Option<Location> {
+        let (mesh, filter) = (self.query.nav.mesh(), self.query.filter);
+        let is_within = |it: &Location, of: f32, gap: f32| (it.point()[1] - of).abs() <= gap;
+        let straight =
+            mesh.nearest_straight(self.at, self.size.height().min(self.extents.y), filter);
+        if straight.is_some_and(|it| is_within(&it, self.at.y, self.hand())) {
+            return straight;
+        }
+        let floor =
+            self.floors?.straight(self.at, self.extents.y).filter(|&it| self.stands_on(it))?;
+        let is_on_floor = |it: &Location| is_within(it, floor, self.step() / 2.0);
+        straight.filter(is_on_floor).or_else(|| {
+            let free = SURELY_FREE * f32::from(self.query.nav.settings().exact_radius());
+            let reach = self.extents.xz().min_element().min(free * self.size.radius());
+            let beside = mesh.nearest(self.at.with_y(floor), [reach, self.step(), reach], filter);
+            beside.ok().filter(is_on_floor).filter(|it| {
+                Vec3::from(it.point()).xz().distance(self.at.xz()) <= reach
+                    && is_within(it, self.at.y, self.extents.y)
+            })
+        })
+    }
+
+    fn stands_on(&self, floor: f32) -> bool {
+        (-self.step()..=self.size.height()).contains(&(self.at.y - floor))
     }
 
     fn search(&self) -> Result<Option<Placement>> {
+        if let Some(location) = self.at_hand() {
+            return Ok(Some(Placement { location, is_on_storey: true }));
+        }
         let found =
             |ground: Standing, is_on_storey| Placement { location: ground.location, is_on_storey };
         let floor = self.floor()?;
         let straight = floor.map(|floor| self.straight_on(floor)).transpose()?.flatten();
-        let body = -self.step()..=self.size.height();
-        let stands = floor.is_some_and(|floor| body.contains(&(self.at.y - floor.height)));
+        let stands = floor.is_some_and(|floor| self.stands_on(floor.height));
         if !stands && let Some(ground) = self.at_own_height(floor.zip(straight))? {
             return Ok(Some(found(ground, true)));
         }
@@ -353,4 +390,28 @@ struct Cube {
     reach: f32,
     /// Whether no larger one follows, so that its corners count too.
     is_last: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Level, Settings};
+
+    #[test]
+    fn a_point_in_a_body_is_placed_as_the_whole_rule_places_it() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/levels/keep.obj");
+        let nav = crate::bake(&Level::open(path).unwrap(), &Settings::default()).unwrap();
+        let (query, mut rng) = (nav.query(), fastrand::Rng::with_seed(1));
+        let mut quick = 0;
+        for _ in 0..3000 {
+            let ground = query.random_point(|| rng.f32()).unwrap();
+            let placer = Placer::new(&query, ground.map(|it| it + 3.0 * rng.f32() - 1.5)).unwrap();
+            let Some(found) = placer.in_a_body() else { continue };
+            let plain = placer.search().unwrap().unwrap().location;
+            let [found, plain] = [found, plain].map(|it| Vec3::from(it.point()));
+            assert!(found.distance(plain) < 0.01, "{}: {found}, not {plain}", placer.at);
+            quick += 1;
+        }
+        assert!(quick > 1500, "{quick}");
+    }
 }

@@ -7,13 +7,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 use walkable_bake::Marked;
 
 use super::floors::Floors;
 use crate::detour::collections::Sort;
 use crate::detour::{Path, Polygon};
-use crate::ground::Facet;
+use crate::ground::{Facet, FloorFacet};
 use crate::recast::WALKABLE;
 use crate::{Filter, Query};
 
@@ -28,17 +28,31 @@ const CHOICES: usize = 4;
 /// A straight part of the profile that is this many cells long gets samples along it, to choose from.
 const LONG_PART: f32 = 8.0;
 
-/// A triangle under a leg. Its ends are a share of the way and a height.
-#[derive(Clone, Copy)]
+/// The triangles under a leg are looked for in boxes that are this many cells long.
+const BOX_LENGTH: f32 = 6.0;
+
+/// A triangle under a leg.
+#[derive(Clone, Copy, PartialEq)]
 struct Section {
-    ends: [DVec2; 2],
+    /// Shares of the way.
+    start: f64,
+    end: f64,
+    /// Its height at its start, and how much that would rise along the whole leg.
+    height: f64,
+    rise: f64,
     is_walkable: bool,
 }
 
 impl Section {
+    #[inline]
+    fn new([start, end]: [DVec2; 2], is_walkable: bool) -> Self {
+        let rise = (end.y - start.y) / (end.x - start.x);
+        Self { start: start.x, end: end.x, height: start.y, rise, is_walkable }
+    }
+
+    #[inline]
     fn height(&self, share: f64) -> f32 {
-        let [start, end] = self.ends;
-        (start.y + (end.y - start.y) * (share - start.x) / (end.x - start.x)) as f32
+        (self.height + self.rise * (share - self.start)) as f32
     }
 }
 
@@ -63,6 +77,8 @@ struct Leg<'a> {
     margin: f64,
     /// [`LONG_PART`], as a share of the way.
     long_part: f64,
+    /// [`BOX_LENGTH`], likewise.
+    box_length: f64,
 }
 
 impl<F: Filter + ?Sized> Query<'_, F> {
@@ -83,9 +99,11 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             return;
         }
         let error = tolerance * PROFILE_SHARE;
-        let [margin, long_part] =
-            [margin, settings.cell_size() * LONG_PART].map(|it| f64::from(it / length));
-        let leg = Leg { ends, length, floors: self.floors(), error, margin, long_part };
+        let share = |part: f32| f64::from(part / length);
+        let [long_part, box_length] =
+            [LONG_PART, BOX_LENGTH].map(|it| share(it * settings.cell_size()));
+        let margin = share(margin);
+        let leg = Leg { ends, length, floors: self.floors(), error, margin, long_part, box_length };
         profile.samples.clear();
         profile.samples.push((0.0, ends[0].y));
         for (polygon, shares) in path.stretches(number) {
@@ -105,8 +123,9 @@ impl<F: Filter + ?Sized> Query<'_, F> {
 }
 
 impl Leg<'_> {
+    #[inline]
     fn at(&self, share: f64) -> Vec3 {
-        let [from, to] = self.ends.map(|end| end.as_dvec3());
+        let (from, to) = (self.ends[0].as_dvec3(), self.ends[1].as_dvec3());
         (from + (to - from) * share).as_vec3()
     }
 
@@ -121,27 +140,37 @@ impl Leg<'_> {
         &self,
         polygon: Polygon<'_>,
         shares: &Range<f64>,
-        mut visit: impl FnMut(Facet),
+        mut visit: impl FnMut(FloorFacet<'_>),
     ) {
-        let triangles = polygon.detail_triangles();
         let Some(floors) = self.floors else {
-            return triangles.for_each(|corners| {
-                visit(Facet::whole(Marked { corners, area: WALKABLE, is_solid: false }))
-            });
+            for corners in polygon.detail_triangles() {
+                let facet = Facet::whole(Marked { corners, area: WALKABLE, is_solid: false });
+                if let Some(floor) = facet.as_floor() {
+                    visit(floor);
+                }
+            }
+            return;
         };
-        let [lowest, highest] = triangles
-            .flatten()
-            .fold([f32::MAX, f32::MIN], |[low, high], [_, y, _]| [low.min(y), high.max(y)]);
+        let [[_, lowest, _], [_, highest, _]] = polygon.bounds();
         let [below, above] = floors.window();
-        let [from, to] = [shares.start, shares.end].map(|share| self.at(share));
-        let bounds = [from.min(to).with_y(lowest - below), from.max(to).with_y(highest + above)];
-        let across = (self.ends[1] - self.ends[0]).xz().perp() / self.length;
         let slack = self.margin as f32 * self.length;
-        let meets_line = |[low, high]: [Vec3; 2]| {
-            let half: Vec2 = (high - low).xz() / 2.0;
-            across.dot(low.xz() - from.xz() + half).abs() <= across.abs().dot(half) * 1.001 + slack
-        };
-        floors.scene.for_each_facet(bounds.map(Into::into), meets_line, visit);
+        let (mut share, mut from) = (shares.start, self.at(shares.start));
+        while share < shares.end {
+            share = (share + self.box_length).min(shares.end);
+            let to = self.at(share);
+            let low = (from.min(to) - slack).with_y(lowest - below);
+            let high = (from.max(to) + slack).with_y(highest + above);
+            floors.scene.for_each_floor(
+                [low, high],
+                #[inline(always)]
+                |facet| {
+                    if facet.reaches(low.y, high.y) {
+                        visit(facet);
+                    }
+                },
+            );
+            from = to;
+        }
     }
 }
 
@@ -151,23 +180,29 @@ impl Profile {
         self.sections.clear();
         self.active.clear();
         let [from, to] = leg.ends.map(|end| end.xz());
-        leg.for_each_facet(polygon, &shares, |facet| {
-            if let Some(ends) = facet.section(from, to) {
-                self.sections.push(Section { ends, is_walkable: facet.is_walkable() });
-            }
-        });
+        leg.for_each_facet(
+            polygon,
+            &shares,
+            #[inline(always)]
+            |facet| {
+                if let Some(ends) = facet.section(from, to) {
+                    self.sections.push(Section::new(ends, facet.is_walkable()));
+                }
+            },
+        );
         // The first to start is the last in the list.
-        self.sections.order_by_key(|section| !section.ends[0].x.abs().to_bits());
+        self.sections.order_by_key(|section| !section.start.abs().to_bits());
+        self.sections.dedup();
         let mut start = shares.start;
         while start < shares.end {
             // Triangles that share an edge can disagree a little on where the leg crosses it.
             let just_past = start + leg.margin * 1e-3;
-            while let Some(section) = self.sections.pop_if(|it| it.ends[0].x <= just_past) {
+            while let Some(section) = self.sections.pop_if(|it| it.start <= just_past) {
                 self.active.push(section);
             }
-            self.active.retain(|section| section.ends[1].x > just_past);
-            let next_start = self.sections.last().map_or(shares.end, |next| next.ends[0].x);
-            let ends = self.active.iter().map(|section| section.ends[1].x);
+            self.active.retain(|section| section.end > just_past);
+            let next_start = self.sections.last().map_or(shares.end, |next| next.start);
+            let ends = self.active.iter().map(|section| section.end);
             let end = ends.fold(next_start.min(shares.end), f64::min);
             match self.carrying_on(leg, start, end) {
                 Some(section) => self.push(leg, end - leg.margin, |share| section.height(share)),
@@ -185,12 +220,18 @@ impl Profile {
     /// one. That is the ground without a closer look.
     fn carrying_on(&self, leg: &Leg<'_>, start: f64, end: f64) -> Option<Section> {
         let &(share, height) = self.samples.last()?;
-        let top = self.active.iter().max_by(|a, b| a.height(end).total_cmp(&b.height(end)))?;
-        let is_uppermost =
-            self.active.iter().all(|it| it.height(start) <= top.height(start) + leg.error);
+        let top = match &self.active[..] {
+            [only] => only,
+            all => {
+                let top = all.iter().max_by(|a, b| a.height(end).total_cmp(&b.height(end)))?;
+                all.iter()
+                    .all(|it| it.height(start) <= top.height(start) + leg.error)
+                    .then_some(top)?
+            }
+        };
         let joins =
             start - share <= 4.0 * leg.margin && (top.height(share) - height).abs() <= leg.error;
-        (top.is_walkable && is_uppermost && joins).then_some(*top)
+        (top.is_walkable && joins).then_some(*top)
     }
 
     /// Samples up to `end`, with more samples where the ground is not straight. It has a kink

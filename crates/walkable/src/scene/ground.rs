@@ -10,8 +10,8 @@ use super::Scene;
 use super::plan::Plan;
 use crate::Result;
 use crate::block::Block;
-use crate::ground::{Facet, Hit, Tree};
-use crate::places::{Bounds, Place, PlaceRange};
+use crate::ground::{Facet, FloorFacet, Hit, Tree};
+use crate::places::{Place, PlaceRange};
 use crate::wire::{Wire, take_all};
 
 /// One tile's triangles.
@@ -63,6 +63,7 @@ pub(crate) fn margin(plan: &Plan) -> f64 {
 }
 
 /// The places that have a copy of a facet.
+#[inline]
 pub(crate) fn places_of(plan: &Plan, facet: &Facet) -> PlaceRange {
     plan.layouts.tiling.near(facet.bounds(), margin(plan))
 }
@@ -105,36 +106,36 @@ pub(crate) struct Cast {
 }
 
 impl Scene {
-    /// Visits the loaded facets that reach into a box, some more than once. `wanted` can rule out
-    /// parts of that box.
-    #[inline]
-    pub(crate) fn for_each_facet(
-        &self,
-        bounds: Bounds,
-        wanted: impl Fn([Vec3; 2]) -> bool,
-        mut visit: impl FnMut(Facet),
-    ) {
-        let [low, high] = bounds.map(Vec3::from);
-        let wanted =
-            |own: [Vec3; 2]| own[0].cmple(high).all() & own[1].cmpge(low).all() && wanted(own);
-        let area = self.plan.layouts.tiling.near(bounds, 0.0);
+    /// Visits the loaded facets that face up and reach into a box, some more than once, and a few more.
+    #[inline(always)]
+    pub(crate) fn for_each_floor(&self, bounds: [Vec3; 2], mut visit: impl FnMut(FloorFacet<'_>)) {
+        let area = self.plan.layouts.tiling.near([bounds[0].into(), bounds[1].into()], 0.0);
         for z in area.first[1]..=area.last[1] {
-            for place in (area.first[0]..=area.last[0]).map(|x| Place::new(x, z)) {
+            for x in area.first[0]..=area.last[0] {
+                let place = Place::new(x, z);
                 if let Some(LevelTriangles::Loaded(tree, _)) =
                     self.stored(place).and_then(|it| it.ground.as_ref())
                 {
-                    tree.for_each(&wanted, &mut visit);
-                }
-                if let Some(tree) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
-                    tree.for_each(&wanted, &mut visit);
+                    tree.for_each_floor(bounds, &mut visit);
                 }
             }
         }
-        if let Some(tree) =
-            self.beyond_tiles.as_ref().filter(|_| !self.plan.layouts.range().covers(area))
-        {
-            tree.for_each(&wanted, &mut visit);
+        if !self.added.is_empty() || self.beyond_tiles.is_some() {
+            self.for_each_other_floor(area, bounds, &mut visit);
         }
+    }
+
+    /// Those of added geometry, and those beyond the tiles.
+    fn for_each_other_floor(
+        &self,
+        area: PlaceRange,
+        bounds: [Vec3; 2],
+        mut visit: &mut dyn FnMut(FloorFacet<'_>),
+    ) {
+        let added = area.places().filter_map(|place| self.added.get(&place)?.ground.as_ref());
+        let beyond =
+            self.beyond_tiles.as_deref().filter(|_| !self.plan.layouts.range().covers(area));
+        added.chain(beyond).for_each(|tree| tree.for_each_floor(bounds, &mut visit));
     }
 
     pub(crate) fn cast(&self, from: [f32; 3], to: [f32; 3], targets: Targets) -> Cast {

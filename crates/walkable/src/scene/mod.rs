@@ -120,6 +120,7 @@ impl Scene {
         }
     }
 
+    #[inline]
     pub(crate) fn stored(&self, place: Place) -> Option<&Stored> {
         self.tiles.get(&place).map(|stored| &**stored)
     }

@@ -77,7 +77,8 @@ pub fn three_agents(scene: &Scene, options: &Options) -> Result<Row> {
     let three = sizes.into_iter().fold(one.clone(), |settings, (name, times)| {
         settings.with_agent(name, times * one.agent_radius(), one.agent_height(), one.agent_climb())
     });
-    let bake = |settings| timed(Clock::Processor, move || Ok(walkable::bake(&scene.level, settings)?));
+    let bake =
+        |settings| timed(Clock::Processor, move || Ok(walkable::bake(&scene.level, settings)?));
     Ok(Row::new(&in_turns(options.seconds, vec![bake(&three), bake(&one)])?, 1, &[], String::new()))
 }
 

@@ -56,7 +56,8 @@ fn compare(scene: &Scene, options: &Options, trips: &[Trip], chases: &[[usize; 2
     let motion = [SPEED, ACCELERATION].map(|it| it * scene.meter());
     let theirs = |quality, pace| -> Work<'_> {
         Box::new(move || {
-            let mut crowd = cpp::Crowd::new(scene.cpp()?, places, scene.settings(), motion, quality)?;
+            let mut crowd =
+                cpp::Crowd::new(scene.cpp()?, places, scene.settings(), motion, quality)?;
             measure(scene, pace, || {
                 for tick in 0..TICKS {
                     let due = chases.iter().skip(tick % RETARGET_EVERY).step_by(RETARGET_EVERY);
@@ -146,7 +147,8 @@ fn trips(scene: &Scene, count: usize, part: usize) -> Result<Vec<Trip>> {
             |axis: usize| (2.0 * (point[axis] - low[axis]) / (high[axis] - low[axis]) - 1.0).abs();
         from_middle(0).max(from_middle(2)).powi(2) * part as f32 <= 1.0
     };
-    let mut spots = Sampler::new(nav.mesh()).many(4 * count * part, |it| it.on_both(nav, &theirs))?;
+    let mut spots =
+        Sampler::new(nav.mesh()).many(4 * count * part, |it| it.on_both(nav, &theirs))?;
     spots.retain(|spot| inside(spot.0));
     let mut trips = Vec::<Trip>::new();
     let room = 2.0 * scene.settings().agent_radius();

@@ -83,8 +83,14 @@ const BAKE_LEVELS: &[(&str, u32)] = &[
     ("city-tiled", 128),
     ("terrain-tiled", 128),
 ];
-const QUERY_LEVELS: &[(&str, u32)] =
-    &[("dungeon", 0), ("nav_test", 0), (PANDORA, 0), ("city", 128), ("terrain", 128), ("world", 256)];
+const QUERY_LEVELS: &[(&str, u32)] = &[
+    ("dungeon", 0),
+    ("nav_test", 0),
+    (PANDORA, 0),
+    ("city", 128),
+    ("terrain", 128),
+    ("world", 256),
+];
 
 const BAKE: Bench = Bench {
     name: "bake-1",
@@ -186,11 +192,29 @@ pub static BENCHES: &[Bench] = &[
         run: bake::two_threads,
         ..HEADLINE
     },
-    Bench { name: "nearest", title: "Nearest point", target: 2.5, run: query::nearest, ..HEADLINE },
+    Bench {
+        name: "nearest",
+        title: "Nearest point",
+        target: 2.5,
+        run: query::nearest::<true>,
+        ..HEADLINE
+    },
+    Bench {
+        name: "nearest-above",
+        title: "Nearest point, from above the ground",
+        target: 2.5,
+        run: query::nearest::<false>,
+        ..HEADLINE
+    },
     Bench { name: "raycast", title: "Raycast", target: 1.3, run: query::raycast, ..HEADLINE },
     Bench { name: "slide", title: "Slide", target: 1.5, run: query::slide, ..HEADLINE },
     ROUTE,
-    Bench { name: "route-ground", title: "Route on the ground", run: route::route::<true>, ..ROUTE },
+    Bench {
+        name: "route-ground",
+        title: "Route on the ground",
+        run: route::route::<true>,
+        ..ROUTE
+    },
     Bench { name: "path", title: "Detour's path", target: 2.4, run: path::plain, ..HEADLINE },
     Bench {
         name: "shortest",

@@ -13,13 +13,18 @@ use crate::timing::in_turns;
 
 const QUERIES: usize = 20_000;
 
-/// Points within a meter of the ground, along each axis.
-pub fn nearest(scene: &Scene, options: &Options) -> Result<Row> {
+/// Points up to a meter over the ground, or with `ANYWHERE` within a meter of it along each axis:
+/// also in walls, and under the floor.
+pub fn nearest<const ANYWHERE: bool>(scene: &Scene, options: &Options) -> Result<Row> {
     let (nav, theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
     let (meter, extents) = (scene.meter(), nav.agent_size().extents());
     let points = Sampler::new(nav.mesh()).many(QUERIES, |sampler| {
-        let (point, _) = sampler.on_both(nav, &theirs)?;
-        Ok(sampler.near(point, [meter; 3]))
+        let (point @ [x, y, z], _) = sampler.on_both(nav, &theirs)?;
+        Ok(if ANYWHERE {
+            sampler.near(point, [meter; 3])
+        } else {
+            [x, y + meter * sampler.rng.f32(), z]
+        })
     })?;
     let moves = points.iter().map(|&point| {
         let ends = [nav.nearest(point).ok(), theirs.nearest(point, extents).map(|it| it.point)];

@@ -41,12 +41,16 @@ fn trips(nav: &Nav, theirs: &mut cpp::Query<'_>, meter: f32) -> Result<(Vec<Trip
     let mut sampler = Sampler::new(nav.mesh());
     let (mut trips, mut ours_over, mut theirs_over) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..100 * count {
-        let [(from, start), (to, end)] = [sampler.on_both(nav, theirs)?, sampler.on_both(nav, theirs)?];
+        let [(from, start), (to, end)] =
+            [sampler.on_both(nav, theirs)?, sampler.on_both(nav, theirs)?];
         if !nav.query().reachable(from, to)? {
             continue;
         }
-        let arrives = |points: &&[[f32; 3]]| points.last().is_some_and(|&it| distance(it, to) < meter);
-        let Some(points) = theirs.path_on_ground(start, end, meter).filter(arrives) else { continue };
+        let arrives =
+            |points: &&[[f32; 3]]| points.last().is_some_and(|&it| distance(it, to) < meter);
+        let Some(points) = theirs.path_on_ground(start, end, meter).filter(arrives) else {
+            continue;
+        };
         let route = nav.path(from, to)?;
         let walked = points.windows(2).map(|leg| distance(leg[0], leg[1])).sum::<f32>();
         theirs_over.push(walked.max(meter) / route.length().max(meter));

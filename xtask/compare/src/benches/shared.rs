@@ -48,7 +48,11 @@ impl<'a> Sampler<'a> {
     }
 
     /// A point on our floor, and the C++'s place for it, where both bakes have ground.
-    pub fn on_both(&mut self, nav: &Nav, theirs: &cpp::Query<'_>) -> Result<([f32; 3], cpp::Place)> {
+    pub fn on_both(
+        &mut self,
+        nav: &Nav,
+        theirs: &cpp::Query<'_>,
+    ) -> Result<([f32; 3], cpp::Place)> {
         for _ in 0..1000 {
             let point @ [x, _, z] = nav.query().point_of(self.location()?);
             let place = theirs.nearest(point, locating_extents(self.mesh));

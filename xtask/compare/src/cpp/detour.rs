@@ -118,7 +118,7 @@ impl<'a> Query<'a> {
         let corridor = vec![0; nodes];
         let corners = vec![[0.0; 3]; nodes];
         let (polygons, on_ground) = (corridor.clone(), Vec::new());
-Ok(Self { query, filter, corridor, corners, polygons, on_ground, mesh: PhantomData })
+        Ok(Self { query, filter, corridor, corners, polygons, on_ground, mesh: PhantomData })
     }
 
     pub fn nearest(&self, at: [f32; 3], extents: [f32; 3]) -> Option<Place> {

@@ -4,12 +4,9 @@
 //! extra length of those to the portal's ends and its middle, and interpolates between them.
 //!
 //! What gentle ground would add is left out everywhere. That misjudges no route by more than
-//! [`GENTLE`], and spares most polygons a look at their heights.
+//! 1%, and spares most polygons a look at their slopes.
 
 use glam::Vec2;
-
-use crate::Polygon;
-use crate::tile::GENTLE;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Climb {
@@ -19,7 +16,7 @@ pub(super) struct Climb {
 
 impl Climb {
     /// `extra_to` gives the extra length of the way to a point.
-    #[inline]
+    #[inline(always)]
     pub(super) fn over([left, right]: [Vec2; 2], extra_to: impl Fn(Vec2) -> f32) -> Self {
         Self { extra: [extra_to(left), extra_to(left.midpoint(right)), extra_to(right)] }
     }
@@ -48,22 +45,4 @@ impl Climb {
         let end = self.extra[if from_middle < 0.0 { 0 } else { 2 }];
         self.extra[1] + (end - self.extra[1]) * from_middle.abs()
     }
-}
-
-/// The extra length of a straight walk between two points of a polygon. A large polygon can hold a
-/// whole hump, so the ground is looked at halfway too.
-#[inline]
-pub(super) fn extra_length(polygon: Polygon<'_>, from: Vec2, to: Vec2) -> f32 {
-    if polygon.record.is_gentle || from == to {
-        return 0.0;
-    }
-    let detail = polygon.detail();
-    let height = |place: Vec2| {
-        let height = detail.and_then(|detail| detail.rough_height(place));
-        height.unwrap_or_else(|| polygon.height([place.x, 0.0, place.y]))
-    };
-    let [start, middle, end] = [height(from), height(from.midpoint(to)), height(to)];
-    let run = from.distance(to) / 2.0;
-    let extra = |rise: f32| (Vec2::new(run, rise).length() - run * (1.0 + GENTLE)).max(0.0);
-    extra(middle - start) + extra(end - middle)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::path::best::climb::{Climb, extra_length};
+use crate::path::best::climb::Climb;
 use crate::path::best::funnel::Funnel;
 use crate::path::best::samples::Sample;
 use crate::path::best::visits::DEAREST;
@@ -78,8 +78,6 @@ pub(super) struct Expansion<'a> {
     pub(super) unit_cost: f32,
     /// The label's polygon, unless heights play no part or the way leaves it at the apex.
     pub(super) ground: Option<Polygon<'a>>,
-    /// What the search's points count from.
-    pub(super) origin: Vec2,
 }
 
 impl Expansion<'_> {
@@ -119,7 +117,7 @@ impl Expansion<'_> {
         let Label { funnel, climb, .. } = self.label;
         let Some(ground) = self.slope() else { return climb.least() };
         let entry = funnel.crossing_to(point);
-        climb.at(funnel.portal(), entry)
-            + extra_length(ground, self.origin + entry, self.origin + point)
+        let slope = ground.tile().map(|tile| tile.shape.slopes[ground.id.index()]);
+        climb.at(funnel.portal(), entry) + slope.map_or(0.0, |it| it.extra_length(point - entry))
     }
 }

@@ -216,7 +216,7 @@ impl LabelSearch {
     ) -> Result<()> {
         let own_cost = unit_cost(filter, polygon)?;
         let ground = Some(polygon).filter(|_| !self.is_probe);
-        let here = Expansion { label, number, unit_cost: own_cost, ground, origin: self.origin };
+        let here = Expansion { label, number, unit_cost: own_cost, ground };
         if matches!(label.entry, Entry::Link(..))
             && self.try_skipping(polygon.mesh, filter, &here, polygon.id)
         {

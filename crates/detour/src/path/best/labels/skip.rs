@@ -157,8 +157,7 @@ impl LabelSearch {
         }
         let number = self.labels.len() as u32;
         let unit_cost = self.visits.all[visit].unit_cost.unwrap_or_default();
-        let here =
-            Expansion { label: &label, number, unit_cost, ground: None, origin: self.origin };
+        let here = Expansion { label: &label, number, unit_cost, ground: None };
         self.labels.push(label.clone());
         let Some(edge) = transition.edge else {
             let polygon = mesh.polygon(label.polygon)?;

@@ -1,0 +1,132 @@
+//! A triangle that faces up, and its heights.
+
+use std::hint::select_unpredictable;
+
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+
+use super::Window;
+use crate::recast::UNWALKABLE;
+
+/// It borrows its corners: a query tries several, and reading a fresh copy back stalls the processor.
+#[derive(Clone, Copy)]
+pub(crate) struct FloorFacet<'a> {
+    pub(super) corners: [&'a [f32; 3]; 3],
+    pub(super) area: u8,
+    /// Unless it holds everywhere.
+    pub(super) window: Option<&'a Window>,
+}
+
+impl FloorFacet<'_> {
+    #[inline(always)]
+    pub(crate) fn is_walkable(&self) -> bool {
+        self.area != UNWALKABLE
+    }
+
+    /// Whether any of it is between two heights.
+    #[inline(always)]
+    pub(crate) fn reaches(&self, low: f32, high: f32) -> bool {
+        let heights = Vec3::new(self.corners[0][1], self.corners[1][1], self.corners[2][1]);
+        (heights.min_element() <= high) & (heights.max_element() >= low)
+    }
+
+    #[inline(always)]
+    fn exact_corners(&self) -> [DVec3; 3] {
+        let exact = |&[x, y, z]: &[f32; 3]| DVec3::new(x.into(), y.into(), z.into());
+        [exact(self.corners[0]), exact(self.corners[1]), exact(self.corners[2])]
+    }
+
+    #[inline(always)]
+    fn normal(&self) -> DVec3 {
+        let [a, b, c] = self.exact_corners();
+        (b - a).cross(c - a)
+    }
+
+    /// What is all but upright does not.
+    #[inline(always)]
+    pub(super) fn faces_up(&self) -> bool {
+        const STEEPEST: f64 = 20.0;
+        let normal = self.normal();
+        let limit = STEEPEST * normal.y;
+        (normal.y > 0.0) & (normal.xz().length_squared() <= limit * limit)
+    }
+
+    /// How much it rises for each unit along x and z.
+    #[inline(always)]
+    pub(crate) fn gradient(&self) -> Vec2 {
+        let normal = self.normal();
+        (normal.xz() / -normal.y).as_vec2()
+    }
+
+    /// Its height at a place, if it is there. Two facets compute exactly opposite
+    /// numbers for the edge that they share, so no place is between them.
+    #[inline(always)]
+    pub(crate) fn height(&self, place: Vec2) -> Option<f32> {
+        let [first, second, third] = self.exact_corners();
+        let place_of = |corner: DVec3| corner.xz() - place.as_dvec2();
+        let [a, b, c] = [place_of(first), place_of(second), place_of(third)];
+        let weights = DVec3::new(c.perp_dot(b), a.perp_dot(c), b.perp_dot(a));
+        let whole = weights.element_sum();
+        if !((weights.min_element() >= 0.0) & (whole > 0.0) && self.holds_at(place)) {
+            return None;
+        }
+        let rise = (second.y - first.y) * weights.y + (third.y - first.y) * weights.z;
+        Some((first.y + rise / whole) as f32)
+    }
+
+    /// The point of its outline that is nearest to a place, seen from above, if the window has that.
+    pub(crate) fn nearest_on_outline(&self, place: Vec2) -> Option<Vec3> {
+        let on_edge = |edge: usize| {
+            let [from, to] = [edge, (edge + 1) % 3].map(|at| Vec3::from(*self.corners[at]));
+            let along = (to - from).xz();
+            let share =
+                (place - from.xz()).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+            from + (to - from) * share.clamp(0.0, 1.0)
+        };
+        let distance = |point: &Vec3| point.xz().distance_squared(place);
+        let nearest = (0..3).map(on_edge).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.filter(|point| self.holds_at(point.xz()))
+    }
+
+    /// Between which shares of the way from one place to another it lies, and its heights there.
+    #[inline(always)]
+    pub(crate) fn section(&self, from: Vec2, to: Vec2) -> Option<[DVec2; 2]> {
+        let start = from.as_dvec2();
+        let along = to.as_dvec2() - start;
+        let [a, b, c] = self.exact_corners();
+        let side = |corner: DVec3| along.perp_dot(corner.xz() - start);
+        let sides = DVec3::new(side(a), side(b), side(c));
+        if (sides.min_element() > 0.0) | (sides.max_element() < 0.0) {
+            return None;
+        }
+        let mut shares = DVec2::new(0.0, 1.0);
+        let mut clip = |point: DVec2, inward: DVec2| {
+            let (depth, gain) = ((start - point).dot(inward), along.dot(inward));
+            let share = -depth / gain;
+            let is_outside = (gain == 0.0) & (depth < 0.0);
+            shares.x = select_unpredictable((gain > 0.0) & (share > shares.x), share, shares.x);
+            shares.y = select_unpredictable((gain < 0.0) & (share < shares.y), share, shares.y);
+            shares.y = select_unpredictable(is_outside, 0.0, shares.y);
+        };
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            clip(from.xz(), (from - to).xz().perp());
+        }
+        if let Some(window) = self.window {
+            let [low, high] = window.map(|corner| Vec2::from(corner).as_dvec2());
+            for axis in DVec2::AXES {
+                clip(low, axis);
+                clip(high, -axis);
+            }
+        }
+        let gradient = self.gradient().as_dvec2();
+        let heights = a.y + gradient.dot(start - a.xz()) + shares * gradient.dot(along);
+        (shares.x < shares.y)
+            .then_some([DVec2::new(shares.x, heights.x), DVec2::new(shares.y, heights.y)])
+    }
+
+    #[inline(always)]
+    fn holds_at(&self, place: Vec2) -> bool {
+        self.window.is_none_or(|&[low, high]| {
+            place.cmpge(low.into()).all() & place.cmple(high.into()).all()
+        })
+    }
+}
