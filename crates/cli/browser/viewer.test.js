@@ -312,9 +312,9 @@ testFromAbove(
     await viewer.use("Path", [44, 790], [0, 0]);
     assert.match(await viewer.text("answer"), /^Complete path/);
     await viewer.snapshot("unreal");
-    await viewer.use("Obstacle", [0, 0]);
-    assert.match(await viewer.text("error"), /has no voxels/);
     await viewer.use("Link", [0, 0]);
+    await viewer.use("Obstacle", [0, 0]);
+    assert.match(await viewer.text("answer"), /^Added obstacle 1/);
   },
 );
 
