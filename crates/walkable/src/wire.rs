@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::places::Place;
 use crate::{Error, ErrorKind, Result};
 
+/// As in zlib. The faster crates have tables that would cost a browser 16 KB.
+pub(crate) static CRC_32: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+
 pub(crate) fn damaged(what: &str) -> Error {
     ErrorKind::InvalidData.because(format_args!(
         "the navmesh file is damaged: {what}; copy it again, or bake the level again"

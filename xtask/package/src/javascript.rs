@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use walrus::ir::Value;
+use walrus::{ConstExpr, DataKind};
 use wasm_bindgen_cli_support::{Bindgen, Output};
 
 use crate::{VERSION, cargo, copy, notices, root, run, target};
@@ -61,6 +63,7 @@ pub(crate) fn package(out: &Path) -> Result<()> {
             .remove_producers_section(true)
             .generate_output()?;
         trap_at_panics(&mut output);
+        blank_panic_locations(&mut output);
         output.emit(&staging)?;
     }
     let small = staging.join("small_bg.wasm");
@@ -92,5 +95,29 @@ fn trap_at_panics(output: &mut Output) {
         let mut body = module.funcs.get_mut(id).kind.unwrap_local_mut().builder_mut().func_body();
         body.instrs_mut().clear();
         body.unreachable();
+    }
+}
+
+/// Nor is a panic's place in the source shown. Those are in the module's data, where `wasm-opt` cannot
+/// tell them from what is used: each is a file's name as an address and a length, a line and a column.
+fn blank_panic_locations(output: &mut Output) {
+    let module = output.wasm_mut();
+    for id in Vec::from_iter(module.data.iter().map(|segment| segment.id())) {
+        let segment = module.data.get_mut(id);
+        let DataKind::Active { offset: ConstExpr::Value(Value::I32(start)), .. } = segment.kind
+        else {
+            continue;
+        };
+        let (start, bytes) = (start as usize, segment.value.clone());
+        let first = start.next_multiple_of(4) - start;
+        for (at, location) in bytes.windows(16).enumerate().skip(first).step_by(4) {
+            let word = |number: usize| u32::from_le_bytes(location.as_chunks().0[number]) as usize;
+            let name = word(0).checked_sub(start).and_then(|it| bytes.get(it..)?.get(..word(1)));
+            if name
+                .is_some_and(|name| name.ends_with(b".rs") && name.iter().all(u8::is_ascii_graphic))
+            {
+                segment.value[at + 8..at + 16].fill(0);
+            }
+        }
     }
 }

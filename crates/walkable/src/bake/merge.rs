@@ -7,25 +7,20 @@ use crate::message::setting;
 use crate::places::{Place, PlaceRange};
 use crate::scene::plan::Plan;
 use crate::settings::Bearing;
+use crate::wire::CRC_32;
 use crate::world::layers::Contents;
 use crate::world::{Origin, Part, World, places_of_range};
 use crate::{ErrorKind, Level, Link, Nav, Result, Warning, WarningKind};
 
 impl Part {
     pub(super) fn new(level: &Level, range: [[u32; 2]; 2]) -> Self {
-        let mut checksum = crc32fast::Hasher::new();
-        let words = level
-            .vertices()
-            .as_flattened()
-            .iter()
-            .map(|number| number.to_bits())
-            .chain(level.triangles().as_flattened().iter().copied());
-        let mut bytes = words
-            .flat_map(u32::to_le_bytes)
-            .chain(level.triangle_areas().map(|area| area.unwrap_or(u8::MAX)))
-            .peekable();
-        while bytes.peek().is_some() {
-            checksum.update(&bytes.by_ref().take(1 << 16).collect::<Vec<_>>());
+        let mut checksum = CRC_32.digest();
+        let coordinates = level.vertices().as_flattened().iter().map(|number| number.to_bits());
+        for word in coordinates.chain(level.triangles().as_flattened().iter().copied()) {
+            checksum.update(&word.to_le_bytes());
+        }
+        for area in level.triangle_areas() {
+            checksum.update(&[area.unwrap_or(u8::MAX)]);
         }
         Self { level_checksum: checksum.finalize(), ranges: vec![range] }
     }

@@ -8,7 +8,7 @@ use crate::detour::{Link, NavMesh, Tile, TileGrid};
 use crate::ground::{Facet, Window};
 use crate::places::Place;
 use crate::recast::{UNWALKABLE, WALKABLE};
-use crate::wire::{Wire, damaged, take, take_bytes, take_each};
+use crate::wire::{CRC_32, Wire, damaged, take, take_bytes, take_each};
 use crate::world::World;
 use crate::world::layers::Voxels;
 use crate::{Result, parallel};
@@ -26,7 +26,7 @@ type PackedVoxels = ([i32; 2], Arc<[u8]>);
 /// The header has been checked.
 pub(super) fn read(bytes: &[u8]) -> Result<World> {
     let (checked, checksum) = bytes.split_last_chunk().ok_or_else(|| damaged("it is cut short"))?;
-    if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
+    if CRC_32.checksum(checked) != u32::from_le_bytes(*checksum) {
         return Err(damaged("its checksum does not match"));
     }
     let mut sections = Sections::split(checked.get(HEADER..).unwrap_or_default())?;

@@ -51,14 +51,14 @@ impl Facet {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn exact_corners(&self) -> [DVec3; 3] {
         let exact = |corner: usize| Vec3::from(self.corners[corner]).as_dvec3();
         [exact(0), exact(1), exact(2)]
     }
 
     /// The box around the whole triangle.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn whole_bounds(&self) -> [Vec3; 2] {
         let corner = |corner: usize| Vec3::from(self.corners[corner]);
         [corner(0).min(corner(1)).min(corner(2)), corner(0).max(corner(1)).max(corner(2))]
@@ -76,7 +76,7 @@ impl Facet {
     }
 
     /// The same as a floor, if it faces up.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn as_floor(&self) -> Option<FloorFacet<'_>> {
         let [a, b, c] = &self.corners;
         let window = Some(&self.window).filter(|&&window| window != EVERYWHERE);

@@ -17,32 +17,32 @@ pub(crate) struct FloorFacet<'a> {
 }
 
 impl FloorFacet<'_> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_walkable(&self) -> bool {
         self.area != UNWALKABLE
     }
 
     /// Whether any of it is between two heights.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn reaches(&self, low: f32, high: f32) -> bool {
         let heights = Vec3::new(self.corners[0][1], self.corners[1][1], self.corners[2][1]);
         (heights.min_element() <= high) & (heights.max_element() >= low)
     }
 
-    #[inline(always)]
+    #[inline]
     fn exact_corners(&self) -> [DVec3; 3] {
         let exact = |&[x, y, z]: &[f32; 3]| DVec3::new(x.into(), y.into(), z.into());
         [exact(self.corners[0]), exact(self.corners[1]), exact(self.corners[2])]
     }
 
-    #[inline(always)]
+    #[inline]
     fn normal(&self) -> DVec3 {
         let [a, b, c] = self.exact_corners();
         (b - a).cross(c - a)
     }
 
     /// What is all but upright does not.
-    #[inline(always)]
+    #[inline]
     pub(super) fn faces_up(&self) -> bool {
         const STEEPEST: f64 = 20.0;
         let normal = self.normal();
@@ -51,7 +51,7 @@ impl FloorFacet<'_> {
     }
 
     /// How much it rises for each unit along x and z.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn gradient(&self) -> Vec2 {
         let normal = self.normal();
         (normal.xz() / -normal.y).as_vec2()
@@ -59,7 +59,7 @@ impl FloorFacet<'_> {
 
     /// Its height at a place, if it is there. Two facets compute exactly opposite
     /// numbers for the edge that they share, so no place is between them.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn height(&self, place: Vec2) -> Option<f32> {
         let [first, second, third] = self.exact_corners();
         let place_of = |corner: DVec3| corner.xz() - place.as_dvec2();
@@ -88,7 +88,7 @@ impl FloorFacet<'_> {
     }
 
     /// Between which shares of the way from one place to another it lies, and its heights there.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn section(&self, from: Vec2, to: Vec2) -> Option<[DVec2; 2]> {
         let start = from.as_dvec2();
         let along = to.as_dvec2() - start;
@@ -123,7 +123,7 @@ impl FloorFacet<'_> {
             .then_some([DVec2::new(shares.x, heights.x), DVec2::new(shares.y, heights.y)])
     }
 
-    #[inline(always)]
+    #[inline]
     fn holds_at(&self, place: Vec2) -> bool {
         self.window.is_none_or(|&[low, high]| {
             place.cmpge(low.into()).all() & place.cmple(high.into()).all()

@@ -41,7 +41,7 @@ struct Entry {
 struct Slices(u32);
 
 impl Slices {
-    #[inline(always)]
+    #[inline]
     fn meet(self, other: Self) -> bool {
         /// Adding these carries into the bit above each axis, if it has any.
         const FULL: u32 = 0xff | 0xff << 10 | 0xff << 20;
@@ -73,7 +73,7 @@ impl Frame {
     }
 
     /// What is outside the grid is in its outermost slices.
-    #[inline(always)]
+    #[inline]
     fn span(&self, [low, high]: [Vec3; 2]) -> Span {
         let slice = |point: Vec3| {
             let at = ((point - self.origin) * self.slices_in_unit).max(Vec3::ZERO);
@@ -90,7 +90,7 @@ impl Span {
     }
 
     /// Visits each cell's number, with the slices of it that the box is in.
-    #[inline(always)]
+    #[inline]
     fn for_each_cell(self, width: u32, mut visit: impl FnMut(usize, Slices)) {
         let Self(first, last) = self;
         let bits = |first: u32, last: u32| (2_u32 << last).wrapping_sub(1 << first);
@@ -152,7 +152,7 @@ impl FloorGrid {
 
     /// Visits the triangles whose boxes overlap this one, and some that are near it. One that
     /// is in several of its cells is visited for each.
-    #[inline(always)]
+    #[inline]
     pub(super) fn for_each(&self, bounds: [Vec3; 2], mut visit: impl FnMut(Listed)) {
         self.frame.span(bounds).for_each_cell(self.frame.cells.x, |cell, slices| {
             let own = &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];

@@ -140,7 +140,7 @@ impl Tree {
     }
 
     /// A point is rounded before it is held to a window, so the window's box is a step wider.
-    #[inline(always)]
+    #[inline]
     fn loose_bounds(&self, triangle: &Triangle) -> [Vec3; 2] {
         let facet = self.facet(triangle);
         if triangle.window == 0 {
@@ -155,7 +155,7 @@ impl Tree {
         self.triangles.iter().map(|triangle| self.facet(triangle))
     }
 
-    #[inline(always)]
+    #[inline]
     fn facet(&self, triangle: &Triangle) -> Facet {
         let Triangle { corners: [a, b, c], area, is_solid, .. } = *triangle;
         let vertex = |number: u32| self.vertices[number as usize];
@@ -163,35 +163,27 @@ impl Tree {
         Facet { corners, area, is_solid, window: self.window(triangle) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn window(&self, triangle: &Triangle) -> Window {
         triangle.window.checked_sub(1).map_or(EVERYWHERE, |window| self.windows[window as usize])
     }
 
     /// Visits the facets that face up and reach into a box, some more than once, and perhaps a few more.
-    #[inline(always)]
-    pub(crate) fn for_each_floor(&self, bounds: [Vec3; 2], visit: &mut impl FnMut(FloorFacet<'_>)) {
-        let Some(grid) = &self.floors else { return self.for_each_floor_in_tree(bounds, visit) };
-        let vertex = |number: u16| &self.vertices[usize::from(number)];
-        grid.for_each(
-            bounds,
-            #[inline(always)]
-            |Listed { corners: [a, b, c], area }| {
+    pub(crate) fn for_each_floor(
+        &self,
+        [low, high]: [Vec3; 2],
+        visit: &mut dyn FnMut(FloorFacet<'_>),
+    ) {
+        if let Some(grid) = &self.floors {
+            let vertex = |number: u16| &self.vertices[usize::from(number)];
+            return grid.for_each([low, high], |Listed { corners: [a, b, c], area }| {
                 visit(FloorFacet {
                     corners: [vertex(a), vertex(b), vertex(c)],
                     area,
                     window: None,
                 });
-            },
-        );
-    }
-
-    #[cold]
-    fn for_each_floor_in_tree(
-        &self,
-        [low, high]: [Vec3; 2],
-        visit: &mut dyn FnMut(FloorFacet<'_>),
-    ) {
+            });
+        }
         let overlaps = |own: [Vec3; 2]| own[0].cmple(high).all() & own[1].cmpge(low).all();
         self.for_each(&overlaps, &mut |facet| {
             if let Some(floor) = facet.as_floor() {

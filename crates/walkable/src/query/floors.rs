@@ -165,7 +165,7 @@ impl<'a> Floors<'a> {
     }
 
     /// Visits what faces up on a plumb line, and tells whether it is walkable.
-    #[inline(always)]
+    #[inline]
     fn for_each(
         &self,
         place: Vec2,
@@ -173,16 +173,11 @@ impl<'a> Floors<'a> {
         mut visit: impl FnMut(Floor, bool),
     ) {
         let at = |height: &f32| Vec3::new(place.x, *height, place.y);
-        self.scene.for_each_floor(
-            [at(heights.start()), at(heights.end())],
-            #[inline(always)]
-            |facet| {
-                if let Some(height) = facet.height(place).filter(|height| heights.contains(height))
-                {
-                    visit(Floor { height, slope: facet.gradient().length() }, facet.is_walkable());
-                }
-            },
-        );
+        self.scene.for_each_floor([at(heights.start()), at(heights.end())], &mut |facet| {
+            if let Some(height) = facet.height(place).filter(|height| heights.contains(height)) {
+                visit(Floor { height, slope: facet.gradient().length() }, facet.is_walkable());
+            }
+        });
     }
 
     /// What is not walkable counts only up to `steep_top`.
@@ -243,7 +238,7 @@ impl<'a> Floors<'a> {
             .map(|(offset, y)| Vec3::new(place.x + offset, y, place.y + offset));
         let mut steepest = None;
         let mut nearest = None;
-        self.scene.for_each_floor(bounds, |facet| {
+        self.scene.for_each_floor(bounds, &mut |facet| {
             if !facet.reaches(lowest, *heights.end()) {
                 return;
             }

@@ -160,15 +160,11 @@ impl Leg<'_> {
             let to = self.at(share);
             let low = (from.min(to) - slack).with_y(lowest - below);
             let high = (from.max(to) + slack).with_y(highest + above);
-            floors.scene.for_each_floor(
-                [low, high],
-                #[inline(always)]
-                |facet| {
-                    if facet.reaches(low.y, high.y) {
-                        visit(facet);
-                    }
-                },
-            );
+            floors.scene.for_each_floor([low, high], &mut |facet| {
+                if facet.reaches(low.y, high.y) {
+                    visit(facet);
+                }
+            });
             from = to;
         }
     }
@@ -180,16 +176,11 @@ impl Profile {
         self.sections.clear();
         self.active.clear();
         let [from, to] = leg.ends.map(|end| end.xz());
-        leg.for_each_facet(
-            polygon,
-            &shares,
-            #[inline(always)]
-            |facet| {
-                if let Some(ends) = facet.section(from, to) {
-                    self.sections.push(Section::new(ends, facet.is_walkable()));
-                }
-            },
-        );
+        leg.for_each_facet(polygon, &shares, |facet| {
+            if let Some(ends) = facet.section(from, to) {
+                self.sections.push(Section::new(ends, facet.is_walkable()));
+            }
+        });
         // The first to start is the last in the list.
         self.sections.order_by_key(|section| !section.start.abs().to_bits());
         self.sections.dedup();

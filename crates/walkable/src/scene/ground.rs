@@ -107,8 +107,7 @@ pub(crate) struct Cast {
 
 impl Scene {
     /// Visits the loaded facets that face up and reach into a box, some more than once, and a few more.
-    #[inline(always)]
-    pub(crate) fn for_each_floor(&self, bounds: [Vec3; 2], mut visit: impl FnMut(FloorFacet<'_>)) {
+    pub(crate) fn for_each_floor(&self, bounds: [Vec3; 2], visit: &mut dyn FnMut(FloorFacet<'_>)) {
         let area = self.plan.layouts.tiling.near([bounds[0].into(), bounds[1].into()], 0.0);
         for z in area.first[1]..=area.last[1] {
             for x in area.first[0]..=area.last[0] {
@@ -116,26 +115,18 @@ impl Scene {
                 if let Some(LevelTriangles::Loaded(tree, _)) =
                     self.stored(place).and_then(|it| it.ground.as_ref())
                 {
-                    tree.for_each_floor(bounds, &mut visit);
+                    tree.for_each_floor(bounds, visit);
+                }
+                if let Some(tree) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
+                    tree.for_each_floor(bounds, visit);
                 }
             }
         }
-        if !self.added.is_empty() || self.beyond_tiles.is_some() {
-            self.for_each_other_floor(area, bounds, &mut visit);
+        if let Some(tree) =
+            self.beyond_tiles.as_ref().filter(|_| !self.plan.layouts.range().covers(area))
+        {
+            tree.for_each_floor(bounds, visit);
         }
-    }
-
-    /// Those of added geometry, and those beyond the tiles.
-    fn for_each_other_floor(
-        &self,
-        area: PlaceRange,
-        bounds: [Vec3; 2],
-        mut visit: &mut dyn FnMut(FloorFacet<'_>),
-    ) {
-        let added = area.places().filter_map(|place| self.added.get(&place)?.ground.as_ref());
-        let beyond =
-            self.beyond_tiles.as_deref().filter(|_| !self.plan.layouts.range().covers(area));
-        added.chain(beyond).for_each(|tree| tree.for_each_floor(bounds, &mut visit));
     }
 
     pub(crate) fn cast(&self, from: [f32; 3], to: [f32; 3], targets: Targets) -> Cast {

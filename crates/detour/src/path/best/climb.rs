@@ -16,7 +16,7 @@ pub(super) struct Climb {
 
 impl Climb {
     /// `extra_to` gives the extra length of the way to a point.
-    #[inline(always)]
+    #[inline]
     pub(super) fn over([left, right]: [Vec2; 2], extra_to: impl Fn(Vec2) -> f32) -> Self {
         Self { extra: [extra_to(left), extra_to(left.midpoint(right)), extra_to(right)] }
     }
