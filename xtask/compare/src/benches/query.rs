@@ -5,7 +5,7 @@ use walkable::Nav;
 use walkable_slide::Outcome;
 
 use super::Row;
-use super::shared::{Sampler, distance, each, ground_length};
+use super::shared::{Sampler, agreement, distance, each, ground_length};
 use crate::cpp;
 use crate::options::Options;
 use crate::scene::Scene;
@@ -26,11 +26,23 @@ pub fn nearest<const ANYWHERE: bool>(scene: &Scene, options: &Options) -> Result
             [x, y + meter * sampler.rng.f32(), z]
         })
     })?;
-    let moves = points.iter().map(|&point| {
-        let ends = [nav.nearest(point).ok(), theirs.nearest(point, extents).map(|it| it.point)];
-        ends.map(|end| end.map_or(extents[1], |end| distance(point, end)))
+    let ends = points.iter().map(|&point| {
+        (point, [nav.nearest(point).ok(), theirs.nearest(point, extents).map(|it| it.point)])
     });
-    let note = about_as_far("points move", moves, meter)?;
+    let note =
+        if ANYWHERE {
+            let moves = ends.map(|(point, ends)| {
+                ends.map(|end| end.map_or(extents[1], |end| distance(point, end)))
+            });
+            about_as_far("points move", moves, meter)?
+        } else {
+            // The C++'s navmesh floats over the floor, and cuts through stairs.
+            let is_same =
+                |[a, b]: [[f32; 3]; 2]| [a[0], a[2]] == [b[0], b[2]] && (a[1] - b[1]).abs() < meter;
+            agreement(ends.map(|(_, [ours, theirs])| {
+                Ok(ours.zip(theirs).is_some_and(|it| is_same(it.into())))
+            }))?
+        };
     let sides = vec![
         each(&points, |&point| nav.nearest(point)),
         each(&points, |&point| theirs.nearest(point, extents)),

@@ -3,12 +3,13 @@
 use anyhow::{Result, ensure};
 use walkable::{Nav, PathOptions, Route};
 
-use super::Row;
 use super::shared::{Sampler, distance, each};
+use super::{Row, Unit};
 use crate::cpp;
 use crate::options::Options;
+use crate::report::amount;
 use crate::scene::Scene;
-use crate::timing::{Work, in_turns};
+use crate::timing::{Clock, Work, in_turns};
 
 type Trip = [[f32; 3]; 2];
 
@@ -33,6 +34,30 @@ pub fn route<const ON_GROUND: bool>(scene: &Scene, options: &Options) -> Result<
         }
     });
     Ok(Row::new(&in_turns(options.seconds, vec![ours, cpp])?, trips.len(), &[], note))
+}
+
+/// Corners only, once all of the index is filled in, and also while the routes themselves fill it in.
+pub fn indexed(scene: &Scene, options: &Options) -> Result<Row> {
+    let (nav, mut theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
+    let extents = nav.agent_size().extents();
+    let filled = nav.clone().with_index();
+    let start = Clock::Processor.seconds();
+    filled.fill_index();
+    let filling = amount(Clock::Processor.seconds() - start, Unit::Seconds);
+    let (trips, note) = trips(&filled, &mut theirs, scene.meter())?;
+    let ours = |nav: &Nav| {
+        let query = nav.query().with_path_options(PathOptions::new().with_follow_ground(false));
+        let mut route = Route::default();
+        each(&trips, |&[from, to]| query.path_into(from, to, &mut route))()
+    };
+    let cpp = each(&trips, |&[from, to]| {
+        let [from, to] = [theirs.nearest(from, extents)?, theirs.nearest(to, extents)?];
+        theirs.path(from, to).map(|it| it.corners.len())
+    });
+    let sides: Vec<Work<'_>> =
+        vec![Box::new(|| ours(&filled)), cpp, Box::new(|| ours(&nav.clone().with_index()))];
+    let note = format!("filled in {filling}; {note}");
+    Ok(Row::new(&in_turns(options.seconds, sides)?, trips.len(), &["Not yet filled"], note))
 }
 
 /// Trips from anywhere to anywhere that both sides complete, and how long their routes are.
@@ -70,6 +95,6 @@ fn trips(nav: &Nav, theirs: &mut cpp::Query<'_>, meter: f32) -> Result<(Vec<Trip
     let note = format!(
         "{mean:.2}% over the shortest, {worst:.1}% at worst; the C++'s {their_mean:.1}% over ours, {their_worst:.0}% at worst"
     );
-    ensure!(mean < 0.5 && worst < 5.0, "{note}");
+    ensure!(mean < 0.5 && worst < 3.0, "{note}");
     Ok((trips, note))
 }
