@@ -16,48 +16,54 @@ type Trip = [[f32; 3]; 2];
 /// With `ON_GROUND` ours follows the ground, and the C++ looks up a height every meter.
 pub fn route<const ON_GROUND: bool>(scene: &Scene, options: &Options) -> Result<Row> {
     let (nav, mut theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
-    let (meter, extents) = (scene.meter(), nav.agent_size().extents());
-    let (trips, note) = trips(nav, &mut theirs, meter)?;
-    let (bytes, trips) = (nav.to_bytes(), &trips);
-    let ours: Work<'_> = Box::new(|| {
+    let (trips, note) = trips(nav, &mut theirs, scene.meter())?;
+    let bytes = nav.to_bytes();
+    let sides: Vec<Work<'_>> = vec![
         // Just opened, so that whatever a first route has to wait for is timed.
-        let (nav, mut route) = (Nav::from_bytes(&bytes)?, Route::default());
-        let query = nav.query().with_path_options(PathOptions::new().with_follow_ground(ON_GROUND));
-        each(trips, |&[from, to]| query.path_into(from, to, &mut route))()
-    });
-    let cpp = each(trips, |&[from, to]| {
-        let [from, to] = [theirs.nearest(from, extents)?, theirs.nearest(to, extents)?];
-        if ON_GROUND {
-            theirs.path_on_ground(from, to, meter).map(<[_]>::len)
-        } else {
-            theirs.path(from, to).map(|it| it.corners.len())
-        }
-    });
-    Ok(Row::new(&in_turns(options.seconds, vec![ours, cpp])?, trips.len(), &[], note))
+        Box::new(|| time_ours(&Nav::from_bytes(&bytes)?, &trips, ON_GROUND)),
+        their_work(theirs, nav, &trips, ON_GROUND.then(|| scene.meter())),
+    ];
+    Ok(Row::new(&in_turns(options.seconds, sides)?, trips.len(), &[], note))
 }
 
 /// Corners only, once all of the index is filled in, and also while the routes themselves fill it in.
 pub fn indexed(scene: &Scene, options: &Options) -> Result<Row> {
     let (nav, mut theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
-    let extents = nav.agent_size().extents();
     let filled = nav.clone().with_index();
     let start = Clock::Processor.seconds();
     filled.fill_index();
     let filling = amount(Clock::Processor.seconds() - start, Unit::Seconds);
     let (trips, note) = trips(&filled, &mut theirs, scene.meter())?;
-    let ours = |nav: &Nav| {
-        let query = nav.query().with_path_options(PathOptions::new().with_follow_ground(false));
-        let mut route = Route::default();
-        each(&trips, |&[from, to]| query.path_into(from, to, &mut route))()
-    };
-    let cpp = each(&trips, |&[from, to]| {
-        let [from, to] = [theirs.nearest(from, extents)?, theirs.nearest(to, extents)?];
-        theirs.path(from, to).map(|it| it.corners.len())
-    });
-    let sides: Vec<Work<'_>> =
-        vec![Box::new(|| ours(&filled)), cpp, Box::new(|| ours(&nav.clone().with_index()))];
+    let sides: Vec<Work<'_>> = vec![
+        Box::new(|| time_ours(&filled, &trips, false)),
+        their_work(theirs, nav, &trips, None),
+        Box::new(|| time_ours(&nav.clone().with_index(), &trips, false)),
+    ];
     let note = format!("filled in {filling}; {note}");
     Ok(Row::new(&in_turns(options.seconds, sides)?, trips.len(), &["Not yet filled"], note))
+}
+
+fn time_ours(nav: &Nav, trips: &[Trip], on_ground: bool) -> Result<f64> {
+    let query = nav.query().with_path_options(PathOptions::new().with_follow_ground(on_ground));
+    let mut route = Route::default();
+    each(trips, |&[from, to]| query.path_into(from, to, &mut route))()
+}
+
+/// With a `step`, it also looks up a height after each.
+fn their_work<'a>(
+    mut theirs: cpp::Query<'a>,
+    nav: &Nav,
+    trips: &'a [Trip],
+    step: Option<f32>,
+) -> Work<'a> {
+    let extents = nav.agent_size().extents();
+    each(trips, move |&[from, to]| {
+        let [from, to] = [theirs.nearest(from, extents)?, theirs.nearest(to, extents)?];
+        match step {
+            Some(step) => theirs.path_on_ground(from, to, step).map(<[_]>::len),
+            None => theirs.path(from, to).map(|it| it.corners.len()),
+        }
+    })
 }
 
 /// Trips from anywhere to anywhere that both sides complete, and how long their routes are.
