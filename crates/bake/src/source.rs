@@ -69,7 +69,11 @@ pub struct Names<'a> {
 /// Is told a step's name, and for what share of a tile that has ended.
 pub type Report<'a> = &'a (dyn Fn(&'static str, f32) -> ControlFlow<()> + Sync);
 
-pub(crate) fn proceed(flow: ControlFlow<()>) -> Result<()> {
+/// Turns what a [`Report`] answers into a result.
+///
+/// # Errors
+/// It has stopped the bake.
+pub fn proceed(flow: ControlFlow<()>) -> Result<()> {
     flow.continue_value().ok_or_else(|| ErrorKind::Cancelled.because("the bake was cancelled"))
 }
 

@@ -60,7 +60,7 @@ void files(const Nav& nav) {
 void other_formats(const Nav& nav) {
   CHECK(nav.export_to("room.bin").ok() && !nav.export_to("room.bin", 16) && nav.file_format().value().empty());
   const Nav foreign = Nav::open("room.bin").value().in_frame("z-up").value().with_index().value();
-  CHECK(foreign.file_format().value() == "Detour navmesh" && foreign.fill_index().ok());
+  CHECK(foreign.file_format().value() == "Detour navmesh");
   CHECK(foreign.nearest({5, -5, 0}).value().y == -5 &&
         foreign.settings().value().find("frame=z-up\n") != std::string::npos);
 }

@@ -276,7 +276,7 @@ pub unsafe extern "C" fn walkable_nav_in_frame(
     }
 }
 
-/// The same state with an index, which makes long routes several times as fast.
+/// The same state with an index of the navmesh as it is now, which makes long routes several times as fast.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn walkable_nav_with_index(
     nav: Option<&WalkableNav>,
@@ -284,12 +284,6 @@ pub unsafe extern "C" fn walkable_nav_with_index(
 ) -> WalkableStatus {
     // SAFETY: by the header's rules.
     unsafe { create(out, || Ok(WalkableNav(given("nav", nav)?.0.clone().with_index()))) }
-}
-
-/// Makes now all of the index that routes would make as they need it.
-#[unsafe(no_mangle)]
-pub extern "C" fn walkable_nav_fill_index(nav: Option<&WalkableNav>) -> WalkableStatus {
-    guard(|| given("nav", nav).map(|nav| nav.0.fill_index()))
 }
 
 /// Writes RecastDemo's .bin, for Detour with references of 32 or 64 bits. Gives what did not carry over, one on each line.

@@ -28,6 +28,8 @@ pub use format::{Export, ExportWarning, ExportWarningKind, FileFormat, RefWidth}
 pub use link::{Link, LinkKind};
 pub use location::{Location, PolyRef};
 pub use mesh::{Defect, DefectKind, NavMesh, TileGrid};
+#[doc(hidden)]
+pub use overlay::{BlockIndex, Indexer};
 pub use path::{
     Crossings, Method, Path, PathOptions, PathStatus, SearchState, SlicedSearch, Waypoint,
 };

@@ -221,7 +221,6 @@ def test_the_navmesh_as_arrays(nav, tmp_path):
     assert nav.agent_name == "default" and nav.agent_size.height == 2 and ("ledges", "true") in nav.settings
     nav.export(tmp_path / "room.bin")
     foreign = walkable.Nav.open(tmp_path / "room.bin").in_frame("z-up").with_index()
-    foreign.fill_index()
     assert foreign.file_format == "Detour navmesh" and foreign.nearest((5, -5, 0))[1] == -5
 
 

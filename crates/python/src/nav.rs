@@ -169,14 +169,9 @@ impl Nav {
         shared::in_frame(&self.0, frame).raise().map(Self)
     }
 
-    /// Return the same state with an index, which makes long routes several times as fast.
+    /// Return the same state with an index of the navmesh as it is now, which makes long routes several times as fast.
     fn with_index(&self, py: Python<'_>) -> Self {
         Self(py.detach(|| self.0.clone().with_index()))
-    }
-
-    /// Make now all of the index that routes would make as they need it.
-    fn fill_index(&self, py: Python<'_>) {
-        py.detach(|| self.0.fill_index());
     }
 
     /// Write RecastDemo's .bin, for Detour with references of 32 or 64 bits, and return what did not carry over.

@@ -69,24 +69,21 @@ impl Nav {
         Ok(self)
     }
 
-    /// The same level with an index for every agent, as if it had been baked with
-    /// [`Settings::with_index`]. Long [best](crate::Query::with_best) routes are then several times
-    /// as fast, under any filter and after any change.
+    /// The same level with an [index](Settings::with_index) of all that is loaded, as it is now. Use it
+    /// on another program's navmesh, or after changes that are to stay. What has not changed keeps its part.
     #[must_use]
     pub fn with_index(mut self) -> Self {
-        let world = self.world_mut();
+        let world = Arc::make_mut(&mut self.world);
         let plan = Arc::make_mut(&mut world.scene.plan);
         plan.settings = plan.settings.clone().with_index(true);
-        world.build_indices();
-        self.wider.iter_mut().for_each(|wider| Arc::make_mut(wider).mesh.build_index());
+        // Only being told to stop makes indexing fail.
+        _ = world.update_indices(&|| Ok(()));
+        if let Some(wider) = &mut self.wider
+            && let Ok(mesh) = world.indexed(&wider.mesh, &|| Ok(()))
+        {
+            Arc::make_mut(wider).mesh = mesh;
+        }
         self
-    }
-
-    /// Fills in every agent's index now. Otherwise each part is filled in by the first route that
-    /// needs it, in about a millisecond. No answer changes, and other threads can query meanwhile.
-    pub fn fill_index(&self) {
-        self.world.agents.iter().for_each(|agent| agent.mesh.fill_index());
-        self.wider.iter().for_each(|wider| wider.mesh.fill_index());
     }
 
     /// The same level, with queries going to the navmesh of the agent of this name.

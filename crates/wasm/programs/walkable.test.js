@@ -205,7 +205,6 @@ test("the navmesh as arrays, and as Detour's file", async () => {
   );
   assert.deepEqual([nav.agentName, nav.agentSize.height, new Map(nav.settings).get("ledges")], ["default", 2, "true"]);
   const foreign = (await open(nav.exportBytes().bytes)).inFrame("z-up").withIndex();
-  foreign.fillIndex();
   assert.deepEqual([foreign.fileFormat, foreign.nearest([5, -5, 0])[1]], ["Detour navmesh", -5]);
 });
 

@@ -74,16 +74,10 @@ impl Nav {
         shared::in_frame(&self.0, &text(frame)).throw().map(Self)
     }
 
-    /// The same state with an index, which makes long routes several times as fast.
+    /// The same state with an index of the navmesh as it is now, which makes long routes several times as fast.
     #[wasm_bindgen(js_name = withIndex)]
     pub fn with_index(&self) -> Nav {
         Self(self.0.clone().with_index())
-    }
-
-    /// Makes now all of the index that routes would make as they need it.
-    #[wasm_bindgen(js_name = fillIndex)]
-    pub fn fill_index(&self) {
-        self.0.fill_index();
     }
 
     /// RecastDemo's .bin, for Detour with references of 32 or 64 bits, and what did not carry over.

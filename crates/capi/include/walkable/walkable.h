@@ -1027,11 +1027,8 @@ WalkableStatus walkable_nav_in_frame(const struct WalkableNav *nav,
                                      const char *frame,
                                      struct WalkableNav **out);
 
-// The same state with an index, which makes long routes several times as fast.
+// The same state with an index of the navmesh as it is now, which makes long routes several times as fast.
 WalkableStatus walkable_nav_with_index(const struct WalkableNav *nav, struct WalkableNav **out);
-
-// Makes now all of the index that routes would make as they need it.
-WalkableStatus walkable_nav_fill_index(const struct WalkableNav *nav);
 
 // Writes RecastDemo's .bin, for Detour with references of 32 or 64 bits. Gives what did not carry over, one on each line.
 WalkableStatus walkable_nav_export(const struct WalkableNav *nav,

@@ -263,7 +263,6 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
     return detail::make<Nav>(walkable_nav_in_frame, get(), frame.c_str());
   }
   Result<Nav> with_index() const { return detail::make<Nav>(walkable_nav_with_index, get()); }
-  Status fill_index() const { return walkable_nav_fill_index(get()); }
   // walkable_nav_export, since `export` is a keyword.
   Result<std::string> export_to(const std::string& path, uint32_t reference_bits = 32) const {
     return detail::fill<std::string>(walkable_nav_export, get(), path.c_str(), reference_bits);

@@ -34,13 +34,19 @@ impl Number {
 }
 
 /// Takes `count` bytes from the front of `input`.
-pub(super) fn take<'a>(input: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
+#[inline]
+pub(crate) fn take<'a>(input: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
     let left = input.len();
     input.split_off(..count).ok_or_else(|| {
         Error::data(format_args!(
             "cut short: {count} more bytes are needed and {left} are left; copy or save it again"
         ))
     })
+}
+
+#[inline]
+pub(crate) fn take_array<const SIZE: usize>(input: &mut &[u8]) -> Result<[u8; SIZE]> {
+    Ok(take(input, SIZE)?.as_chunks().0[0])
 }
 
 /// Reads the fields of one record in turn. The record's size is known to cover them all.
@@ -87,10 +93,10 @@ impl Fields<'_> {
     }
 }
 
-pub(super) struct Writer(pub(super) Vec<u8>);
+pub(crate) struct Writer(pub(crate) Vec<u8>);
 
 impl Writer {
-    pub(super) fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }
 
@@ -98,15 +104,15 @@ impl Writer {
         self.0.resize(self.0.len() + count, 0);
     }
 
-    pub(super) fn u16s(&mut self, values: &[u16]) {
+    pub(crate) fn u16s(&mut self, values: &[u16]) {
         values.iter().for_each(|value| self.bytes(&value.to_le_bytes()));
     }
 
-    pub(super) fn u32s(&mut self, values: &[u32]) {
+    pub(crate) fn u32s(&mut self, values: &[u32]) {
         values.iter().for_each(|value| self.bytes(&value.to_le_bytes()));
     }
 
-    pub(super) fn f32s(&mut self, values: &[f32]) {
+    pub(crate) fn f32s(&mut self, values: &[f32]) {
         values.iter().for_each(|value| self.bytes(&value.to_le_bytes()));
     }
 

@@ -1,6 +1,6 @@
 //! Detour's tile bytes and RecastDemo's sets of them, as `docs/detour-files.md` describes.
 
-mod bytes;
+pub(crate) mod bytes;
 #[cfg(feature = "foreign")]
 mod foreign;
 mod layout;

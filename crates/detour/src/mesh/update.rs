@@ -235,17 +235,8 @@ impl NavMesh {
     }
 
     pub(super) fn end_change(&mut self, change: GraphChange) {
-        self.update_overlay(|overlay, mesh| overlay.rebuild(mesh, change.columns.iter().copied()));
+        self.update_overlay(|overlay, mesh| overlay.follow(mesh, change.columns.iter().copied()));
         self.islands.apply(change);
-    }
-
-    pub(crate) fn start_overlay(&mut self) {
-        // Routes may differ a little now, and a search in slices must notice.
-        self.clock += 1;
-        self.record(Digest::default());
-        let mut overlay = Overlay::default();
-        overlay.rebuild(self, self.tiles().map(|tile| tile.coord().column()));
-        self.overlay = Some(overlay);
     }
 
     fn update_overlay(&mut self, update: impl FnOnce(&mut Overlay, &Self)) {
@@ -255,7 +246,7 @@ impl NavMesh {
         }
     }
 
-    pub(super) fn record(&mut self, change: Digest) {
+    pub(crate) fn record(&mut self, change: Digest) {
         let words = [self.history, self.clock, change.finish()];
         self.history = Digest::default().with_all(words).finish();
     }

@@ -16,26 +16,30 @@
 //! Shortcuts are lengths, so they hold for any filter under which the whole cell passes at one
 //! cost. Other cells are searched polygon by polygon.
 //!
-//! No cell leaves its *block*, a square of tiles, and a block's cells depend only on the tiles in
-//! and round it. So a change rebuilds a few blocks, and its result does not depend on history.
+//! No cell leaves its *block*, a square of tiles. Indexing a block takes milliseconds, so neither a
+//! route nor a change ever does. Instead its [`BlockIndex`] is kept with a digest of what it was made
+//! from, and its cells are in use exactly while the block has that digest.
 
+mod block;
+mod build;
 mod cell;
 mod partition;
 mod shortcuts;
+mod stored;
+mod transitions;
 
 use std::sync::Arc;
 
-pub(crate) use cell::{Cell, Transition};
-use partition::TileBlock;
-pub(crate) use shortcuts::{LANES, Shortcuts};
+use block::{Blocks, TileBlock};
+pub use build::Indexer;
+pub(crate) use cell::Cell;
+pub(crate) use shortcuts::{LANES, Shortcuts, Way};
+pub use stored::BlockIndex;
+pub(crate) use transitions::Transition;
 
 use crate::collections::{Map, Numbers, Table, sorted_set};
-use crate::{NavMesh, PolyRef, Polygon};
+use crate::{NavMesh, PolyRef, Polygon, TileCoord};
 
-/// The side of a block in voxels, as nearly as whole tiles allow.
-const BLOCK_SIDE: f32 = 256.0;
-/// But no more tiles than this, since a change rebuilds whole blocks.
-const MOST_TILES_ALONG: f32 = 4.0;
 /// How many transitions fit along the side of a block, or across a cell.
 const TRANSITIONS_ACROSS: f32 = 10.0;
 
@@ -47,15 +51,25 @@ pub(crate) struct Member {
     pub(crate) first_transition: u8,
 }
 
+/// A block whose cells are in use.
+#[derive(Clone)]
+struct InUse {
+    home: TileCoord,
+    cells: Arc<[u32]>,
+    slots: Arc<[usize]>,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Overlay {
+    /// By the [home](TileBlock::home) that its block had.
+    stored: Map<TileCoord, BlockIndex>,
+    in_use: Map<TileCoord, InUse>,
     cells: Table<Option<Arc<Cell>>>,
     numbers: Numbers,
     /// By a tile's slot, then by polygon. Those that are in no cell are always searched.
     members: Table<Arc<[Option<Member>]>>,
-    by_block: Map<[i32; 2], Arc<[u32]>>,
-    /// The side of a voxel in the first tile.
-    voxel: Option<f32>,
+    /// Known from when there is a tile.
+    pub(crate) blocks: Option<Blocks>,
 }
 
 impl Overlay {
@@ -64,49 +78,52 @@ impl Overlay {
         *self.members.get(polygon.slot() as u64)?.get(polygon.index())?
     }
 
+    /// Whether a polygon's cell, if it is in one, has been as it is since this time.
+    pub(crate) fn is_unchanged(&self, polygon: PolyRef, since: u64) -> bool {
+        self.member(polygon).and_then(|it| self.cell(it.cell)).is_none_or(|it| it.changed <= since)
+    }
+
     #[inline]
     pub(crate) fn cell(&self, number: u32) -> Option<&Cell> {
         self.cells.get(number.into())?.as_deref()
     }
 
-    pub(crate) fn block_width(&self) -> Option<f32> {
-        self.voxel.map(|voxel| voxel * BLOCK_SIDE)
-    }
-
-    pub(crate) fn cell_numbers(&self) -> impl Iterator<Item = u32> {
-        self.by_block.values().flat_map(|cells| cells.iter().copied())
-    }
-
-    /// Builds the blocks that hold these columns of tiles again.
-    pub(crate) fn rebuild(&mut self, mesh: &NavMesh, columns: impl Iterator<Item = [i32; 2]>) {
-        let first_voxel = || Some(mesh.tiles().next()?.cell_size());
-        self.voxel = self.voxel.or_else(first_voxel);
-        let Some(width) = self.block_width() else { return };
-        let tile = mesh.grid().tile_size()[0];
-        let side = (width / tile).round().clamp(1.0, MOST_TILES_ALONG) as i32;
-        let spacing = width.min(MOST_TILES_ALONG * tile) / TRANSITIONS_ACROSS;
-        for key in sorted_set(columns.map(|at| at.map(|it| it.div_euclid(side))).collect()) {
-            let [x, z] = key.map(|it| it.saturating_mul(side));
-            let rows = (0..side).map(|row| z.saturating_add(row));
-            let columns = rows.flat_map(|z| (0..side).map(move |at| [x.saturating_add(at), z]));
-            self.replace(key, &TileBlock::new(mesh, columns, spacing));
+    /// Call it when the tiles in these columns have been joined anew.
+    pub(crate) fn follow(&mut self, mesh: &NavMesh, columns: impl Iterator<Item = [i32; 2]>) {
+        self.blocks = self.blocks.or_else(|| Blocks::of(mesh));
+        let Some(blocks) = self.blocks else { return };
+        let keys = sorted_set(columns.map(|column| blocks.block_of(column)).collect());
+        // All first, since a tile's slot may have gone to another block.
+        keys.iter().for_each(|&key| self.release(key));
+        for key in keys {
+            if blocks.columns(key, 0).any(|it| self.stored.get(&it).is_some()) {
+                self.bind(key, &TileBlock::new(mesh, blocks, key));
+            }
         }
     }
 
-    fn replace(&mut self, key: [i32; 2], block: &TileBlock<'_>) {
-        let mut old = Vec::new();
-        for &number in self.by_block.remove(&key).iter().flat_map(|it| it.iter().rev()) {
-            old.extend(self.cells.get_mut(number.into()).take());
+    fn release(&mut self, key: TileCoord) {
+        let Some(old) = self.in_use.remove(&key) else { return };
+        for &number in old.cells.iter().rev() {
+            *self.cells.get_mut(number.into()) = None;
             self.numbers.give_back(number);
         }
+        old.slots.iter().for_each(|&slot| *self.members.get_mut(slot as u64) = Arc::default());
+    }
+
+    /// Puts a block's cells in use, if it has an index that fits it.
+    fn bind(&mut self, key: TileCoord, block: &TileBlock<'_>) {
+        let Some(home) = block.home() else { return };
+        let Some(index) = self.stored.get(&home).filter(|it| it.digest == block.digest()) else {
+            return;
+        };
         let mut members = vec![None; block.polygons.len()];
         let mut numbers = Vec::new();
-        for cluster in &block.clusters {
-            let Some(mut cell) = Cell::new(block, cluster) else { continue };
-            cell.inherit(&old);
+        for stored in index.cells.iter() {
+            let Some(cell) = Cell::bind(block, stored) else { continue };
             let number = self.numbers.take();
             let mut first = 0;
-            for &at in &cluster.polygons {
+            for at in stored.polygons.iter().map(|&at| at as usize) {
                 members[at] = Some(Member { cell: number, first_transition: first as u8 });
                 first += cell.transitions_from(first, block.polygons[at].id).count();
             }
@@ -116,9 +133,8 @@ impl Overlay {
         for (slot, range) in &block.tiles {
             *self.members.get_mut(*slot as u64) = members[range.clone()].into();
         }
-        if !numbers.is_empty() {
-            self.by_block.insert(key, numbers.into());
-        }
+        let slots = block.tiles.iter().map(|tile| tile.0).collect();
+        self.in_use.insert(key, InUse { home, cells: numbers.into(), slots });
     }
 
     /// Call it when a polygon has got other flags or another area.

@@ -3,13 +3,12 @@
 //! Each polygon starts as a cluster. In each round, neighbors pair up, first those that share the
 //! most border for their size. What is left between clusters is mostly doorways and narrows.
 
-use std::ops::Range;
-
 use glam::{Vec2, Vec3Swizzles};
 
 use super::TRANSITIONS_ACROSS;
+use super::block::TileBlock;
+use crate::Polygon;
 use crate::collections::{DisjointSets, Sort};
-use crate::{NavMesh, Polygon};
 
 /// Larger cells make the search shorter, but the two that hold its ends dearer.
 const MOST_POLYGONS: usize = 256;
@@ -21,22 +20,16 @@ const FEWEST_POLYGONS: usize = 6;
 /// How many transitions a cell aims to have along all of its border.
 const TRANSITIONS_ROUND: f32 = 40.0;
 
-pub(super) struct TileBlock<'a> {
-    /// Tile by tile.
-    pub(super) polygons: Vec<Polygon<'a>>,
-    /// Each tile's slot, and its polygons among those. In the order of the slots.
-    pub(super) tiles: Vec<(usize, Range<usize>)>,
+pub(super) struct Partition {
     pub(super) clusters: Vec<Cluster>,
     /// For each polygon.
-    cluster_of: Box<[u32]>,
-    /// Between transitions into another block, which must agree on it without knowing this one.
-    outer_spacing: f32,
+    labels: Box<[u32]>,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Cluster {
     /// Numbers in the block, ascending.
-    pub(super) polygons: Vec<usize>,
+    pub(super) polygons: Vec<u32>,
     /// Between transitions. `None` if it is too small to become a cell.
     pub(super) spacing: Option<f32>,
 }
@@ -64,62 +57,35 @@ impl Size {
     }
 }
 
-impl<'a> TileBlock<'a> {
-    pub(super) fn new(
-        mesh: &'a NavMesh,
-        columns: impl Iterator<Item = [i32; 2]>,
-        outer_spacing: f32,
-    ) -> Self {
-        let mut polygons = Vec::new();
-        let mut tiles = Vec::new();
-        for entry in columns.flat_map(|column| mesh.index.column(column)) {
-            let first = polygons.len();
-            polygons.extend(mesh.slot_polygons(entry.slot()));
-            tiles.push((entry.slot(), first..polygons.len()));
-        }
-        tiles.order_by_key(|tile| tile.0);
-        let mut block =
-            Self { polygons, tiles, clusters: Vec::new(), cluster_of: Box::new([]), outer_spacing };
-        block.find_clusters();
-        block
-    }
-
-    pub(super) fn number_of(&self, polygon: Polygon<'_>) -> Option<usize> {
-        let tile = self.tiles.binary_search_by_key(&polygon.id.slot(), |tile| tile.0).ok()?;
-        Some(self.tiles[tile].1.start + polygon.id.index())
-    }
-
-    /// Between the transitions from a cluster with this spacing into a polygon of another.
-    pub(super) fn spacing_towards(&self, own: f32, neighbor: Polygon<'_>) -> f32 {
-        self.number_of(neighbor).map_or(self.outer_spacing, |at| {
-            self.clusters[self.cluster_of[at] as usize].spacing.map_or(own, |other| own.min(other))
-        })
-    }
-
-    fn find_clusters(&mut self) {
-        let (mut borders, mut sizes) = self.portals();
-        let mut sets = DisjointSets::new(self.polygons.len());
+impl Partition {
+    pub(super) fn new(block: &TileBlock<'_>) -> Self {
+        let (mut borders, mut sizes) = portals(block);
+        let mut sets = DisjointSets::new(block.polygons.len());
         while pair_up(&mut borders, &mut sizes, &mut sets) {}
-        let count;
-        (self.cluster_of, count) = sets.into_labels();
-        self.clusters = vec![Cluster::default(); count];
-        for (at, &cluster) in self.cluster_of.iter().enumerate() {
-            self.clusters[cluster as usize].polygons.push(at);
+        let (labels, count) = sets.into_labels();
+        let mut partition = Self { clusters: vec![Cluster::default(); count], labels };
+        for (at, &cluster) in (0..).zip(&partition.labels) {
+            partition.clusters[cluster as usize].polygons.push(at);
         }
         for number in 0..count {
-            self.clusters[number].spacing = self.spacing_in(number);
+            partition.clusters[number].spacing = partition.spacing_in(block, number);
         }
+        partition
+    }
+
+    /// `None` for a polygon of another block.
+    pub(super) fn cluster_of(&self, block: &TileBlock<'_>, polygon: Polygon<'_>) -> Option<usize> {
+        Some(self.labels[block.number_of(polygon)?] as usize)
     }
 
     /// A cluster that is mostly walled in can afford finer transitions than one in the open.
-    fn spacing_in(&self, cluster: usize) -> Option<f32> {
+    fn spacing_in(&self, block: &TileBlock<'_>, cluster: usize) -> Option<f32> {
         let own =
             Some(&self.clusters[cluster].polygons).filter(|it| it.len() >= FEWEST_POLYGONS)?;
-        let is_outside =
-            |it| self.number_of(it).is_none_or(|at| self.cluster_of[at] as usize != cluster);
+        let is_outside = |it| self.cluster_of(block, it) != Some(cluster);
         let [mut low, mut high] = [Vec2::MAX, Vec2::MIN];
         let mut border = 0.0;
-        for polygon in own.iter().map(|&at| self.polygons[at]) {
+        for polygon in own.iter().map(|&at| block.polygons[at as usize]) {
             for (start, end) in polygon.sides() {
                 low = low.min(start.point.xz());
                 high = high.max(start.point.xz());
@@ -131,23 +97,23 @@ impl<'a> TileBlock<'a> {
         let coarsest = low.distance(high) / TRANSITIONS_ACROSS;
         Some((border / TRANSITIONS_ROUND).max(coarsest / 2.0).min(coarsest))
     }
+}
 
-    /// The borders between the polygons, and the size of each.
-    fn portals(&self) -> (Vec<Border>, Vec<Size>) {
-        let mut portals = Vec::new();
-        let mut sizes = vec![Size { polygons: 1, border: 0.0 }; self.polygons.len()];
-        for (own, polygon) in self.polygons.iter().enumerate() {
-            for (start, end) in polygon.sides() {
-                let Some(neighbor) = polygon.follow(start.across) else { continue };
-                let weight = 1.0 + start.point.xz().distance(end.point.xz()) / self.outer_spacing;
-                sizes[own].border += weight;
-                if let Some(other) = self.number_of(neighbor).filter(|&other| own < other) {
-                    portals.push(([own as u32, other as u32], weight));
-                }
+/// The borders between the polygons, and the size of each.
+fn portals(block: &TileBlock<'_>) -> (Vec<Border>, Vec<Size>) {
+    let mut portals = Vec::new();
+    let mut sizes = vec![Size { polygons: 1, border: 0.0 }; block.polygons.len()];
+    for (own, polygon) in block.polygons.iter().enumerate() {
+        for (start, end) in polygon.sides() {
+            let Some(neighbor) = polygon.follow(start.across) else { continue };
+            let weight = 1.0 + start.point.xz().distance(end.point.xz()) / block.outer_spacing;
+            sizes[own].border += weight;
+            if let Some(other) = block.number_of(neighbor).filter(|&other| own < other) {
+                portals.push(([own as u32, other as u32], weight));
             }
         }
-        (portals, sizes)
     }
+    (portals, sizes)
 }
 
 /// One round. A cluster goes by the number of its lowest polygon. Returns whether any were joined.

@@ -16,6 +16,7 @@ mod trip;
 use std::ops::Range;
 use std::{fmt, mem};
 
+pub(crate) use best::Surveyor;
 use gates::{Gate, Portals};
 pub use method::{Method, SearchState};
 pub use options::{Crossings, PathOptions};

@@ -26,6 +26,11 @@ pub(crate) struct Slope {
 impl Slope {
     pub(super) const LEVEL: Self = Self { squares: Vec3::ZERO, is_gentle: true };
 
+    pub(crate) fn bits(self) -> [u32; 4] {
+        let [x, y, z] = self.squares.to_array().map(f32::to_bits);
+        [x, y, z, self.is_gentle.into()]
+    }
+
     /// About how much longer a straight walk is than seen from above, beyond what is gentle. On a
     /// plane that is exact, and a hump counts though the walk ends as high as it began.
     #[inline(always)]

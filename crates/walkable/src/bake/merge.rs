@@ -81,6 +81,7 @@ pub fn merge(parts: impl IntoIterator<Item = Nav>) -> Result<Nav> {
     let part = part.map(|(part, ranges)| Part { ranges: ranges.concat(), ..part });
     let missing = part.as_ref().and_then(|part| missing_tiles(part, plan.layouts.range()));
     let part = part.filter(|_| missing.is_some());
+    whole.update_indices(&|| Ok(()))?;
     Ok(Nav::new(whole.begin(Origin {
         part,
         warnings: Vec::from_iter(missing),

@@ -316,6 +316,7 @@ impl<'a> Bake<'a> {
             })?;
             world = nav.world().clone();
         }
+        world.update_indices(&|| walkable_bake::proceed(report("Index", 0.0)))?;
         Ok(Nav::new(world.begin(origin)))
     }
 

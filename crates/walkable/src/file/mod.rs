@@ -210,9 +210,17 @@ fn version_of(start: &[u8], length: u64) -> Result<u32> {
 
 fn read_whole(bytes: &[u8]) -> Result<World> {
     let length = bytes.len() as u64;
-    if version_of(bytes, length)? == 1 {
-        return version_1::read(bytes);
+    let version = version_of(bytes, length)?;
+    let mut world = if version == 1 { version_1::read(bytes)? } else { read_blocks(bytes)? };
+    // Those files have only the setting.
+    if version < 3 {
+        world.update_indices(&|| Ok(()))?;
     }
+    Ok(world)
+}
+
+fn read_blocks(bytes: &[u8]) -> Result<World> {
+    let length = bytes.len() as u64;
     let head = &bytes[..directory::head_length(bytes, length)? as usize];
     let block = |offset, length, checksum| {
         Block::checked(&bytes[offset as usize..][..length as usize], checksum)

@@ -64,7 +64,7 @@ impl Settings {
     }
 
     /// Makes RecastDemo's defaults those of the settings that are not given, for its navmesh bit
-    /// for bit: its [outlines](Self::exact_radius) and cell sizes, no [kept ground](Self::keep_ground), its [height spikes](Self::exact_heights) in
+    /// for bit: its [outlines](Self::exact_radius) and cell sizes, no [kept ground](Self::keep_ground) or [index](Self::index), its [height spikes](Self::exact_heights) in
     /// an export, and no flags for a `.gset`'s areas above 4.
     #[must_use]
     pub fn with_like_recast(mut self, like_recast: bool) -> Self {
@@ -74,6 +74,9 @@ impl Settings {
         }
         if !self.is_given("keep-ground") {
             self.keep_ground = !like_recast;
+        }
+        if !self.is_given("index") {
+            self.index = !like_recast;
         }
         if !self.is_given("exact-heights") {
             self.mesh = self.mesh.with_exact_heights(!like_recast);

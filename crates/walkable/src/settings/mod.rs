@@ -96,7 +96,7 @@ impl Default for Settings {
             fan_faces: false,
             keep_ground: true,
             dynamic: false,
-            index: false,
+            index: true,
             min_island: 0.0,
             ledges: false,
             jump_down: 0.0,

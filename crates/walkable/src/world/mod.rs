@@ -114,7 +114,6 @@ impl World {
     /// Makes the present state the origin, with the rest of what `origin` says.
     pub(crate) fn begin(mut self, origin: Origin) -> Self {
         self.scene.replacements = Listed::default();
-        self.build_indices();
         self.origin = Arc::new(Origin {
             obstacles: self.scene.obstacles.clone(),
             pieces: self.scene.pieces.clone(),
@@ -123,13 +122,6 @@ impl World {
             ..origin
         });
         self
-    }
-
-    /// Gives each navmesh its index, if the settings ask for one.
-    pub(crate) fn build_indices(&mut self) {
-        if self.settings().index() {
-            self.agents.iter_mut().for_each(|agent| agent.mesh.build_index());
-        }
     }
 
     #[inline]
@@ -167,7 +159,6 @@ impl World {
             // They are found again for the new tile.
             layers::Jumps.clear(self, agent, &[place])?;
             self.agents[agent].mesh = mesh;
-            self.build_indices();
         }
         Ok(())
     }

@@ -109,9 +109,6 @@ impl Wider {
         let differences = Vec::from_iter(before.differences(&own.mesh));
         wider.follow_tiles(world, &differences, before.tile_count() == 0)?;
         wider.follow_links(world, &differences)?;
-        if own.mesh.has_index() && !wider.mesh.has_index() {
-            wider.mesh.build_index();
-        }
         Ok(Arc::new(wider))
     }
 

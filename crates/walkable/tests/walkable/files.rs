@@ -31,6 +31,7 @@ fn with_first_defaults(settings: Settings) -> Settings {
         .with_keep_ground(false)
         .with_exact_heights(false)
         .with_level_settings(false)
+        .with_index(false)
 }
 
 #[test]

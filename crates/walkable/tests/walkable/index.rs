@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::Vec3;
 use walkable::detour::{
-    Location, Method, NavMesh, Path, Polygon, Search, SearchState, SlicedSearch,
+    BlockIndex, Location, Method, NavMesh, Path, Polygon, Search, SearchState, SlicedSearch,
 };
 use walkable::{
     Bake, Filter, Link, Nav, Obstacle, PathOptions, PathStatus, Settings, StandardFilter,
@@ -82,8 +82,9 @@ fn routes_cost_about_the_same_under_any_costs_and_with_doors_shut() {
     for seed in 0..8 {
         let dice = &mut fastrand::Rng::with_seed(seed);
         let nav = town(dice, &tiled([400, 24, 64, 200][seed as usize % 4]).with_cell_size(0.5));
-        let mut plain = nav.mesh().clone();
-        let mut indexed = nav.with_index().mesh().clone();
+        let [mut plain, mut indexed] = [(); 2].map(|()| nav.mesh().clone());
+        plain.remove_index();
+        indexed.build_index();
         for _ in 0..60 {
             let filter = costs(dice);
             let trip = trip(&plain, dice);
@@ -121,16 +122,88 @@ impl Filter for Counting {
     }
 }
 
+/// The length of a long route through the maze, and how many polygons the search looks at.
+fn through_maze(nav: &Nav) -> (f32, usize) {
+    let filter = Counting::default();
+    let route = nav.query().with_filter(&filter).path([208.5, 0.0, 31.5], [31.5, 0.0, 208.5]);
+    (route.unwrap().length(), filter.0.get())
+}
+
 #[test]
-fn a_saved_index_spares_most_of_a_long_search() {
-    let settings = tiled(64).with_index(true);
-    let indexed = Nav::from_bytes(&Shapes::maze(70).bake(&settings).to_bytes()).unwrap();
-    let [slow, fast] = [Shapes::maze(70).bake(&tiled(64)), indexed].map(|nav| {
-        let filter = Counting::default();
-        let query = nav.query().with_filter(&filter).with_best(true);
-        (query.path([208.5, 0.0, 31.5], [31.5, 0.0, 208.5]).unwrap().length(), filter.0.get())
-    });
+fn the_saved_index_spares_most_of_the_first_search_also_when_streamed() {
+    let baked = Shapes::maze(70).bake(&tiled(64));
+    let slow = through_maze(&Shapes::maze(70).bake(&tiled(64).with_index(false)));
+    let fast = through_maze(&baked);
     assert!((fast.0 / slow.0 - 1.0).abs() < 0.01 && fast.1 < slow.1 / 3, "{fast:?}, {slow:?}");
+
+    let bytes = baked.to_bytes();
+    assert_eq!(through_maze(&Nav::from_bytes(&bytes).unwrap()), fast);
+    let mut editor = Nav::stream(std::io::Cursor::new(bytes.clone())).unwrap().edit();
+    for radius in [30.0, 100.0, 1000.0] {
+        editor.load([100.0, 0.0, 100.0], radius).unwrap();
+        editor.unload([20.0, 0.0, 20.0], 10.0).unwrap();
+        assert!(editor.nav().clone().with_index().to_bytes() == bytes);
+    }
+    editor.load([20.0, 0.0, 20.0], 100.0).unwrap();
+    assert_eq!(through_maze(editor.nav()), fast);
+}
+
+#[test]
+fn changed_ground_goes_without_it_until_that_is_undone_or_indexed() {
+    let baked = Shapes::maze(70).bake(&tiled(64));
+    let rooms = (0..49).map(|at| [at % 7, at / 7].map(|it| 30.0 * it as f32 + 16.5));
+    let mut nav = baked.clone();
+    nav.change(|editor| {
+        let mut posts = (0..).zip(rooms.map(|[x, z]| Obstacle::cylinder([x, 0.0, z], 0.05, 2.0)));
+        posts.try_for_each(|(id, post)| editor.add_obstacle(id, post))
+    })
+    .unwrap();
+    let [changed, indexed] = [nav.clone(), nav.clone().with_index()].map(|it| through_maze(&it));
+    assert!((indexed.0 / changed.0 - 1.0).abs() < 0.01 && indexed.1 < changed.1 / 2);
+    nav.change(|editor| (0..49).try_for_each(|id| editor.remove_obstacle(id))).unwrap();
+    assert_eq!(through_maze(&nav), through_maze(&baked));
+    assert!(nav.to_bytes() == baked.to_bytes());
+}
+
+#[test]
+fn parts_and_reused_tiles_get_the_index_of_a_whole_bake() {
+    let settings = tiled(64);
+    let level = Shapes::maze(70).level();
+    let whole = walkable::bake(&level, &settings).unwrap();
+    let parts = [[[0, 0], [4, 99]], [[5, 0], [99, 99]]].map(|[first, last]| {
+        walkable::bake(&level, &settings.clone().with_tiles(first, last)).unwrap()
+    });
+    assert!(walkable::merge(parts).unwrap().to_bytes() == whole.to_bytes());
+
+    let earlier =
+        Shapes::maze(70).block([76.5, 0.0, 76.5].into(), Vec3::ONE, 0.0, 0.0).bake(&settings);
+    let again = |settings| Bake::new(&level, settings).unwrap().with_reuse(&earlier).run().unwrap();
+    assert!(again(&settings).tiles_baked() < 10 && again(&settings).to_bytes() == whole.to_bytes());
+    assert!(!again(&settings.clone().with_index(false)).mesh().has_index());
+}
+
+#[test]
+fn a_damaged_index_gives_an_error_or_a_route() {
+    let dice = &mut fastrand::Rng::with_seed(5);
+    let nav = town(dice, &tiled(400).with_cell_size(0.5));
+    let home = nav.mesh().tiles().next().unwrap().coord();
+    let bytes = nav.mesh().block_index(home).unwrap().to_bytes();
+    let mut read = 0;
+    for _ in 0..200 {
+        let mut damaged = bytes.clone();
+        (0..3).for_each(|_| damaged[dice.usize(8..bytes.len())] = dice.u8(..));
+        let Ok(index) = BlockIndex::from_bytes(&damaged) else { continue };
+        let mut mesh = nav.mesh().clone();
+        mesh.set_block_indices(vec![(home, Some(index))]);
+        let [from, to] = trip(&mesh, dice);
+        let (filter, mut path) = (StandardFilter::new(), Path::new());
+        if Search::new().best_path(&mesh, from, to, &filter, PathOptions::new(), &mut path).is_ok()
+        {
+            assert_eq!(path.polygons()[0], from.polygon());
+        }
+        read += 1;
+    }
+    assert!((1..200).contains(&read), "{read}");
 }
 
 #[test]
@@ -148,7 +221,7 @@ fn a_goal_that_is_farther_than_it_looks_costs_little_more() {
             shapes = shapes.block(goal + side * half, size.with_y(1.5), 0.0, 0.0);
         }
     }
-    let nav = shapes.bake(&tiled(64).with_index(true));
+    let nav = shapes.bake(&tiled(64));
     let filter = StandardFilter::new();
     let [from, to] = [Vec3::new(5.0, 0.0, 80.0), goal]
         .map(|point| nav.mesh().nearest(point, [3.0; 3], &filter).unwrap());
@@ -175,7 +248,8 @@ fn a_filter_of_ones_own_is_asked_about_every_polygon() {
         }
     }
     let dice = &mut fastrand::Rng::with_seed(1);
-    let nav = town(dice, &tiled(32).with_cell_size(0.5).with_index(true));
+    let nav = town(dice, &tiled(32).with_cell_size(0.5));
+    assert!(nav.mesh().has_index());
     for _ in 0..50 {
         let trip = [(); 2].map(|()| nav.mesh().random_point(&Moat, || dice.f32()).unwrap());
         let path = best(nav.mesh(), trip, &Moat);
@@ -184,10 +258,10 @@ fn a_filter_of_ones_own_is_asked_about_every_polygon() {
 }
 
 #[test]
-fn after_any_changes_routes_are_those_of_a_new_index() {
+fn after_any_changes_routes_are_those_of_the_saved_state() {
     let dice = &mut fastrand::Rng::with_seed(2);
-    let mut nav = town(dice, &tiled(24).with_cell_size(0.5).with_dynamic(true).with_index(true));
-    nav.fill_index();
+    let mut nav = town(dice, &tiled(24).with_cell_size(0.5).with_dynamic(true));
+    assert!(nav.mesh().has_index());
     for id in 100..110 {
         let [a, b, c] = [(); 3].map(|()| place(dice));
         nav.change(|editor| {
@@ -208,7 +282,8 @@ fn after_any_changes_routes_are_those_of_a_new_index() {
 #[test]
 fn slices_limits_and_warm_memory_work_as_without_it() {
     let dice = &mut fastrand::Rng::with_seed(3);
-    let mut mesh = town(dice, &tiled(24).with_cell_size(0.5).with_index(true)).mesh().clone();
+    let mut mesh = town(dice, &tiled(24).with_cell_size(0.5)).mesh().clone();
+    mesh.build_index();
     let filter = StandardFilter::new();
     let mut search = Search::new();
     let mut sliced = SlicedSearch::by(Method::Best);

@@ -215,14 +215,6 @@ pub static BENCHES: &[Bench] = &[
         run: route::route::<true>,
         ..ROUTE
     },
-    Bench {
-        name: "route-indexed",
-        title: "Route with a filled index",
-        levels: &[("city", 128), ("terrain", 128), ("world", 256)],
-        headline: false,
-        run: route::indexed,
-        ..ROUTE
-    },
     Bench { name: "path", title: "Detour's path", target: 2.4, run: path::plain, ..HEADLINE },
     Bench {
         name: "shortest",

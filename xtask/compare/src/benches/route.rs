@@ -3,13 +3,12 @@
 use anyhow::{Result, ensure};
 use walkable::{Nav, PathOptions, Route};
 
+use super::Row;
 use super::shared::{Sampler, distance, each};
-use super::{Row, Unit};
 use crate::cpp;
 use crate::options::Options;
-use crate::report::amount;
 use crate::scene::Scene;
-use crate::timing::{Clock, Work, in_turns};
+use crate::timing::{Work, in_turns};
 
 type Trip = [[f32; 3]; 2];
 
@@ -24,23 +23,6 @@ pub fn route<const ON_GROUND: bool>(scene: &Scene, options: &Options) -> Result<
         their_work(theirs, nav, &trips, ON_GROUND.then(|| scene.meter())),
     ];
     Ok(Row::new(&in_turns(options.seconds, sides)?, trips.len(), &[], note))
-}
-
-/// Corners only, once all of the index is filled in, and also while the routes themselves fill it in.
-pub fn indexed(scene: &Scene, options: &Options) -> Result<Row> {
-    let (nav, mut theirs) = (scene.exact()?, cpp::Query::new(scene.cpp()?)?);
-    let filled = nav.clone().with_index();
-    let start = Clock::Processor.seconds();
-    filled.fill_index();
-    let filling = amount(Clock::Processor.seconds() - start, Unit::Seconds);
-    let (trips, note) = trips(&filled, &mut theirs, scene.meter())?;
-    let sides: Vec<Work<'_>> = vec![
-        Box::new(|| time_ours(&filled, &trips, false)),
-        their_work(theirs, nav, &trips, None),
-        Box::new(|| time_ours(&nav.clone().with_index(), &trips, false)),
-    ];
-    let note = format!("filled in {filling}; {note}");
-    Ok(Row::new(&in_turns(options.seconds, sides)?, trips.len(), &["Not yet filled"], note))
 }
 
 fn time_ours(nav: &Nav, trips: &[Trip], on_ground: bool) -> Result<f64> {

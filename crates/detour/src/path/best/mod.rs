@@ -31,6 +31,7 @@ mod visits;
 use bends::Bends;
 use glam::Vec3;
 use labels::{Entry, LabelSearch};
+pub(crate) use survey::Surveyor;
 
 use super::Path;
 use super::trip::{Outcome, Trip};
@@ -78,7 +79,10 @@ impl Best {
         filter: &(impl Filter + ?Sized),
         since: u64,
     ) -> bool {
-        let is_unchanged = |id: PolyRef| mesh.is_unchanged(id, since);
+        let is_unchanged = |id: PolyRef| {
+            mesh.is_unchanged(id, since)
+                && mesh.overlay.as_ref().is_none_or(|it| it.is_unchanged(id, since))
+        };
         let is_all_unchanged = |id: PolyRef| {
             mesh.find(id).filter(|_| is_unchanged(id)).is_some_and(|own| {
                 let beside = own.corners().iter().filter_map(|corner| own.follow(corner.across));
@@ -87,7 +91,8 @@ impl Best {
                 beside.map(|it| it.id).chain(linked).all(is_unchanged)
             })
         };
-        self.search.visits.hold(mesh.overlay.as_ref(), since)
+        self.search.uses_index == mesh.has_index()
+            && self.search.visits.hold(mesh.overlay.as_ref(), since)
             && self.search.goals.all().iter().all(|goal| is_unchanged(goal.0.polygon))
             && self.search.polygons().all(is_all_unchanged)
             && self.search.has_same_estimate(mesh, filter)

@@ -1,84 +1,63 @@
 //! Works out a cell's shortcuts, with a search from each of its transitions.
 
-use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::labels::{Entry, LabelSearch};
 use super::unweighted::Unweighted;
-use crate::overlay::{Cell, Overlay, Shortcuts};
+use crate::overlay::{Shortcuts, Way};
 use crate::path::trip::Outcome;
-use crate::{Location, NavMesh};
+use crate::{Location, NavMesh, Polygon};
 
-impl LabelSearch {
-    pub(super) fn survey(
+#[derive(Default)]
+pub(crate) struct Surveyor(LabelSearch);
+
+impl Surveyor {
+    pub(crate) fn survey(
         &mut self,
         mesh: &NavMesh,
-        overlay: &Overlay,
-        number: u32,
-        cell: &Cell,
+        is_inside: &dyn Fn(Polygon<'_>) -> bool,
+        transitions: &[Location],
+        spacing: f32,
     ) -> Shortcuts {
-        let filter =
-            Unweighted(&|polygon| overlay.member(polygon.id).is_some_and(|it| it.cell == number));
-        let count = cell.transitions.len();
-        let place = |at: usize| {
-            let transition = &cell.transitions[at];
-            let point = Vec3::new(transition.point.x, 0.0, transition.point.y);
-            Location { polygon: transition.polygon, point }
-        };
-        let mut shortcuts = Shortcuts::new(count);
-        for from in 0..count {
-            // The way back is the same, so only the later transitions are looked for.
-            let goals = (from..count).map(|to| (place(to), to as u32));
-            self.begin(mesh, &filter, place(from), goals, f32::INFINITY);
-            self.spread_evenly(4.0 * cell.spacing);
-            let mut missing = count - from;
-            let mut budget = usize::MAX;
-            while missing > 0
-                && let Ok(Outcome::Arrived(last)) = self.run(mesh, &filter, &mut budget)
+        let mut ways = Vec::new();
+        // The way back is the same, so only the later transitions are looked for.
+        for from in 0..transitions.len() {
+            ways.extend(self.ways(mesh, &Unweighted(is_inside), &transitions[from..], spacing));
+        }
+        Shortcuts::new(transitions.len(), &ways)
+    }
+
+    /// From the first of some places to each.
+    fn ways(
+        &mut self,
+        mesh: &NavMesh,
+        filter: &Unweighted<'_>,
+        places: &[Location],
+        spacing: f32,
+    ) -> Vec<Option<Way>> {
+        let Self(search) = self;
+        search.begin(mesh, filter, places[0], places.iter().copied().zip(0..), f32::INFINITY);
+        search.spread_evenly(4.0 * spacing);
+        let mut ways = vec![None; places.len()];
+        let mut missing = places.len();
+        let mut budget = usize::MAX;
+        while missing > 0
+            && let Ok(Outcome::Arrived(last)) = search.run(mesh, filter, &mut budget)
+        {
+            let label = &search.labels[last as usize];
+            if let Entry::Goal(to) = label.entry
+                && ways[to as usize].is_none()
             {
-                let label = &self.labels[last as usize];
-                if let Entry::Goal(to) = label.entry
-                    && shortcuts.lengths_from(from)[to as usize].is_infinite()
-                {
-                    let edges = self.ancestors(last).filter_map(|label| match label.entry {
+                let mut edges =
+                    SmallVec::from_iter(search.ancestors(last).filter_map(|it| match it.entry {
                         Entry::Portal(edge) => Some(edge as u8),
                         _ => None,
-                    });
-                    shortcuts.add([from, to as usize], label.cost, edges);
-                    missing -= 1;
-                }
+                    }));
+                edges.reverse();
+                ways[to as usize] = Some(Way { length: label.cost, edges });
+                missing -= 1;
             }
         }
-        shortcuts
-    }
-}
-
-impl NavMesh {
-    /// Gives the navmesh an index, with which [`Search::best_path`](crate::Search::best_path)
-    /// crosses large stretches of ground in one step. It serves any filter, and follows every later
-    /// change. Nothing happens if there is one already.
-    ///
-    /// Each part of the index is filled in when a route first needs it, which takes about a
-    /// millisecond. [`NavMesh::fill_index`] does that in advance.
-    pub fn build_index(&mut self) {
-        if self.overlay.is_none() {
-            self.start_overlay();
-        }
-    }
-
-    /// Whether it has an [index](NavMesh::build_index).
-    pub fn has_index(&self) -> bool {
-        self.overlay.is_some()
-    }
-
-    /// Fills in all of the [index](NavMesh::build_index) that no route has needed yet, so that none
-    /// has to. No answer changes. Other threads can search meanwhile, and clones gain as well.
-    pub fn fill_index(&self) {
-        let Some(overlay) = &self.overlay else { return };
-        let mut search = LabelSearch::default();
-        for number in overlay.cell_numbers() {
-            if let Some(cell) = overlay.cell(number) {
-                cell.shortcuts.get_or_init(|| search.survey(self, overlay, number, cell));
-            }
-        }
+        ways
     }
 }

@@ -2,6 +2,7 @@
 //! go through [`LAYERS`], and name none.
 
 mod ground;
+mod index;
 mod ledges;
 mod tiles;
 mod uncut;
@@ -18,12 +19,13 @@ use walkable_bake::jumps::Ledges;
 use super::World;
 use crate::Result;
 use crate::block::Block;
-use crate::detour::{Link, Tile};
+use crate::detour::{BlockIndex, Link, Tile};
 use crate::places::{Bounds, Place};
 use crate::scene::ground::LevelTriangles;
 
 /// In the order of their blocks in a file, and of their loading.
-const LAYERS: [&dyn Layer; 5] = [&Tiles, &uncut::Uncut, &Jumps, &Voxels, &ground::Triangles];
+const LAYERS: [&dyn Layer; 6] =
+    [&Tiles, &uncut::Uncut, &Jumps, &index::Index, &Voxels, &ground::Triangles];
 
 const DERIVED: [&dyn Derived; 1] = [&Jumps];
 
@@ -32,6 +34,7 @@ const DERIVED: [&dyn Derived; 1] = [&Jumps];
 pub(crate) enum Content {
     Tiles(Vec<Tile>),
     Ledges(Arc<Ledges>, Vec<Link>),
+    Index(BlockIndex),
     /// Still packed, but in memory.
     Voxels(Block),
     Triangles(LevelTriangles),

@@ -54,12 +54,12 @@ pub(super) struct LabelSearch {
     greed: f32,
     /// About the least that the whole route can still cost: the highest priority so far.
     least_total: f32,
-    uses_index: bool,
+    pub(super) uses_index: bool,
     goals_are_anywhere: bool,
     /// Whether this is the short search from the goal, which measures only as far as each apex.
     is_probe: bool,
     pub(super) visits: Visits,
-    /// Memory for a probe, and for filling in the index.
+    /// Memory for a probe.
     helper: Option<Box<Self>>,
 }
 

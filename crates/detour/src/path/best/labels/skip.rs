@@ -1,7 +1,7 @@
 //! The part of the search that crosses the index's cells by their shortcuts.
 
 use super::{Climb, Entry, Expansion, Funnel, Label, LabelSearch, SKIP};
-use crate::overlay::{Cell, Member, Overlay, Shortcuts, Transition};
+use crate::overlay::{Cell, Member, Overlay, Transition};
 use crate::path::best::unweighted::Unweighted;
 use crate::path::best::visits::{Arrival, Departure};
 use crate::path::gates::{Gate, Kind};
@@ -36,7 +36,7 @@ impl LabelSearch {
         }
         let &[(goal, _)] = self.goals.all() else { return Ok(()) };
         let reach = PROBED_SHARE
-            * overlay.block_width().unwrap_or_default().min(from.point.distance(goal.point));
+            * overlay.blocks.map_or(0.0, |it| it.width).min(from.point.distance(goal.point));
         let helper = self.helper.get_or_insert_default();
         let ground = Unweighted(&|polygon| filter.passes(polygon));
         helper.probe(mesh, &ground, [from, goal], reach, &mut self.estimate.approach)
@@ -70,20 +70,20 @@ impl LabelSearch {
         member: Member,
         visit: usize,
     ) -> bool {
-        let Some((cell, shortcuts)) = filled_cell(mesh, member.cell) else { return false };
+        let Some(cell) = cell_of(mesh, member.cell) else { return false };
         let mut has_arrived = false;
         // The cell before has a shortcut of its own to each other transition of the portal.
         let is_at_transition = matches!(here.label.entry, Entry::Shortcut { .. });
         for (number, transition) in cell.transitions_from(member.first_transition.into(), next) {
             let point = transition.point - self.origin;
             let is_elsewhere = is_at_transition & (point != here.label.funnel.apex);
-            if (transition.beyond != here.label.polygon) | is_elsewhere {
+            if (cell.beyond[number] != here.label.polygon) | is_elsewhere {
                 continue;
             }
             let Label { cost, length, .. } = here.at_point(point, next, Entry::Start);
             if cost < self.visits.cost_at(visit, number) {
                 let arrival = Arrival { parent: here.number, transition: number as u8, length };
-                self.visits.arrive(visit, arrival, cost, shortcuts.lengths_from(number));
+                self.visits.arrive(visit, arrival, cost, cell.shortcuts.lengths_from(number));
                 has_arrived = true;
             }
         }
@@ -109,11 +109,8 @@ impl LabelSearch {
         let Some((cell, unit_cost)) = skippable else {
             return self.visits.add(number, None, std::iter::empty());
         };
-        let helper = &mut self.helper;
-        cell.shortcuts
-            .get_or_init(|| helper.get_or_insert_default().survey(mesh, overlay, number, cell));
         let estimate =
-            |it: &Transition| self.estimate.cost_from(it.point - self.origin, it.polygon);
+            |it: &Transition<_>| self.estimate.cost_from(it.point - self.origin, it.polygon);
         let estimates = cell.transitions.iter().map(|it| self.greed * estimate(it));
         self.visits.add(number, Some(unit_cost), estimates)
     }
@@ -136,7 +133,7 @@ impl LabelSearch {
         self.requeue(visit);
         let Departure { arrival, transition: to, cost } = departure;
         let number = self.visits.all[visit].cell;
-        let Some((cell, _)) = filled_cell(mesh, number) else { return Ok(false) };
+        let Some(cell) = cell_of(mesh, number) else { return Ok(false) };
         let transition = cell.transitions[usize::from(to)];
         let point = transition.point - self.origin;
         let skipped =
@@ -164,7 +161,7 @@ impl LabelSearch {
             let here = Expansion { ground: Some(polygon), ..here };
             return self.take_links(filter, &here, polygon).map(|()| true);
         };
-        let next = transition.beyond;
+        let next = cell.beyond[usize::from(to)];
         if !self.try_skipping(mesh, filter, &here, next) && filter.passes(mesh.polygon(next)?) {
             // A funnel cannot pass a portal that its apex is on, so it starts afresh beyond.
             self.offer(here.at_point(point, next, Entry::Portal(edge.into())), unit_cost);
@@ -174,9 +171,8 @@ impl LabelSearch {
 }
 
 #[inline]
-fn filled_cell(mesh: &NavMesh, number: u32) -> Option<(&Cell, &Shortcuts)> {
-    let cell = mesh.overlay.as_ref()?.cell(number)?;
-    Some((cell, cell.shortcuts.get()?))
+fn cell_of(mesh: &NavMesh, number: u32) -> Option<&Cell> {
+    mesh.overlay.as_ref()?.cell(number)
 }
 
 /// Continues a corridor that is being traced backwards, and has come to the last polygon of a
@@ -188,16 +184,20 @@ pub(in crate::path::best) fn unpack(
     polygons: &mut Vec<PolyRef>,
     gates: &mut Vec<Gate>,
 ) -> Option<()> {
-    let (cell, shortcuts) = filled_cell(mesh, cell)?;
+    let cell = cell_of(mesh, cell)?;
     let [from, to] = transitions.map(usize::from);
     let is_forward = from < to;
     let [first_polygon, first_gate] = [polygons.len(), gates.len()];
     let mut polygon = mesh.find(cell.transitions[from.min(to)].polygon)?;
-    for &edge in shortcuts.edges([from.min(to), from.max(to)]) {
+    for &edge in cell.shortcuts.edges([from.min(to), from.max(to)]) {
         let next = polygon.neighbor(edge.into())?;
         gates.push(portal(polygon, edge, is_forward));
         polygons.push(if is_forward { polygon.id } else { next.id });
         polygon = next;
+    }
+    // A damaged file may have a way that leads elsewhere.
+    if polygon.id != cell.transitions[from.max(to)].polygon {
+        return None;
     }
     if is_forward {
         polygons[first_polygon..].reverse();
