@@ -16,6 +16,25 @@ pub(crate) struct FloorFacet<'a> {
     pub(super) window: Option<&'a Window>,
 }
 
+/// A facet under a line.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Section {
+    /// Shares of the way.
+    pub(crate) start: f64,
+    pub(crate) end: f64,
+    /// Its height at its start, and how much that would rise along the whole line.
+    height: f64,
+    rise: f64,
+    pub(crate) is_walkable: bool,
+}
+
+impl Section {
+    #[inline]
+    pub(crate) fn height(&self, share: f64) -> f32 {
+        (self.height + self.rise * (share - self.start)) as f32
+    }
+}
+
 impl FloorFacet<'_> {
     #[inline]
     pub(crate) fn is_walkable(&self) -> bool {
@@ -87,9 +106,9 @@ impl FloorFacet<'_> {
         nearest.filter(|point| self.holds_at(point.xz()))
     }
 
-    /// Between which shares of the way from one place to another it lies, and its heights there.
+    /// The part of it that is under the line between two places.
     #[inline]
-    pub(crate) fn section(&self, from: Vec2, to: Vec2) -> Option<[DVec2; 2]> {
+    pub(crate) fn section(&self, from: Vec2, to: Vec2) -> Option<Section> {
         let start = from.as_dvec2();
         let along = to.as_dvec2() - start;
         let [a, b, c] = self.exact_corners();
@@ -98,29 +117,43 @@ impl FloorFacet<'_> {
         if (sides.min_element() > 0.0) | (sides.max_element() < 0.0) {
             return None;
         }
-        let mut shares = DVec2::new(0.0, 1.0);
-        let mut clip = |point: DVec2, inward: DVec2| {
-            let (depth, gain) = ((start - point).dot(inward), along.dot(inward));
-            let share = -depth / gain;
-            let is_outside = (gain == 0.0) & (depth < 0.0);
-            shares.x = select_unpredictable((gain > 0.0) & (share > shares.x), share, shares.x);
-            shares.y = select_unpredictable((gain < 0.0) & (share < shares.y), share, shares.y);
-            shares.y = select_unpredictable(is_outside, 0.0, shares.y);
+        // Each corner as a share of the way and a height. The line leaves two sides of the lone one.
+        let per_length = along.length_squared().recip();
+        let seen = |it: DVec3| DVec2::new(along.dot(it.xz() - start) * per_length, it.y);
+        let corners = [seen(a), seen(b), seen(c)];
+        // A line along a side counts as just inside.
+        let is_beyond = select_unpredictable(
+            sides.max_element() > 0.0,
+            sides.cmpgt(DVec3::ZERO),
+            sides.cmpge(DVec3::ZERO),
+        );
+        let lone = [0, 0, 1, 2, 2, 1, 0, 0][is_beyond.bitmask() as usize];
+        let crossing = |other: usize| {
+            corners[lone].lerp(corners[other % 3], sides[lone] / (sides[lone] - sides[other % 3]))
         };
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            clip(from.xz(), (from - to).xz().perp());
-        }
+        let (one, two) = (crossing(lone + 1), crossing(lone + 2));
+        let (near, far) = select_unpredictable(one.x <= two.x, (one, two), (two, one));
+
+        let mut shares = DVec2::new(near.x.max(0.0), far.x.min(1.0));
         if let Some(window) = self.window {
-            let [low, high] = window.map(|corner| Vec2::from(corner).as_dvec2());
-            for axis in DVec2::AXES {
-                clip(low, axis);
-                clip(high, -axis);
+            let [low, high] = window.map(|corner| Vec2::from(corner).as_dvec2() - start);
+            for axis in 0..2 {
+                if along[axis] != 0.0 {
+                    let [a, b] = [low[axis], high[axis]].map(|it| it / along[axis]);
+                    shares = DVec2::new(shares.x.max(a.min(b)), shares.y.min(a.max(b)));
+                } else if low[axis] > 0.0 || high[axis] < 0.0 {
+                    return None;
+                }
             }
         }
-        let gradient = self.gradient().as_dvec2();
-        let heights = a.y + gradient.dot(start - a.xz()) + shares * gradient.dot(along);
-        (shares.x < shares.y)
-            .then_some([DVec2::new(shares.x, heights.x), DVec2::new(shares.y, heights.y)])
+        let rise = (far.y - near.y) / (far.x - near.x);
+        (near.x < far.x && shares.x < shares.y).then(|| Section {
+            start: shares.x,
+            end: shares.y,
+            height: near.y + rise * (shares.x - near.x),
+            rise,
+            is_walkable: self.is_walkable(),
+        })
     }
 
     #[inline]

@@ -153,8 +153,13 @@ impl FloorGrid {
     /// Visits the triangles whose boxes overlap this one, and some that are near it. One that
     /// is in several of its cells is visited for each.
     #[inline]
-    pub(super) fn for_each(&self, bounds: [Vec3; 2], mut visit: impl FnMut(Listed)) {
-        self.frame.span(bounds).for_each_cell(self.frame.cells.x, |cell, slices| {
+    pub(super) fn for_each(&self, bounds: [Vec3; 2], visit: impl FnMut(Listed)) {
+        self.for_each_in(self.frame.span(bounds), visit);
+    }
+
+    #[inline]
+    fn for_each_in(&self, span: Span, mut visit: impl FnMut(Listed)) {
+        span.for_each_cell(self.frame.cells.x, |cell, slices| {
             let own = &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];
             for entries in own.chunks(32) {
                 // A branch for each entry would be mispredicted at each one that is met.
@@ -168,6 +173,39 @@ impl FloorGrid {
                 }
             }
         });
+    }
+
+    /// The same for a box of these half sizes that is moved between two points.
+    #[inline]
+    pub(super) fn for_each_along(
+        &self,
+        ends: [Vec3; 2],
+        half: Vec3,
+        mut visit: impl FnMut(Listed),
+    ) {
+        let Frame { origin, slices_in_unit, cells, .. } = self.frame;
+        let axis = (ends[1] - ends[0]).xz().abs().max_position();
+        let in_cells = |end: Vec3| ((end - origin) * slices_in_unit).xz()[axis] / SLICES as f32;
+        let [start, end] =
+            if in_cells(ends[0]) <= in_cells(ends[1]) { ends } else { [ends[1], ends[0]] };
+        let [first, last] = [start, end].map(in_cells);
+        // One box for each column of cells, which stays out of the next so that none is read twice.
+        let [first_column, last_column] = [first, last].map(|it| (it as u32).min(cells[axis] - 1));
+        let mut from = start;
+        for column in first_column..=last_column {
+            let share = ((column + 1) as f32 - first) / (last - first);
+            let to = if column == last_column { end } else { start.lerp(end, share) };
+            let Span(mut low, mut high) =
+                self.frame.span([from.min(to) - half, from.max(to) + half]);
+            if column != first_column {
+                low[2 * axis] = column * SLICES;
+            }
+            if column != last_column {
+                high[2 * axis] = (column + 1) * SLICES - 1;
+            }
+            self.for_each_in(Span(low, high), &mut visit);
+            from = to;
+        }
     }
 }
 
@@ -197,6 +235,14 @@ mod tests {
                     assert!(!overlaps || found.contains(triangle));
                 }
                 found_in_all += found.len();
+
+                let [start, end] = [low, random_box(rng)[0]];
+                found.clear();
+                grid.for_each_along([start, end], Vec3::splat(0.01), |it| found.push(it));
+                for point in (0..=20).map(|step| start.lerp(end, step as f32 / 20.0)) {
+                    let holds = |own: &[Vec3; 2]| (own[0].cmple(point) & own[1].cmpge(point)).all();
+                    assert!(boxes.iter().all(|(it, own)| !holds(own) || found.contains(it)));
+                }
             }
         }
         assert!(found_in_all < 200 * 900 / 2, "{found_in_all}");

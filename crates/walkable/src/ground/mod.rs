@@ -6,5 +6,5 @@ mod floor_grid;
 mod tree;
 
 pub(crate) use facet::{Facet, Window};
-pub(crate) use floor_facet::FloorFacet;
+pub(crate) use floor_facet::{FloorFacet, Section};
 pub(crate) use tree::{Hit, Tree};

@@ -175,14 +175,7 @@ impl Tree {
         visit: &mut dyn FnMut(FloorFacet<'_>),
     ) {
         if let Some(grid) = &self.floors {
-            let vertex = |number: u16| &self.vertices[usize::from(number)];
-            return grid.for_each([low, high], |Listed { corners: [a, b, c], area }| {
-                visit(FloorFacet {
-                    corners: [vertex(a), vertex(b), vertex(c)],
-                    area,
-                    window: None,
-                });
-            });
+            return grid.for_each([low, high], |listed| visit(self.floor(listed)));
         }
         let overlaps = |own: [Vec3; 2]| own[0].cmple(high).all() & own[1].cmpge(low).all();
         self.for_each(&overlaps, &mut |facet| {
@@ -190,6 +183,33 @@ impl Tree {
                 visit(floor);
             }
         });
+    }
+
+    /// The same for a box of these half sizes that is moved between two points.
+    #[inline]
+    pub(crate) fn for_each_floor_along(
+        &self,
+        ends @ [start, end]: [Vec3; 2],
+        half: Vec3,
+        visit: &mut impl FnMut(FloorFacet<'_>),
+    ) {
+        if let Some(grid) = &self.floors {
+            return grid.for_each_along(ends, half, |listed| visit(self.floor(listed)));
+        }
+        let (from, along) = (start.as_dvec3(), end.as_dvec3() - start.as_dvec3());
+        let is_met =
+            |[low, high]: [Vec3; 2]| meets_box(from, along, [low - half, high + half], 1.0);
+        self.for_each(&is_met, &mut |facet| {
+            if let Some(floor) = facet.as_floor() {
+                visit(floor);
+            }
+        });
+    }
+
+    #[inline]
+    fn floor(&self, Listed { corners: [a, b, c], area }: Listed) -> FloorFacet<'_> {
+        let vertex = |number: u16| &self.vertices[usize::from(number)];
+        FloorFacet { corners: [vertex(a), vertex(b), vertex(c)], area, window: None }
     }
 
     /// Visits the facets in the boxes that are `wanted`, and perhaps a few more.

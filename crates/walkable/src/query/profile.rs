@@ -7,13 +7,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use walkable_bake::Marked;
 
 use super::floors::Floors;
 use crate::detour::collections::Sort;
 use crate::detour::{Path, Polygon};
-use crate::ground::{Facet, FloorFacet};
+use crate::ground::{Facet, FloorFacet, Section};
 use crate::recast::WALKABLE;
 use crate::{Filter, Query};
 
@@ -27,34 +27,6 @@ const BESIDE_A_STEP: f32 = 0.01;
 const CHOICES: usize = 4;
 /// A straight part of the profile that is this many cells long gets samples along it, to choose from.
 const LONG_PART: f32 = 8.0;
-
-/// The triangles under a leg are looked for in boxes that are this many cells long.
-const BOX_LENGTH: f32 = 6.0;
-
-/// A triangle under a leg.
-#[derive(Clone, Copy, PartialEq)]
-struct Section {
-    /// Shares of the way.
-    start: f64,
-    end: f64,
-    /// Its height at its start, and how much that would rise along the whole leg.
-    height: f64,
-    rise: f64,
-    is_walkable: bool,
-}
-
-impl Section {
-    #[inline]
-    fn new([start, end]: [DVec2; 2], is_walkable: bool) -> Self {
-        let rise = (end.y - start.y) / (end.x - start.x);
-        Self { start: start.x, end: end.x, height: start.y, rise, is_walkable }
-    }
-
-    #[inline]
-    fn height(&self, share: f64) -> f32 {
-        (self.height + self.rise * (share - self.start)) as f32
-    }
-}
 
 /// Memory that is reused from leg to leg.
 #[derive(Default)]
@@ -77,8 +49,6 @@ struct Leg<'a> {
     margin: f64,
     /// [`LONG_PART`], as a share of the way.
     long_part: f64,
-    /// [`BOX_LENGTH`], likewise.
-    box_length: f64,
 }
 
 impl<F: Filter + ?Sized> Query<'_, F> {
@@ -100,10 +70,9 @@ impl<F: Filter + ?Sized> Query<'_, F> {
         }
         let error = tolerance * PROFILE_SHARE;
         let share = |part: f32| f64::from(part / length);
-        let [long_part, box_length] =
-            [LONG_PART, BOX_LENGTH].map(|it| share(it * settings.cell_size()));
+        let long_part = share(LONG_PART * settings.cell_size());
         let margin = share(margin);
-        let leg = Leg { ends, length, floors: self.floors(), error, margin, long_part, box_length };
+        let leg = Leg { ends, length, floors: self.floors(), error, margin, long_part };
         profile.samples.clear();
         profile.samples.push((0.0, ends[0].y));
         for (polygon, shares) in path.stretches(number) {
@@ -154,19 +123,17 @@ impl Leg<'_> {
         let [[_, lowest, _], [_, highest, _]] = polygon.bounds();
         let [below, above] = floors.window();
         let slack = self.margin as f32 * self.length;
-        let (mut share, mut from) = (shares.start, self.at(shares.start));
-        while share < shares.end {
-            share = (share + self.box_length).min(shares.end);
-            let to = self.at(share);
-            let low = (from.min(to) - slack).with_y(lowest - below);
-            let high = (from.max(to) + slack).with_y(highest + above);
-            floors.scene.for_each_floor([low, high], &mut |facet| {
-                if facet.reaches(low.y, high.y) {
+        let [low, high] = [lowest - below, highest + above];
+        let half = Vec3::new(slack, (high - low) / 2.0, slack);
+        let ends = [shares.start, shares.end].map(|it| self.at(it).with_y(low + half.y));
+        // A polygon is in one tile, which has all the triangles under it.
+        floors.scene.for_each_tree([ends[0].midpoint(ends[1]); 2], |tree| {
+            tree.for_each_floor_along(ends, half, &mut |facet| {
+                if facet.reaches(low, high) {
                     visit(facet);
                 }
             });
-            from = to;
-        }
+        });
     }
 }
 
@@ -177,9 +144,9 @@ impl Profile {
         self.active.clear();
         let [from, to] = leg.ends.map(|end| end.xz());
         leg.for_each_facet(polygon, &shares, |facet| {
-            if let Some(ends) = facet.section(from, to) {
-                self.sections.push(Section::new(ends, facet.is_walkable()));
-            }
+            let section = facet.section(from, to);
+            self.sections
+                .extend(section.filter(|it| it.end > shares.start && it.start < shares.end));
         });
         // The first to start is the last in the list.
         self.sections.order_by_key(|section| !section.start.abs().to_bits());

@@ -108,6 +108,12 @@ pub(crate) struct Cast {
 impl Scene {
     /// Visits the loaded facets that face up and reach into a box, some more than once, and a few more.
     pub(crate) fn for_each_floor(&self, bounds: [Vec3; 2], visit: &mut dyn FnMut(FloorFacet<'_>)) {
+        self.for_each_tree(bounds, |tree| tree.for_each_floor(bounds, visit));
+    }
+
+    /// Visits the loaded triangles of the places that a box reaches into.
+    #[inline]
+    pub(crate) fn for_each_tree(&self, bounds: [Vec3; 2], mut visit: impl FnMut(&Tree)) {
         let area = self.plan.layouts.tiling.near([bounds[0].into(), bounds[1].into()], 0.0);
         for z in area.first[1]..=area.last[1] {
             for x in area.first[0]..=area.last[0] {
@@ -115,17 +121,17 @@ impl Scene {
                 if let Some(LevelTriangles::Loaded(tree, _)) =
                     self.stored(place).and_then(|it| it.ground.as_ref())
                 {
-                    tree.for_each_floor(bounds, visit);
+                    visit(tree);
                 }
                 if let Some(tree) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
-                    tree.for_each_floor(bounds, visit);
+                    visit(tree);
                 }
             }
         }
         if let Some(tree) =
             self.beyond_tiles.as_ref().filter(|_| !self.plan.layouts.range().covers(area))
         {
-            tree.for_each_floor(bounds, visit);
+            visit(tree);
         }
     }
 
