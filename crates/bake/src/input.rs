@@ -2,10 +2,10 @@
 
 use crate::level::Level;
 use crate::message::setting;
-use crate::places::Place;
-use crate::recast::{self, Baker, Layout, Surface, Triangles};
+use crate::places::{Place, Tiling, bounds_of};
+use crate::recast::{self, Baker, Heightfield, Layout, Surface, Triangles};
 use crate::shells::solid_triangles;
-use crate::{Result, Source, steepest};
+use crate::{Prepared, Result, Source, Terrain, Workspace, steepest};
 
 /// A triangle as a bake takes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,15 +31,21 @@ pub struct Input<'a> {
     widest: usize,
     /// For each triangle, if the source is exact.
     is_solid: Vec<bool>,
+    terrains: &'a [Terrain],
+    tiling: Tiling,
 }
 
 impl<'a> Input<'a> {
-    /// `areas` are those that [`areas_of`] gives.
+    /// `areas` are those that [`areas_of`] gives. The terrains' slopes have been marked.
     ///
     /// # Errors
     /// The level has more triangles than a bake can take.
-    pub fn new(level: &'a Level, areas: Option<&'a [u8]>, source: &dyn Source) -> Result<Self> {
-        let layouts = source.layouts();
+    pub fn new(
+        prepared: &'a Prepared<'_>,
+        areas: Option<&'a [u8]>,
+        source: &dyn Source,
+    ) -> Result<Self> {
+        let (layouts, Prepared { level, terrains, first_sure, .. }) = (source.layouts(), prepared);
         let triangles = triangles_of(level, areas)?;
         let mut agents = Vec::new();
         for layout in &layouts.agents {
@@ -51,21 +57,59 @@ impl<'a> Input<'a> {
             };
             agents.push(Baker::with_layout(triangles, layout));
         }
-        let is_solid =
-            source.is_exact().then(|| solid_triangles(level.vertices(), level.triangles()));
-        Ok(Self { agents, widest: layouts.widest_agent(), is_solid: is_solid.unwrap_or_default() })
+        let is_solid = source
+            .is_exact()
+            .then(|| solid_triangles(level.vertices(), level.triangles(), *first_sure));
+        Ok(Self {
+            agents,
+            widest: layouts.widest_agent(),
+            is_solid: is_solid.unwrap_or_default(),
+            terrains,
+            tiling: layouts.tiling,
+        })
     }
 
     /// All of them.
     pub fn all(&self) -> impl Iterator<Item = Marked> {
-        (0..self.agents[0].surface().triangles().len()).map(|number| self.triangle(number))
+        let own = (0..self.agents[0].surface().triangles().len()).map(|it| self.triangle(it));
+        own.chain(self.terrains.iter().flat_map(Terrain::triangles))
     }
 
     /// Those that can bear on some agent's tile in a place.
     pub fn near(&self, place: Place) -> impl Iterator<Item = Marked> {
-        self.agents[self.widest]
-            .triangle_numbers(tile_at(place))
-            .map(|number| self.triangle(number))
+        self.triangles_near(place).chain(self.terrain_near(place))
+    }
+
+    /// The same without those of the terrains.
+    pub fn triangles_near(&self, place: Place) -> impl Iterator<Item = Marked> {
+        self.agents[self.widest].triangle_numbers(tile_at(place)).map(|it| self.triangle(it))
+    }
+
+    /// The parts of the terrains that come within `margin` of a place's square.
+    pub fn terrain_parts(&self, place: Place, margin: f64) -> Vec<Terrain> {
+        self.terrains.iter().filter_map(|it| it.part(self.tiling.square(place, margin))).collect()
+    }
+
+    fn terrain_near(&self, place: Place) -> impl Iterator<Item = Marked> {
+        let around = self.tiling.with_border(place);
+        let near = self.terrains.iter().flat_map(move |it| it.triangles_near(around));
+        near.filter(move |it| self.tiling.touched(bounds_of(it.corners)).contains(place))
+    }
+
+    /// An agent's voxels in a place.
+    pub(crate) fn rasterize(
+        &self,
+        agent: usize,
+        place: Place,
+        workspace: &mut Workspace,
+    ) -> Result<Heightfield> {
+        let baker = &self.agents[agent];
+        let mut solid = baker.rasterize(tile_at(place), workspace)?;
+        if !self.terrains.is_empty() {
+            let triangles = self.terrain_near(place).map(|it| (it.corners, it.area));
+            with_surface(triangles, baker.layout().settings().agent_slope(), |it| solid.add(it))?;
+        }
+        Ok(solid)
     }
 
     #[inline]
@@ -130,7 +174,7 @@ pub fn mark(
 /// For each triangle, whether it and others of these are the sides of a closed solid.
 pub fn find_solids(triangles: &[Marked]) -> Vec<bool> {
     let corners = Vec::from_iter(triangles.iter().flat_map(|triangle| triangle.corners));
-    solid_triangles(&corners, &in_threes(triangles.len()))
+    solid_triangles(&corners, &in_threes(triangles.len()), usize::MAX)
 }
 
 /// The vertices of triangles that share none.

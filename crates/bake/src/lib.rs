@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod as_is;
+mod colliders;
 mod error;
 mod exact;
 mod input;
@@ -20,6 +21,7 @@ use walkable_level as level;
 use walkable_recast as recast;
 
 pub use as_is::AsIs;
+pub use colliders::{Axes, Placing, Prepared, Terrain};
 pub use error::{Error, ErrorKind, Result};
 pub use exact::{DOOR, Exact, Patch, Sample, Sketch, steepest};
 pub use input::{Input, Marked, areas_of, find_solids, mark, triangles_of};

@@ -182,6 +182,23 @@ impl Tiling {
         }
     }
 
+    /// The lowest and highest x and z within `margin` of a place's square.
+    pub(crate) fn square(&self, place: Place, margin: f64) -> [DVec2; 2] {
+        if self.is_one_tile() {
+            return [f32::MIN, f32::MAX].map(|it| DVec2::splat(it.into()));
+        }
+        let low = DVec2::new(place.x().into(), place.z().into());
+        [
+            self.origin + low / self.density - margin,
+            self.origin + (low + 1.0) / self.density + margin,
+        ]
+    }
+
+    /// The same for all that can bear on its tiles.
+    pub(crate) fn with_border(&self, place: Place) -> [DVec2; 2] {
+        self.square(place, self.margin)
+    }
+
     /// How far a point is from a place's square, seen from above.
     pub fn distance(&self, place: Place, point: [f32; 3]) -> f64 {
         if self.is_one_tile() {

@@ -38,8 +38,13 @@ struct Finder<'a> {
     solids: Vec<Shell>,
 }
 
-/// For each triangle, whether it is a side of a closed solid. One that holds the level does not count.
-pub(crate) fn solid_triangles(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<bool> {
+/// For each triangle, whether it is a side of a closed solid. One that holds the level does not
+/// count, unless it comes from `first_sure` on.
+pub(crate) fn solid_triangles(
+    vertices: &[[f32; 3]],
+    triangles: &[[u32; 3]],
+    first_sure: usize,
+) -> Vec<bool> {
     let mut finder =
         Finder { vertices, triangles, solid_of: vec![0; triangles.len()], solids: Vec::new() };
     let mut open = Vec::from_iter(0..triangles.len() as u32);
@@ -54,7 +59,8 @@ pub(crate) fn solid_triangles(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> 
         }
     }
     let enclosing = finder.enclosing();
-    finder.solid_of.iter().map(|solid| *solid > 0 && !enclosing.contains(solid)).collect()
+    let counts = |(at, solid)| at >= first_sure || !enclosing.contains(solid);
+    finder.solid_of.iter().enumerate().map(|it| *it.1 > 0 && counts(it)).collect()
 }
 
 /// Gives corners that are in one place the same number, and tells how many numbers there are then.

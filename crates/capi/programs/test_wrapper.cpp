@@ -250,6 +250,20 @@ void a_zone(const Nav& nav) {
   CHECK(crowd.agent(archer).value().position.x < 5 && !Crowd::from_bytes(nav, Bytes(9)));
 }
 
+void colliders() {
+  const std::vector<float> heights(9);
+  std::vector<WalkableCollider> level(2, def<WalkableCollider>());
+  level[0].shape = WALKABLE_SHAPE_HEIGHTMAP;
+  level[0].heights = heights.data();
+  level[0].columns = level[0].rows = 3;
+  level[0].spacing[0] = level[0].spacing[1] = 10;
+  level[1].half_extents = {3, 3, 3};
+  level[1].position = {10, 2, 10};
+  CHECK(std::abs(Nav::bake(level).value().nearest({12.5F, 0, 10}).value().x - 13.6F) < 0.02F);
+  level[1].shape = 99;
+  CHECK(Nav::bake(level).code() == WALKABLE_STATUS_INVALID_ARGUMENT);
+}
+
 }  // namespace
 
 int main() {
@@ -258,6 +272,7 @@ int main() {
   files(nav);
   other_formats(nav);
   bakes();
+  colliders();
   shapes(nav);
   queries(nav);
   a_zone(nav);

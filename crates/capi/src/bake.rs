@@ -6,9 +6,11 @@ use walkable::Result;
 use walkable_requests::shared::{Additions, Recipe, Source, Volume, invalid_argument};
 
 use crate::boundary::{create, given, items, points, read, read_all, text};
-use crate::{WalkableLink, WalkableNav, WalkableObstacle, WalkableStatus, WalkableVec3};
+use crate::{
+    WalkableCollider, WalkableLink, WalkableNav, WalkableObstacle, WalkableStatus, WalkableVec3,
+};
 
-/// What to bake, and how. Give one of `path`, `bytes` and `triangles`.
+/// What to bake, and how. Give one of `path`, `bytes` and `triangles`, or `colliders`, or both.
 #[repr(C)]
 pub struct WalkableBake {
     /// Its sizeof.
@@ -51,6 +53,10 @@ pub struct WalkableBake {
     pub obstacle_count: usize,
     /// An earlier bake of this level, whose unchanged tiles are taken over; or NULL.
     pub reuse: *const WalkableNav,
+    /// Shapes that are part of the level.
+    pub colliders: *const WalkableCollider,
+    /// How many there are.
+    pub collider_count: usize,
 }
 
 /// Gives an area to the ground within an outline and between two heights.
@@ -97,7 +103,9 @@ impl WalkableBake {
                     .collect::<Result<_>>()?,
             };
             let reuse = self.reuse.as_ref().map(|nav| nav.0.clone());
-            Ok(Recipe { source: self.source()?, named: self.named()?, additions, reuse })
+            let colliders = read_all("colliders", self.colliders, self.collider_count)?;
+            let colliders = colliders.iter().map(|it| it.collider()).collect::<Result<_>>()?;
+            Ok(Recipe { source: self.source()?, colliders, named: self.named()?, additions, reuse })
         }
     }
 
@@ -105,6 +113,7 @@ impl WalkableBake {
         // SAFETY: by the header's rules.
         unsafe {
             Ok(match [self.path.is_null(), self.bytes.is_null(), self.triangles.is_null()] {
+                [true, true, true] if self.collider_count > 0 => Source::Nothing,
                 [false, true, true] => Source::Files(vec![text("path", self.path)?.into()]),
                 [true, false, true] => Source::Bytes(items("bytes", self.bytes, self.byte_count)?),
                 [true, true, false] => Source::Triangles(
@@ -118,7 +127,7 @@ impl WalkableBake {
                 ),
                 _ => {
                     return Err(invalid_argument(
-                        "a bake takes one level; set just one of `path`, `bytes` and `triangles`",
+                        "a bake takes one level; set just one of `path`, `bytes` and `triangles`, or `colliders`",
                     ));
                 }
             })

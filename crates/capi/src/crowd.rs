@@ -220,6 +220,17 @@ pub extern "C" fn walkable_crowd_teleport(
     guard(|| given("crowd", crowd)?.0.write().teleport(&given("nav", nav)?.0, agent.into(), to))
 }
 
+/// Slides an agent at once by the level part of a displacement. It keeps its velocity and its route.
+#[unsafe(no_mangle)]
+pub extern "C" fn walkable_crowd_shift(
+    crowd: Option<&mut WalkableCrowd>,
+    nav: Option<&WalkableNav>,
+    agent: u64,
+    by: WalkableVec3,
+) -> WalkableStatus {
+    guard(|| given("crowd", crowd)?.0.write().shift(&given("nav", nav)?.0, agent.into(), by))
+}
+
 /// Knocks an agent back by a displacement over some seconds.
 #[unsafe(no_mangle)]
 pub extern "C" fn walkable_crowd_push(

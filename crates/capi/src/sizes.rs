@@ -20,6 +20,7 @@ released! {
     WalkableAgent: 32, 32;
     WalkableAgentDef: 24, 24;
     WalkableBake: 104, 52;
+    WalkableCollider: 208, 172;
     WalkableCrossing: 240, 224;
     WalkableEdge: 52, 52;
     WalkableEvent: 16, 16;
@@ -53,6 +54,7 @@ mod tests {
             size_of::<T>() == T::LEAST
         }
         assert!(is_unchanged::<WalkableCrossing>() && is_unchanged::<WalkableEdge>());
+        assert!(is_unchanged::<WalkableCollider>());
         assert!(is_unchanged::<WalkableHit>() && is_unchanged::<WalkableLink>());
         assert!(is_unchanged::<WalkableNavInfo>() && is_unchanged::<WalkableOrder>());
         assert!(is_unchanged::<WalkableRouteInfo>() && is_unchanged::<WalkableVolume>());

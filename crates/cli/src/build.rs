@@ -60,11 +60,15 @@ impl Build {
         warnings.extend(self.destination.write(&nav, &self.output)?);
 
         let triangles = bake.level().triangles().len();
+        let own = if level.colliders().len() > 0 { level.triangles().len() } else { triangles };
+        let baked = [(own, "triangle"), (level.colliders().len(), "collider")];
+        let baked =
+            baked.iter().filter(|it| it.0 > 0).map(|&(count, noun)| output::count(count, noun));
         let [read, build] = [read, build].map(|time| time.as_secs_f64() * 1e3);
         let mut report = info::summarize(&nav)?;
         report.text = format!(
             "Baked {} into {} in {build:.0} ms{}\n{}",
-            output::count(triangles, "triangle"),
+            Vec::from_iter(baked).join(" and "),
             self.output.display(),
             self.reuse.as_ref().map_or_else(String::new, |_| format!(
                 ", {} anew",

@@ -31,7 +31,7 @@ impl SettingFlags {
         let overrides = self.config.iter().fold(overrides, Overrides::with_file);
         let overrides =
             self.named.iter().fold(overrides, |all, (name, text)| all.with_named(*name, text));
-        Ok(overrides.open_levels(paths)?)
+        Ok(walkable_requests::shared::open_levels(&overrides, paths)?)
     }
 }
 

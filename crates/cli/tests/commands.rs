@@ -277,3 +277,26 @@ fn build_stores_what_its_requests_change_and_nothing_if_one_fails() {
     assert!(String::from_utf8_lossy(&failed.stderr).contains("--request number 2"));
     assert!(!failed.status.success() && folder.read("keep.nav") == before);
 }
+
+#[test]
+fn a_list_of_colliders_is_a_level_and_an_agent_is_shifted_no_farther_than_its_wall() {
+    let folder = Folder::new();
+    // Nine heights of 0x0202, in 16 bits.
+    folder.write("hill.raw", &"\u{2}".repeat(18));
+    let hill = json!({
+        "shape": "heightmap", "file": "hill.raw", "columns": 3, "spacing": [10, 10], "scale": [1, 0.01, 1],
+    });
+    let hut = json!({ "shape": "box", "half_extents": [3, 3, 3], "position": [10, 6, 10] });
+    folder.write("hill.colliders", &json!([hill, hut]).to_string());
+    folder.json("build hill.colliders -o hill.nav");
+    let requests = br#"{"op": "add_agent", "id": 1, "at": [18, 5, 10]}
+        {"op": "shift", "id": 1, "by": [-9, 0, 0]}
+        {"op": "agents"}"#;
+    let at = &folder.ask("hill.nav", requests)[2]["agents"][0]["at"];
+    let [x, y] = [0, 1].map(|axis| at[axis].as_f64().unwrap());
+    assert!((x - 13.6).abs() < 0.02 && (y - 5.14).abs() < 1e-3, "{at}");
+
+    folder.write("hill.colliders", r#"[{"shape": "sphere"}]"#);
+    let refusal = folder.run("build hill.colliders -o hill.nav", b"").stderr;
+    assert!(String::from_utf8_lossy(&refusal).contains("collider 0: this shape needs `radius`"));
+}

@@ -3,8 +3,9 @@ use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry;
-use crate::part::{Names, Part};
-use crate::{Link, RecordedSettings, Volume};
+use crate::marks::check_points;
+use crate::part::{Names, Part, extend_parts};
+use crate::{Collider, Link, RecordedSettings, Volume};
 
 /// The kind of file that a level came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,9 +31,9 @@ pub enum Exporter {
     UnrealGltf,
 }
 
-/// Triangles to bake, with the volumes and links that go with them.
+/// Triangles and colliders to bake, with the volumes and links that go with them.
 ///
-/// A level always has a triangle, its coordinates are finite and its indices are in range.
+/// A level always has a triangle or a collider, its coordinates are finite and its indices are in range.
 /// A change that fails leaves it as it was.
 ///
 /// ```
@@ -67,6 +68,7 @@ pub struct Level {
     pub(crate) parts: Vec<Part>,
     /// By triangle, as far as the last one that was given an area.
     pub(crate) areas: Vec<Option<u8>>,
+    pub(crate) colliders: Vec<Collider>,
     pub(crate) volumes: Vec<Volume>,
     pub(crate) links: Vec<Link>,
     pub(crate) recorded: Option<RecordedSettings>,
@@ -85,8 +87,7 @@ impl Level {
     ) -> Result<Self> {
         let vertices: Vec<[f32; 3]> = vertices.into_iter().map(Into::into).collect();
         let triangles: Vec<[u32; 3]> = triangles.into_iter().map(Into::into).collect();
-        let count = vertices.len();
-        check_size(count, triangles.len())?;
+        check_mesh(&vertices, &triangles)?;
         if triangles.is_empty() {
             return Err(Error::new(
                 ErrorKind::Empty,
@@ -94,22 +95,67 @@ impl Level {
                 "pass at least one",
             ));
         }
-        if let Some(at) = vertices.iter().position(|&vertex| !geometry::is_finite(vertex)) {
-            return Err(Error::invalid(
-                format!("vertex {at} is {:?}", vertices[at]),
-                "coordinates must be finite",
-            ));
-        }
-        if let Some(at) = triangles
-            .iter()
-            .position(|corners| corners.iter().any(|&index| index as usize >= count))
-        {
-            let problem =
-                format!("triangle {at} is {:?}, but there are {count} vertices", triangles[at]);
-            return Err(Error::invalid(problem, "indices count from 0"));
-        }
         let parts = vec![Part { triangles: 0..triangles.len(), names: Names::default() }];
         Ok(Self::new(vertices, triangles, parts))
+    }
+
+    /// Makes a level from shapes as an engine holds them.
+    ///
+    /// # Errors
+    /// If there is none, or as for [`add_collider`](Self::add_collider).
+    pub fn from_colliders(colliders: impl IntoIterator<Item = Collider>) -> Result<Self> {
+        let mut level = Self::new(Vec::new(), Vec::new(), Vec::new());
+        colliders.into_iter().try_for_each(|collider| level.add_collider(collider))?;
+        if level.colliders.is_empty() {
+            return Err(Error::new(
+                ErrorKind::Empty,
+                "the level has no colliders",
+                "pass at least one",
+            ));
+        }
+        Ok(level)
+    }
+
+    /// Adds a collider. It is in your own coordinates, whatever the axes and the scale of the level's file. So
+    /// it is not among the level's triangles or in its bounds, and nothing that moves those moves it.
+    ///
+    /// # Errors
+    /// If a size is negative, a number is not finite, or its area is above 63.
+    pub fn add_collider(&mut self, collider: Collider) -> Result<()> {
+        collider.check().map(|()| self.colliders.push(collider))
+    }
+
+    /// The colliders, in the order in which they were added.
+    pub fn colliders(&self) -> impl ExactSizeIterator<Item = &Collider> {
+        self.colliders.iter()
+    }
+
+    /// For a bake, which then [adds their triangles](Self::add_triangles).
+    #[doc(hidden)]
+    pub fn take_colliders(&mut self) -> Vec<Collider> {
+        std::mem::take(&mut self.colliders)
+    }
+
+    /// The triangles count among these vertices, and are in range.
+    #[doc(hidden)]
+    pub fn add_triangles(
+        &mut self,
+        vertices: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        area: Option<u8>,
+    ) -> Result<()> {
+        let [first_vertex, first] = [self.vertices.len(), self.triangles.len()];
+        let end = first + triangles.len();
+        check_size(first_vertex + vertices.len(), end)?;
+        check_points("placed collider", vertices)?;
+        self.bounds = geometry::bounds(self.corners().chain(vertices.iter().copied()));
+        if let Some(recorded) = &mut self.recorded {
+            recorded.bounds = geometry::bounds(recorded.bounds.iter().chain(vertices).copied());
+        }
+        self.vertices.extend(vertices);
+        self.triangles.extend(triangles.iter().map(|it| it.map(|at| at + first_vertex as u32)));
+        extend_parts(&mut self.parts, &Names::default(), end);
+        area.map_or(Ok(()), |area| self.set_triangle_area(first..end, area))
     }
 
     pub(crate) fn new(
@@ -130,6 +176,7 @@ impl Level {
             triangles,
             parts,
             areas: Vec::new(),
+            colliders: Vec::new(),
             volumes: Vec::new(),
             links: Vec::new(),
             recorded: None,
@@ -140,7 +187,7 @@ impl Level {
         }
     }
 
-    /// Adds another level's triangles, volumes and links after this one's.
+    /// Adds another level's triangles, colliders, volumes and links after this one's.
     ///
     /// The first exporter and the first recorded settings are kept, and recorded bounds grow to hold both levels.
     /// The links of a second `.gset` are numbered on from the highest id so far.
@@ -152,8 +199,8 @@ impl Level {
         let first_triangle = self.triangles.len();
         check_size(first_vertex + other.vertices.len(), first_triangle + other.triangles.len())?;
 
-        let bake_bounds =
-            geometry::bounds(self.bake_bounds().into_iter().chain(other.bake_bounds()));
+        let bake_bounds = geometry::bounds(self.bake_corners().chain(other.bake_corners()));
+        self.bounds = geometry::bounds(self.corners().chain(other.corners()));
         self.recorded = self.recorded.take().or(other.recorded.take());
         if let Some(recorded) = &mut self.recorded {
             recorded.bounds = bake_bounds;
@@ -171,7 +218,6 @@ impl Level {
         }
         self.name = format!("{} + {}", self.name, other.name);
 
-        self.bounds = geometry::bounds(self.bounds.into_iter().chain(other.bounds));
         self.vertices.extend(other.vertices);
         self.triangles.extend(
             other.triangles.iter().map(|corners| corners.map(|index| index + first_vertex as u32)),
@@ -190,13 +236,20 @@ impl Level {
                 link.id = id;
             }
         }
+        self.colliders.extend(other.colliders);
         self.volumes.extend(other.volumes);
         self.links.extend(other.links);
         Ok(())
     }
 
-    fn bake_bounds(&self) -> [[f32; 3]; 2] {
-        self.recorded.as_ref().map_or(self.bounds, RecordedSettings::bounds)
+    /// Those of its bounds, unless it has no vertex.
+    fn corners(&self) -> impl Iterator<Item = [f32; 3]> + use<> {
+        (!self.vertices.is_empty()).then_some(self.bounds).into_iter().flatten()
+    }
+
+    fn bake_corners(&self) -> impl Iterator<Item = [f32; 3]> + use<> {
+        let recorded = self.recorded.as_ref().map(RecordedSettings::bounds);
+        recorded.into_iter().flatten().chain(self.corners()).take(2)
     }
 
     /// What to call the level in a message: the path that it was opened by, or "the level".
@@ -281,7 +334,7 @@ impl Level {
     /// The lowest and the highest corner of the box around all vertices, even those that no triangle uses.
     #[doc(alias = "rcCalcBounds")]
     pub fn bounds(&self) -> [[f32; 3]; 2] {
-        self.bounds
+        if self.vertices.is_empty() { [[0.0; 3]; 2] } else { self.bounds }
     }
 
     /// The runs of triangles that share their names, in order. Together they cover the level.
@@ -333,11 +386,31 @@ impl fmt::Debug for Level {
             .field("name", &self.name)
             .field("vertices", &self.vertices.len())
             .field("triangles", &self.triangles.len())
-            .field("bounds", &self.bounds)
+            .field("colliders", &self.colliders.len())
+            .field("bounds", &self.bounds())
             .field("volumes", &self.volumes.len())
             .field("links", &self.links.len())
             .finish_non_exhaustive()
     }
+}
+
+pub(crate) fn check_mesh(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<()> {
+    let count = vertices.len();
+    check_size(count, triangles.len())?;
+    if let Some(at) = vertices.iter().position(|&vertex| !geometry::is_finite(vertex)) {
+        return Err(Error::invalid(
+            format!("vertex {at} is {:?}", vertices[at]),
+            "coordinates must be finite",
+        ));
+    }
+    if let Some(at) =
+        triangles.iter().position(|corners| corners.iter().any(|&index| index as usize >= count))
+    {
+        let problem =
+            format!("triangle {at} is {:?}, but there are {count} vertices", triangles[at]);
+        return Err(Error::invalid(problem, "indices count from 0"));
+    }
+    Ok(())
 }
 
 pub(crate) fn check_size(vertices: usize, triangles: usize) -> Result<()> {

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod collider;
 mod error;
 mod geometry;
 #[cfg(feature = "gltf")]
@@ -18,6 +19,9 @@ mod survey;
 mod text;
 mod transform;
 
+pub use collider::Collider;
+#[doc(hidden)]
+pub use collider::Form;
 pub use error::{Error, ErrorKind, Result};
 pub use level::{Exporter, Format, Level};
 pub use marks::{Link, Volume};

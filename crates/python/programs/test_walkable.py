@@ -282,3 +282,12 @@ def test_forked_workers_do_as_their_parent_does(nav, tmp_path, threads):
 def test_the_package_has_its_version_and_its_licenses():
     assert walkable.__version__ == importlib.metadata.version("walkable")
     assert {"LICENSE-MIT", "LICENSE-APACHE", "NOTICES.md"} <= {it.name for it in importlib.metadata.files("walkable")}
+
+
+def test_colliders_are_baked_and_are_solid():
+    ground = {"shape": "heightmap", "heights": np.zeros((3, 3)), "spacing": (10, 10), "holes": [[1, 0], [0, 0]]}
+    hut = {"shape": "box", "half_extents": (3, 3, 3), "position": (10, 2, 10)}
+    baked = walkable.bake(colliders=[ground, hut])
+    assert baked.nearest((12.5, 0, 10))[0] == pytest.approx(13.6, abs=0.02)
+    with pytest.raises(walkable.OffMeshError):
+        baked.nearest((3, 0, 3))

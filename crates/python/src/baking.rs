@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
-use walkable_requests::shared::{Additions, Recipe, Source, invalid_argument};
+use walkable::Collider;
+use walkable_requests::shared::{Additions, ColliderArrays, Recipe, Source, invalid_argument};
 
-use crate::convert::{Keywords, Point, Raise, Record, Tuple, plain, record, rows};
+use crate::convert::{ArrayLike, Keywords, Point, Raise, Record, Tuple, plain, record, rows};
 use crate::nav::Nav;
 
 /// Whole numbers that must each fit a `T`. NumPy's own conversion would wrap round, or drop a fraction.
@@ -17,35 +18,57 @@ fn narrowed<T: TryFrom<i64>>(name: &str, numbers: impl Iterator<Item = f64>) -> 
     numbers.map(|it| whole(it).ok_or_else(|| refuse(it))).collect::<Result<_, _>>().raise()
 }
 
+fn triangles_of(given: &ArrayLike<'_>) -> PyResult<Vec<u32>> {
+    narrowed("triangles", rows::<f64>("triangles", given)?.into_iter().flatten())
+}
+
+fn collider(given: &Bound<'_, PyAny>) -> PyResult<Collider> {
+    let parts = given.py().import("walkable._text")?.call_method1("collider", (given,))?;
+    let (fields, [vertices, triangles, heights, holes]): (String, [ArrayLike<'_>; 4]) =
+        parts.extract()?;
+    let (heights, holes) = (plain::<f32>(&heights)?, plain::<bool>(&holes)?);
+    let (vertices, triangles) = (rows("vertices", &vertices)?, triangles_of(&triangles)?);
+    let arrays = ColliderArrays {
+        vertices: &vertices,
+        triangles: triangles.as_chunks().0,
+        heights: heights.as_slice()?,
+        holes: holes.as_slice()?,
+    };
+    walkable_requests::shared::collider(&fields, &arrays).raise()
+}
+
 /// Does `work` without the GIL.
 fn with_recipe<R: Send>(
-    level: &Bound<'_, PyAny>,
+    py: Python<'_>,
+    level: Option<&Bound<'_, PyAny>>,
+    colliders: Option<Vec<Bound<'_, PyAny>>>,
     settings: Option<&Keywords<'_>>,
     work: impl FnOnce(Recipe<'_>) -> R + Send,
 ) -> PyResult<R> {
-    let py = level.py();
+    let colliders = colliders.iter().flatten().map(collider).collect::<PyResult<_>>()?;
     let named: Vec<(String, String)> =
         py.import("walkable._text")?.call_method1("settings", (settings,))?.extract()?;
     let vertices;
     let indices;
     let areas;
-    let source = if let Ok(bytes) = level.cast::<PyBytes>() {
-        Source::Bytes(bytes.as_bytes())
-    } else if let Ok(arrays) = level.cast::<PyTuple>() {
-        vertices = rows("vertices", &arrays.get_item(0)?)?;
-        let triangles = rows::<f64>("triangles", &arrays.get_item(1)?)?;
-        indices = narrowed::<u32>("triangles", triangles.into_iter().flatten())?;
-        areas = match arrays.get_item(2) {
-            Ok(given) => narrowed("areas", plain::<f64>(&given)?.as_array().iter().copied())?,
-            Err(_) => Vec::new(),
-        };
-        Source::Triangles(&vertices, indices.as_chunks().0, &areas)
-    } else {
-        Source::Files(
-            level.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| level.extract())?,
-        )
+    let source = match level {
+        None => Source::Nothing,
+        Some(level) if level.is_instance_of::<PyBytes>() => Source::Bytes(level.extract()?),
+        Some(arrays) if arrays.is_instance_of::<PyTuple>() => {
+            vertices = rows("vertices", &arrays.get_item(0)?)?;
+            indices = triangles_of(&arrays.get_item(1)?)?;
+            areas = match arrays.get_item(2) {
+                Ok(given) => narrowed("areas", plain::<f64>(&given)?.as_array().iter().copied())?,
+                Err(_) => Vec::new(),
+            };
+            Source::Triangles(&vertices, indices.as_chunks().0, &areas)
+        }
+        Some(paths) => Source::Files(
+            paths.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| paths.extract())?,
+        ),
     };
-    Ok(py.detach(|| work(Recipe { source, named, additions: Additions::default(), reuse: None })))
+    let additions = Additions::default();
+    Ok(py.detach(|| work(Recipe { source, colliders, named, additions, reuse: None })))
 }
 
 /// Bake a level on all cores, and return its `Nav`.
@@ -56,12 +79,17 @@ fn with_recipe<R: Send>(
 /// `agent={"rat": (30, 40, 40)}`. `progress` is called with the share that is done; if it raises,
 /// as Ctrl-C does, the bake stops.
 ///
+/// `colliders` are part of the level, or all of it. Each is a dict, such as `{"shape": "sphere", "radius": 1}`.
+///
 /// `links` and `obstacles` are lists of dicts with the fields of the requests that add them. `volumes` have
 /// `points`, `bottom`, `top` and `area`. With `reuse`, an earlier bake, only the tiles that differ are baked.
 #[pyfunction]
-#[pyo3(signature = (level, *, progress = None, links = None, volumes = None, obstacles = None, reuse = None, **settings))]
+#[pyo3(signature = (level = None, *, colliders = None, progress = None, links = None, volumes = None, obstacles = None, reuse = None, **settings))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords")]
 pub(crate) fn bake(
-    level: &Bound<'_, PyAny>,
+    py: Python<'_>,
+    level: Option<&Bound<'_, PyAny>>,
+    colliders: Option<Vec<Bound<'_, PyAny>>>,
     progress: Option<Py<PyAny>>,
     links: Option<Py<PyAny>>,
     volumes: Option<Py<PyAny>>,
@@ -69,7 +97,7 @@ pub(crate) fn bake(
     reuse: Option<&Nav>,
     settings: Option<&Keywords<'_>>,
 ) -> PyResult<Nav> {
-    let text = level.py().import("walkable._text")?;
+    let text = py.import("walkable._text")?;
     let additions: String =
         text.call_method1("additions", (links, volumes, obstacles))?.extract()?;
     let additions = Additions::from_json(&additions).raise()?;
@@ -82,7 +110,7 @@ pub(crate) fn bake(
         });
         raised.is_ok()
     };
-    let baked = with_recipe(level, settings, |recipe| {
+    let baked = with_recipe(py, level, colliders, settings, |recipe| {
         Recipe { additions, reuse, ..recipe }.bake_watched(report)
     })?;
     raised.and(baked.raise()).map(Nav)
@@ -90,14 +118,16 @@ pub(crate) fn bake(
 
 /// List what is likely wrong with a level under some settings, and what stands between the two points of a `trip`.
 #[pyfunction]
-#[pyo3(signature = (level, *, trip = None, **settings))]
+#[pyo3(signature = (level = None, *, colliders = None, trip = None, **settings))]
 pub(crate) fn check<'py>(
-    level: &Bound<'py, PyAny>,
+    py: Python<'py>,
+    level: Option<&Bound<'py, PyAny>>,
+    colliders: Option<Vec<Bound<'py, PyAny>>>,
     trip: Option<[Point; 2]>,
     settings: Option<&Keywords<'_>>,
 ) -> PyResult<Record<'py>> {
-    let py = level.py();
-    let found = with_recipe(level, settings, |recipe| recipe.check(trip))?.raise()?;
+    let found =
+        with_recipe(py, level, colliders, settings, |recipe| recipe.check(trip))?.raise()?;
     let findings = found.iter().map(|it| {
         record(
             py,

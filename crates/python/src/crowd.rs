@@ -187,6 +187,11 @@ impl Crowd {
         self.change(|crowd| crowd.teleport(&nav.0, agent.into(), to))
     }
 
+    /// Slide an agent at once by the level part of a displacement. It keeps its velocity and its route.
+    fn shift(&self, nav: &Nav, agent: u64, by: Point) -> PyResult<()> {
+        self.change(|crowd| crowd.shift(&nav.0, agent.into(), by))
+    }
+
     /// Knock an agent back by a displacement over some seconds.
     fn push(&self, agent: u64, by: Point, seconds: f32) -> PyResult<()> {
         self.change(|crowd| crowd.push(agent.into(), by, seconds))

@@ -185,6 +185,22 @@ impl Operation for SetVelocity {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(crate) struct Shift {
+    id: Whole<u64>,
+    by: Point,
+}
+
+impl Operation for Shift {
+    type Reply = Done;
+
+    fn answer(self, Context { agents, nav, .. }: &mut Context<'_>) -> Result<Done> {
+        agents.crowd.shift(nav, agents.member(self.id)?, self.by)?;
+        Ok(Done {})
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Push {
     id: Whole<u64>,
     by: Point,

@@ -9,10 +9,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use walkable::level::ReadOptions;
 use walkable::{
-    Bake, Check, ErrorKind, Findings, Level, Nav, Obstacle, Overrides, Result, Settings,
+    Bake, Check, Collider, ErrorKind, Findings, Level, Nav, Obstacle, Overrides, Result, Settings,
 };
 
 use crate::change::{AddLink, ObstacleFields};
+use crate::colliders::open_levels;
 use crate::fields::{Fields, Number, Point, Whole};
 use crate::options::{LinkOptions, invalid_argument};
 
@@ -26,12 +27,16 @@ pub enum Source<'a> {
     Bytes(&'a [u8]),
     /// Vertices, the three of each triangle, and each triangle's area or none at all.
     Triangles(&'a [[f32; 3]], &'a [[u32; 3]], &'a [u8]),
+    /// It is only colliders.
+    Nothing,
 }
 
 /// A level, and how to bake it.
 pub struct Recipe<'a> {
     /// The level.
     pub source: Source<'a>,
+    /// They are part of the level.
+    pub colliders: Vec<Collider>,
     /// Each setting's name and text.
     pub named: Vec<(String, String)>,
     /// What a bake adds to the level. A check does not.
@@ -95,7 +100,7 @@ impl Additions {
     }
 }
 
-fn read(source: &Source<'_>, named: &[(String, String)]) -> Result<(Level, Settings)> {
+fn read(Recipe { source, colliders, named, .. }: &Recipe<'_>) -> Result<(Level, Settings)> {
     let mut overrides = Overrides::new();
     for (name, text) in named {
         overrides = match name.as_str() {
@@ -105,8 +110,10 @@ fn read(source: &Source<'_>, named: &[(String, String)]) -> Result<(Level, Setti
             _ => overrides.with_named(name, text),
         };
     }
-    let level = match *source {
-        Source::Files(ref paths) => return overrides.open_levels(paths),
+    let mut colliders = colliders.iter().cloned();
+    let mut level = match *source {
+        Source::Nothing => Level::from_colliders(&mut colliders)?,
+        Source::Files(ref paths) => open_levels(&overrides, paths)?.0,
         Source::Bytes(bytes) => {
             let read = |fan| Level::from_bytes(bytes, &ReadOptions::default().with_fan_faces(fan));
             let level = read(false)?;
@@ -130,6 +137,7 @@ fn read(source: &Source<'_>, named: &[(String, String)]) -> Result<(Level, Setti
             level
         }
     };
+    colliders.try_for_each(|collider| level.add_collider(collider))?;
     let settings = overrides.settings_for(&level)?;
     Ok((level, settings))
 }
@@ -137,7 +145,7 @@ fn read(source: &Source<'_>, named: &[(String, String)]) -> Result<(Level, Setti
 impl Recipe<'_> {
     /// Lists what is likely wrong with the level, and what stands between the ends of a trip.
     pub fn check(&self, trip: Option<[[f32; 3]; 2]>) -> Result<Findings> {
-        let (level, settings) = read(&self.source, &self.named)?;
+        let (level, settings) = read(self)?;
         let check = Check::new(&level, &settings);
         match trip {
             Some([from, to]) => check.with_trip(from, to).run(),
@@ -147,7 +155,7 @@ impl Recipe<'_> {
 
     /// `progress` is called on the baking threads with the share that is done, and stops the bake by returning `false`.
     pub fn bake(&self, progress: impl Fn(f32) -> bool + Sync) -> Result<Nav> {
-        let (level, settings) = read(&self.source, &self.named)?;
+        let (level, settings) = read(self)?;
         let mut bake = Bake::new(&level, &settings)?;
         let radius = settings.agents().next().map_or(0.0, |(_, first)| first.agent_radius());
         for link in &self.additions.links {

@@ -255,7 +255,7 @@ fn areas_of(geometry: &Geometry) -> Option<Vec<Whole<u8>>> {
 /// Whether some triangles are flat enough to be floors, but all of those face down.
 fn is_upside_down(geometry: &Geometry, frame: walkable::Frame) -> bool {
     let upward = geometry.triangles().map(|corners| {
-        let [a, b, c] = corners.map(|corner| frame.to_mesh(corner));
+        let [a, b, c] = frame.triangle_to_mesh(corners);
         let [u, v] = [b, c].map(|end| [0, 1, 2].map(|axis| end[axis] - a[axis]));
         let [x, y, z] = [[1, 2], [2, 0], [0, 1]].map(|[i, j]| u[i] * v[j] - u[j] * v[i]);
         if y * y > x * x + z * z { y } else { 0.0 }

@@ -5,6 +5,7 @@ mod agents;
 mod ask;
 mod bake;
 mod change;
+mod colliders;
 mod context;
 mod crowd;
 mod fields;
@@ -24,6 +25,7 @@ pub use service::Service;
 pub mod shared {
     pub use crate::bake::{Additions, Recipe, Source, Volume};
     pub use crate::change::{changes, obstacle, set_obstacle};
+    pub use crate::colliders::{ColliderArrays, collider, open_levels};
     pub use crate::crowd::SharedCrowd;
     pub use crate::options::{
         AgentOptions, Among, LinkOptions, Options, filter, in_frame, invalid_argument,

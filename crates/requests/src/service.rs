@@ -56,6 +56,7 @@ const OPERATIONS: &[(&str, Handler)] = &[
     ("set_velocity", handle::<agents::SetVelocity>),
     ("stop", handle::<agents::Stop>),
     ("replan", handle::<agents::Replan>),
+    ("shift", handle::<agents::Shift>),
     ("push", handle::<agents::Push>),
     ("set_link_capacity", handle::<agents::SetLinkCapacity>),
     ("finish_link", handle::<agents::FinishLink>),

@@ -1,5 +1,8 @@
 //! The user's axes, and how they map to the navmesh's.
 
+use glam::{DMat3, Vec3};
+use walkable_bake::Axes;
+
 use crate::detour::Link;
 
 /// The axes in which you give and get points. Inside, a navmesh always has Y up, as in Recast.
@@ -20,6 +23,9 @@ pub enum Frame {
     Mangos,
     /// Final Fantasy XI's, where Y points down: (X, Y, Z) is (X, -Y, -Z).
     Ffxi,
+    /// Unity's, which is left-handed and whose floors run clockwise. (X, Y, Z) is (-X, Y, Z), as it is in an
+    /// OBJ or a glTF that Unity imports or exports.
+    Unity,
 }
 
 /// Negates without making a negative zero.
@@ -47,6 +53,7 @@ impl Frame {
             Self::UnrealNav => [minus(x), z, minus(y)],
             Self::Mangos => [y, z, x],
             Self::Ffxi => [x, minus(y), minus(z)],
+            Self::Unity => [minus(x), y, z],
         }
     }
 
@@ -61,6 +68,35 @@ impl Frame {
             Self::UnrealNav => [minus(x), minus(z), y],
             Self::Mangos => [z, x, y],
             Self::Ffxi => [x, minus(y), minus(z)],
+            Self::Unity => [minus(x), y, z],
+        }
+    }
+
+    /// A triangle of yours, in the navmesh's axes and with its winding.
+    pub fn triangle_to_mesh(self, corners: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
+        self.rewound(corners).map(|corner| self.to_mesh(corner))
+    }
+
+    /// A triangle of the navmesh's, in your axes and with your winding.
+    pub fn triangle_to_user(self, corners: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
+        self.rewound(corners).map(|corner| self.to_user(corner))
+    }
+
+    fn rewound(self, [a, b, c]: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
+        if self == Self::Unity { [a, c, b] } else { [a, b, c] }
+    }
+
+    /// How colliders are placed.
+    pub(crate) fn axes(self) -> Axes {
+        let matrix = |[x, y, z]: [[f32; 3]; 3]| {
+            let [x, y, z] = [x, y, z].map(|column| Vec3::from(column).as_dvec3());
+            DMat3::from_cols(x, y, z)
+        };
+        let second = if self.up() == "Z" { Vec3::Y } else { Vec3::Z };
+        Axes {
+            to_mesh: matrix(Vec3::AXES.map(|axis| self.to_mesh(axis))),
+            upright: matrix([Vec3::X.into(), self.to_user(Vec3::Y), second.into()]),
+            is_clockwise: self == Self::Unity,
         }
     }
 
@@ -82,7 +118,7 @@ impl Frame {
     /// The name of the axis that points up.
     pub(crate) fn up(self) -> &'static str {
         match self {
-            Self::YUp => "Y",
+            Self::YUp | Self::Unity => "Y",
             Self::Ffxi => "-Y",
             _ => "Z",
         }

@@ -47,7 +47,7 @@ pub use detour::{
 pub use disk::{check_writable, write_whole};
 pub use edit::{Change, Changes, Editor, Fetched, Reader};
 pub use frame::Frame;
-pub use level::Level;
+pub use level::{Collider, Level};
 pub use nav::Nav;
 pub use query::{
     CheckedMove, Contact, Ledge, LinkCrossing, Mover, Polygons, Query, RayHit, Route, RouteSearch,

@@ -27,6 +27,8 @@ export { WalkableError };
 /** @typedef {import("./types.js").LinkOptions} LinkOptions */
 /** @typedef {import("./types.js").BakeOptions} BakeOptions */
 /** @typedef {import("./types.js").Triangles} Triangles */
+/** @typedef {import("./types.js").Collider} Collider */
+/** @typedef {import("./types.js").Bytes | Triangles | { colliders: readonly Collider[] }} LevelSource */
 
 /** Loads the module, from beside this file unless it is given a source. `open` and `bake` wait for that, and the classes' static methods do not. */
 export const ready = once(start, () => new URL("./full_bg.wasm", import.meta.url));
@@ -69,10 +71,10 @@ function checked(name, given, Type, each) {
 }
 
 /**
- * @param {import("./types.js").Bytes | Triangles} level
- * @param {{ format?: string, [setting: string]: unknown }} options
+ * @param {LevelSource} level
+ * @param {{ format?: string, colliders?: readonly Collider[], [setting: string]: unknown }} options
  */
-async function prepare(level, { format = "obj", ...settings }) {
+async function prepare(level, { format = "obj", colliders = [], ...settings }) {
   if (!["obj", "gltf", "glb"].includes(format)) {
     throw new WalkableError("invalid_argument", `the format "${format}" is not read; export an OBJ or a glTF`);
   }
@@ -81,21 +83,43 @@ async function prepare(level, { format = "obj", ...settings }) {
     const spelled = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     return texts(value).flatMap((text) => [spelled, text]);
   });
-  const isFile = !(level instanceof Object && "triangles" in level);
-  const { vertices = [], triangles = [], areas = [] } = isFile ? {} : level;
-  return new Level(
+  const isFile = !(level instanceof Object && ("triangles" in level || "colliders" in level));
+  /** @type {Partial<Triangles> & { colliders?: readonly Collider[] }} */
+  const { vertices = [], triangles = [], areas = [], colliders: own = [] } = isFile ? {} : level;
+  const prepared = new Level(
     named,
     isFile ? await asArray(level) : undefined,
     checked("vertices", vertices, Float32Array, 3),
     checked("triangles", triangles, Uint32Array, 3),
     checked("areas", areas, Uint8Array, 1),
   );
+  try {
+    for (const collider of [...own, ...colliders]) addCollider(prepared, collider);
+  } catch (error) {
+    prepared.free();
+    throw error;
+  }
+  return prepared;
+}
+
+/**
+ * @param {Level} level
+ * @param {Collider} collider
+ */
+function addCollider(level, { halfExtents, vertices = [], triangles = [], heights = [], holes = [], ...fields }) {
+  level.add(
+    stringify({ half_extents: halfExtents, ...fields }),
+    checked("vertices", vertices, Float32Array, 3),
+    checked("triangles", triangles, Uint32Array, 3),
+    checked("heights", heights, Float32Array, 1),
+    Uint8Array.from(holes, (hole) => (hole ? 1 : 0)),
+  );
 }
 
 /**
  * Lists what is likely wrong with a level under some settings, and what stands between the two points of a `trip`.
- * @param {import("./types.js").Bytes | Triangles} level
- * @param {{ trip?: [Point, Point], [setting: string]: unknown }} [options]
+ * @param {LevelSource} level
+ * @param {{ trip?: [Point, Point], colliders?: readonly Collider[], [setting: string]: unknown }} [options]
  */
 export async function check(level, { trip, ...settings } = {}) {
   const prepared = await prepare(level, settings);
@@ -108,7 +132,7 @@ export async function check(level, { trip, ...settings } = {}) {
 
 /**
  * Bakes a level. That blocks its thread, so a page should bake a large level in a Worker.
- * @param {import("./types.js").Bytes | Triangles} level An OBJ or a glTF, or triangles.
+ * @param {LevelSource} level An OBJ or a glTF, triangles, or colliders alone.
  * @param {BakeOptions & { reuse?: Nav }} [options] With `reuse`, an earlier bake, only the tiles that differ are baked.
  */
 export async function bake(level, { onProgress, links, volumes, obstacles, reuse, ...settings } = {}) {

@@ -1,5 +1,5 @@
 /** Three numbers, in the coordinates that the level was baked for. */
-export type Point = ArrayLike<number>;
+export type Point = ArrayLike<number> | { x: number; y: number; z: number };
 export type Vector = [number, number, number];
 
 /** What any query takes. */
@@ -223,7 +223,41 @@ export interface Triangles {
   areas?: ArrayLike<number>;
 }
 
+/** A shape with a transform, in your own coordinates. All but meshes and heightmaps are solid. */
+export interface Collider {
+  shape: "box" | "sphere" | "capsule" | "cylinder" | "convex_hull" | "mesh" | "heightmap";
+  /** Of a box. */
+  halfExtents?: Point;
+  /** Of a round shape. */
+  radius?: number;
+  /** Of a cylinder, or of a capsule with its caps. */
+  height?: number;
+  /** Of a convex hull or a mesh: three numbers for each. */
+  vertices?: ArrayLike<number>;
+  /** Of a mesh: three vertices' numbers for each. */
+  triangles?: ArrayLike<number>;
+  /** Of a heightmap, row by row. */
+  heights?: ArrayLike<number>;
+  /** How many heights a row has. */
+  columns?: number;
+  /** Between columns, and between rows. */
+  spacing?: readonly [number, number];
+  /** For each square between four heights, whether it is a hole. */
+  holes?: ArrayLike<number | boolean>;
+  /** Of its middle, or of a heightmap's first point. */
+  position?: Point;
+  /** A quaternion: x, y, z and w. */
+  rotation?: ArrayLike<number>;
+  scale?: Point;
+  /** Applies after those: 16 numbers, column by column. */
+  matrix?: ArrayLike<number>;
+  /** From 1 to 62, or 0 for unwalkable. */
+  area?: number;
+}
+
 export interface BakeOptions {
+  /** Shapes that are part of the level, beside its file or its triangles. */
+  colliders?: readonly Collider[];
   /** The file's contents tell which it is, so this may be left out. */
   format?: "obj" | "gltf" | "glb";
   /** Called with the share that is done. Return `false`, or throw, to stop the bake. */

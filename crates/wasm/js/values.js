@@ -31,7 +31,10 @@ function vectors(numbers) {
 export const error = (kind, message) => new WalkableError(kind, message);
 
 /** @type {(point: T.Point | undefined, axis: number) => number} */
-export const coordinate = (point, axis) => (point?.length === 3 ? asNumber(point[axis]) : NaN);
+export function coordinate(point, axis) {
+  const given = Object(point);
+  return asNumber(given.length === 3 ? given[axis] : given["xyz"[axis]]);
+}
 
 /** @type {(points: readonly T.Point[]) => number[]} */
 export const flatten = (points) =>
@@ -76,6 +79,7 @@ export const stringify = (request) =>
   JSON.stringify(request, (_, value) => {
     if (value instanceof Map) return Object.fromEntries(value);
     if (ArrayBuffer.isView(value)) return Object.values(value);
+    if (value instanceof Object && "x" in value && "z" in value) return [value.x, value.y, value.z];
     return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
   });
 

@@ -40,7 +40,7 @@ test("errors have kinds, and spoil nothing", async () => {
   }
   for (const call of [
     () => nav.nearest([1, 2]),
-    () => nav.nearest({ x: 1, y: 2, z: 3 }),
+    () => nav.nearest({ x: 1, y: 2 }),
     () => nav.nearest(),
     () => nav.path(WEST, EAST, { bset: true }),
     () => nav.path(WEST, EAST, { exclude: -1 }),
@@ -254,4 +254,13 @@ test("the package has its version and its licenses", () => {
   const read = (file) => readFileSync(new URL(file, import.meta.resolve("walkable-navmesh")), "utf8");
   assert.equal(version(), JSON.parse(read("package.json")).version);
   assert.ok(read("NOTICES.md").includes("wasm-bindgen") && read("LICENSE-MIT") && read("LICENSE-APACHE"));
+});
+
+test("colliders are baked, and are solid", async () => {
+  const ground = { shape: "heightmap", heights: new Float32Array(9), columns: 3, spacing: [10, 10] };
+  const hut = { shape: "box", halfExtents: [3, 3, 3], position: { x: 10, y: 2, z: 10 } };
+  const baked = await bake({ colliders: [{ ...ground, holes: [1, 0, 0, 0] }, hut] });
+  assert.ok(Math.abs(baked.nearest([12.5, 0, 10])[0] - 13.6) < 0.02);
+  assert.throws(() => baked.nearest([3, 0, 3]), { kind: "off_mesh" });
+  await assert.rejects(bake(OBJ, { colliders: [{ shape: "sphere", radius: NaN }] }), { kind: "invalid_argument" });
 });

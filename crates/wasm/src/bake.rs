@@ -1,6 +1,6 @@
 //! Baking, checking and saving. `js/index.js` gives these the form that users call.
 
-use walkable_requests::shared::{Additions, Recipe, Source};
+use walkable_requests::shared::{Additions, ColliderArrays, Recipe, Source, collider};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Buffer, Points, Result, Throw, view};
@@ -22,6 +22,7 @@ pub struct Level {
     vertices: Vec<f32>,
     triangles: Vec<u32>,
     areas: Vec<u8>,
+    colliders: Vec<walkable::Collider>,
     /// Each name, and then its text.
     settings: Vec<String>,
     reuse: Option<walkable::Nav>,
@@ -29,14 +30,19 @@ pub struct Level {
 
 impl Level {
     fn recipe(&self, additions: Additions) -> Recipe<'_> {
-        let triangles = Source::Triangles(
-            self.vertices.as_chunks().0,
-            self.triangles.as_chunks().0,
-            &self.areas,
-        );
+        let triangles = if self.triangles.is_empty() && !self.colliders.is_empty() {
+            Source::Nothing
+        } else {
+            Source::Triangles(
+                self.vertices.as_chunks().0,
+                self.triangles.as_chunks().0,
+                &self.areas,
+            )
+        };
         let named = self.settings.as_chunks().0.iter().cloned().map(|[name, text]| (name, text));
         Recipe {
             source: self.bytes.as_deref().map_or(triangles, Source::Bytes),
+            colliders: self.colliders.clone(),
             named: named.collect(),
             additions,
             reuse: self.reuse.clone(),
@@ -55,7 +61,22 @@ impl Level {
         triangles: Vec<u32>,
         areas: Vec<u8>,
     ) -> Self {
-        Self { bytes, vertices, triangles, areas, settings, reuse: None }
+        Self { bytes, vertices, triangles, areas, colliders: Vec::new(), settings, reuse: None }
+    }
+
+    /// Adds a collider. `fields` is JSON, with all but its arrays.
+    pub fn add(
+        &mut self,
+        fields: &str,
+        vertices: &[f32],
+        triangles: &[u32],
+        heights: &[f32],
+        holes: &[u8],
+    ) -> Result<()> {
+        let (vertices, triangles) = (vertices.as_chunks().0, triangles.as_chunks().0);
+        let holes = &Vec::from_iter(holes.iter().map(|&it| it != 0));
+        let arrays = ColliderArrays { vertices, triangles, heights, holes };
+        collider(fields, &arrays).throw().map(|it| self.colliders.push(it))
     }
 
     /// Has its bake take over the unchanged tiles of an earlier one.

@@ -179,6 +179,11 @@ impl Crowd {
         self.0.write().teleport(&nav.0, id(agent)?, to).throw()
     }
 
+    /// Slides an agent at once by the level part of a displacement. It keeps its velocity and its route.
+    pub fn shift(&mut self, nav: &Nav, agent: f64, by: &Point) -> Result<()> {
+        self.0.write().shift(&nav.0, id(agent)?, by).throw()
+    }
+
     /// Knocks an agent back by a displacement over some seconds.
     pub fn push(&mut self, agent: f64, by: &Point, seconds: f32) -> Result<()> {
         self.0.write().push(id(agent)?, by, seconds).throw()

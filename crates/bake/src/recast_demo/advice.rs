@@ -1,16 +1,17 @@
 //! What voxels do to a level that its maker may not expect.
 
 use crate::message::setting;
+use crate::places::Place;
 use crate::source::TILES_TO_PROBE;
-use crate::{Warning, WarningKind, recast};
+use crate::{Input, Warning, WarningKind, recast};
 
 /// Rounding that changes a size by more than this share is worth a word.
 const NOTABLE_ROUNDING: f32 = 0.25;
 
 /// Runs the early stages again on some tiles, to see at which the last ground goes.
-pub(super) fn why_empty(baker: &recast::Baker<'_>) -> String {
-    let layout = baker.layout();
-    let agent = baker.layout().settings();
+pub(super) fn why_empty(input: &Input<'_>, number: usize) -> String {
+    let layout = input.agents[number].layout();
+    let agent = layout.settings();
     let stages_survived = |mut solid: recast::Heightfield| {
         let has_ground =
             |solid: &recast::Heightfield| solid.spans().any(|span| span.area != recast::UNWALKABLE);
@@ -30,7 +31,11 @@ pub(super) fn why_empty(baker: &recast::Baker<'_>) -> String {
     };
     let tiles = layout.tiles().step_by(layout.tiles().count().div_ceil(TILES_TO_PROBE).max(1));
     let survived = tiles
-        .filter_map(|tile| baker.rasterize(tile, &mut recast::Workspace::new()).ok())
+        .filter_map(|[x, z]| {
+            input
+                .rasterize(number, Place::new(x as i32, z as i32), &mut recast::Workspace::new())
+                .ok()
+        })
         .map(stages_survived)
         .max();
     why_nothing_survives(survived.unwrap_or(0), agent)

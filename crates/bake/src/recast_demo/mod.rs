@@ -53,7 +53,7 @@ impl Source for RecastDemo {
         for (number, agent) in agents.iter().enumerate() {
             let solid = match shared[number].take() {
                 Some(solid) => solid,
-                None => agent.rasterize(tile, workspace)?,
+                None => input.rasterize(number, job.place, workspace)?,
             };
             // Agents whose voxels are the same rasterize them once.
             for (later, other) in shared.iter_mut().zip(agents).skip(number + 1) {
@@ -67,8 +67,8 @@ impl Source for RecastDemo {
     }
 
     fn why_empty(&self, input: &Input<'_>, agent: usize) -> String {
-        let baker = &input.agents[agent];
-        input.why_no_floor(baker.layout().settings()).unwrap_or_else(|| advice::why_empty(baker))
+        let settings = input.agents[agent].layout().settings();
+        input.why_no_floor(settings).unwrap_or_else(|| advice::why_empty(input, agent))
     }
 }
 

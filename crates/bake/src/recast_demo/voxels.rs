@@ -1,7 +1,7 @@
 //! One agent's voxels in one tile, and the compressed form in which they are kept.
 
 use super::finish;
-use crate::input::{tile_at, with_surface};
+use crate::input::with_surface;
 use crate::jumps::Solids;
 use crate::places::{Bounds, Place};
 use crate::recast::{Heightfield, Layout, Workspace};
@@ -39,8 +39,8 @@ impl Voxels {
 
     /// Those of the level.
     pub(crate) fn of_level(input: &Input<'_>, agent: usize, place: Place) -> Result<Self> {
-        let baker = &input.agents[agent];
-        Ok(Self::new(baker.rasterize(tile_at(place), &mut Workspace::new())?, baker.layout()))
+        let solid = input.rasterize(agent, place, &mut Workspace::new())?;
+        Ok(Self::new(solid, input.agents[agent].layout()))
     }
 
     /// Those of a place with room for an extent, from the packed ones of the tiles that overlap it.

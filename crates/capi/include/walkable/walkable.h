@@ -456,7 +456,54 @@ typedef struct WalkableObstacle {
   uint32_t id;
 } WalkableObstacle;
 
-// What to bake, and how. Give one of `path`, `bytes` and `triangles`.
+// Which shape a collider has.
+typedef uint32_t WalkableShape;
+
+// A shape with a transform, in your own coordinates. All but meshes and heightmaps are solid.
+typedef struct WalkableCollider {
+  // Its sizeof.
+  uint32_t size;
+  // Which of the fields below it has.
+  WalkableShape shape;
+  // Of its middle, or of a heightmap's first point.
+  struct WalkableVec3 position;
+  // A quaternion: x, y, z and w. All 0 is none.
+  float rotation[4];
+  // All 0 is none.
+  struct WalkableVec3 scale;
+  // Applies after those, column by column. All 0 is none.
+  float matrix[16];
+  // From 1 to 62. 0 is plain ground.
+  uint8_t area;
+  // It blocks, and has no floors.
+  bool unwalkable;
+  // Of a box.
+  struct WalkableVec3 half_extents;
+  // Of a round shape.
+  float radius;
+  // Of a capsule or a cylinder.
+  float height;
+  // Of a convex hull or a mesh.
+  const struct WalkableVec3 *vertices;
+  // How many there are.
+  size_t vertex_count;
+  // Three vertices' numbers for each. Floors run counter-clockwise seen from above, but clockwise in Unity's frame.
+  const uint32_t *triangles;
+  // How many triangles there are.
+  size_t triangle_count;
+  // Row by row.
+  const float *heights;
+  // How many a row has. They follow each other along X.
+  size_t columns;
+  // How many rows there are. They follow each other along your other level axis.
+  size_t rows;
+  // Between columns, and between rows.
+  float spacing[2];
+  // For each square between four heights, row by row, whether it is a hole; or NULL.
+  const uint8_t *holes;
+} WalkableCollider;
+
+// What to bake, and how. Give one of `path`, `bytes` and `triangles`, or `colliders`, or both.
 typedef struct WalkableBake {
   // Its sizeof.
   uint32_t size;
@@ -498,6 +545,10 @@ typedef struct WalkableBake {
   size_t obstacle_count;
   // An earlier bake of this level, whose unchanged tiles are taken over; or NULL.
   const struct WalkableNav *reuse;
+  // Shapes that are part of the level.
+  const struct WalkableCollider *colliders;
+  // How many there are.
+  size_t collider_count;
 } WalkableBake;
 
 // What is likely wrong with a level, worst first. Each list has an item for each finding.
@@ -658,6 +709,27 @@ typedef struct WalkableRouteInfo {
   // How many links it takes.
   size_t link_count;
 } WalkableRouteInfo;
+
+// With `half_extents`.
+#define WALKABLE_SHAPE_BOX 0
+
+// With a `radius`.
+#define WALKABLE_SHAPE_SPHERE 1
+
+// Upright, with a `radius` and a `height` that includes its caps.
+#define WALKABLE_SHAPE_CAPSULE 2
+
+// Upright, with a `radius` and a `height`.
+#define WALKABLE_SHAPE_CYLINDER 3
+
+// Around its `vertices`.
+#define WALKABLE_SHAPE_CONVEX_HULL 4
+
+// With `vertices` and `triangles`.
+#define WALKABLE_SHAPE_MESH 5
+
+// With `heights`, `columns`, `rows`, a `spacing` and perhaps `holes`.
+#define WALKABLE_SHAPE_HEIGHTMAP 6
 
 // As is right for the other options.
 #define WALKABLE_DEFAULT 0
@@ -825,6 +897,12 @@ WalkableStatus walkable_crowd_teleport(struct WalkableCrowd *crowd,
                                        const struct WalkableNav *nav,
                                        uint64_t agent,
                                        struct WalkableVec3 to);
+
+// Slides an agent at once by the level part of a displacement. It keeps its velocity and its route.
+WalkableStatus walkable_crowd_shift(struct WalkableCrowd *crowd,
+                                    const struct WalkableNav *nav,
+                                    uint64_t agent,
+                                    struct WalkableVec3 by);
 
 // Knocks an agent back by a displacement over some seconds.
 WalkableStatus walkable_crowd_push(struct WalkableCrowd *crowd,

@@ -232,6 +232,12 @@ class Nav : public detail::Handle<WalkableNav, walkable_nav_free> {
     level.path = path.c_str();
     return bake(level, settings, std::move(progress));
   }
+  static Result<Nav> bake(Span<WalkableCollider> colliders, const Settings& settings = {}, Progress progress = {}) {
+    auto level = def<WalkableBake>();
+    level.colliders = colliders.begin();
+    level.collider_count = colliders.size();
+    return bake(level, settings, std::move(progress));
+  }
   // `trip` is null, or two points that a route should join.
   static Result<Findings> check(WalkableBake level, const Settings& settings = {}, const Vec3* trip = nullptr) {
     const auto texts = detail::pointers(settings, level.settings, level.setting_count);
@@ -418,6 +424,7 @@ class Crowd : public detail::Handle<WalkableCrowd, walkable_crowd_free> {
   Status replan(AgentId agent) { return walkable_crowd_replan(get(), agent); }
   Status set_velocity(AgentId agent, Vec3 velocity) { return walkable_crowd_set_velocity(get(), agent, velocity); }
   Status stop(AgentId agent) { return walkable_crowd_stop(get(), agent); }
+  Status shift(const Nav& nav, AgentId agent, Vec3 by) { return walkable_crowd_shift(get(), nav.get(), agent, by); }
   Status teleport(const Nav& nav, AgentId agent, Vec3 to) {
     return walkable_crowd_teleport(get(), nav.get(), agent, to);
   }

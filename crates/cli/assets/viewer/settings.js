@@ -8,7 +8,7 @@ import { Draft, OTHERS } from "./draft.js";
 /** @import { Baking } from "./baking.js" */
 /** @import { World } from "./world.js" */
 
-const FRAMES = ["y-up", "z-up", "unreal", "unreal-nav", "mangos", "ffxi"];
+const FRAMES = ["y-up", "z-up", "unreal", "unreal-nav", "unity", "mangos", "ffxi"];
 /** @type {Record<string, string[] | undefined>} */
 const CHOICES = {
   partition: ["watershed", "monotone", "layers"],

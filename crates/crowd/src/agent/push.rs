@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use walkable_detour::NavMesh;
 
 use super::Agent;
 use crate::avoid::{Avoidance, Body, Claim, Rank, Scene, Seniority};
@@ -31,6 +32,15 @@ impl Agent {
             self.knockback = Some(Knockback { by: old.by + by, seconds, has_struck: false });
             self.progress = Default::default();
             self.is_queuing = false;
+        }
+    }
+
+    /// Slides it at once, whoever is there.
+    pub(crate) fn shift(&mut self, mesh: &NavMesh, by: Vec2) {
+        let is_on_ground = self.transit.is_none() && !self.is_off_mesh;
+        if is_on_ground && self.mover.slide(mesh, raise(by, 0.0), self.settings.filter()).is_ok() {
+            self.lookout.aim = None;
+            self.track(mesh);
         }
     }
 

@@ -274,6 +274,18 @@ impl Crowd {
         self.change(id, |agent| agent.teleport(to))
     }
 
+    /// Slides an agent at once by the level part of a displacement. It keeps its velocity and its route.
+    /// Use it to keep an agent with a body that your physics moves. One on a link stays where it is.
+    ///
+    /// # Errors
+    /// If there is no such agent, or the displacement is not finite.
+    pub fn shift(&mut self, mesh: &NavMesh, id: AgentId, by: impl Into<[f32; 3]>) -> Result<()> {
+        let by = by.into();
+        check_vector("the displacement", by)?;
+        self.notice(mesh, id)?;
+        self.change(id, |agent| agent.shift(mesh, flat(by)))
+    }
+
     /// Puts an agent on the navmesh of another [number](AgentSettings::with_navmesh), as when it has grown.
     /// `mesh` is that one. If it has no ground there, the agent goes over that of `before` to the nearest.
     ///

@@ -107,8 +107,8 @@ impl Survey {
 impl Level {
     /// Measures the level as it now is. Of a large level it takes a sample, always the same one.
     pub fn survey(&self) -> Survey {
-        let size =
-            geometry::subtract(geometry::widen(self.bounds[1]), geometry::widen(self.bounds[0]));
+        let [low, high] = self.bounds().map(geometry::widen);
+        let size = geometry::subtract(high, low);
         let surface = Facing::measure(self);
         let (up_axis, up) = if surface.is_z_up() { (UpAxis::Z, 2) } else { (UpAxis::Y, 1) };
         let columns = Columns::probe(self, up, surface.window());

@@ -28,7 +28,7 @@ pub(super) struct Facing {
 
 impl Facing {
     pub(super) fn measure(level: &Level) -> Self {
-        let origin = geometry::corners(&level.vertices, level.triangles[0])[0];
+        let origin = super::sample(level, 1, 1).next().unwrap_or_default()[0];
         let mut surface = Self { origin, ..Self::default() };
         super::sample_solids(level).for_each(|triangle| surface.add(triangle));
         surface

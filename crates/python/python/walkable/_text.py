@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -45,3 +46,14 @@ def request(given: Mapping[str, object]) -> str:
 
 def additions(links: object, volumes: object, obstacles: object) -> str:
     return request({"links": links, "volumes": volumes, "obstacles": obstacles})
+
+
+def collider(given: Mapping[str, Any]) -> tuple[str, list[object]]:
+    """A collider's small fields as JSON, and its arrays as they are. Rows of heights tell their `columns`."""
+    fields = dict(given)
+    arrays = [fields.pop(name, ()) for name in ("vertices", "triangles", "heights", "holes")]
+    if np.ndim(arrays[2]) == 2:
+        fields.setdefault("columns", np.shape(arrays[2])[1])
+    if np.ndim(fields.get("matrix", ())) == 2:
+        fields["matrix"] = np.ravel(fields["matrix"], order="F")
+    return request(fields), arrays

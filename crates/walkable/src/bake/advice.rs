@@ -1,6 +1,6 @@
 //! Finds the likely mistake behind a bake that fails, or that will give something odd.
 
-use walkable_bake::{Names, Source};
+use walkable_bake::{Names, Prepared, Source};
 
 use crate::level::{Direction, Exporter, Survey, Units, UpAxis};
 use crate::message::setting;
@@ -14,11 +14,16 @@ pub(super) struct Advisor<'a> {
     level: &'a Level,
     settings: &'a Settings,
     survey: Survey,
+    /// Colliders come from an engine, and a few of them tell nothing of its axes or its units.
+    guesses: bool,
 }
 
 impl<'a> Advisor<'a> {
-    pub(super) fn new(level: &'a Level, settings: &'a Settings) -> Self {
-        Self { level, settings, survey: level.survey() }
+    pub(super) fn new(
+        Prepared { level, has_colliders, .. }: &'a Prepared<'_>,
+        settings: &'a Settings,
+    ) -> Self {
+        Self { level, settings, survey: level.survey(), guesses: !has_colliders }
     }
 
     pub(super) fn warnings(&self, source: &dyn Source) -> Vec<Warning> {
@@ -132,7 +137,7 @@ impl<'a> Advisor<'a> {
     }
 
     fn up_axis(&self) -> Option<String> {
-        (self.survey.up_axis() != UpAxis::Y).then(|| match self.settings.frame() {
+        (self.guesses && self.survey.up_axis() != UpAxis::Y).then(|| match self.settings.frame() {
             Frame::ZUp => format!("it seems to have Y up, not Z; try {}", setting("frame y-up")),
             _ => format!("it seems to have Z up; try {}", setting("frame z-up")),
         })
@@ -147,7 +152,7 @@ impl<'a> Advisor<'a> {
             remedy += &format!(", or {}, as its materials are", setting("double-sided"));
         }
         let share = 100.0 * down / (up + down).max(f32::MIN_POSITIVE);
-        (self.survey.floors_flipped() && self.survey.up_axis() == UpAxis::Y)
+        (self.guesses && self.survey.floors_flipped() && self.survey.up_axis() == UpAxis::Y)
             .then(|| format!("its floors seem to face down, as {share:.0}% of its flat area does; the faces are probably wound the other way: {remedy}"))
     }
 
@@ -155,6 +160,7 @@ impl<'a> Advisor<'a> {
         let height = self.tallest_agent();
         let [width, _, depth] = self.survey.size();
         let (units, remedy) = match self.survey.units() {
+            _ if !self.guesses => return None,
             Units::Centimeters if height < TALLEST_IN_METERS => ("centimeters", from_centimeters()),
             Units::Millimeters if height < TALLEST_IN_METERS => {
                 ("millimeters", format!("use {}", setting("scale 0.001")))

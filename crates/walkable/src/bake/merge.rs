@@ -2,18 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use walkable_bake::Prepared;
+
 use crate::detour::NavMesh;
 use crate::message::setting;
 use crate::places::{Place, PlaceRange};
 use crate::scene::plan::Plan;
 use crate::settings::Bearing;
-use crate::wire::CRC_32;
+use crate::wire::{CRC_32, Wire};
 use crate::world::layers::Contents;
 use crate::world::{Origin, Part, World, places_of_range};
-use crate::{ErrorKind, Level, Link, Nav, Result, Warning, WarningKind};
+use crate::{ErrorKind, Link, Nav, Result, Warning, WarningKind};
 
 impl Part {
-    pub(super) fn new(level: &Level, range: [[u32; 2]; 2]) -> Self {
+    pub(super) fn new(
+        Prepared { level, terrains, .. }: &Prepared<'_>,
+        range: [[u32; 2]; 2],
+    ) -> Self {
         let mut checksum = CRC_32.digest();
         let coordinates = level.vertices().as_flattened().iter().map(|number| number.to_bits());
         for word in coordinates.chain(level.triangles().as_flattened().iter().copied()) {
@@ -22,6 +27,7 @@ impl Part {
         for area in level.triangle_areas() {
             checksum.update(&[area.unwrap_or(u8::MAX)]);
         }
+        terrains.iter().for_each(|terrain| checksum.update(&terrain.to_bytes()));
         Self { level_checksum: checksum.finalize(), ranges: vec![range] }
     }
 }

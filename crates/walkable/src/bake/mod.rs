@@ -11,13 +11,15 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use advice::Advisor;
 pub use merge::merge;
 use walkable_bake::jumps::{Solids, SolidsByPlace};
 use walkable_bake::{
-    AsIs, Baked, Exact, Input, Job, Layouts, RecastDemo, Report, STEPS, Source, Workspace, areas_of,
+    AsIs, Baked, Exact, Input, Job, Layouts, Prepared, RecastDemo, Report, STEPS, Source,
+    Workspace, areas_of, steepest,
 };
 
 use crate::detour::NavMesh;
@@ -61,7 +63,9 @@ pub struct Progress {
 
 /// A bake that has been checked and is ready to run.
 pub struct Bake<'a> {
-    level: Cow<'a, Level>,
+    prepared: Prepared<'a>,
+    /// The same with its terrains as triangles, and their areas, once [`Self::bakers`] needs that.
+    flattened: OnceLock<(Prepared<'a>, Option<Vec<u8>>)>,
     settings: Settings,
     areas: Option<Vec<u8>>,
     source: Box<dyn Source>,
@@ -108,25 +112,32 @@ impl<'a> Bake<'a> {
     pub fn new(level: &'a Level, settings: &Settings) -> Result<Self> {
         let in_vain = settings.changed_for_outlines();
         let mut settings = settings.for_level(level);
-        let mut level = settings.apply(level)?;
+        let mut prepared = settings.apply(level)?;
         settings.validate()?;
-        let source = source_for(&mut level, &mut settings);
-        let advisor = Advisor::new(&level, &settings);
+        if settings.as_is() {
+            prepared.flatten()?;
+        }
+        let source = source_for(&mut prepared.level, &mut settings);
+        let advisor = Advisor::new(&prepared, &settings);
         advisor.check_frame_and_units()?;
         let source = source.map_err(|error| advisor.explain_layout(error))?;
         let mut warnings = advisor.warnings(&*source);
         warnings.extend(advisor.unused(&in_vain));
-        level.volumes().try_for_each(|volume| to_volume(volume).map(drop))?;
+        prepared.level.volumes().try_for_each(|volume| to_volume(volume).map(drop))?;
+        let slope = settings.agent_slope();
+        let slope = if source.is_exact() { steepest(slope) } else { slope };
+        prepared.terrains.iter_mut().try_for_each(|terrain| terrain.mark_slopes(slope))?;
         let mut bake = Self {
-            areas: areas_of(&level),
-            level,
+            areas: areas_of(&prepared.level),
+            prepared,
+            flattened: OnceLock::new(),
             settings,
             source,
             warnings,
             earlier: None,
             obstacles: BTreeMap::new(),
         };
-        if bake.settings.like_recast() && bake.level.format() == Some(Format::Gset) {
+        if bake.settings.like_recast() && bake.prepared.level.format() == Some(Format::Gset) {
             bake.follow_recast_demo_flags();
         }
         bake.check_tile_range()?;
@@ -141,7 +152,10 @@ impl<'a> Bake<'a> {
         let [from, to] = [link.from(), link.to()].map(|end| self.settings.frame().to_mesh(end));
         let placed =
             level::Link::new(link.id(), from, to, link.radius()).with_both_ways(link.both_ways());
-        self.level.to_mut().add_link(placed.with_area(link.area()).with_flags(link.flags()))?;
+        self.prepared
+            .level
+            .to_mut()
+            .add_link(placed.with_area(link.area()).with_flags(link.flags()))?;
         Ok(self)
     }
 
@@ -160,8 +174,8 @@ impl<'a> Bake<'a> {
         let points = points.into_iter().map(|point| self.settings.frame().to_mesh(point));
         let volume = level::Volume::new(points, bottom, top, area);
         to_volume(&volume)?;
-        self.level.to_mut().add_volume(volume)?;
-        self.source = source_for(&mut self.level, &mut self.settings)?;
+        self.prepared.level.to_mut().add_volume(volume)?;
+        self.source = source_for(&mut self.prepared.level, &mut self.settings)?;
         Ok(self)
     }
 
@@ -199,9 +213,9 @@ impl<'a> Bake<'a> {
         self.warnings.iter()
     }
 
-    /// The level as it is baked. See [`Settings::prepare`].
+    /// The level as it is baked, but without its heightmaps. See [`Settings::prepare`].
     pub fn level(&self) -> &Level {
-        &self.level
+        &self.prepared.level
     }
 
     /// For each agent, the baker with which to run or look at single tiles and stages.
@@ -209,8 +223,17 @@ impl<'a> Bake<'a> {
     /// # Errors
     /// The level has more triangles than a bake can take.
     pub fn bakers(&self) -> Result<Vec<Baker<'_>>> {
-        let volumes = self.level.volumes().map(to_volume).collect::<Result<Vec<_>>>()?;
-        let bakers = self.input()?.into_bakers().into_iter();
+        let volumes = self.prepared.level.volumes().map(to_volume).collect::<Result<Vec<_>>>()?;
+        let input = if self.prepared.terrains.is_empty() {
+            self.input()?
+        } else {
+            let mut whole = self.prepared.clone();
+            whole.flatten()?;
+            let areas = areas_of(&whole.level);
+            let (whole, areas) = self.flattened.get_or_init(|| (whole, areas));
+            Input::new(whole, areas.as_deref(), &*self.source)?
+        };
+        let bakers = input.into_bakers().into_iter();
         Ok(bakers.map(|baker| baker.with_volumes(volumes.clone())).collect())
     }
 
@@ -233,7 +256,7 @@ impl<'a> Bake<'a> {
         let input = self.input()?;
         let layouts = self.source.layouts();
         let mut scene = Scene::new(self.plan());
-        self.level.volumes().try_for_each(|volume| scene.push_volume(volume.clone()))?;
+        self.prepared.level.volumes().try_for_each(|volume| scene.push_volume(volume.clone()))?;
         let meshes = layouts.tile_grids().map(|grid| grid.map(NavMesh::new));
         let mut world = World::new(scene, meshes.collect::<Result<_>>()?);
 
@@ -263,7 +286,7 @@ impl<'a> Bake<'a> {
         })?;
 
         let mut origin = Origin {
-            part: self.settings.tiles.map(|range| Part::new(&self.level, range)),
+            part: self.settings.tiles.map(|range| Part::new(&self.prepared, range)),
             warnings: self.warnings.clone(),
             tiles_baked: outcomes.iter().filter(|outcome| outcome.is_fresh).count(),
             ..Origin::default()
@@ -325,7 +348,7 @@ impl<'a> Bake<'a> {
     }
 
     pub(crate) fn input(&self) -> Result<Input<'_>> {
-        Input::new(&self.level, self.areas.as_deref(), &*self.source)
+        Input::new(&self.prepared, self.areas.as_deref(), &*self.source)
     }
 
     fn bake_place(
@@ -366,11 +389,16 @@ impl<'a> Bake<'a> {
         place: Place,
         agents: Vec<Baked>,
     ) -> Outcome {
-        let facets = input.near(place).map(Facet::whole);
-        let ground = self
-            .settings
-            .keep_ground()
-            .then(|| LevelTriangles::new(&world.scene.plan, place, facets));
+        let plan = &world.scene.plan;
+        let ground = self.settings.keep_ground().then(|| {
+            let facets = input.triangles_near(place).map(Facet::whole);
+            LevelTriangles::new(
+                plan,
+                place,
+                facets,
+                input.terrain_parts(place, ground::margin(plan)),
+            )
+        });
         let mut fresh = Fresh { agents, ground: ground.flatten() };
         if fresh.agents.is_empty() && fresh.ground.is_none() {
             return Outcome::default();
@@ -394,7 +422,7 @@ impl<'a> Bake<'a> {
         }
         world.fill(contents)?;
         for agent in &mut world.agents {
-            agent.mesh.add_links(self.level.links().map(|link| {
+            agent.mesh.add_links(self.prepared.level.links().map(|link| {
                 Link::new(link.id(), link.from(), link.to(), link.radius())
                     .with_both_ways(link.both_ways())
                     .with_area(link.area())
@@ -420,7 +448,7 @@ impl<'a> Bake<'a> {
             if !is_empty(&agents[number]) {
                 continue;
             }
-            let advisor = Advisor::new(&self.level, &self.settings);
+            let advisor = Advisor::new(&self.prepared, &self.settings);
             let error = advisor.nothing_walkable(&own, || self.source.why_empty(input, number));
             let error = self.settings.about_agent(name, error);
             if agents.iter().all(is_empty) {
@@ -433,7 +461,7 @@ impl<'a> Bake<'a> {
 
     /// RecastDemo gives no flags to the ground in a `.gset` volume of an area above 4.
     fn follow_recast_demo_flags(&mut self) {
-        let areas = self.level.volumes().map(level::Volume::area);
+        let areas = self.prepared.level.volumes().map(level::Volume::area);
         for area in areas.filter(|area| (5..recast::WALKABLE).contains(area)) {
             if self.settings.area_flags.get(&area).is_none() {
                 let message = format!(

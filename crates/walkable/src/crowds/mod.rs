@@ -266,6 +266,16 @@ impl Crowd {
         Ok(self.on_mesh.teleport(self.navs[navmesh].mesh(), id, to)?)
     }
 
+    /// Slides an agent at once by the level part of a displacement. It keeps its velocity and its route.
+    /// Use it to keep an agent with a body that your physics moves.
+    ///
+    /// # Errors
+    /// There is no such agent, the displacement is not finite, or `nav` is not this crowd's.
+    pub fn shift(&mut self, nav: &Nav, id: AgentId, by: impl Into<[f32; 3]>) -> Result<()> {
+        let navmesh = self.navmesh_of(nav, id)?;
+        Ok(self.on_mesh.shift(self.navs[navmesh].mesh(), id, nav.to_mesh(by)?)?)
+    }
+
     /// Gives an agent other settings. It keeps its id, its order and its followers. With another filter,
     /// it plans again. If it has grown too wide for its place, it moves to the nearest with room that it could
     /// have walked to. If there is none, it waits [off the mesh](AgentState::OffMesh).

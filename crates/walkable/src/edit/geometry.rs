@@ -85,7 +85,7 @@ impl Editor {
             .filter(|&(triangle, _)| {
                 overlap(bounds_of(triangle), region, 2.0 * settings.cell_size())
             })
-            .map(|(triangle, area)| (triangle.map(|at| settings.frame().to_user(at)), area))
+            .map(|(triangle, area)| (settings.frame().triangle_to_user(triangle), area))
             .unzip();
         self.replace_with(corners, Geometry::new(triangles).with_areas(areas))
     }

@@ -87,8 +87,8 @@ pub(super) fn write(world: &World, output: &mut Vec<u8>) {
         Vec::from_iter(own.edited_places().keys().map(|place| (agent, [place.x(), place.z()])))
     });
     put_list(BY_HAND, edited, |place, output| place.put(output), output);
-    if let Some(tree) = scene.beyond_tiles.as_ref() {
-        put_section(BEYOND_TILES, &tree.to_bytes(), output);
+    if let Some(beyond) = scene.beyond_tiles.as_ref() {
+        put_section(BEYOND_TILES, &beyond.to_bytes(), output);
     }
     if let Some(part) = world.origin.part.as_ref() {
         put_section(PART, &part.to_bytes(), output);

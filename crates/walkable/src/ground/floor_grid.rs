@@ -194,7 +194,7 @@ impl FloorGrid {
         let mut from = start;
         for column in first_column..=last_column {
             let share = ((column + 1) as f32 - first) / (last - first);
-            let to = if column == last_column { end } else { start.lerp(end, share) };
+            let to = if column == last_column { end } else { start + (end - start) * share };
             let Span(mut low, mut high) =
                 self.frame.span([from.min(to) - half, from.max(to) + half]);
             if column != first_column {
@@ -239,7 +239,7 @@ mod tests {
                 let [start, end] = [low, random_box(rng)[0]];
                 found.clear();
                 grid.for_each_along([start, end], Vec3::splat(0.01), |it| found.push(it));
-                for point in (0..=20).map(|step| start.lerp(end, step as f32 / 20.0)) {
+                for point in (0..=20).map(|step| start + (end - start) * (step as f32 / 20.0)) {
                     let holds = |own: &[Vec3; 2]| (own[0].cmple(point) & own[1].cmpge(point)).all();
                     assert!(boxes.iter().all(|(it, own)| !holds(own) || found.contains(it)));
                 }

@@ -20,7 +20,7 @@ const LEAF: usize = 8;
 const WORTH_A_THREAD: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Triangle {
+struct Triangle {
     corners: [u32; 3],
     /// 0 for everywhere, and else one more than its place among the windows.
     window: u32,
@@ -38,10 +38,10 @@ pub(crate) struct Hit {
 
 /// Each node halves its triangles, so the order of the triangles is the whole tree, and a file
 /// need not hold more.
-pub(crate) struct Tree {
+pub(super) struct Tree {
     vertices: Vec<[f32; 3]>,
     windows: Vec<Window>,
-    pub(crate) triangles: Vec<Triangle>,
+    triangles: Vec<Triangle>,
     /// Node n has the children 2n and 2n + 1, and the root is 1. Most tiles never need them.
     boxes: OnceLock<Vec<[Vec3; 2]>>,
     floors: Option<FloorGrid>,
@@ -65,7 +65,7 @@ impl<K: Eq + Hash, V> Numbering<K, V> {
 }
 
 impl Tree {
-    pub(crate) fn new(facets: impl Iterator<Item = Facet>) -> Self {
+    pub(super) fn new(facets: impl Iterator<Item = Facet>) -> Self {
         let mut vertices = Numbering::default();
         vertices.numbers.reserve(facets.size_hint().1.unwrap_or(0) * 2 / 3);
         let mut windows = Numbering::default();
@@ -151,7 +151,11 @@ impl Tree {
         Facet { window, ..facet }.bounds().map(Vec3::from)
     }
 
-    pub(crate) fn facets(&self) -> impl Iterator<Item = Facet> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    pub(super) fn facets(&self) -> impl Iterator<Item = Facet> {
         self.triangles.iter().map(|triangle| self.facet(triangle))
     }
 
@@ -169,7 +173,7 @@ impl Tree {
     }
 
     /// Visits the facets that face up and reach into a box, some more than once, and perhaps a few more.
-    pub(crate) fn for_each_floor(
+    pub(super) fn for_each_floor(
         &self,
         [low, high]: [Vec3; 2],
         visit: &mut dyn FnMut(FloorFacet<'_>),
@@ -185,21 +189,19 @@ impl Tree {
         });
     }
 
-    /// The same for a box of these half sizes that is moved between two points.
+    /// The same for a box of these half sizes that is moved between two points, and so meets the boxes that are `wanted`.
     #[inline]
-    pub(crate) fn for_each_floor_along(
+    pub(super) fn for_each_floor_along(
         &self,
-        ends @ [start, end]: [Vec3; 2],
+        ends: [Vec3; 2],
         half: Vec3,
+        wanted: &impl Fn([Vec3; 2]) -> bool,
         visit: &mut impl FnMut(FloorFacet<'_>),
     ) {
         if let Some(grid) = &self.floors {
             return grid.for_each_along(ends, half, |listed| visit(self.floor(listed)));
         }
-        let (from, along) = (start.as_dvec3(), end.as_dvec3() - start.as_dvec3());
-        let is_met =
-            |[low, high]: [Vec3; 2]| meets_box(from, along, [low - half, high + half], 1.0);
-        self.for_each(&is_met, &mut |facet| {
+        self.for_each(wanted, &mut |facet| {
             if let Some(floor) = facet.as_floor() {
                 visit(floor);
             }
@@ -214,7 +216,7 @@ impl Tree {
 
     /// Visits the facets in the boxes that are `wanted`, and perhaps a few more.
     #[inline]
-    pub(crate) fn for_each(
+    pub(super) fn for_each(
         &self,
         wanted: &impl Fn([Vec3; 2]) -> bool,
         visit: &mut impl FnMut(Facet),
@@ -245,7 +247,7 @@ impl Tree {
     }
 
     /// Replaces `best` with any earlier hit that `accept` allows, given the hit and its point.
-    pub(crate) fn cast(
+    pub(super) fn cast(
         &self,
         from: DVec3,
         along: DVec3,
@@ -271,25 +273,33 @@ impl Tree {
             return self.cast_in(2 * node + 1, second, ray, accept, best);
         }
         for triangle in &self.triangles[triangles] {
-            let facet = self.facet(triangle);
-            let [low, high] = facet.whole_bounds();
-            let end = from + along;
-            if low.as_dvec3().cmpgt(from.max(end)).any()
-                | high.as_dvec3().cmplt(from.min(end)).any()
-            {
-                continue;
-            }
-            let hit = meet_triangle(from, along, facet.exact_corners());
-            if let Some(hit) = hit.filter(|hit| {
-                let point @ [x, _, z] = (from + along * hit.fraction).as_vec3().into();
-                let [low, high] = self.window(triangle);
-                best.is_none_or(|best| hit.fraction < best.fraction)
-                    && (low[0]..=high[0]).contains(&x)
-                    && (low[1]..=high[1]).contains(&z)
-                    && accept(hit, point)
-            }) {
-                *best = Some(hit);
-            }
+            Hit::try_facet(&self.facet(triangle), ray, accept, best);
+        }
+    }
+}
+
+impl Hit {
+    /// Replaces `best` with an earlier hit on this facet, if `accept` allows that.
+    #[inline]
+    pub(super) fn try_facet(
+        facet: &Facet,
+        (from, along): (DVec3, DVec3),
+        accept: &impl Fn(&Self, [f32; 3]) -> bool,
+        best: &mut Option<Self>,
+    ) {
+        let ([low, high], end) = (facet.whole_bounds(), from + along);
+        if low.as_dvec3().cmpgt(from.max(end)).any() | high.as_dvec3().cmplt(from.min(end)).any() {
+            return;
+        }
+        let Some(hit) = meet_triangle(from, along, facet.exact_corners()) else { return };
+        let point @ [x, _, z] = (from + along * hit.fraction).as_vec3().into();
+        let [low, high] = facet.window;
+        if best.is_none_or(|best| hit.fraction < best.fraction)
+            && (low[0]..=high[0]).contains(&x)
+            && (low[1]..=high[1]).contains(&z)
+            && accept(&hit, point)
+        {
+            *best = Some(hit);
         }
     }
 }
@@ -392,7 +402,7 @@ fn sort(placed: &mut [Unsorted]) {
 }
 
 #[inline]
-fn meets_box(from: DVec3, along: DVec3, [low, high]: [Vec3; 2], limit: f64) -> bool {
+pub(super) fn meets_box(from: DVec3, along: DVec3, [low, high]: [Vec3; 2], limit: f64) -> bool {
     let low = low.as_dvec3() - from;
     let high = high.as_dvec3() - from;
     let mut enter = 0.0f64;

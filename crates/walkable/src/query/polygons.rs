@@ -45,9 +45,7 @@ impl<F: Filter + ?Sized> Query<'_, F> {
             all.areas.push(polygon.area());
             all.flags.push(polygon.flags());
             all.islands.push(polygon.island().unwrap_or_default() as u32);
-            all.triangles.extend(
-                polygon.detail_triangles().map(|it| it.map(|corner| frame.to_user(corner))),
-            );
+            all.triangles.extend(polygon.detail_triangles().map(|it| frame.triangle_to_user(it)));
             all.triangle_polygons.resize(all.triangles.len(), number);
         }
         all

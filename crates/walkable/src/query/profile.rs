@@ -127,8 +127,8 @@ impl Leg<'_> {
         let half = Vec3::new(slack, (high - low) / 2.0, slack);
         let ends = [shares.start, shares.end].map(|it| self.at(it).with_y(low + half.y));
         // A polygon is in one tile, which has all the triangles under it.
-        floors.scene.for_each_tree([ends[0].midpoint(ends[1]); 2], |tree| {
-            tree.for_each_floor_along(ends, half, &mut |facet| {
+        floors.scene.for_each_place([ends[0].midpoint(ends[1]); 2], |facets| {
+            facets.for_each_floor_along(ends, half, &mut |facet| {
                 if facet.reaches(low, high) {
                     visit(facet);
                 }

@@ -18,7 +18,7 @@ const MOST_PAIRS: u64 = 16_000_000;
 
 /// Floors, ramps and walls in your coordinates, for [`Editor::add_geometry`](crate::Editor::add_geometry).
 ///
-/// As in a level, a floor's corners run counter-clockwise seen from above, and a triangle that is
+/// As in a level, a floor's corners run counter-clockwise seen from above, but clockwise in Unity's frame. A triangle that is
 /// steep or faces down blocks without being walkable. A clone shares the triangles.
 ///
 /// ```
@@ -95,7 +95,7 @@ impl Piece {
         }
         let frame = plan.settings.frame();
         let in_mesh_axes = geometry.triangles().map(|corners| {
-            let [a, b, c] = corners.map(|corner| Vec3::from(frame.to_mesh(corner)));
+            let [a, b, c] = frame.triangle_to_mesh(corners).map(Vec3::from);
             let is_turned = plan.settings.double_sided() && (b - a).cross(c - a).y < 0.0;
             if is_turned { [a, c, b] } else { [a, b, c] }.map(Into::into)
         });

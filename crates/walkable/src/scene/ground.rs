@@ -5,12 +5,13 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use walkable_bake::Terrain;
 
 use super::Scene;
 use super::plan::Plan;
 use crate::Result;
 use crate::block::Block;
-use crate::ground::{Facet, FloorFacet, Hit, Tree};
+use crate::ground::{Facet, Facets, FloorFacet, Hit};
 use crate::places::{Place, PlaceRange};
 use crate::wire::{Wire, take_all};
 
@@ -18,7 +19,7 @@ use crate::wire::{Wire, take_all};
 #[derive(Clone)]
 pub(crate) enum LevelTriangles {
     /// With the block of a file that they came from, if they did.
-    Loaded(Arc<Tree>, Option<Block>),
+    Loaded(Arc<Facets>, Option<Block>),
     Unloaded(Block),
 }
 
@@ -28,16 +29,19 @@ impl LevelTriangles {
         plan: &Plan,
         place: Place,
         facets: impl Iterator<Item = Facet>,
+        terrains: Vec<Terrain>,
     ) -> Option<Self> {
         let is_whole = plan.layouts.tiling.is_one_tile();
-        let tree =
-            Tree::new(facets.filter(|facet| is_whole || places_of(plan, facet).contains(place)));
-        (!tree.triangles.is_empty()).then(|| Self::Loaded(Arc::new(tree), None))
+        let own = Facets::new(
+            facets.filter(|facet| is_whole || places_of(plan, facet).contains(place)),
+            terrains,
+        );
+        (!own.is_empty()).then(|| Self::Loaded(Arc::new(own), None))
     }
 
-    pub(crate) fn tree(&self) -> Result<Arc<Tree>> {
+    pub(crate) fn facets(&self) -> Result<Arc<Facets>> {
         match self {
-            Self::Loaded(tree, _) => Ok(tree.clone()),
+            Self::Loaded(own, _) => Ok(own.clone()),
             Self::Unloaded(block) => Ok(Arc::new(take_all(&block.bytes()?)?)),
         }
     }
@@ -45,14 +49,14 @@ impl LevelTriangles {
     pub(crate) fn block(&self) -> Block {
         match self {
             Self::Loaded(_, Some(block)) | Self::Unloaded(block) => block.clone(),
-            Self::Loaded(tree, None) => Block::new(tree.to_bytes()),
+            Self::Loaded(own, None) => Block::new(own.to_bytes()),
         }
     }
 
     pub(crate) fn loaded(&self) -> Result<Self> {
         match self {
             Self::Loaded(..) => Ok(self.clone()),
-            Self::Unloaded(block) => Ok(Self::Loaded(self.tree()?, block.on_file())),
+            Self::Unloaded(block) => Ok(Self::Loaded(self.facets()?, block.on_file())),
         }
     }
 }
@@ -108,30 +112,30 @@ pub(crate) struct Cast {
 impl Scene {
     /// Visits the loaded facets that face up and reach into a box, some more than once, and a few more.
     pub(crate) fn for_each_floor(&self, bounds: [Vec3; 2], visit: &mut dyn FnMut(FloorFacet<'_>)) {
-        self.for_each_tree(bounds, |tree| tree.for_each_floor(bounds, visit));
+        self.for_each_place(bounds, |own| own.for_each_floor(bounds, visit));
     }
 
     /// Visits the loaded triangles of the places that a box reaches into.
     #[inline]
-    pub(crate) fn for_each_tree(&self, bounds: [Vec3; 2], mut visit: impl FnMut(&Tree)) {
+    pub(crate) fn for_each_place(&self, bounds: [Vec3; 2], mut visit: impl FnMut(&Facets)) {
         let area = self.plan.layouts.tiling.near([bounds[0].into(), bounds[1].into()], 0.0);
         for z in area.first[1]..=area.last[1] {
             for x in area.first[0]..=area.last[0] {
                 let place = Place::new(x, z);
-                if let Some(LevelTriangles::Loaded(tree, _)) =
+                if let Some(LevelTriangles::Loaded(own, _)) =
                     self.stored(place).and_then(|it| it.ground.as_ref())
                 {
-                    visit(tree);
+                    visit(own);
                 }
-                if let Some(tree) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
-                    visit(tree);
+                if let Some(own) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
+                    visit(own);
                 }
             }
         }
-        if let Some(tree) =
+        if let Some(own) =
             self.beyond_tiles.as_ref().filter(|_| !self.plan.layouts.range().covers(area))
         {
-            visit(tree);
+            visit(own);
         }
     }
 
@@ -177,12 +181,12 @@ impl Scene {
             targets.include(hit, along) && self.plan.layouts.tiling.place(point) == place
         };
         match self.stored(place).and_then(|kept| kept.ground.as_ref()) {
-            Some(LevelTriangles::Loaded(tree, _)) => tree.cast(from, along, &accept, best),
+            Some(LevelTriangles::Loaded(own, _)) => own.cast(from, along, &accept, best),
             Some(LevelTriangles::Unloaded(_)) => return false,
             None => {}
         }
-        if let Some(tree) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
-            tree.cast(from, along, &accept, best);
+        if let Some(own) = self.added.get(&place).and_then(|added| added.ground.as_ref()) {
+            own.cast(from, along, &accept, best);
         }
         true
     }
@@ -198,15 +202,18 @@ impl Scene {
             targets.include(hit, along)
                 && !self.plan.layouts.range().contains(self.plan.layouts.tiling.place(point))
         };
-        if let Some(tree) = &self.beyond_tiles {
-            tree.cast(from, along, &accept, best);
+        if let Some(own) = &self.beyond_tiles {
+            own.cast(from, along, &accept, best);
         }
     }
 }
 
 /// Of a level's facets, those that are not wholly within the tiles that it is baked in.
-pub(crate) fn beyond_tiles(plan: &Plan, facets: impl Iterator<Item = Facet>) -> Option<Arc<Tree>> {
+pub(crate) fn beyond_tiles(
+    plan: &Plan,
+    facets: impl Iterator<Item = Facet>,
+) -> Option<Arc<Facets>> {
     let area = plan.layouts.range();
-    let tree = Tree::new(facets.filter(|facet| !area.covers(places_of(plan, facet))));
-    (!tree.triangles.is_empty()).then(|| Arc::new(tree))
+    let own = Facets::new(facets.filter(|facet| !area.covers(places_of(plan, facet))), Vec::new());
+    (!own.is_empty()).then(|| Arc::new(own))
 }

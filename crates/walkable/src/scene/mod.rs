@@ -30,7 +30,7 @@ use walkable_bake::jumps::Jumper;
 
 use crate::block::Block;
 use crate::detour::collections::{Map, Sort};
-use crate::ground::Tree;
+use crate::ground::Facets;
 use crate::places::{Bounds, Place, bounds_of, union};
 use crate::{Result, level, recast};
 
@@ -64,7 +64,7 @@ pub(crate) struct Added {
     /// The box around their triangles here.
     pub(crate) extent: Bounds,
     /// If the ground is kept.
-    pub(crate) ground: Option<Tree>,
+    pub(crate) ground: Option<Facets>,
 }
 
 impl Added {
@@ -88,7 +88,7 @@ pub(crate) struct Scene {
     pub(crate) plan: Arc<Plan>,
     pub(crate) tiles: Map<Place, Arc<Stored>>,
     /// The level's triangles beyond the tiles that it was baked in, if the ground is kept.
-    pub(crate) beyond_tiles: Option<Arc<Tree>>,
+    pub(crate) beyond_tiles: Option<Arc<Facets>>,
     pub(crate) volumes: Listed<Volume>,
     pub(crate) dropped: Listed<Dropped>,
     /// By id.
@@ -202,7 +202,7 @@ impl Scene {
         pieces.order_by_key(|&(id, _)| id);
         let facets = pieces.iter().flat_map(|(_, piece)| piece.facets_at(place));
         let extent = bounds_of(facets.clone().flat_map(|it| it.corners));
-        let ground = self.plan.settings.keep_ground().then(|| Tree::new(facets));
+        let ground = self.plan.settings.keep_ground().then(|| Facets::new(facets, Vec::new()));
         self.reach = union(self.reach, extent);
         self.added.insert(place, Arc::new(Added { pieces, extent, ground }));
     }

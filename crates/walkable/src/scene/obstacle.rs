@@ -71,7 +71,7 @@ impl Door {
 
 impl Obstacle {
     /// A box, turned by `yaw` degrees about the up axis: from X towards Y in the frames with Z up,
-    /// and from Z towards X in [`Frame::YUp`].
+    /// and from Z towards X in [`Frame::YUp`] and [`Frame::Unity`].
     #[doc(alias = "addBoxObstacle", alias = "box")]
     pub fn cuboid(
         center: impl Into<[f32; 3]>,
@@ -166,7 +166,7 @@ impl Obstacle {
                     let offset =
                         turned(yaw % 360.0).rotate(Vec2::from(signs) * Vec2::new(width, depth));
                     let level = match frame {
-                        Frame::YUp => [offset.x, 0.0, -offset.y],
+                        Frame::YUp | Frame::Unity => [offset.x, 0.0, -offset.y],
                         Frame::Ffxi => [offset.x, 0.0, offset.y],
                         _ => [offset.x, offset.y, 0.0],
                     };

@@ -82,13 +82,13 @@ impl Scene {
         for holder in around.places() {
             if let Some(ground) = self.stored(holder).and_then(|it| it.ground.as_ref()) {
                 ground
-                    .tree()
+                    .facets()
                     .map_err(in_tile(holder))?
                     .for_each(&is_near, &mut |facet| take(facet, Some(holder)));
             }
         }
-        if let Some(tree) = &self.beyond_tiles {
-            tree.for_each(&is_near, &mut |facet| take(facet, None));
+        if let Some(beyond) = &self.beyond_tiles {
+            beyond.for_each(&is_near, &mut |facet| take(facet, None));
         }
         triangles.extend(self.added.get(&place).into_iter().flat_map(|it| it.triangles(place)));
         Ok(triangles)

@@ -84,12 +84,14 @@ impl Scene {
         }
         let replace = |(place, numbers): &(Place, Vec<usize>)| {
             let stored = self.stored(*place).cloned().unwrap_or_default();
-            let old = stored.ground.as_ref().map(LevelTriangles::tree).transpose()?;
-            let left = old.iter().flat_map(|tree| tree.facets()).flat_map(|it| it.without(window));
+            let old = stored.ground.as_ref().map(LevelTriangles::facets).transpose()?;
+            let left =
+                old.iter().flat_map(|facets| facets.iter()).flat_map(|it| it.without(window));
             let ground = LevelTriangles::new(
                 &plan,
                 *place,
                 left.chain(numbers.iter().filter_map(|&it| new(it))),
+                Vec::new(),
             );
             let ground = match stored.ground {
                 Some(LevelTriangles::Unloaded(_)) => {
@@ -103,7 +105,7 @@ impl Scene {
             self.store(place, stored);
         }
         if !plan.layouts.range().covers(area) {
-            let old = self.beyond_tiles.iter().flat_map(|tree| tree.facets());
+            let old = self.beyond_tiles.iter().flat_map(|facets| facets.iter());
             let left = old.flat_map(|facet| facet.without(window));
             self.beyond_tiles =
                 ground::beyond_tiles(&plan, left.chain((0..facets.len()).filter_map(new)));

@@ -4,11 +4,11 @@ mod defaults;
 mod jumps;
 mod named;
 mod overrides;
+mod prepare;
 #[cfg(feature = "toml")]
 mod toml;
 mod value;
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use defaults::Given;
@@ -259,51 +259,6 @@ impl Settings {
     /// As for [`Level::open`].
     pub fn open_level(&self, path: impl AsRef<Path>) -> Result<Level> {
         Ok(Level::open_with(path, &ReadOptions::default().with_fan_faces(self.fan_faces))?)
-    }
-
-    /// The level as it is baked: with areas set and parts left out, scaled, flipped, and in the
-    /// navmesh's axes.
-    ///
-    /// # Errors
-    /// A name is not in the level, or the scale or an area is out of range.
-    pub fn prepare<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
-        self.for_level(level).apply(level)
-    }
-
-    /// The same, for settings that are [for that level](Self::for_level) already.
-    pub(crate) fn apply<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
-        let mut level = Cow::Borrowed(level);
-        let is_unrecorded = level.recorded_settings().is_none();
-        if self.level_settings && is_unrecorded && level.exported_settings().is_some() {
-            level.to_mut().record_exporter_settings()?;
-        }
-        for (material, area) in &self.areas {
-            level.to_mut().set_area(material, *area)?;
-        }
-        for name in &self.excluded {
-            level.to_mut().exclude(name)?;
-        }
-        if self.scale != 1.0 {
-            level.to_mut().scale(self.scale)?;
-        }
-        if self.flip_winding {
-            level.to_mut().flip_winding();
-        }
-        if self.frame == Frame::ZUp {
-            level.to_mut().map_points(|point| Frame::ZUp.to_mesh(point))?;
-        }
-        if self.double_sided {
-            level.to_mut().turn_faces_up();
-        }
-        Ok(level)
-    }
-
-    /// Like [`Self::prepare`], for a piece of a level, which need not have every name.
-    pub(crate) fn prepare_patch<'a>(&self, level: &'a Level) -> Result<Cow<'a, Level>> {
-        let mut own = self.clone().with_level_settings(false);
-        own.areas.retain(|(material, area)| level.clone().set_area(material, *area).is_ok());
-        own.excluded.retain(|name| level.clone().exclude(name).is_ok());
-        own.apply(level)
     }
 
     /// Each agent's name and the settings that its navmesh is baked with.

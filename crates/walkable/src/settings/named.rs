@@ -263,7 +263,7 @@ const ENTRIES: &[Entry] = &[
         "frame",
         frame,
         with_frame,
-        (LEVEL, "FRAME", "Your axes: y-up, z-up, unreal, unreal-nav, mangos or ffxi")
+        (LEVEL, "FRAME", "Your axes: y-up, z-up, unreal, unreal-nav, unity, mangos or ffxi")
     )
     .bearing_on(Bearing::Navmesh),
     plain!(

@@ -88,7 +88,7 @@ macro_rules! words {
 
 words!(bool, "true or false", "true" => true, "false" => false);
 words!(Partition, "watershed, monotone or layers", "watershed" => Self::Watershed, "monotone" => Self::Monotone, "layers" => Self::Layers);
-words!(Frame, "y-up, z-up, unreal, unreal-nav, mangos or ffxi", "y-up" => Self::YUp, "z-up" => Self::ZUp, "unreal" => Self::Unreal, "unreal-nav" => Self::UnrealNav, "mangos" => Self::Mangos, "ffxi" => Self::Ffxi);
+words!(Frame, "y-up, z-up, unreal, unreal-nav, unity, mangos or ffxi", "y-up" => Self::YUp, "z-up" => Self::ZUp, "unreal" => Self::Unreal, "unreal-nav" => Self::UnrealNav, "unity" => Self::Unity, "mangos" => Self::Mangos, "ffxi" => Self::Ffxi);
 
 /// Exactly `N` numbers with commas between them.
 pub(super) fn list<T: FromStr, const N: usize>(text: &str) -> Option<[T; N]> {

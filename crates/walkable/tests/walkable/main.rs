@@ -8,6 +8,7 @@ mod best;
 mod building;
 mod changes;
 mod check;
+mod colliders;
 mod cuts;
 mod debug;
 mod doors;
