@@ -13,8 +13,8 @@ Usage: cargo xtask TASK
   compare [OPTIONS] [LEVEL...]  Time Walkable against Recast/Detour and its peers (see its --help)
   level NAME OUT.obj            Write a generated level: village, city, terrain or world
   soak [MOVES]                  Hold random slides to every invariant: 10 million by default
-  package OUT [c|python|js]...  Build the packages for other languages; all of them by default
-  package --header              Generate the C header again
+  package OUT [LANGUAGE]...     Build the packages for c, csharp, python and js; all by default
+  package --generate            Generate the C header and the C# declarations again
   same-bits                     Check that results are the same here, on ARM and in WebAssembly";
 
 type Outcome = Result<ExitCode, Box<dyn Error>>;

@@ -16,14 +16,14 @@ pub(crate) fn header_path() -> PathBuf {
     source().join("include/walkable/walkable.h")
 }
 
-pub(crate) fn header() -> Result<Vec<u8>> {
+pub(crate) fn header() -> Result<String> {
     let config =
         cbindgen::Config::from_file(source().join("cbindgen.toml")).map_err(anyhow::Error::msg)?;
     let builder =
         cbindgen::Builder::new().with_config(config).with_src(source().join("src/lib.rs"));
     let mut text = Vec::new();
     builder.generate()?.write(&mut text);
-    Ok(text)
+    Ok(String::from_utf8(text)?)
 }
 
 /// The files that rustc makes for a target.
@@ -61,11 +61,8 @@ impl Libraries {
     }
 }
 
-pub(crate) fn package(prefix: &Path) -> Result<()> {
-    ensure!(
-        fs::read(header_path())? == header()?,
-        "walkable.h is out of date; run `cargo xtask package --header`"
-    );
+/// Returns the target that it built for, and the shared library.
+pub(crate) fn package(prefix: &Path) -> Result<(String, PathBuf)> {
     let cross = std::env::var("CARGO_BUILD_TARGET").ok();
     let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
     let host = output(Command::new(rustc).args(["--print", "host-tuple"]))?;
@@ -110,7 +107,7 @@ pub(crate) fn package(prefix: &Path) -> Result<()> {
         fs::create_dir_all(prefix.join(folder))?;
         fs::write(prefix.join(folder).join(name), text)?;
     }
-    Ok(())
+    Ok((triple.into(), lib.join(shared)))
 }
 
 /// Returns the system's libraries that the static one needs.

@@ -9,7 +9,7 @@ use walrus::ir::Value;
 use walrus::{ConstExpr, DataKind};
 use wasm_bindgen_cli_support::{Bindgen, Output};
 
-use crate::{VERSION, cargo, copy, notices, root, run, target};
+use crate::{VERSION, cargo, copy, files_in, notices, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
@@ -20,8 +20,8 @@ pub(crate) fn package(out: &Path) -> Result<()> {
     if staging.exists() {
         fs::remove_dir_all(&staging)?;
     }
-    for entry in fs::read_dir(source.join("js"))? {
-        copy(&entry?.path(), &staging)?;
+    for file in files_in(&source.join("js"))? {
+        copy(&file, &staging)?;
     }
     notices::write("walkable-wasm", &staging)?;
     copy(&source.join("README.md"), &staging)?;
@@ -78,7 +78,8 @@ pub(crate) fn package(out: &Path) -> Result<()> {
     let mut types =
         npm(&["exec", "--", "tsc", "--allowJs", "--checkJs", "--strict", "--declaration"]);
     types.args(["--emitDeclarationOnly", "--module", "nodenext", "--target", "esnext"]);
-    run(types.args(["index.js", "query.js"].map(|entry| staging.join(entry))))?;
+    types.args(["--skipLibCheck", "--typeRoots"]).arg(source.join("node_modules/@types"));
+    run(types.args(["index.js", "query.js", "three.js"].map(|entry| staging.join(entry))))?;
     run(npm(&["pack", "--silent", "--pack-destination"]).arg(out).current_dir(&staging))
 }
 

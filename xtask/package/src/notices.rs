@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::{copy, output, plain_cargo, root};
+use crate::{copy, files_in, output, plain_cargo, root};
 
 const HEAD: &str = "# Notices\n\nThis package holds code of the crates below, and of Rust's standard library, which is under \
                     the MIT or Apache 2.0 license. Each text follows the crates that it came with.\n";
@@ -65,17 +65,13 @@ pub(crate) fn write(package: &str, folder: &Path) -> Result<()> {
 
 fn texts_in(folder: &Path) -> Result<Vec<String>> {
     let mut texts = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().to_uppercase();
+    for file in files_in(folder)? {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
         if ["LICEN", "UNLICEN", "COPYING", "COPYRIGHT", "NOTICE"]
             .iter()
             .any(|it| name.starts_with(it))
-            && entry.path().is_file()
         {
-            texts.push(
-                String::from_utf8_lossy(&fs::read(entry.path())?).trim_end().replace('\r', ""),
-            );
+            texts.push(String::from_utf8_lossy(&fs::read(file)?).trim_end().replace('\r', ""));
         }
     }
     Ok(texts)
