@@ -8,13 +8,23 @@ import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
+/** @import { ChildProcess } from "node:child_process" */
 /** @import { Page } from "playwright-core" */
 
-const ROOT = resolve(import.meta.dirname, "../../..");
+export const ROOT = resolve(import.meta.dirname, "../../..");
 const WALKABLE = resolve(process.env.WALKABLE ?? join(ROOT, "target/release/walkable"));
 
 export const YARD = ["fixtures/levels/yard.obj", "--preset", "unreal"];
 export const KEEP = ["fixtures/levels/keep.gset"];
+export const PANDORA = ["../shared/corpus/levels/pandora.obj", "--scale", "0.125"];
+
+/** @param {string[]} flags Paths start from the workspace. */
+export async function startServer(flags) {
+  const server = spawn(WALKABLE, ["view", "--json", ...flags], { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
+  const first = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+  assert(!first.done, "the viewer did not start");
+  return { server, url: new URL(JSON.parse(first.value).url) };
+}
 
 function launchBrowser() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
@@ -58,7 +68,7 @@ export class Viewer {
   /**
    * Runs `use` on a viewer, and fails if the page had an error or asked another server for anything.
    * @param {string[]} flags Paths start from the workspace.
-   * @param {(viewer: Viewer) => Promise<void>} use
+   * @param {(viewer: Viewer, server: ChildProcess) => Promise<void>} use
    */
   static async with(flags, use) {
     const context = await browser.newContext({
@@ -68,11 +78,8 @@ export class Viewer {
     const page = await context.newPage();
     // Crowds walk in real time, and slower than that on a busy machine.
     page.setDefaultTimeout(120_000);
-    const server = spawn(WALKABLE, ["view", "--json", ...flags], { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
+    const { server, url } = await startServer(flags);
     try {
-      const first = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-      assert(!first.done, "the viewer did not start");
-      const { url } = JSON.parse(first.value);
       /** @type {string[]} */
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
@@ -80,10 +87,10 @@ export class Viewer {
         "console",
         (message) => /GL_INVALID|INVALID_|Content Security/.test(message.text()) && faults.push(message.text()),
       );
-      page.on("request", (request) => request.url().includes(new URL(url).origin) || faults.push(request.url()));
-      await page.goto(url);
+      page.on("request", (request) => request.url().includes(url.origin) || faults.push(request.url()));
+      await page.goto(url.href);
       const viewer = new Viewer(page);
-      await use(viewer);
+      await use(viewer, server);
       assert.deepEqual(faults, []);
     } finally {
       await context.close();
@@ -159,6 +166,20 @@ export class Viewer {
   async use(tool, ...places) {
     await this.press(tool);
     for (const place of places) await this.click(place);
+  }
+
+  /** Moves a slider to a share of its length. @param {string} id @param {number} share */
+  async slide(id, share) {
+    await this.page.locator(`#${id}`).fill(String(share));
+    await this.settle();
+  }
+
+  /** Another tab on the same viewer. */
+  async secondTab() {
+    const second = new Viewer(await this.page.context().newPage());
+    await second.page.goto(this.page.url());
+    await second.settle();
+    return second;
   }
 
   /** @param {string} key */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { KEEP, Viewer, YARD, testFromAbove } from "./viewer.js";
+import { KEEP, PANDORA, Viewer, YARD, testFromAbove } from "./viewer.js";
 
 testFromAbove("draws the navmesh, and each layer", YARD, async (viewer) => {
   assert.match(await viewer.text("summary"), /^72 polygons/);
@@ -48,7 +48,7 @@ testFromAbove("bakes again, and hands over the command and the file", YARD, asyn
   const { page } = viewer;
   await page.getByLabel("agent radius").fill("wide");
   await viewer.press("Bake");
-  assert.match(await viewer.text("error"), /`wide` is not a value of agent-radius/);
+  assert.match(await viewer.text("error"), /`wide` is not a value of agent.radius/);
   const before = await viewer.blueShare();
   await page.getByLabel("agent radius").fill("150");
   await viewer.press("Bake");
@@ -119,7 +119,7 @@ testFromAbove("drops and removes an obstacle and a link", YARD, async (viewer) =
   ])) {
     await viewer.press("Obstacle");
     await viewer.click([-100, 0]);
-    assert.match(await viewer.text("answer"), new RegExp(`^${done} obstacle 1`));
+    assert.match(await viewer.text("status"), new RegExp(`^${done} (barrel|obstacle) 1`));
     assert.equal((await pathLength()) > open + 30, lengthens);
   }
   await viewer.press("Link");
@@ -203,13 +203,12 @@ test("back faces come on with a failed bake, and can be turned off", () =>
   }));
 
 testFromAbove("loses nothing to a bake or a reload, agrees with a second tab, and undoes", YARD, async (viewer) => {
-  const second = new Viewer(await viewer.page.context().newPage());
-  await second.page.goto(viewer.page.url());
+  const second = await viewer.secondTab();
   await viewer.page.bringToFront();
   await viewer.use("Link", [-44, -790], [0, 0]);
   await viewer.press("Obstacle");
   await viewer.page.mouse.dblclick(...(await viewer.find([-400, 0])));
-  await viewer.waitFor("answer", /^Added obstacle 1/);
+  await viewer.waitFor("status", /^Added barrel 1/);
   await viewer.bake({ "agent-radius": "60" });
   const both = /--agent-radius 60 .*"add_obstacle".*"add_link"/;
   await second.waitFor("command", both);
@@ -283,7 +282,7 @@ const FLAWED = [...KEEP, "--like-recast"];
 testFromAbove("lists findings and flies to one", FLAWED, async (viewer) => {
   await viewer.press("Check the level");
   assert.equal(await viewer.text("findings-note"), "2 findings");
-  await viewer.page.getByRole("button", { name: /^ground inside solid/ }).click();
+  await viewer.page.getByRole("button", { name: /^ground inside solid at -\d/ }).click();
   await viewer.settle();
   const [x, , z] = await viewer.hover([620, 400]);
   assert(Math.hypot(x + 20, z - 17) < 1, `${x}, ${z}`);
@@ -314,11 +313,10 @@ testFromAbove(
     await viewer.snapshot("unreal");
     await viewer.use("Link", [0, 0]);
     await viewer.use("Obstacle", [0, 0]);
-    assert.match(await viewer.text("answer"), /^Added obstacle 1/);
+    assert.match(await viewer.text("status"), /^Added barrel 1/);
   },
 );
 
-const PANDORA = ["../shared/corpus/levels/pandora.obj", "--scale", "0.125"];
 testFromAbove("generates jumps on a real level", PANDORA, async (viewer) => {
   const [, , before] = await viewer.numbers("summary");
   await viewer.bake({ "jump-down": "5", "jump-up": "1.8", "jump-across": "4" });

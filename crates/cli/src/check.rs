@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use walkable::Finding;
 
+use crate::failure::Spelling;
 use crate::input::parse_point;
 use crate::output::{as_flag, count, point, show_point};
 use crate::settings::SettingFlags;
@@ -34,9 +35,11 @@ impl Check {
         let (level, settings) = self.settings.open_levels(&self.levels)?;
         let started = Instant::now();
         let trip = self.from.zip(self.to);
-        let check = walkable::Check::new(&level, &settings);
-        let findings =
-            trip.into_iter().fold(check, |it, (from, to)| it.with_trip(from, to)).run()?;
+        let mut check = walkable::Check::new(&level, &settings);
+        if let Some((from, to)) = trip {
+            check = check.with_trip(from, to);
+        }
+        let findings = check.run()?;
         let milliseconds = started.elapsed().as_secs_f64() * 1e3;
         let warnings = output::warn(findings.nav().warnings());
 
@@ -69,16 +72,16 @@ impl Check {
         lines.push(summary);
 
         let json = json!({
-            "findings": findings.iter().map(to_json).collect::<Value>(), "untried": findings.untried(),
+            "findings": findings.iter().map(|it| to_json(it, as_flag)).collect::<Value>(), "untried": findings.untried(),
             "reachable": is_joined, "warnings": warnings, "ms": { "check": milliseconds },
         });
         Ok(Report { text: lines.join("\n"), json })
     }
 }
 
-pub(crate) fn to_json(finding: &Finding) -> Value {
+pub(crate) fn to_json(finding: &Finding, spelling: Spelling) -> Value {
     json!({
-        "kind": finding.kind().name(), "at": point(finding.at()), "message": finding.spelled(as_flag),
+        "kind": finding.kind().name(), "at": point(finding.at()), "message": finding.spelled(spelling),
         "agent": finding.agent(), "on_trip": finding.is_on_trip(),
     })
 }

@@ -104,8 +104,11 @@ fn usual_frame(format: FileFormat) -> Option<&'static str> {
     }
 }
 
-/// The flags that give these settings, over those that the level brings if there is one.
-pub(crate) fn flags(settings: &Settings, level: Option<&Level>) -> Result<Option<String>> {
+/// What must be given to get these settings, over those that the level brings if there is one.
+pub(crate) fn differences(
+    settings: &Settings,
+    level: Option<&Level>,
+) -> Result<Vec<(&'static str, String)>> {
     let mut given = Settings::default();
     let mut flags = Vec::new();
     // A flag can change the defaults of others, so each is chosen in the light of those before.
@@ -117,6 +120,12 @@ pub(crate) fn flags(settings: &Settings, level: Option<&Level>) -> Result<Option
         given = given.with_named(name, &value)?;
         flags.push((name, value));
     }
+    Ok(flags)
+}
+
+/// The same as flags.
+pub(crate) fn flags(settings: &Settings, level: Option<&Level>) -> Result<Option<String>> {
+    let flags = differences(settings, level)?;
     let flag = |(name, value): &(&str, String)| match value.as_str() {
         "true" => format!("--{name}"),
         "false" => format!("--{name}=false"),

@@ -33,28 +33,24 @@ export function fill(id, ...children) {
   find(id, HTMLElement).replaceChildren(...children.filter((child) => child !== ""));
 }
 
-let running = 0;
-
 /**
- * Runs something that the user asked for: the page is busy meanwhile, and a failure is shown.
- * @param {() => Promise<unknown>} action
+ * Work for events that come faster than it is done: while it runs, all new calls become one more run.
+ * @param {() => Promise<unknown>} work
+ * @returns {() => Promise<unknown>}
  */
-export async function attempt(action) {
-  running += 1;
-  document.body.ariaBusy = "true";
-  try {
-    await action();
-  } catch (error) {
-    complain(error);
-  } finally {
-    running -= 1;
-    document.body.ariaBusy = String(running > 0);
-  }
-}
-
-/** @param {unknown} error */
-export function complain(error) {
-  fill("error", error instanceof Error ? error.message : String(error));
+export function latestOnly(work) {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  let isWaiting = false;
+  const start = () => {
+    isWaiting = false;
+    return work();
+  };
+  return () => {
+    if (!isWaiting) last = last.then(start, start);
+    isWaiting = true;
+    return last;
+  };
 }
 
 /** Whether a key is meant for a field. @param {KeyboardEvent} event */

@@ -19,8 +19,17 @@ export class Draft {
   /** Those of the last bake. @type {Map<string, string>} */
   #baked = new Map();
 
-  /** Takes a bake's settings, except where the user has typed something else. @param {Setting[]} settings */
-  follow(settings) {
+  /** The settings that were chosen for that. @type {string[]} */
+  #given = [];
+  /** Those that have been set since, perhaps to the same text. @type {Set<string>} */
+  #touched = new Set();
+
+  /**
+   * Takes a bake's settings, except where the user has typed something else.
+   * @param {Setting[]} settings @param {string[]} given
+   */
+  follow(settings, given) {
+    this.#given = given;
     const others = settings.filter(({ group }) => !group).map(({ name, value }) => `${name} ${value}`);
     const own = settings.filter(({ group }) => group);
     const before = this.#baked;
@@ -31,7 +40,9 @@ export class Draft {
   /** Gives the last bake's text to each setting that still has the text given here. @param {Map<string, string>} texts */
   settle(texts) {
     for (const [name, text] of this.#baked) {
-      if (this.#texts.get(name) === texts.get(name)) this.#texts.set(name, text);
+      if (this.#texts.get(name) !== texts.get(name)) continue;
+      this.#texts.set(name, text);
+      this.#touched.delete(name);
     }
   }
 
@@ -43,9 +54,15 @@ export class Draft {
     return [...this.#baked].some(([name, text]) => this.#texts.get(name) !== text);
   }
 
-  /** Each setting's name and text. */
+  /** The name and text of each setting that the user has chosen. One that is emptied goes back to its default. */
   get settings() {
-    return [...[...this.#texts].filter(([name]) => name !== OTHERS), ...this.#lines];
+    const isChosen = (/** @type {string} */ name) => this.#touched.has(name) || this.#given.includes(name);
+    return [...[...this.#texts].filter(([name, text]) => name !== OTHERS && text && isChosen(name)), ...this.#lines];
+  }
+
+  /** Whether a setting has a field of its own. @param {string} name */
+  has(name) {
+    return this.#texts.has(name);
   }
 
   /** @param {string} name */
@@ -54,11 +71,18 @@ export class Draft {
     return this.#numbers(flag)?.[names.indexOf(name)] ?? this.#texts.get(name) ?? "";
   }
 
-  /** @param {string} name @param {string} text */
-  set(name, text) {
+  /** @param {string} name @param {string} typed */
+  set(name, typed) {
+    // 1,500 could be either, and is left for the server to refuse.
+    const text = name === OTHERS ? typed : typed.trim().replace(/^(\d*),(?!\d{3}$)(\d*)$/, "$1.$2");
     const [flag, names] = lineOf(name);
-    if (!flag || !this.#numbers("agent")) return void this.#texts.set(name, text);
-    const own = [flag, `${this.agent}=${names.map((other) => (other === name ? text : this.get(other)))}`];
+    if (!flag || !this.#numbers("agent")) {
+      this.#touched.add(name);
+      return void this.#texts.set(name, text);
+    }
+    // On the agent's line these would part one number from the next.
+    const number = text.replace(/[,=]/g, ";");
+    const own = [flag, `${this.agent}=${names.map((other) => (other === name ? number : this.get(other)))}`];
     const lines = this.#lines;
     const place = lines.findIndex((line) => this.#isOwn(line, flag));
     lines[place < 0 ? lines.length : place] = own;

@@ -1,9 +1,10 @@
 // The switches for the layers, and the loading of those that are on.
 
-import { call } from "./api.js";
-import { attempt, create, fill, find } from "./dom.js";
+import { patiently } from "./api.js";
+import { create, fill, find, show } from "./dom.js";
 import { decode } from "./geometry.js";
-import { groundDistance } from "./vector.js";
+import { attempt } from "./notices.js";
+import { UP, groundDistance } from "./vector.js";
 
 /** @import { Role } from "./renderer.js" */
 /** @import { World } from "./world.js" */
@@ -11,7 +12,7 @@ import { groundDistance } from "./vector.js";
 /**
  * @typedef {object} Layer
  * @property {string} name
- * @property {"level" | "stage" | "navmesh"} origin
+ * @property {"level" | "stage" | "bakes" | "navmesh"} origin
  * @property {Role} role
  * @property {string} [surface] Layers of one surface would hide each other, so one is on at a time.
  * @property {boolean} [on] At the start.
@@ -24,6 +25,7 @@ const LAYERS = [
   { name: "distance", origin: "stage", role: "ground", surface: "ground" },
   { name: "regions", origin: "stage", role: "ground", surface: "ground" },
   { name: "contours", origin: "stage", role: "ground" },
+  { name: "outlines", origin: "bakes", role: "ground" },
   { name: "polygons", origin: "navmesh", role: "ground", surface: "ground", on: true },
   { name: "detail", origin: "navmesh", role: "ground", surface: "ground" },
   { name: "islands", origin: "navmesh", role: "ground", surface: "ground" },
@@ -51,12 +53,15 @@ class Switch {
   async load() {
     const { world, layer } = this;
     const load = ++this.#loads;
-    this.box.disabled = layer.origin === "navmesh" ? !world.state.navmesh : !world.state.hasLevel;
+    const { navmesh, hasLevel } = world.state;
+    this.box.disabled = !{ level: hasLevel, stage: hasLevel, bakes: hasLevel && navmesh, navmesh }[layer.origin];
     this.center = world.camera.target;
+    const request = { layer: layer.name, center: this.center };
+    const isWanted = () => this.isOn && load === this.#loads;
     let geometry = null;
     try {
-      if (this.isOn)
-        geometry = decode(await (await call("geometry", { layer: layer.name, center: this.center })).arrayBuffer());
+      const response = await patiently("geometry", request, isWanted, (reason) => fill("layers-note", reason));
+      if (response) geometry = decode(await response.arrayBuffer());
     } finally {
       if (load === this.#loads) world.set(layer.name, layer.role, geometry);
     }
@@ -83,9 +88,12 @@ export function offerLayers(world) {
       attempt(() => load([own, ...rivals]));
     });
   }
-  world.listeners.push((change) =>
-    load(switches.filter(({ layer }) => change === "all" || layer.origin === "navmesh")),
-  );
+  world.listeners.push(async (change) => {
+    const from = (/** @type {string[]} */ ...origins) => switches.filter(({ layer }) => origins.includes(layer.origin));
+    // These may wait for a bake, which the rest of the page must not.
+    if (change === "all") attempt(() => load(from("stage", "bakes")));
+    await load(change === "all" ? from("level", "navmesh") : from("navmesh"));
+  });
 
   // On a large level the stages follow the view, once it has come to rest.
   let seen = world.camera.target;
@@ -113,6 +121,9 @@ function offerCutaway(world) {
   const [cut, backFaces] = ["cut", "back-faces"].map((id) => find(id, HTMLInputElement));
   const apply = () => {
     Object.assign(world, { cutShare: cut.valueAsNumber, backFaces: backFaces.checked });
+    const up = world.toUser(UP);
+    const axis = up.findIndex((share) => share !== 0);
+    fill("cut-value", world.cutShare < 1 ? `${"XYZ"[axis]} ${show(world.cut * up[axis])}` : "");
     world.redraw();
   };
   [cut, backFaces].forEach((input) => input.addEventListener("input", apply));

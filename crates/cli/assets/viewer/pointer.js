@@ -1,7 +1,9 @@
 // The mouse and touch: orbit, pan, zoom, click, and the coordinates under the cursor.
 
-import { fill, find, show } from "./dom.js";
+import { fill, find, latestOnly, show } from "./dom.js";
+import { attempt } from "./notices.js";
 
+/** @import { Hand } from "./toolbar.js" */
 /** @import { Vector } from "./vector.js" */
 /** @import { World } from "./world.js" */
 
@@ -10,24 +12,42 @@ const CLICK_SLACK = 5;
 
 /**
  * @param {World} world
- * @param {(point: Vector | null, event: MouseEvent) => void} click
+ * @param {Hand} hand
  */
-export function followPointer(world, click) {
+export function followPointer(world, hand) {
   const { canvas, camera } = world;
   /** @type {Map<number, PointerEvent>} */
   const pressed = new Map();
   let traveled = 0;
+  /** Takes what the tool has grabbed to the pointer. @type {(() => Promise<unknown>) | undefined} */
+  let carry;
 
   /** @param {MouseEvent} event */
-  const pick = ({ clientX, clientY }) => {
+  const rayOf = ({ clientX, clientY }) => {
     const { left, top, width, height } = canvas.getBoundingClientRect();
-    return world.pick(camera.ray(((clientX - left) / width) * 2 - 1, 1 - ((clientY - top) / height) * 2));
+    return camera.ray(((clientX - left) / width) * 2 - 1, 1 - ((clientY - top) / height) * 2);
+  };
+  /** @param {MouseEvent} event */
+  const pick = (event) => world.pick(rayOf(event));
+
+  /** @type {MouseEvent} */
+  let latest;
+  /** @param {PointerEvent} event */
+  const grab = (event) => {
+    const point = event.buttons === 1 && pressed.size === 0 && pick(event);
+    const moveTo = point && hand.grab(point);
+    if (!moveTo) return undefined;
+    return latestOnly(async () => {
+      const ground = world.pick(rayOf(latest), "obstacles");
+      if (ground) await moveTo(ground);
+    });
   };
 
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     if (pressed.size === 0) traveled = 0;
+    carry = grab(event);
     pressed.set(event.pointerId, event);
   });
   canvas.addEventListener("pointermove", (event) => {
@@ -36,6 +56,8 @@ export function followPointer(world, click) {
     pressed.set(event.pointerId, event);
     traveled += gap(event, before);
     if (traveled < CLICK_SLACK) return;
+    latest = event;
+    if (carry) return void attempt(carry);
     drag(
       world,
       before,
@@ -45,8 +67,9 @@ export function followPointer(world, click) {
   });
   canvas.addEventListener("click", (event) => {
     // The second click of a double-click does nothing.
-    if (traveled < CLICK_SLACK && event.detail < 2) click(pick(event), event);
+    if (traveled < CLICK_SLACK && event.detail < 2) hand.click(rayOf(event), event.shiftKey);
   });
+  canvas.addEventListener("pointerleave", () => showCoordinates(world, null));
   canvas.addEventListener("pointerup", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   canvas.addEventListener("wheel", (event) => {

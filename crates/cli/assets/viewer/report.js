@@ -1,7 +1,9 @@
 // What the last bake gave: counts, warnings and the time of each stage.
 
+import { withButtons } from "./advice.js";
 import { call } from "./api.js";
-import { complain, create, fill } from "./dom.js";
+import { create, fill } from "./dom.js";
+import { complain } from "./notices.js";
 
 /** @import { World } from "./world.js" */
 /** @typedef {{ stages: { name: string, milliseconds: number }[], fraction: number }} Times */
@@ -15,7 +17,7 @@ export function showReports(world) {
     fill("title", title);
     const took = milliseconds === null ? "" : `\nBaked in ${showTime(milliseconds)}`;
     fill("summary", navmesh ? navmesh.summary + took : "None yet");
-    fill("warnings", ...(navmesh?.warnings ?? []).map((text) => create("li", {}, text)));
+    fill("warnings", ...(navmesh?.warnings ?? []).map((text) => create("li", {}, ...withButtons(text))));
     if (change !== "all") return;
     const bake = ++bakes;
     ["times", "times-note"].forEach((id) => fill(id));

@@ -1,9 +1,12 @@
 // The form with the settings, and the buttons that bake and take the result away.
 
+import { ADVICE, labelOf } from "./advice.js";
 import { call } from "./api.js";
-import { attempt, create, fill, find } from "./dom.js";
+import { create, fill, find } from "./dom.js";
 import { Draft, OTHERS } from "./draft.js";
+import { attempt, tell } from "./notices.js";
 
+/** @import { Advice } from "./advice.js" */
 /** @import { Setting } from "./api.js" */
 /** @import { Baking } from "./baking.js" */
 /** @import { World } from "./world.js" */
@@ -35,7 +38,7 @@ export function offerSettings(world, baking) {
   };
   world.listeners.push(() => {
     draft.agent = world.state.agent.name;
-    draft.follow(world.state.settings);
+    draft.follow(world.state.settings, world.state.given);
     showDraft();
   });
   for (const input of controls(form)) {
@@ -44,10 +47,28 @@ export function offerSettings(world, baking) {
       showDraft(input);
     });
   }
+  /** @param {string} name */
+  const fillIn = (name) => Object.entries(world.state.presets[name]).forEach(([name, text]) => draft.set(name, text));
   preset.addEventListener("change", () => {
-    Object.entries(world.state.presets[preset.value]).forEach(([name, text]) => draft.set(name, text));
+    fillIn(preset.value);
     preset.value = "";
     showDraft();
+  });
+  document.addEventListener(ADVICE, (event) => {
+    const { name, value } = /** @type {CustomEvent<Advice>} */ (event).detail;
+    const field = controls(form).find((input) => input.name === (draft.has(name) ? name : OTHERS));
+    if (name === "preset") fillIn(value);
+    else if (field?.type === "checkbox") draft.set(name, value || String(!field.checked));
+    else if (!value || value.includes("RADIUS")) return reveal(field);
+    else if (draft.has(name)) draft.set(name, value);
+    else draft.set(OTHERS, `${draft.get(OTHERS)}\n${name} ${value}`.trim());
+    showDraft();
+    form.requestSubmit();
+  });
+  offerKinds(world, (isExact) => {
+    draft.set("like-recast", String(!isExact));
+    draft.set("exact-radius", "");
+    form.requestSubmit();
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -59,6 +80,25 @@ export function offerSettings(world, baking) {
   });
   offerChoices(world);
   offerResult(world);
+}
+
+/** @param {HTMLElement | undefined} field */
+function reveal(field) {
+  field?.closest("details")?.setAttribute("open", "");
+  field?.focus();
+}
+
+/** The switch between the two bakes. @param {World} world @param {(isExact: boolean) => void} bake */
+function offerKinds(world, bake) {
+  for (const isExact of [true, false]) {
+    const button = find(isExact ? "exact" : "recast", HTMLButtonElement);
+    button.addEventListener("click", () => bake(isExact));
+    world.listeners.push(() => {
+      const { settings, hasLevel } = world.state;
+      const isOn = settings.some(({ name, value }) => name === "exact-radius" && value === String(isExact));
+      Object.assign(button, { disabled: !hasLevel, ariaPressed: String(hasLevel && isOn) });
+    });
+  }
 }
 
 /** The agent, and the frame of another program's navmesh. These need no bake. @param {World} world */
@@ -95,7 +135,7 @@ function offerResult(world) {
     attempt(async () => {
       await world.refresh();
       await navigator.clipboard.writeText(world.state.command ?? "");
-      fill("answer", "Copied the command line");
+      tell("Copied the command line");
     }),
   );
   download.addEventListener("click", () => attempt(() => world.refresh().then(() => save(world.state.download))));
@@ -117,7 +157,7 @@ function buildFields(settings, editable) {
   /** @param {Setting} setting */
   const field = (setting) => {
     const input = Object.assign(control(setting), { name: setting.name, disabled: !editable });
-    return create("label", { className: "field", title: setting.help ?? "" }, setting.name.replaceAll("-", " "), input);
+    return create("label", { className: "field", title: setting.help ?? "" }, labelOf(setting.name), input);
   };
   const groups = new Set([...OPEN_AT_FIRST, ...settings.flatMap(({ group }) => group ?? [])]);
   const sections = [...groups].map((title) =>

@@ -2,10 +2,11 @@
 
 import { ask, query } from "./api.js";
 import { Camera } from "./camera.js";
-import { create, fill, nextFrame } from "./dom.js";
+import { create, fill, nextFrame, show } from "./dom.js";
 import { intersect } from "./geometry.js";
+import { complain, tell } from "./notices.js";
 import { Renderer } from "./renderer.js";
-import { add, dot, groundDistance, mix, scale } from "./vector.js";
+import { add, distance, dot, groundDistance, mix, scale } from "./vector.js";
 
 /** @import { State } from "./api.js" */
 /** @import { Ray } from "./camera.js" */
@@ -17,6 +18,10 @@ import { add, dot, groundDistance, mix, scale } from "./vector.js";
 /** What changed: everything, by a bake or another agent; or only the navmesh, by an edit. @typedef {"all" | "navmesh"} Change */
 
 const FLIGHT_MILLISECONDS = 500;
+
+/** @type {(what: string, clicked: Vector, point: Vector) => string} */
+export const movedRemark = (what, clicked, point) =>
+  `The ${what} is off the navmesh, and was moved by ${show(distance(clicked, point))}`;
 
 export class World {
   camera = new Camera();
@@ -48,6 +53,11 @@ export class World {
     });
   }
 
+  /** The size of those who walk. */
+  get body() {
+    return { radius: this.state.radius, height: this.state.agent.height };
+  }
+
   /** Catches up with the server. */
   refresh() {
     const fetchState = async () => {
@@ -66,8 +76,8 @@ export class World {
 
   /** @param {Change} change */
   async announce(change) {
-    const { problem, navmesh } = this.state;
-    fill("error", problem && navmesh ? `The bake failed, and the last navmesh stays: ${problem}` : (problem ?? ""));
+    complain(this.state.problem ?? "");
+    tell("");
     await Promise.all(this.listeners.map((listener) => listener(change)));
   }
 
@@ -87,6 +97,13 @@ export class World {
     const point = this.toMesh((await query("nearest", { at: this.toUser(clicked) })).point);
     const step = this.state.agent.climb + 2 * this.state.cellHeight;
     return { point, isMoved: groundDistance(point, clicked) > slack || Math.abs(point[1] - clicked[1]) > step };
+  }
+
+  /** The same point, of which the user is told if it is elsewhere. @param {Vector} clicked @param {string} what */
+  async place(clicked, what) {
+    const { point, isMoved } = await this.snap(clicked);
+    if (isMoved) tell(movedRemark(what, clicked, point));
+    return point;
   }
 
   /** @param {Vector} target @param {number} distance */
@@ -133,14 +150,24 @@ export class World {
     this.set(name, "mark", sketch?.finish() ?? null);
   }
 
-  /** The first thing on show along a ray. @param {Ray} ray */
-  pick(ray) {
-    const pickable = [...this.#pieces].filter(([name]) => !this.#sketches.has(name)).map(([, piece]) => piece);
-    const hits = pickable.map(({ role, geometry }) =>
-      intersect(geometry, ray, { cut: this.#cut, backFaces: this.backFaces || role !== "solid" }),
-    );
-    const nearest = Math.min(...hits);
+  /** The first thing on show along a ray. @param {Ray} ray @param {string} [ignored] A layer to look through. */
+  pick(ray, ignored) {
+    const nearest = this.#depth(ray, (name) => name !== ignored && !this.#sketches.has(name));
     return nearest < Infinity ? add(ray.origin, ray.direction, nearest) : null;
+  }
+
+  /** Whether a ray meets what a tool has drawn before it meets any layer. @param {Ray} ray @param {string} tool */
+  hits(ray, tool) {
+    return this.#depth(ray, (name) => name === tool) < this.#depth(ray, (name) => !this.#sketches.has(name));
+  }
+
+  /** @param {Ray} ray @param {(name: string) => boolean} counts */
+  #depth(ray, counts) {
+    const pieces = [...this.#pieces].filter(([name]) => counts(name)).map(([, piece]) => piece);
+    const depths = pieces.map(({ role, geometry }) =>
+      intersect(geometry, ray, { cut: this.cut, backFaces: this.backFaces || role !== "solid" }),
+    );
+    return Math.min(...depths);
   }
 
   redraw() {
@@ -149,11 +176,12 @@ export class World {
     this.#drawPending = true;
     requestAnimationFrame(() => {
       this.#drawPending = false;
-      this.#renderer.draw(this.camera, this.state, { cut: this.#cut, backFaces: this.backFaces });
+      this.#renderer.draw(this.camera, this.state, { cut: this.cut, backFaces: this.backFaces });
     });
   }
 
-  get #cut() {
+  /** The height above which nothing shows. */
+  get cut() {
     const [[, low], [, high]] = this.state.bounds;
     return this.cutShare < 1 ? low + (high - low) * this.cutShare : 1e30;
   }

@@ -15,6 +15,7 @@ pub(crate) enum Show {
     Distance,
     Regions,
     Contours,
+    Outlines,
     Polygons,
     Detail,
     Islands,
@@ -29,6 +30,8 @@ pub(crate) enum Origin {
     Level,
     Stage(Stage),
     Navmesh(Layer),
+    /// Both kinds of bake.
+    Outlines,
     Check,
 }
 
@@ -40,6 +43,7 @@ impl Show {
             Self::Distance => Origin::Stage(Stage::Distance),
             Self::Regions => Origin::Stage(Stage::Regions),
             Self::Contours => Origin::Stage(Stage::Contours),
+            Self::Outlines => Origin::Outlines,
             Self::Polygons => Origin::Navmesh(Layer::Polygons),
             Self::Detail => Origin::Navmesh(Layer::Detail),
             Self::Islands => Origin::Navmesh(Layer::Islands),
@@ -124,8 +128,12 @@ impl Subject {
     }
 
     /// What a check finds for this agent.
-    pub(crate) fn findings(&self) -> Result<Vec<Finding>> {
-        let findings = Check::new(self.level()?, &self.settings).run()?;
+    pub(crate) fn findings(&self, trip: Option<[[f32; 3]; 2]>) -> Result<Vec<Finding>> {
+        let mut check = Check::new(self.level()?, &self.settings);
+        if let Some([from, to]) = trip {
+            check = check.with_trip(from, to);
+        }
+        let findings = check.run()?;
         let own = findings.iter().filter(|it| it.agent().is_none_or(|name| name == self.agent));
         Ok(own.cloned().collect())
     }
@@ -135,7 +143,14 @@ impl Subject {
             Origin::Level => drawing.add_level(self.level()?)?,
             Origin::Stage(stage) => drawing.add_stage(&self.prepare_bake()?, &self.agent, stage)?,
             Origin::Navmesh(layer) => drawing.add_layer(self.nav()?, layer),
-            Origin::Check => self.findings()?.iter().for_each(|it| drawing.add_finding(it)),
+            Origin::Outlines => {
+                for is_exact in [false, true] {
+                    let settings = self.settings.clone().with_like_recast(!is_exact);
+                    let nav = walkable::bake(self.level()?, &settings.with_exact_radius(is_exact))?;
+                    drawing.add_layer(&nav.for_agent(&self.agent)?, Layer::Outline);
+                }
+            }
+            Origin::Check => self.findings(None)?.iter().for_each(|it| drawing.add_finding(it)),
         }
         Ok(())
     }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Instant;
 
 use walkable::{Change, Link, Nav};
 
+use super::as_field;
 use crate::draw::Subject;
 use crate::{Failure, Result};
 
@@ -19,12 +21,18 @@ const STEPS: f32 = 1000.0;
 pub(super) struct Job {
     steps_done: AtomicU32,
     is_cancelled: AtomicBool,
+    warnings: OnceLock<Vec<String>>,
 }
 
 impl Job {
     /// From 0 to 1.
     pub(super) fn progress(&self) -> f32 {
         self.steps_done.load(Relaxed) as f32 / STEPS
+    }
+
+    /// Those that are known before the bake starts.
+    pub(super) fn warnings(&self) -> &[String] {
+        self.warnings.get().map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn cancel(&self) {
@@ -34,7 +42,9 @@ impl Job {
     /// Gives the navmesh, and the milliseconds that it took.
     pub(super) fn run(&self, subject: &Subject) -> Result<(Nav, f64)> {
         let started = Instant::now();
-        let nav = subject.prepare_bake()?.run_with_progress(|progress| {
+        let bake = subject.prepare_bake()?;
+        self.warnings.get_or_init(|| bake.warnings().map(|it| it.spelled(as_field)).collect());
+        let nav = bake.run_with_progress(|progress| {
             self.steps_done.fetch_max((progress.fraction * STEPS) as u32, Relaxed);
             if self.is_cancelled.load(Relaxed) {
                 ControlFlow::Break(())
@@ -44,6 +54,12 @@ impl Job {
         })?;
         Ok((nav.for_agent(&subject.agent)?, started.elapsed().as_secs_f64() * 1e3))
     }
+}
+
+/// Runs long work on threads of its own. On the shared ones it would keep ticks and cuts waiting.
+pub(super) fn apart<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(std::io::Error::other)?.install(work)
 }
 
 /// Refuses a long bake that is much larger than the one before, as a slip in the cell size makes it.

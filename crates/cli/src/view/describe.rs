@@ -5,14 +5,15 @@ use std::path::Path;
 use serde_json::{Value, json};
 use walkable::{LinkKind, Nav, Settings};
 
+use super::as_field;
 use super::geometry::stage_radius;
-use super::workbench::{Shown, State};
+use super::state::{Shown, State};
 use crate::draw::{Source, Subject, title};
-use crate::output::{as_flag, count, number, point, points, shell_word};
+use crate::output::{count, number, point, points, shell_word};
 use crate::{Result, info, query};
 
 pub(super) fn describe(source: &Source, state: &State) -> Result<Value> {
-    let Shown { subject, milliseconds, origin } = &state.shown;
+    let Shown { subject, given, milliseconds, origin } = &state.shown;
     let Subject { level, settings, agent, nav } = subject;
     let stem = source.files.first().and_then(|file| file.file_stem()).unwrap_or_default();
     let download = format!("{}.nav", stem.to_string_lossy());
@@ -23,7 +24,7 @@ pub(super) fn describe(source: &Source, state: &State) -> Result<Value> {
     Ok(json!({
         "revision": state.revision,
         "origin": origin,
-        "canUndo": state.can_undo,
+        "undo": state.undo,
         "title": title(&source.files, subject),
         "hasLevel": level.is_some(),
         "bounds": points(subject.bounds()?),
@@ -36,7 +37,9 @@ pub(super) fn describe(source: &Source, state: &State) -> Result<Value> {
             "name": agent, "radius": number(size.agent_radius()),
             "height": number(size.agent_height()), "climb": number(size.agent_climb()),
         },
+        "radius": number(state.radius.unwrap_or(size.agent_radius())),
         "presets": presets(),
+        "given": given,
         "settings": fields(settings),
         "command": milliseconds.map(|_| command(source, subject, &download)).transpose()?,
         "download": download,
@@ -47,9 +50,11 @@ pub(super) fn describe(source: &Source, state: &State) -> Result<Value> {
 }
 
 fn navmesh(nav: &Nav) -> Result<Value> {
-    let obstacles = nav.obstacles().map(
-        |(id, obstacle)| json!({ "id": id, "points": points(obstacle.outline(nav.frame()).0) }),
-    );
+    let obstacles = nav.obstacles().map(|(id, obstacle)| {
+        let (outline, height) = obstacle.outline(nav.frame());
+        let is_open = obstacle.door().map(|_| !obstacle.blocks());
+        json!({ "id": id, "points": points(outline), "height": number(height), "isOpen": is_open })
+    });
     let links = nav
         .links()
         .filter(|link| !link.is_generated())
@@ -64,7 +69,7 @@ fn navmesh(nav: &Nav) -> Result<Value> {
     Ok(json!({
         "summary": summary.join("\n"),
         "isForeign": nav.file_format().is_some(),
-        "warnings": Vec::from_iter(nav.warnings().map(|warning| warning.spelled(as_flag))),
+        "warnings": Vec::from_iter(nav.warnings().map(|warning| warning.spelled(as_field))),
         "obstacles": Value::from_iter(obstacles),
         "links": Value::from_iter(links),
     }))

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 use walkable::debug::Drawing;
 
+use super::workbench::Workbench;
 use crate::draw::{Origin, Show, Subject};
 use crate::{Failure, Result};
 
@@ -21,10 +22,12 @@ pub(super) fn stage_radius(subject: &Subject) -> Result<Option<f32>> {
     Ok([0, 2].iter().any(|&axis| high[axis] - low[axis] > side).then_some(side / 2.0))
 }
 
-pub(super) fn encode(subject: &Subject, request: &Value) -> Result<Vec<u8>> {
+pub(super) fn encode(workbench: &Workbench, request: &Value) -> Result<Vec<u8>> {
     let name = request["layer"].as_str().unwrap_or_default();
     let show = Show::from_str(name, false)
         .map_err(|_| Failure::bad_request(format!("there is no layer `{name}`")))?;
+    let state = workbench.state();
+    let subject = &state.shown.subject;
     let frame = subject.settings.frame();
     let mut drawing = Drawing::new(&subject.settings);
     if let Origin::Stage(_) = show.origin()
@@ -35,7 +38,11 @@ pub(super) fn encode(subject: &Subject, request: &Value) -> Result<Vec<u8>> {
             [[x - radius, f32::NEG_INFINITY, z - radius], [x + radius, f32::INFINITY, z + radius]];
         drawing = drawing.with_bounds(corners.map(|corner| frame.to_user(corner)));
     }
-    subject.add_to(&mut drawing, show)?;
+    match show.origin() {
+        Origin::Level => subject.add_to(&mut drawing, show)?,
+        Origin::Navmesh(layer) => drawing.add_layer(&state.walked()?, layer),
+        _ => workbench.unless_busy(|| subject.add_to(&mut drawing, show))?,
+    }
 
     let counts = [drawing.triangles().len(), drawing.lines().len()];
     let mut bytes = counts.map(|count| (count as u32).to_le_bytes()).concat();

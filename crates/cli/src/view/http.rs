@@ -12,12 +12,11 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use serde_json::json;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
-
-use crate::Failure;
 
 const MAX_HEAD: usize = 32 * 1024;
 const MAX_BODY: u64 = 256 * 1024;
@@ -74,7 +73,7 @@ impl Response {
     }
 
     pub(super) fn refusal(status: StatusCode, message: &str) -> Self {
-        Self::json(status, Failure::bad_request(message).to_json())
+        Self::json(status, json!({ "error": "bad_request", "message": message }))
     }
 }
 

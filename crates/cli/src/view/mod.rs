@@ -1,17 +1,19 @@
 //! `walkable view`: a page in the browser, and the server that answers it from the library.
 
 mod baking;
+mod crowd;
 mod describe;
 mod geometry;
+mod history;
 mod http;
 mod page;
 mod secret;
+mod state;
 mod times;
 mod workbench;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::time::Instant;
 
 use hyper::{Method, StatusCode};
 use serde_json::{Value, json};
@@ -66,8 +68,6 @@ fn route(workbench: &Workbench, secret: &Secret, request: &Request) -> Response 
     match (&request.method, path.strip_prefix("/api/")) {
         (&Method::GET | &Method::HEAD, None) => page::file(path)
             .unwrap_or_else(|| Response::refusal(StatusCode::NOT_FOUND, "there is no such file")),
-        (&Method::POST, Some("query")) => timed(|| workbench.answer(&request.body)),
-        (&Method::POST, Some("edit")) => timed(|| workbench.edit(&request.body)),
         (&Method::POST, Some(name)) => call(workbench, name, &request.body).unwrap_or_else(refused),
         _ => Response::refusal(
             StatusCode::METHOD_NOT_ALLOWED,
@@ -76,17 +76,18 @@ fn route(workbench: &Workbench, secret: &Secret, request: &Request) -> Response 
     }
 }
 
-fn refused(failure: Failure) -> Response {
-    Response::json(StatusCode::BAD_REQUEST, failure.to_json())
+/// Marks a setting in a message, for the page to make a button of. `advice.js` is the other side.
+fn as_field(name: &str, value: Option<&str>) -> String {
+    format!("\u{fdd0}{name} {}\u{fdd1}", value.unwrap_or_default())
 }
 
-fn timed(answer: impl FnOnce() -> Result<Reply>) -> Response {
-    let started = Instant::now();
-    answer().map_or_else(refused, |reply| {
-        let took = started.elapsed();
-        let status = if reply.error().is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
-        Response::json(status, reply.json()).with_timing(took)
-    })
+fn refused(failure: Failure) -> Response {
+    Response::json(StatusCode::BAD_REQUEST, failure.to_json(as_field))
+}
+
+fn replied(reply: &Reply) -> Response {
+    let status = if reply.error().is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+    Response::json(status, reply.json())
 }
 
 fn call(workbench: &Workbench, name: &str, body: &[u8]) -> Result<Response> {
@@ -96,24 +97,35 @@ fn call(workbench: &Workbench, name: &str, body: &[u8]) -> Result<Response> {
     match name {
         "bake" => workbench.bake(&request)?,
         "cancel" => workbench.cancel(),
-        "undo" => workbench.undo(),
         "agent" => workbench.choose_agent(chosen)?,
         "frame" => workbench.choose_frame(chosen)?,
-        _ => return look(workbench, name, &request),
+        "radius" => {
+            workbench.choose_radius(request["radius"].as_f64().unwrap_or(f64::NAN) as f32)?
+        }
+        "status" => {}
+        _ => return ask(workbench, name, &request),
     }
     Ok(Response::json(StatusCode::OK, workbench.status()))
 }
 
-/// The calls that change nothing.
-fn look(workbench: &Workbench, name: &str, request: &Value) -> Result<Response> {
+/// The calls that have an answer of their own.
+fn ask(workbench: &Workbench, name: &str, request: &Value) -> Result<Response> {
     let answer = match name {
-        "status" => workbench.status(),
         "state" => workbench.describe()?,
-        "check" => workbench.subject().findings()?.iter().map(check::to_json).collect(),
+        "undo" => json!({ "label": workbench.undo() }),
+        "crowd" => workbench.crowd(request)?,
+        "check" => workbench.unless_busy(|| {
+            let trip = serde_json::from_value(request["trip"].clone()).ok();
+            let findings = workbench.state().as_baked_for_body()?.findings(trip)?;
+            Ok(findings.iter().map(|finding| check::to_json(finding, as_field)).collect())
+        })?,
         "times" => times::measure(&workbench.subject())?,
-        "geometry" => {
-            return Ok(Response::bytes(geometry::encode(&workbench.subject(), request)?));
+        "edit" => return Ok(replied(&workbench.edit(request)?)),
+        "query" => {
+            let (reply, took) = workbench.query(request)?;
+            return Ok(replied(&reply).with_timing(took));
         }
+        "geometry" => return Ok(Response::bytes(geometry::encode(workbench, request)?)),
         "navmesh" => return Ok(Response::bytes(workbench.subject().nav()?.to_bytes())),
         _ => return Ok(Response::refusal(StatusCode::NOT_FOUND, "there is no such call")),
     };

@@ -36,9 +36,8 @@ pub(super) fn measure(subject: &Subject) -> Result<Value> {
         let is_enough = (now - start).as_secs_f64() > MOST_SECONDS && progress.fraction > 0.0;
         if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
     // A bake that finds no ground has been timed all the same.
-    _ = one_thread.map(|pool| pool.install(|| bake.run_with_progress(note)));
+    _ = super::baking::apart(1, || Ok(bake.run_with_progress(note)));
     let Laps { stages, fraction, .. } = laps.into_inner().unwrap_or_else(PoisonError::into_inner);
     let stages = stages.iter().map(|(name, it)| json!({ "name": name, "milliseconds": it }));
     Ok(json!({ "stages": Vec::from_iter(stages), "fraction": fraction }))

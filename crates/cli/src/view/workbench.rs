@@ -1,48 +1,37 @@
 //! What the viewer holds, and the ways in which the page changes it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use walkable::{Nav, Settings};
 use walkable_requests::{Reply, Service};
 
 use super::baking::{self, Job};
-use super::describe;
+use super::crowd::Actors;
+use super::history::{History, Step};
+use super::state::{Shown, State};
+use super::{as_field, describe};
 use crate::draw::{Source, Subject};
 use crate::input::parse_frame;
-use crate::{Failure, Result, output, query};
+use crate::{Failure, Result, info, output};
 
 pub(super) struct Workbench {
     source: Source,
     session: Mutex<Session>,
+    actors: Mutex<Option<Actors>>,
+    /// Is held during slow work.
+    slow: Mutex<()>,
 }
 
 struct Session {
     state: State,
-    /// What undo goes back to, the latest last.
-    history: Vec<Shown>,
-    /// Answers for the navmesh, and holds the crowd, from the first request on.
-    service: Option<Service>,
+    history: History,
     job: Option<Arc<Job>>,
 }
 
-#[derive(Clone)]
-pub(super) struct State {
-    pub(super) shown: Shown,
-    /// Why the last bake failed, if it did.
-    pub(super) problem: Option<String>,
-    /// Counts the changes, so that each open page can tell when it is behind.
-    pub(super) revision: u64,
-    pub(super) can_undo: bool,
-}
-
-#[derive(Clone)]
-pub(super) struct Shown {
-    pub(super) subject: Subject,
-    /// How long the bake took, unless the navmesh came from a file.
-    pub(super) milliseconds: Option<f64>,
-    /// The revision at which it was baked. Edits keep it.
-    pub(super) origin: u64,
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Session {
@@ -51,37 +40,36 @@ impl Session {
     }
 
     fn show(&mut self, shown: Shown) {
-        let same_crowd =
-            shown.origin == self.state.shown.origin && shown.subject.agent == self.subject().agent;
-        match (&mut self.service, &shown.subject.nav) {
-            (Some(service), Some(nav)) if same_crowd => *service.editor_mut() = nav.edit(),
-            _ => self.service = None,
-        }
-        let can_undo = !self.history.is_empty();
-        self.state = State { shown, problem: None, revision: self.state.revision + 1, can_undo };
+        let State { shown: before, radius, revision, .. } = &self.state;
+        let is_same_body =
+            (shown.origin, &shown.subject.agent) == (before.origin, &before.subject.agent);
+        self.state = State {
+            radius: radius.filter(|_| is_same_body),
+            revision: revision + 1,
+            undo: self.history.last_label(),
+            problem: None,
+            shown,
+        };
     }
 
-    /// Shows a navmesh that is not an edit of the one before.
-    fn replace(&mut self, subject: Subject, milliseconds: Option<f64>) {
-        // Each bake that undo can reach stays in memory, so it reaches only the last.
-        let before = self.state.shown.clone();
-        self.history.retain(|earlier| earlier.origin == before.origin);
-        if before.subject.nav.is_some() {
-            self.history.push(before);
+    /// Shows something that Undo can take back.
+    fn step(&mut self, label: &str, gesture: Value, shown: Shown) {
+        if self.subject().nav.is_some() {
+            let before = self.state.shown.clone();
+            self.history.push(Step { label: label.into(), gesture, before });
         }
-        self.show(Shown { subject, milliseconds, origin: self.state.revision + 1 });
+        self.show(shown);
     }
 
-    fn answer(&mut self, request: &[u8]) -> Result<Reply> {
-        let nav = self.subject().nav()?.clone();
-        let service = self.service.get_or_insert_with(|| query::service(nav));
-        let reply = service.answer(request);
-        self.state.shown.subject.nav = Some(service.nav().clone());
-        Ok(reply)
+    /// The same for a navmesh that is not an edit of the one before.
+    fn replace(&mut self, label: &str, shown: Shown) {
+        self.step(label, Value::Null, Shown { origin: self.state.revision + 1, ..shown });
     }
 
     fn start_job(&mut self) -> Arc<Job> {
-        self.job.take().inspect(|earlier| earlier.cancel());
+        if let Some(earlier) = self.job.take() {
+            earlier.cancel();
+        }
         self.job.insert(Arc::default()).clone()
     }
 }
@@ -93,30 +81,27 @@ impl Workbench {
         // Settings that do not fit the level would leave nothing to show.
         subject.bounds()?;
         output::warn(subject.nav.iter().flat_map(Nav::warnings));
-        let shown = Shown { subject: subject.clone(), milliseconds: None, origin: 0 };
-        let state = State { shown, problem: None, revision: 0, can_undo: false };
-        let mut session = Session { state, history: Vec::new(), service: None, job: None };
-        let job = subject.nav.is_none().then(|| session.start_job());
-        let workbench = Arc::new(Self { source, session: Mutex::new(session) });
+        let given = info::differences(&subject.settings, subject.level.as_deref())?;
+        let shown = Shown::new(subject, given.into_iter().map(|(name, _)| name.into()).collect());
+        let state =
+            State { shown: shown.clone(), radius: None, problem: None, revision: 0, undo: None };
+        let mut session = Session { state, history: History::default(), job: None };
+        let job = shown.subject.nav.is_none().then(|| session.start_job());
+        let (session, actors, slow) = (Mutex::new(session), Mutex::default(), Mutex::default());
+        let workbench = Arc::new(Self { source, session, actors, slow });
         if let Some(job) = job {
             let workbench = workbench.clone();
-            std::thread::spawn(move || {
-                workbench.run(&job, subject);
-                let State { shown, problem, .. } = workbench.state();
-                output::warn(shown.subject.nav.iter().flat_map(Nav::warnings));
-                problem.inspect(|problem| output::tell("warning", problem));
+            std::thread::spawn(move || match workbench.run(&job, shown) {
+                Ok(()) => _ = output::warn(workbench.subject().nav.iter().flat_map(Nav::warnings)),
+                Err(failure) => output::tell("warning", &failure.spelled(output::as_flag)),
             });
         }
         Ok(workbench)
     }
 
-    fn session(&self) -> MutexGuard<'_, Session> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// A copy to work on at length while other requests go on.
-    fn state(&self) -> State {
-        self.session().state.clone()
+    pub(super) fn state(&self) -> State {
+        lock(&self.session).state.clone()
     }
 
     pub(super) fn subject(&self) -> Subject {
@@ -129,9 +114,28 @@ impl Workbench {
 
     /// What a page asks for several times a second.
     pub(super) fn status(&self) -> Value {
-        let session = self.session();
-        let progress = session.job.as_ref().map(|job| job.progress());
-        json!({ "revision": session.state.revision, "progress": progress })
+        let is_moving =
+            self.actors.try_lock().is_ok_and(|it| it.as_ref().is_some_and(Actors::is_moving));
+        let Session { state, job, .. } = &*lock(&self.session);
+        json!({
+            "revision": state.revision, "isCrowdMoving": is_moving,
+            "progress": job.as_deref().map(Job::progress), "warnings": job.as_deref().map(Job::warnings),
+        })
+    }
+
+    /// A browser opens only six connections to a server, and Cancel needs one. So slow work
+    /// is refused during a bake or other such work, and the page asks again.
+    pub(super) fn unless_busy<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send,
+    ) -> Result<T> {
+        if lock(&self.session).job.is_some() {
+            return Err(Failure::new("busy", "Waiting for the bake…"));
+        }
+        match self.slow.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(Failure::new("busy", "Waiting for earlier work…")),
+            _turn => baking::apart(walkable::thread_count(), work),
+        }
     }
 
     /// Reads the level again, as it may have been exported anew, and bakes it with the request's settings.
@@ -145,89 +149,119 @@ impl Workbench {
         let level = self.source.read_level(&settings)?.ok_or_else(|| {
             Failure::bad_request("there is no level to bake; start the viewer with its file")
         })?;
+        let settings = settings.for_level(&level);
         let agent = settings.agents().any(|(name, _)| name == before.agent);
         let subject = Subject::new(Some(level), settings, agent.then_some(&before.agent))?;
         subject.bounds()?;
         if request["anyway"] != true {
             baking::check_size(&subject, &before)?;
         }
-        let job = self.session().start_job();
-        self.run(&job, subject);
-        Ok(())
+        let job = lock(&self.session).start_job();
+        self.run(&job, Shown::new(subject, named.into_iter().map(|(name, _)| name).collect()))
     }
 
-    fn run(&self, job: &Arc<Job>, mut subject: Subject) {
-        let baked = job.run(&subject);
-        let mut session = self.session();
+    fn run(&self, job: &Arc<Job>, mut shown: Shown) -> Result<()> {
+        let baked = baking::apart(walkable::thread_count(), || job.run(&shown.subject));
+        let mut session = lock(&self.session);
         // A job that was cancelled, or overtaken by a later one, changes nothing.
         if session.job.take_if(|current| Arc::ptr_eq(current, job)).is_none() {
-            return;
+            return Ok(());
         }
-        let furnished = baked.and_then(|(nav, milliseconds)| {
-            Ok((baking::with_placed(&nav, session.subject())?, milliseconds))
-        });
-        match furnished {
+        match baked {
             Ok((nav, milliseconds)) => {
-                subject.nav = Some(nav);
-                session.replace(subject, Some(milliseconds));
+                shown.subject.nav = Some(baking::with_placed(&nav, session.subject())?);
+                session.replace("the bake", Shown { milliseconds: Some(milliseconds), ..shown });
+                Ok(())
             }
             Err(failure) => {
                 // With no navmesh to keep, the level and its stages show why the bake failed.
                 if session.subject().nav.is_none() {
-                    session.replace(subject, None);
+                    session.replace("the bake", shown);
+                    session.state.problem = Some(failure.spelled(as_field));
                 }
-                session.state.problem = Some(failure.into_message());
-                session.state.revision += 1;
+                Err(failure)
             }
         }
     }
 
     pub(super) fn cancel(&self) {
-        self.session().job.take().inspect(|job| job.cancel());
-    }
-
-    pub(super) fn undo(&self) {
-        let mut session = self.session();
-        if let Some(earlier) = session.history.pop() {
-            session.show(earlier);
+        if let Some(job) = lock(&self.session).job.take() {
+            job.cancel();
         }
     }
 
-    pub(super) fn choose_agent(&self, name: &str) -> Result<()> {
-        let mut session = self.session();
-        let mut shown = session.state.shown.clone();
-        shown.subject.nav = Some(shown.subject.nav()?.for_agent(name)?);
-        shown.subject.agent = name.into();
+    /// Gives the label of the step that it took back.
+    pub(super) fn undo(&self) -> Option<String> {
+        let mut session = lock(&self.session);
+        let Step { label, before, .. } = session.history.pop()?;
+        // To choose an agent is no step, so the choice stays.
+        let shown = before.for_agent(&session.subject().agent).unwrap_or(before);
         session.show(shown);
+        Some(label)
+    }
+
+    pub(super) fn choose_agent(&self, name: &str) -> Result<()> {
+        let mut session = lock(&self.session);
+        let shown = session.state.shown.for_agent(name)?;
+        session.show(shown);
+        Ok(())
+    }
+
+    pub(super) fn choose_radius(&self, radius: f32) -> Result<()> {
+        // The cut is made here, where it keeps no other request waiting.
+        self.subject().nav()?.for_radius(radius)?;
+        let state = &mut lock(&self.session).state;
+        state.radius = Some(radius);
+        state.revision += 1;
         Ok(())
     }
 
     /// For a navmesh from another program, which does not know its own.
     pub(super) fn choose_frame(&self, name: &str) -> Result<()> {
-        let mut session = self.session();
-        let mut subject = session.subject().clone();
-        let nav = subject.nav()?.clone().in_frame(parse_frame(name)?)?;
-        subject.settings = nav.settings().clone();
-        subject.nav = Some(nav);
-        session.replace(subject, None);
+        let mut session = lock(&self.session);
+        let mut shown = session.state.shown.clone();
+        let nav = shown.subject.nav()?.clone().in_frame(parse_frame(name)?)?;
+        shown.subject.settings = nav.settings().clone();
+        shown.subject.nav = Some(nav);
+        session.replace("the change of frame", shown);
         Ok(())
     }
 
-    /// Answers a request of `walkable query` that leaves the navmesh as it is.
-    pub(super) fn answer(&self, request: &[u8]) -> Result<Reply> {
-        self.session().answer(request)
+    /// Answers a request of `walkable query` for the body's radius, and tells how long that took.
+    /// Any change that it makes is dropped.
+    pub(super) fn query(&self, request: &Value) -> Result<(Reply, Duration)> {
+        let State { shown, radius, .. } = self.state();
+        let mut service = Service::new(shown.subject.nav()?.clone()).with_spelling(as_field);
+        let mut request = request.as_object().cloned().unwrap_or_default();
+        request.insert("agent_radius".into(), radius.into());
+        let (request, started) = (Value::from(request).to_string(), Instant::now());
+        Ok((service.answer(request), started.elapsed()))
     }
 
-    /// Answers one that changes it.
-    pub(super) fn edit(&self, request: &[u8]) -> Result<Reply> {
-        let mut session = self.session();
-        let before = session.state.shown.clone();
-        let reply = session.answer(request)?;
+    /// Answers a request that changes the navmesh. Its `tag` has the `label` and the `gesture` of the step.
+    pub(super) fn edit(&self, request: &Value) -> Result<Reply> {
+        let mut session = lock(&self.session);
+        let mut shown = session.state.shown.clone();
+        let mut service = Service::new(shown.subject.nav()?.clone()).with_spelling(as_field);
+        let reply = service.answer(request.to_string());
         if reply.error().is_none() {
-            session.history.push(before);
-            let after = session.state.shown.clone();
-            session.show(after);
+            shown.subject.nav = Some(service.nav().clone());
+            let tag = &request["tag"];
+            session.step(
+                tag["label"].as_str().unwrap_or("the change"),
+                tag["gesture"].clone(),
+                shown,
+            );
         }
         Ok(reply)
+    }
+
+    pub(super) fn crowd(&self, request: &Value) -> Result<Value> {
+        let mut actors = lock(&self.actors);
+        let state = self.state();
+        let (nav, origin) = (state.walked()?, state.shown.origin);
+        let actors = actors.get_or_insert_with(|| Actors::new(nav.clone(), origin));
+        actors.follow(nav, origin)?;
+        actors.answer(request)
     }
 }

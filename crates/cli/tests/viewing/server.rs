@@ -162,13 +162,25 @@ fn what_was_placed_outlasts_bakes_and_can_be_undone() {
     let baked = viewer.bake_with(&[["dynamic", "false"], ["agent-radius", "0.3"]]);
     assert_eq!(placed(&baked), [3, 1]);
 
-    let failed = viewer.bake_with(&[["agent-radius", "60"]]);
-    assert!(failed["problem"].as_str().unwrap().contains("walkable"), "{failed}");
-    assert_eq!((&failed["navmesh"], &failed["command"]), (&baked["navmesh"], &baked["command"]));
+    let failed = viewer.call("bake", json!({ "settings": [["agent-radius", "60"]] }));
+    assert_eq!(failed["error"], "nothing_walkable");
+    assert_eq!(viewer.call("state", json!({})), baked);
 
     let undone = viewer.change("undo", json!({}));
     assert_eq!((placed(&undone), &undone["agent"]["radius"]), ([3, 1], &json!(0.6)));
-    assert_eq!(placed(&viewer.change("undo", json!({}))), [3, 0]);
+    let labels = [0; 4].map(|_| viewer.call("undo", json!({}))["label"].clone());
+    assert_eq!(json!(labels), json!(["the change", "the bake", "the change", null]));
+    assert_eq!(placed(&viewer.call("state", json!({}))), [2, 0]);
+}
+
+#[test]
+fn undo_reaches_back_ten_bakes() {
+    let viewer = Viewer::start("KEEP");
+    for _ in 0..12 {
+        viewer.change("bake", json!({ "settings": [["cell-size", "0.6"]] }));
+    }
+    let undone = std::iter::repeat_with(|| viewer.call("undo", json!({})));
+    assert_eq!(undone.take_while(|it| it["label"] == "the bake").count(), 10);
 }
 
 #[test]
@@ -192,10 +204,29 @@ fn a_long_bake_is_served_meanwhile_asked_about_and_cancelled() {
     let viewer = Viewer::launch(tempdir().unwrap(), "KEEP --cell-size 0.002 --agent-radius 0.01");
     assert!(viewer.call("status", json!({}))["progress"].is_number());
     assert!(viewer.counts("level", [0.0; 3])[0] > 100);
+    assert_eq!(viewer.call("check", json!({}))["error"], "busy");
+    assert_eq!(viewer.call("geometry", json!({ "layer": "voxels" }))["error"], "busy");
     assert!(viewer.call("cancel", json!({}))["progress"].is_null());
     assert!(viewer.change("bake", json!({ "settings": [] }))["navmesh"].is_object());
     let small = json!({ "settings": [["cell-size", "0.005"]] });
     assert_eq!(viewer.call("bake", small)["error"], "long_bake");
+}
+
+#[test]
+fn a_long_bake_keeps_no_cut_waiting() {
+    let viewer = Viewer::start("KEEP");
+    let settings = [["cell-size", "0.002"], ["agent-radius", "0.01"], ["tile-size", "128"]];
+    std::thread::scope(|scope| {
+        scope.spawn(|| viewer.call("bake", json!({ "settings": settings, "anyway": true })));
+        let progress = || viewer.call("status", json!({}))["progress"].as_f64();
+        while progress().is_none_or(|share| share == 0.0) {
+            std::thread::yield_now();
+        }
+        viewer.change("edit", obstacle());
+        viewer.change("radius", json!({ "radius": 1 }));
+        assert!(progress().is_some_and(|share| share < 0.9));
+        viewer.call("cancel", json!({}));
+    });
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl<'a> Advisor<'a> {
             return error.kind().because(format_args!(
                 "{}. If the level is in centimeters, {}",
                 error.message,
-                from_centimeters()
+                self.cure_for_centimeters()
             ));
         }
         error
@@ -161,12 +161,14 @@ impl<'a> Advisor<'a> {
         let [width, _, depth] = self.survey.size();
         let (units, remedy) = match self.survey.units() {
             _ if !self.guesses => return None,
-            Units::Centimeters if height < TALLEST_IN_METERS => ("centimeters", from_centimeters()),
+            Units::Centimeters if height < TALLEST_IN_METERS => {
+                ("centimeters", self.cure_for_centimeters())
+            }
             Units::Millimeters if height < TALLEST_IN_METERS => {
-                ("millimeters", format!("use {}", setting("scale 0.001")))
+                ("millimeters", format!("use {}", self.rescale(0.001)))
             }
             Units::Meters if height >= TALLEST_IN_METERS => {
-                ("meters", format!("use {}, or sizes in meters", setting("scale 100")))
+                ("meters", format!("use {}, or sizes in meters", self.rescale(100.0)))
             }
             _ => return None,
         };
@@ -183,7 +185,7 @@ impl<'a> Advisor<'a> {
         let remedy = if height >= TALLEST_IN_METERS {
             format!(
                 "if the level is in meters and the settings in centimeters, use {}",
-                setting("scale 100")
+                self.rescale(100.0)
             )
         } else {
             format!(
@@ -194,8 +196,13 @@ impl<'a> Advisor<'a> {
         };
         (width.max(depth) < cell * 10.0).then(|| format!("it is only {width} by {depth}, for cells of {cell} and an agent of height {height} and radius {}; {remedy}", agent.agent_radius()))
     }
-}
 
-fn from_centimeters() -> String {
-    format!("use {} or {}", setting("preset unreal"), setting("scale 0.01"))
+    fn cure_for_centimeters(&self) -> String {
+        format!("use {} or {}", setting("preset unreal"), self.rescale(0.01))
+    }
+
+    /// The level has been scaled already, and the setting would replace that scale.
+    fn rescale(&self, factor: f64) -> String {
+        setting(format_args!("scale {}", (f64::from(self.settings.scale()) * factor) as f32))
+    }
 }

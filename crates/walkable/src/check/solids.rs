@@ -1,4 +1,7 @@
 //! What can be told from the level's triangles: which form solids, and which are far from the rest.
+//!
+//! A file lists only triangles. Those that share edges are joined into shells, and the sign of a shell's
+//! volume tells whether it is wound outward.
 
 use std::ops::Range;
 

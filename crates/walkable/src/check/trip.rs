@@ -85,7 +85,7 @@ impl Trip {
         let [from, to] = best;
         let message = format!(
             "the ground on the way from the start ends {} short of that on the way to the goal, which is {} \
-             {}; add a floor, a ramp or a link from {} to {}",
+             {}; widen the way, or add a floor, a ramp or a link from {} to {}",
             rounded(from.xz().distance(to.xz())),
             rounded((to.y - from.y).abs()),
             if to.y < from.y { "lower" } else { "higher" },

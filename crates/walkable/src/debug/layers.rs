@@ -19,6 +19,8 @@ pub enum Layer {
     /// The same, with the triangles that give them their heights.
     #[doc(alias = "duDebugDrawPolyMeshDetail")]
     Detail,
+    /// The walls alone, in one color for the exact bake and in another for RecastDemo's.
+    Outline,
     /// The polygons, colored by island.
     Islands,
     /// The outline of each tile, and the edges that cross to another.
@@ -44,6 +46,10 @@ impl Drawing {
                 let colors = island_colors(mesh);
                 self.ground(mesh, |_, polygon| colors[polygon.island().unwrap_or(0)]);
             }
+            Layer::Outline if nav.settings().exact_radius() => {
+                self.walls(mesh, palette::EXACT, 3.0)
+            }
+            Layer::Outline => self.walls(mesh, palette::RECAST_DEMO, 3.0),
             Layer::Tiles => self.tiles(mesh),
             Layer::Links => mesh.link_polygons().for_each(|polygon| self.link(polygon)),
             Layer::Obstacles => self.obstacles(nav),
@@ -78,10 +84,14 @@ impl Drawing {
             }
         }
         // Walls come last, to lie over the other edges.
-        let wall = self.key(palette::WALL);
+        self.walls(mesh, palette::WALL, 2.0);
+    }
+
+    fn walls(&mut self, mesh: &NavMesh, swatch: palette::Swatch, width: f32) {
+        let color = self.key(swatch);
         for polygon in mesh.polygons() {
             for edge in polygon.edges().filter(|edge| edge.neighbor.is_none()) {
-                self.strip(&along_ground(polygon, &edge), wall, 2.0);
+                self.strip(&along_ground(polygon, &edge), color, width);
             }
         }
     }
@@ -167,7 +177,8 @@ impl Drawing {
                 outline.into_iter().map(|point| nav.frame().to_mesh(point).into()).collect();
             let top: Vec<_> = bottom.iter().map(|&point| point + Vec3::Y * height).collect();
             // One that does not block is left open, so that the ground inside shows.
-            let color = obstacle.area().map_or_else(|| self.key(palette::OBSTACLE), palette::area);
+            let swatch = if obstacle.door().is_some() { palette::DOOR } else { palette::OBSTACLE };
+            let color = obstacle.area().map_or_else(|| self.key(swatch), palette::area);
             if obstacle.blocks() {
                 self.prism(&bottom, height, color);
             }

@@ -27,6 +27,9 @@ pub(super) const JUMP: Swatch = Swatch("jump", [232, 92, 220]);
 pub(super) const CLIMB: Swatch = Swatch("climb", [96, 226, 110]);
 pub(super) const LOOSE_LINK: Swatch = Swatch("loose link", [240, 48, 64]);
 pub(super) const OBSTACLE: Swatch = Swatch("obstacle", [226, 88, 78]);
+pub(super) const DOOR: Swatch = Swatch("door", [236, 176, 64]);
+pub(super) const EXACT: Swatch = Swatch("exact outline", [60, 220, 50]);
+pub(super) const RECAST_DEMO: Swatch = Swatch("RecastDemo's outline", [226, 40, 110]);
 
 /// Unlike one another, and unlike the level and the plain navmesh.
 pub(super) const DISTINCT: [Color; 13] = [

@@ -31,6 +31,7 @@ fn a_failed_bake_names_the_setting_that_mends_it() {
         (room.clone(), plain.clone().with_frame(Frame::ZUp), "--frame y-up"),
         (Shapes::room(40_000.0).level(), plain.clone(), "--preset unreal"),
         (open("levels/keep.obj"), Settings::unreal(), "--scale 100"),
+        (open("levels/keep.obj"), Settings::unreal().with_scale(0.5), "--scale 50"),
         (room.clone(), plain.clone().with_agent_radius(15.0), "lower --agent-radius"),
         (room.clone(), voxels(plain.clone()).with_region_min(100.0), "--region-min"),
         (crawlspace, plain.clone(), "--agent-height"),

@@ -4,7 +4,7 @@ import { query } from "../api.js";
 import { show } from "../dom.js";
 import { COLORS, Sketch, circle } from "../sketch.js";
 import { add, clamp, groundDistance, scale, subtract } from "../vector.js";
-import { twoPoints } from "./two-points.js";
+import { placeEnd, twoPoints } from "./two-points.js";
 
 /** @import { Kit, Tool } from "../toolbar.js" */
 /** @import { Vector } from "../vector.js" */
@@ -16,14 +16,16 @@ const MOST_RAY_POINTS = 2000;
 export function raycastTool(kit) {
   const { world } = kit;
   const clicks = twoPoints(kit, async (clicked, to) => {
-    const from = (await world.snap(clicked)).point;
+    const sketch = new Sketch();
+    const { point: from, remarks } = await placeEnd(world, sketch, clicked, "start");
     const ray = await query("raycast", { from: world.toUser(from), to: world.toUser(to) });
     const way = await overGround(world, from, ray.hit ? world.toMesh(ray.point) : to);
     const end = way[way.length - 1];
-    const sketch = new Sketch().line([end, to], COLORS.white, 1).line(way, COLORS.yellow, 4).dot(from, COLORS.white);
+    sketch.line([end, to], COLORS.white, 1).line(way, COLORS.yellow, 4);
     const length = show(groundDistance(from, end));
-    if (!ray.hit) return [sketch.dot(to, COLORS.white), `Clear for all ${length}`];
-    return [withNormal(world, sketch, ray), `Hit after ${length}, at ${ray.point.map(show).join(", ")}`];
+    if (!ray.hit) return [sketch.dot(to, COLORS.white), [...remarks, `Clear for all ${length}`].join(". ")];
+    remarks.push(`Hit after ${length}, at ${ray.point.map(show).join(", ")}`);
+    return [withNormal(world, sketch, ray), remarks.join(". ")];
   });
   return { hint: "Click a start and where to aim. Shift-click aims again.", ...clicks };
 }
@@ -43,13 +45,18 @@ async function overGround(world, from, to) {
 /** @param {Kit} kit @returns {Tool} */
 export function wallTool(kit) {
   const { world } = kit;
-  const clicks = twoPoints(kit, async (center, rim) => {
+  const clicks = twoPoints(kit, async (clicked, rim) => {
+    const sketch = new Sketch();
+    const { point: center, remarks } = await placeEnd(world, sketch, clicked, "point");
     const radius = groundDistance(center, rim);
     const wall = await query("wall", { at: world.toUser(center), radius });
-    const sketch = new Sketch().line(circle(center, radius), COLORS.white, 2).dot(center, COLORS.white);
-    if (!wall.point) return [sketch, `No wall within ${show(radius)}`];
+    sketch.line(circle(center, radius), COLORS.white, 2);
+    if (!wall.point) return [sketch, [...remarks, `No wall within ${show(radius)}`].join(". ")];
     sketch.line(circle(center, wall.distance), COLORS.yellow, 3);
-    return [withNormal(world, sketch, wall), `The nearest wall is ${show(wall.distance)} away`];
+    return [
+      withNormal(world, sketch, wall),
+      [...remarks, `The nearest wall is ${show(wall.distance)} away`].join(". "),
+    ];
   });
   return { hint: "Click a point, then how far round it to look for a wall.", ...clicks };
 }

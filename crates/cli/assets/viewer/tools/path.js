@@ -1,10 +1,11 @@
 // The three searches, side by side.
 
 import { call } from "../api.js";
-import { attempt, create, find, show } from "../dom.js";
+import { create, fill, find, show } from "../dom.js";
+import { attempt } from "../notices.js";
 import { COLORS, Sketch } from "../sketch.js";
-import { distance, groundDistance } from "../vector.js";
-import { twoPoints } from "./two-points.js";
+import { groundDistance } from "../vector.js";
+import { placeEnd, twoPoints } from "./two-points.js";
 
 /** @import { Kit, Tool } from "../toolbar.js" */
 /** @import { Vector } from "../vector.js" */
@@ -21,11 +22,12 @@ const ROUNDS = 3;
 
 /** @param {Kit} kit @returns {Tool} */
 export function pathTool(kit) {
-  const { world } = kit;
+  const { world, findings } = kit;
   const costs = find("costs", HTMLInputElement);
 
   const tool = twoPoints(kit, async (from, to) => {
-    const trip = { from: world.toUser(from), to: world.toUser(to), costs: parseCosts(costs.value) };
+    const prices = parseCosts(costs.value) ?? {};
+    const trip = { from: world.toUser(from), to: world.toUser(to), costs: prices };
     const sketch = new Sketch();
     const table = create("table", {}, row("th", "", "length from above", "cost", "time"));
     let isComplete = true;
@@ -38,22 +40,27 @@ export function pathTool(kit) {
       );
       const length = groundLength(route.points.map((point) => world.toMesh(point)));
       // The shortest route knows no costs.
-      const cost = fields.shortest && costs.value.trim() ? "none" : show(route.cost);
+      const cost = fields.shortest && Object.keys(prices).length > 0 ? "none" : show(route.cost);
       table.append(row("td", name, show(length), cost, `${microseconds.toFixed(0)} µs`));
       isComplete &&= route.status === "complete";
     }
-    const remarks = [];
-    for (const [end, clicked] of Object.entries({ start: from, goal: to })) {
-      const { point, isMoved } = await world.snap(clicked);
-      sketch.dot(clicked, COLORS.white);
-      if (!isMoved) continue;
-      sketch.line([clicked, point], COLORS.white, 1);
-      remarks.push(`The ${end} is off the navmesh, and was moved by ${show(distance(clicked, point))}`);
-    }
-    if (!isComplete) remarks.push("The goal cannot be reached; these paths end as near as they can");
-    return [sketch, remarks.join(". ") || "Complete path", table];
+    const ends = [await placeEnd(world, sketch, from, "start"), await placeEnd(world, sketch, to, "goal")];
+    const remarks = ends.flatMap((end) => end.remarks);
+    if (isComplete) return [sketch, remarks.join(". ") || "Complete path", table];
+    remarks.push("The goal cannot be reached; these paths end as near as they can");
+    const onclick = () => attempt(() => findings.check(ends.map((end) => end.point)));
+    const why = world.state.hasLevel ? create("button", { onclick }, "Show what stands between") : "";
+    return [sketch, remarks.join(". "), table, why];
   });
-  costs.addEventListener("change", () => attempt(tool.update));
+  costs.addEventListener("input", () => {
+    const isWrong = !parseCosts(costs.value);
+    costs.ariaInvalid = String(isWrong);
+    fill(
+      "costs-error",
+      isWrong ? "Write AREA=COST for areas up to 63, such as 1=10, 3=0.5. Until then, none counts." : "",
+    );
+    attempt(tool.update);
+  });
   return { hint: "Click a start and a goal. Drag to orbit, right-drag to pan, scroll to zoom.", ...tool };
 }
 
@@ -69,16 +76,11 @@ async function timePath(fields) {
   return { route, microseconds };
 }
 
-/** @param {string} text */
+/** Null if the text is wrong. @param {string} text @returns {Record<string, number> | null} */
 function parseCosts(text) {
   const pairs = text.split(",").filter((pair) => pair.trim());
-  return Object.fromEntries(
-    pairs.map((pair) => {
-      const [, area, cost] = pair.match(/^\s*(\d+)\s*=\s*(\d*\.?\d+)\s*$/) ?? [];
-      if (!area) throw new Error("Write each area cost as AREA=COST, such as 1=10, 3=0.5");
-      return [area, Number(cost)];
-    }),
-  );
+  const read = pairs.map((pair) => (pair.match(/^\s*(\d+)\s*=\s*(\d{0,9}\.?\d{1,9})\s*$/) ?? []).slice(1).map(Number));
+  return read.every(([area]) => area <= 63) ? Object.fromEntries(read) : null;
 }
 
 /** @param {Route} route */
