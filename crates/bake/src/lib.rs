@@ -27,5 +27,6 @@ pub use exact::{DOOR, Exact, Patch, Sample, Sketch, steepest};
 pub use input::{Input, Marked, areas_of, find_solids, mark, triangles_of};
 pub use layouts::Layouts;
 pub use recast_demo::{RecastDemo, Voxels};
+pub use shells::mark_whole_solids;
 pub use source::{Baked, Job, Names, Report, STEPS, Source, Workspace, proceed};
 pub use warning::{Warning, WarningKind};

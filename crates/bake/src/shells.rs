@@ -11,7 +11,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::detour::collections::DisjointSets;
 
@@ -45,6 +45,22 @@ pub(crate) fn solid_triangles(
     triangles: &[[u32; 3]],
     first_sure: usize,
 ) -> Vec<bool> {
+    solid_numbers(vertices, triangles, first_sure).into_iter().map(|solid| solid > 0).collect()
+}
+
+/// Marks all the sides of each solid that has a marked one. A part of a solid would be hollow.
+pub fn mark_whole_solids(vertices: &[[f32; 3]], triangles: &[[u32; 3]], is_marked: &mut [bool]) {
+    let solids = solid_numbers(vertices, triangles, usize::MAX);
+    let marked =
+        solids.iter().zip(&*is_marked).filter(|&(&solid, &is_marked)| solid > 0 && is_marked);
+    let marked = FxHashSet::from_iter(marked.map(|it| it.0));
+    for (solid, is_marked) in solids.iter().zip(is_marked) {
+        *is_marked |= marked.contains(solid);
+    }
+}
+
+/// Each triangle's solid, counted from 1.
+fn solid_numbers(vertices: &[[f32; 3]], triangles: &[[u32; 3]], first_sure: usize) -> Vec<u32> {
     let mut finder =
         Finder { vertices, triangles, solid_of: vec![0; triangles.len()], solids: Vec::new() };
     let mut open = Vec::from_iter(0..triangles.len() as u32);
@@ -60,7 +76,7 @@ pub(crate) fn solid_triangles(
     }
     let enclosing = finder.enclosing();
     let counts = |(at, solid)| at >= first_sure || !enclosing.contains(solid);
-    finder.solid_of.iter().enumerate().map(|it| *it.1 > 0 && counts(it)).collect()
+    finder.solid_of.iter().enumerate().map(|it| if counts(it) { *it.1 } else { 0 }).collect()
 }
 
 /// Gives corners that are in one place the same number, and tells how many numbers there are then.

@@ -80,12 +80,14 @@ impl Editor {
         let level = settings.prepare_patch(level)?;
         let triangles =
             level.triangles().iter().map(|it| it.map(|at| level.vertices()[at as usize]));
+        let reaches_in = |it| overlap(bounds_of(it), region, 2.0 * settings.cell_size());
+        let mut is_taken = Vec::from_iter(triangles.clone().map(reaches_in));
+        walkable_bake::mark_whole_solids(level.vertices(), level.triangles(), &mut is_taken);
         let (triangles, areas): (Vec<_>, Vec<_>) = triangles
             .zip(level.triangle_areas().map(|area| area.unwrap_or(recast::WALKABLE)))
-            .filter(|&(triangle, _)| {
-                overlap(bounds_of(triangle), region, 2.0 * settings.cell_size())
-            })
-            .map(|(triangle, area)| (settings.frame().triangle_to_user(triangle), area))
+            .zip(is_taken)
+            .filter(|&(_, is_taken)| is_taken)
+            .map(|((triangle, area), _)| (settings.frame().triangle_to_user(triangle), area))
             .unzip();
         self.replace_with(corners, Geometry::new(triangles).with_areas(areas))
     }

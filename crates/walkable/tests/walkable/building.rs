@@ -185,3 +185,15 @@ fn geometry_that_is_refused_changes_nothing() {
         assert!(editor.nav().to_bytes() == nav.to_bytes());
     }
 }
+
+#[test]
+fn a_solid_that_reaches_out_of_a_replaced_rectangle_has_no_ground_inside() {
+    let floor = walkable::Collider::cuboid([30.0, 0.5, 30.0]).with_position([0.0, -0.5, 0.0]);
+    let hall = walkable::Collider::cuboid([10.0, 3.0, 5.0]).with_position([10.0, 2.0, 0.0]);
+    let level = walkable::Level::from_colliders([floor, hall]).unwrap();
+    let mut nav = walkable::bake(&level, &Settings::default()).unwrap();
+    nav.change(|editor| editor.replace_geometry([[-9.0, 0.0, -9.0], [9.0, 0.0, 9.0]], &level))
+        .unwrap();
+    let has_ground = |x| nav.query().with_extents([0.5; 3]).nearest([x, 0.0, 0.0]).is_ok();
+    assert_eq!([-5.0, 5.0, 15.0].map(has_ground), [true, false, false]);
+}
