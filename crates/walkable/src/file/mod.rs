@@ -209,14 +209,11 @@ fn version_of(start: &[u8], length: u64) -> Result<u32> {
 }
 
 fn read_whole(bytes: &[u8]) -> Result<World> {
-    let length = bytes.len() as u64;
-    let version = version_of(bytes, length)?;
-    let mut world = if version == 1 { version_1::read(bytes)? } else { read_blocks(bytes)? };
-    // Those files have only the setting.
-    if version < 3 {
-        world.update_indices(&|| Ok(()))?;
+    if version_of(bytes, bytes.len() as u64)? == 1 {
+        version_1::read(bytes)
+    } else {
+        read_blocks(bytes)
     }
-    Ok(world)
 }
 
 fn read_blocks(bytes: &[u8]) -> Result<World> {
