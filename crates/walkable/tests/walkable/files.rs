@@ -1,8 +1,8 @@
 //! The `.nav` format: old files, damaged files, and writing whole or not at all.
 
 use walkable::{
-    Changes, ErrorKind, Frame, Mover, Nav, Obstacle, RefWidth, Settings, StandardFilter,
-    WarningKind,
+    AgentState, Changes, Crowd, ErrorKind, Frame, LinkKind, Mover, Nav, Obstacle, RefWidth,
+    Settings, StandardFilter, WarningKind,
 };
 
 use crate::levels::{Shapes, assert_arrives, fixture, open, tiled};
@@ -14,6 +14,10 @@ fn frozen(name: &str) -> Vec<u8> {
 
 fn frozen_2(name: &str) -> Vec<u8> {
     std::fs::read(fixture("formats/2").join(name)).unwrap()
+}
+
+fn frozen_3(name: &str) -> Vec<u8> {
+    std::fs::read(fixture("formats/3").join(name)).unwrap()
 }
 
 fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -96,6 +100,85 @@ fn an_exact_radius_of_version_2_opens_with_its_finer_cells_and_changes_on() {
     nav.change(|editor| editor.remove_obstacle(1)).unwrap();
     assert_arrives(across(&nav), 8.99, 9.01);
     assert!((0.42..0.55).contains(&nav.bounds().unwrap()[0][0]), "{:?}", nav.bounds());
+}
+
+/// A deck 3 above a floor of 20 by 12, with a post on that and a pier at its end.
+#[test]
+fn jumps_of_version_2_open_and_change_on() {
+    let first = Nav::from_bytes(&frozen_2("jumps.nav")).unwrap();
+    for mut nav in [Nav::from_bytes(&first.to_bytes()).unwrap(), first.with_index()] {
+        let down = |nav: &Nav| nav.path([2.0, 3.0, 6.0], [26.0, 0.0, 6.0]).unwrap();
+        assert!(nav.links().map(|link| link.kind()).eq([LinkKind::Drop; 6]));
+        assert_arrives(Ok(down(&nav)), 26.0, 27.1);
+        nav.change(|editor| editor.remove_obstacle(1)).unwrap();
+        assert!(down(&nav).is_complete() && down(&nav).crossings().count() == 1);
+        nav.change(|editor| editor.remove_geometry(2)).unwrap();
+        assert!(nav.nearest([26.0, 0.0, 6.0]).is_err());
+    }
+}
+
+#[cfg(feature = "toml")]
+#[test]
+fn a_settings_file_with_every_key_of_the_second_release_opens() {
+    let path = fixture("formats/2/every-key.toml");
+    let named = Vec::from_iter(Settings::default().with_toml_file(&path).unwrap().named());
+    let text = std::fs::read_to_string(path).unwrap();
+    let plain = text.split("tiles =").next().unwrap().lines().filter_map(|it| it.split_once(" = "));
+    let plain = Vec::from_iter(
+        plain.filter(|it| it.0 != "preset" && !it.0.trim_start_matches("max-").ends_with("-cells")),
+    );
+    // These are given again, in cells.
+    let is_overridden = |key: &str| ["region-min", "region-merge"].contains(&key);
+    for (key, value) in plain.iter().filter(|it| !is_overridden(it.0)) {
+        assert!(named.contains(&(key, value.replace('"', ""))), "{key} in {named:?}");
+    }
+    let repeated =
+        ["agent", "agent-jumps", "area", "area-flags", "exclude", "tiles", "keep-reachable"];
+    assert!(plain.len() == 37 && repeated.iter().all(|key| named.iter().any(|it| it.0 == *key)));
+}
+
+/// A heightmap of 64 by 64 that rises along X, with pillars, a deck, a gate and a pier.
+#[test]
+fn a_zone_of_version_3_opens_with_its_changes_its_mover_and_its_crowd() {
+    let mut nav = Nav::from_bytes(&frozen_3("zone.nav")).unwrap();
+    assert!(nav.mesh().has_index() && nav.mesh().polygon_count() > 1000);
+    assert!(nav.links().any(|it| it.kind() == LinkKind::Drop) && nav.is_link_attached(7));
+    assert_eq!(nav.ground([32.0, 2.0, 2.0]).unwrap(), [32.0, 2.0, 2.0]);
+    assert_eq!(nav.ground([-6.0, 0.0, 2.0]).unwrap(), [-6.0, 0.0, 2.0]);
+    let (pier, far) = ([-6.0, 0.0, 2.0], [62.0, 3.875, 62.0]);
+    let warden = StandardFilter::new().with_key(3).unwrap();
+    assert!(!nav.query().reachable(pier, far).unwrap());
+    assert_arrives(nav.query().with_filter(&warden).path(pier, far), 91.0, 100.0);
+
+    nav.change(|editor| editor.apply(&Changes::from_bytes(&frozen_3("zone.changes"))?)).unwrap();
+    assert!(nav.query().reachable(pier, far).unwrap() && nav.obstacle(3).is_some());
+    let mut mover = Mover::from_bytes(&frozen_3("zone.mover")).unwrap();
+    nav.slide(&mut mover, [16.0, 0.0, 0.0]).unwrap();
+    assert_eq!(mover.position(), [32.0, 2.0, 2.0]);
+
+    let mut crowd = Crowd::from_bytes(&nav, &frozen_3("zone.crowd")).unwrap();
+    let [scout, ogre] = [1, 2].map(|tag| crowd.tagged(tag).unwrap());
+    assert_eq!(crowd.agent(ogre).unwrap().followed(), Some(scout));
+    assert_eq!(crowd.agent(ogre).unwrap().settings().radius(), 0.8);
+    (0..600).for_each(|_| crowd.tick(&nav, 0.1).unwrap());
+    for agent in crowd.agents() {
+        assert!(agent.state() == AgentState::Arrived && agent.position()[2] > 58.0);
+    }
+}
+
+/// Half of a room of 20, with its voxels; and a room with flags that were set by hand.
+#[test]
+fn a_part_of_version_3_opens() {
+    let part = Nav::from_bytes(&frozen_3("part.nav")).unwrap();
+    let rest = Shapes::room(20.0).bake(&part.settings().clone().with_tiles([1, 0], [1, 1]));
+    let mut whole = walkable::merge([part, rest]).unwrap();
+    assert_arrives(whole.path([2.0, 0.0, 2.0], [18.0, 0.0, 2.0]), 15.9, 16.1);
+    let step = walkable::Geometry::new([[[4.0, 0.6, 4.0], [4.0, 0.6, 9.0], [9.0, 0.6, 4.0]]]);
+    whole.change(|editor| editor.add_geometry(1, step)).unwrap();
+    assert!(whole.nearest([5.0, 0.6, 5.0]).unwrap()[1] > 0.5);
+
+    let by_hand = Nav::from_bytes(&frozen_3("by-hand.nav")).unwrap();
+    assert!(by_hand.mesh().polygons().any(|it| it.flags() == 17));
 }
 
 #[test]
