@@ -75,13 +75,17 @@ impl NavAgent {
     }
 
     fn settings(&self, entity: Entity, nav: &Nav) -> walkable::Result<(Nav, AgentSettings)> {
-        let nav = self.navmesh.iter().try_fold(nav.clone(), |nav, name| nav.for_agent(name))?;
-        let settings = self
-            .radius
-            .into_iter()
-            .fold(nav.agent_settings(self.speed), AgentSettings::with_radius);
-        let settings =
-            self.acceleration.into_iter().fold(settings, AgentSettings::with_acceleration);
+        let nav = match &self.navmesh {
+            Some(name) => nav.for_agent(name)?,
+            None => nav.clone(),
+        };
+        let mut settings = nav.agent_settings(self.speed);
+        if let Some(radius) = self.radius {
+            settings = settings.with_radius(radius);
+        }
+        if let Some(acceleration) = self.acceleration {
+            settings = settings.with_acceleration(acceleration);
+        }
         let settings = settings.with_priority(self.priority).with_link_mode(self.link_mode);
         Ok((nav, settings.with_filter(self.filter.clone()).with_tag(entity.to_bits())))
     }

@@ -58,7 +58,10 @@ impl NavObstacle {
         } else {
             Obstacle::cuboid(center, extents, yaw.to_degrees())
         };
-        self.area.into_iter().fold(obstacle, Obstacle::with_area)
+        match self.area {
+            Some(area) => obstacle.with_area(area),
+            None => obstacle,
+        }
     }
 }
 
@@ -83,7 +86,7 @@ impl NavDoor {
     fn placed(self, transform: &GlobalTransform) -> Obstacle {
         let door = if self.is_open { Door::OPEN } else { Door::SHUT };
         let leaf = NavObstacle { size: self.size, is_round: false, area: None };
-        leaf.placed(transform).with_door(self.key.into_iter().fold(door, Door::with_key))
+        leaf.placed(transform).with_door(self.key.map_or(door, |key| door.with_key(key)))
     }
 }
 

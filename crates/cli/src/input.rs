@@ -52,9 +52,14 @@ impl NavChoices {
         self.apply(Nav::open(path)?)
     }
 
-    fn apply(&self, nav: Nav) -> Result<Nav> {
-        let nav = self.frame.into_iter().try_fold(nav, Nav::in_frame)?;
-        Ok(self.agent.iter().try_fold(nav, |nav, agent| nav.for_agent(agent))?)
+    fn apply(&self, mut nav: Nav) -> Result<Nav> {
+        if let Some(frame) = self.frame {
+            nav = nav.in_frame(frame)?;
+        }
+        if let Some(agent) = &self.agent {
+            nav = nav.for_agent(agent)?;
+        }
+        Ok(nav)
     }
 }
 

@@ -27,10 +27,16 @@ impl SettingFlags {
                 "two agents are named `{name}`; give each --agent a name of its own"
             )));
         }
-        let overrides = self.preset.iter().fold(Overrides::new(), Overrides::with_preset);
-        let overrides = self.config.iter().fold(overrides, Overrides::with_file);
-        let overrides =
-            self.named.iter().fold(overrides, |all, (name, text)| all.with_named(*name, text));
+        let mut overrides = Overrides::new();
+        if let Some(preset) = &self.preset {
+            overrides = overrides.with_preset(preset);
+        }
+        if let Some(config) = &self.config {
+            overrides = overrides.with_file(config);
+        }
+        for (name, text) in &self.named {
+            overrides = overrides.with_named(*name, text);
+        }
         Ok(walkable_requests::shared::open_levels(&overrides, paths)?)
     }
 }

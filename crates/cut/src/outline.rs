@@ -13,7 +13,9 @@ pub fn clip_to_box(mut outline: Vec<DVec2>, [low, high]: [DVec2; 2]) -> Vec<DVec
         }
         let whole = std::mem::take(&mut outline);
         for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
-            outline.extend((depth(from) >= 0.0).then_some(from));
+            if depth(from) >= 0.0 {
+                outline.push(from);
+            }
             if (depth(from) < 0.0) != (depth(to) < 0.0) {
                 // From the nearer end, as the other may be too far off for its digits to count.
                 let [near, far] =

@@ -13,8 +13,10 @@ pub struct Slack {
 /// The numbers of the points to keep, in order. The first and the last are among them. If those
 /// are the same point, the line is closed.
 pub fn simplify(points: &[DVec2], slack: Slack) -> Vec<usize> {
-    let mut kept = Vec::from_iter((!points.is_empty()).then_some(0));
-    let mut ends = Vec::from_iter((points.len() > 1).then(|| points.len() - 1));
+    if points.len() < 2 {
+        return (0..points.len()).collect();
+    }
+    let (mut kept, mut ends) = (vec![0], vec![points.len() - 1]);
     while let (Some(&start), Some(&end)) = (kept.last(), ends.last()) {
         if let Some(worst) = worst_point(&points[start..=end], slack) {
             ends.push(start + worst);

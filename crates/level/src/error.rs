@@ -1,3 +1,5 @@
+//! Why a level could not be read or changed.
+
 use std::{fmt, io};
 
 /// A result whose error is this crate's [`Error`].

@@ -1,3 +1,5 @@
+//! A level: its triangles, and what is marked on them.
+
 use std::fmt;
 use std::ops::Range;
 

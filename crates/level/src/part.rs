@@ -1,3 +1,5 @@
+//! The names that runs of triangles have.
+
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! The settings that a level's file holds.
+
 /// The way of making regions that a `.gset` asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -87,13 +87,22 @@ impl ColliderFields {
         if !arrays.holes.is_empty() {
             collider = collider.with_holes(arrays.holes)?;
         }
-        collider = self.position.into_iter().fold(collider, Collider::with_position);
-        collider = self.scale.into_iter().fold(collider, Collider::with_scale);
-        let rotation = self.rotation.map(|it| it.map(Number::get));
-        collider = rotation.into_iter().fold(collider, Collider::with_rotation);
-        let matrix = self.matrix.map(|it| it.map(Number::get));
-        collider = matrix.into_iter().fold(collider, Collider::with_matrix);
-        Ok(self.area.map(Whole::get).into_iter().fold(collider, Collider::with_area))
+        if let Some(position) = self.position {
+            collider = collider.with_position(position);
+        }
+        if let Some(scale) = self.scale {
+            collider = collider.with_scale(scale);
+        }
+        if let Some(rotation) = self.rotation {
+            collider = collider.with_rotation(rotation.map(Number::get));
+        }
+        if let Some(matrix) = self.matrix {
+            collider = collider.with_matrix(matrix.map(Number::get));
+        }
+        if let Some(area) = self.area {
+            collider = collider.with_area(area.get());
+        }
+        Ok(collider)
     }
 }
 

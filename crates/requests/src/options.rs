@@ -128,7 +128,10 @@ impl AgentOptions {
             value: Option<T>,
             with: fn(AgentSettings, T) -> AgentSettings,
         ) -> AgentSettings {
-            value.into_iter().fold(old, with)
+            match value {
+                Some(value) => with(old, value),
+                None => old,
+            }
         }
         let link_mode =
             self.manual_links.map(|it| if it { LinkMode::Manual } else { LinkMode::Automatic });

@@ -78,7 +78,7 @@ impl Frame {
     }
 
     /// A triangle of the navmesh's, in your axes and with your winding.
-    pub fn triangle_to_user(self, corners: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
+    pub(crate) fn triangle_to_user(self, corners: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
         self.rewound(corners).map(|corner| self.to_user(corner))
     }
 

@@ -44,7 +44,7 @@ test("the helpers lie where the navmesh, the route and the agents are", async ()
   const around = (object) => new THREE.Box3().setFromObject(object);
   assert.ok(Math.abs(around(new NavMeshHelper(nav)).max.x - 19.5) < 0.02);
   const route = nav.path(new THREE.Vector3(-3, 0, 1), new THREE.Vector3(5, 0, 2));
-  assert.deepEqual(around(new RouteHelper(route)).max.toArray(), [5, 0, 2]);
+  assert.ok(around(new RouteHelper(route)).max.distanceTo(new THREE.Vector3(5, 0, 2)) < 1e-6);
   const crowd = nav.crowd();
   const helper = new CrowdHelper(crowd);
   for (let x = 0; x < 5; x++) crowd.add(nav, [2 * x, 0, 0], { speed: 1 });

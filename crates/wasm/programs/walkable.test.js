@@ -262,5 +262,5 @@ test("colliders are baked, and are solid", async () => {
   const baked = await bake({ colliders: [{ ...ground, holes: [1, 0, 0, 0] }, hut] });
   assert.ok(Math.abs(baked.nearest([12.5, 0, 10])[0] - 13.6) < 0.02);
   assert.throws(() => baked.nearest([3, 0, 3]), { kind: "off_mesh" });
-  await assert.rejects(bake(OBJ, { colliders: [{ shape: "sphere", radius: NaN }] }), { kind: "invalid_argument" });
+  await assert.rejects(bake(OBJ, { colliders: [{ shape: "sphere", radius: -1 }] }), { kind: "invalid_argument" });
 });

@@ -179,9 +179,10 @@ impl Editor {
         let (triangles, []) = corners.as_chunks::<3>() else {
             return Err(invalid_argument("a triangle lacks corners; give three for each")).throw();
         };
-        let area = area.map(|area| whole("area", area)).transpose()?;
-        let geometry =
-            area.into_iter().fold(Geometry::new(triangles.iter().copied()), Geometry::with_area);
+        let mut geometry = Geometry::new(triangles.iter().copied());
+        if let Some(area) = area {
+            geometry = geometry.with_area(whole("area", area)?);
+        }
         self.0.editor_mut().add_geometry(whole("id", id)?, geometry).throw()
     }
 

@@ -81,8 +81,12 @@ pub(super) fn split(piece: &[DVec3], side: impl Fn(DVec3) -> f64) -> [Vec<DVec3>
     for (&from, &to) in piece.iter().zip(piece.iter().cycle().skip(1)) {
         let [here, there] = [side(from), side(to)];
         let crossing = (here * there < 0.0).then(|| from.lerp(to, here / (here - there)));
-        parts[0].extend((here <= 0.0).then_some(from).into_iter().chain(crossing));
-        parts[1].extend((here >= 0.0).then_some(from).into_iter().chain(crossing));
+        for (part, holds_it) in parts.iter_mut().zip([here <= 0.0, here >= 0.0]) {
+            if holds_it {
+                part.push(from);
+            }
+            part.extend(crossing);
+        }
     }
     parts.map(|part| if part.len() < 3 { Vec::new() } else { part })
 }

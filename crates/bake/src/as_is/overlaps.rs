@@ -99,7 +99,9 @@ impl Overlaps {
         for [from, to] in edges(triangle) {
             let [inside, outside] =
                 split(&within, |it| (to - from).xz().perp_dot((it - from).xz()));
-            left.extend((!outside.is_empty()).then_some(outside));
+            if !outside.is_empty() {
+                left.push(outside);
+            }
             within = inside;
         }
         let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);

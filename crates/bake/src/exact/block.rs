@@ -108,7 +108,9 @@ impl Block<'_> {
             if eroder.may_have_room(survey, layer) {
                 let sheet = Sheet::new(survey, &layers, layer);
                 let borders = eroder.erode(&sheet, number, &areas);
-                eroded.extend((!borders.is_empty()).then_some((sheet, borders)));
+                if !borders.is_empty() {
+                    eroded.push((sheet, borders));
+                }
             }
         }
         end("Erode")?;

@@ -55,12 +55,16 @@ internal sealed class Tests(string yard)
         using var nav = Yard();
         var (route, mover, crowd, corners) = (new Route(), new Mover(nav, Gate), new Crowd(nav), new Vec3[4]);
         var agent = crowd.Add(nav, Gate, new AgentDef { Speed = 600 });
-        crowd.SetTarget(nav, agent, Upstairs);
         var (arrivals, height, before) = (0, 0f, 0L);
-        for (var frame = 0; frame < 600; frame++)
+        for (var frame = 0; frame < 1200; frame++)
         {
-            // The first calls bind to the library.
-            if (frame == 1) before = GC.GetAllocatedBytesForCurrentThread();
+            // On the first trip each call binds to the library.
+            if (frame == 600) before = GC.GetAllocatedBytesForCurrentThread();
+            if (frame % 600 == 0)
+            {
+                crowd.Teleport(nav, agent, Gate);
+                crowd.SetTarget(nav, agent, Upstairs);
+            }
             nav.Path(crowd.Agent(agent).Position, Upstairs, route);
             foreach (var point in route) height = Math.Max(height, point.Z);
             nav.Slide(mover, (10, -5, 0));
@@ -69,7 +73,7 @@ internal sealed class Tests(string yard)
             for (var at = 0; at < crowd.EventCount; at++) arrivals += crowd.Event(at).Kind == EventKind.Arrived ? 1 : 0;
         }
         Check(GC.GetAllocatedBytesForCurrentThread() == before);
-        Check(arrivals == 1 && height > 400 && route.IsComplete);
+        Check(arrivals == 2 && height > 400 && route.IsComplete);
     }
 
     public void ABakeReportsItsProgressAndCanBeStopped()

@@ -76,6 +76,7 @@ impl Crowd {
     }
 
     /// How many nodes the path searches of one tick may expand between them; by default 4,096.
+    /// A search that changes keep undoing may go over it, so that it ends.
     pub fn search_budget(&self) -> usize {
         self.search_budget
     }

@@ -180,7 +180,9 @@ impl<'a> Cutter<'a> {
             is_changed |= surface != Some(uncut);
             let Some(surface) = surface else { return 0 };
             let known = surfaces.iter().take_while(|&&it| it != surface).count();
-            surfaces.extend((known == surfaces.len()).then_some(surface));
+            if known == surfaces.len() {
+                surfaces.push(surface);
+            }
             known as i32 + 1
         });
         if is_changed {

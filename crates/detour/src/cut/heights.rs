@@ -40,7 +40,9 @@ pub(super) fn clip(
     let column = Bounds { min: min.with_y(f32::MIN), max: max.with_y(f32::MAX) };
     let mut under = SmallVec::<[_; 16]>::new();
     tile.shape.cells.for_each_in(&column, &tile.shape.polygon_bounds, |it| {
-        under.extend(is_under(it).then_some(it))
+        if is_under(it) {
+            under.push(it);
+        }
     });
     for triangle in under.into_iter().flat_map(|it| Detail::new(&tile.shape, it).triangles()) {
         let is_beyond =
@@ -59,7 +61,9 @@ pub(super) fn clip(
                 .iter()
                 .take_while(|it| f64::from(it.xz().distance_squared(point.xz())) > same * same)
                 .count();
-            points.extend((known == points.len()).then_some(point));
+            if known == points.len() {
+                points.push(point);
+            }
             known
         };
         let numbers = SmallVec::<[_; 16]>::from_iter(part.iter().map(&mut number_of));

@@ -116,12 +116,16 @@ fn divide(span: &Span, others: &[Span], parts: &mut Vec<Part>) {
         let from = if other.ends[0].0 > reached.0 { other.ends[0] } else { reached };
         let to = if other.ends[1].0 < end.0 { other.ends[1] } else { end };
         if from.0 < to.0 {
-            own.extend((from.0 > reached.0).then_some(([reached.1, from.1], Neighbor::Wall)));
+            if from.0 > reached.0 {
+                own.push(([reached.1, from.1], Neighbor::Wall));
+            }
             own.push(([from.1, to.1], Neighbor::Polygon(other.polygon as u16)));
             reached = to;
         }
     }
-    own.extend((reached.0 < end.0).then_some(([reached.1, end.1], Neighbor::Wall)));
+    if reached.0 < end.0 {
+        own.push(([reached.1, end.1], Neighbor::Wall));
+    }
     if span.is_backward {
         own.reverse();
     }

@@ -195,9 +195,11 @@ impl<'a> Finder<'a> {
                 let ends = [edge, edge + 1].map(|it| scale.place(polygon.corner(it).point));
                 let Some(shares) = within(ends.map(local), half) else { continue };
                 match polygon.neighbor(edge) {
-                    Some(other) => self
-                        .waiting
-                        .extend((!is_own(other) && self.seen.insert(other.id)).then_some(other)),
+                    Some(other) => {
+                        if !is_own(other) && self.seen.insert(other.id) {
+                            self.waiting.push(other);
+                        }
+                    }
                     None if self.missing_beyond(&polygon, edge).is_some() => {}
                     None => self.walls.push(WallBeyond { edge: (polygon.id, edge), ends, shares }),
                 }
@@ -261,7 +263,9 @@ fn moved_in(mut walls: Vec<Wall>, distance: f64, round: impl Fn(DVec2) -> Point)
         while let Some(wall) = at.filter(|&it| !std::mem::replace(&mut is_done[it], true)) {
             let Wall { ends, is_own } = walls[wall];
             chain.extend(ends[usize::from(!chain.is_empty())..].iter().map(|it| it.place()));
-            edges.extend((!is_own).then_some(Edge { ends, weight: -1 }));
+            if !is_own {
+                edges.push(Edge { ends, weight: -1 });
+            }
             at = nexts[wall];
         }
         if let [start, .., end] = chain[..] {

@@ -52,7 +52,9 @@ impl NavMesh {
                 .map(|it| self.island_of(it));
             if link.is_generated() {
                 jumps.entry(from).or_default().push(to);
-                jumps.entry(to).or_default().extend(link.both_ways().then_some(from));
+                if link.both_ways() {
+                    jumps.entry(to).or_default().push(from);
+                }
             } else {
                 areas.extend([(from, f64::INFINITY), (to, f64::INFINITY)]);
             }

@@ -1,4 +1,8 @@
 //! Pulls a line taut through a corridor: Mikko Mononen's "simple stupid funnel algorithm" (2010).
+//!
+//! A corridor says which polygons to cross, and not where. The funnel is the wedge of what can be seen
+//! from the last corner through all the gates since. Each gate narrows it, and where one side would
+//! cross the other, that side's end becomes the next corner.
 
 use glam::Vec3;
 

@@ -1,3 +1,5 @@
+//! The transforms of a glTF's nodes.
+
 use gltf::scene::Transform;
 
 use crate::geometry::{self, Vector};

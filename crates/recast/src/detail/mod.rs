@@ -1,4 +1,7 @@
 //! Triangles inside each polygon that follow the height of the ground.
+//!
+//! A polygon is flat, and the ground under it is not. Its edges are sampled first, and then a grid
+//! inside it. The sample that is farthest from the triangles so far is added, until all are near enough.
 
 mod delaunay;
 mod heights;

@@ -137,7 +137,9 @@ impl Rebuild {
         let mut by_agent = Vec::from_iter(world.agents.iter().map(|_| (Vec::new(), Vec::new())));
         for (job, cut) in self.done {
             let (baked, cuts) = &mut by_agent[job.agent];
-            baked.extend((job.redo == Redo::Bake).then_some(job.place));
+            if job.redo == Redo::Bake {
+                baked.push(job.place);
+            }
             cuts.push(cut);
         }
         for (agent, (baked, cuts)) in by_agent.into_iter().enumerate() {

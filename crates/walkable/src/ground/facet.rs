@@ -37,7 +37,9 @@ impl Facet {
             let whole = std::mem::take(&mut corners);
             for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
                 let [here, there] = [from, to].map(|corner| (corner[axis] - limit) * inward);
-                corners.extend((here >= 0.0).then_some(from));
+                if here >= 0.0 {
+                    corners.push(from);
+                }
                 corners.extend(
                     (here * there < 0.0).then(|| from + (to - from) * (here / (here - there))),
                 );

@@ -17,7 +17,7 @@ const MOST_IN_CELL: u32 = 1024;
 const SLICES: u32 = 8;
 
 pub(super) struct FloorGrid {
-    frame: Frame,
+    frame: Lattice,
     /// Where each cell's entries start, and where the last one's end.
     starts: Box<[u32]>,
     entries: Box<[Entry]>,
@@ -51,7 +51,7 @@ impl Slices {
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
+struct Lattice {
     origin: Vec3,
     slices_in_unit: Vec3,
     last_slice: Vec3,
@@ -60,9 +60,9 @@ struct Frame {
 
 /// A box, as its first and its last slice.
 #[derive(Clone, Copy)]
-struct Span(UVec3, UVec3);
+struct SliceBox(UVec3, UVec3);
 
-impl Frame {
+impl Lattice {
     fn new([low, high]: [Vec3; 2], cells: f32) -> Self {
         let size = (high - low).clamp(Vec3::splat(1e-6), Vec3::splat(1e18));
         let density = (cells / (size.x * size.z)).sqrt().min(cells / size.x.max(size.z));
@@ -74,16 +74,16 @@ impl Frame {
 
     /// What is outside the grid is in its outermost slices.
     #[inline]
-    fn span(&self, [low, high]: [Vec3; 2]) -> Span {
+    fn span(&self, [low, high]: [Vec3; 2]) -> SliceBox {
         let slice = |point: Vec3| {
             let at = ((point - self.origin) * self.slices_in_unit).max(Vec3::ZERO);
             at.min(self.last_slice).as_ivec3().as_uvec3()
         };
-        Span(slice(low), slice(high))
+        SliceBox(slice(low), slice(high))
     }
 }
 
-impl Span {
+impl SliceBox {
     fn cell_count(self) -> usize {
         let cells = self.1 / SLICES + 1 - self.0 / SLICES;
         cells.x as usize * cells.z as usize
@@ -118,7 +118,7 @@ impl FloorGrid {
         }
         let mut cells = (triangles.len() as f32 / TRIANGLES_IN_CELL).clamp(1.0, 1e6);
         let (frame, spans) = loop {
-            let frame = Frame::new(contested, cells);
+            let frame = Lattice::new(contested, cells);
             let spans = Vec::from_iter(triangles.iter().map(|it| frame.span(it.1)));
             let entries: u64 = spans.iter().map(|it| it.cell_count() as u64).sum();
             if entries <= MOST_ENTRIES as u64 * spans.len() as u64 {
@@ -158,7 +158,7 @@ impl FloorGrid {
     }
 
     #[inline]
-    fn for_each_in(&self, span: Span, mut visit: impl FnMut(Listed)) {
+    fn for_each_in(&self, span: SliceBox, mut visit: impl FnMut(Listed)) {
         span.for_each_cell(self.frame.cells.x, |cell, slices| {
             let own = &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];
             for entries in own.chunks(32) {
@@ -183,7 +183,7 @@ impl FloorGrid {
         half: Vec3,
         mut visit: impl FnMut(Listed),
     ) {
-        let Frame { origin, slices_in_unit, cells, .. } = self.frame;
+        let Lattice { origin, slices_in_unit, cells, .. } = self.frame;
         let axis = (ends[1] - ends[0]).xz().abs().max_position();
         let in_cells = |end: Vec3| ((end - origin) * slices_in_unit).xz()[axis] / SLICES as f32;
         let [start, end] =
@@ -195,7 +195,7 @@ impl FloorGrid {
         for column in first_column..=last_column {
             let share = ((column + 1) as f32 - first) / (last - first);
             let to = if column == last_column { end } else { start + (end - start) * share };
-            let Span(mut low, mut high) =
+            let SliceBox(mut low, mut high) =
                 self.frame.span([from.min(to) - half, from.max(to) + half]);
             if column != first_column {
                 low[2 * axis] = column * SLICES;
@@ -203,7 +203,7 @@ impl FloorGrid {
             if column != last_column {
                 high[2 * axis] = (column + 1) * SLICES - 1;
             }
-            self.for_each_in(Span(low, high), &mut visit);
+            self.for_each_in(SliceBox(low, high), &mut visit);
             from = to;
         }
     }

@@ -1,4 +1,7 @@
 //! Triangles in a tree of boxes, for segments to be cast against.
+//!
+//! A sight line or a wall's shadow can reach far, and a level's triangles differ greatly in size, which
+//! suits no grid. So they are sorted into halves again and again, and the boxes are made on first use.
 
 use std::hash::Hash;
 use std::ops::Range;
