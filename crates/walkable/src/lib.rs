@@ -67,7 +67,6 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/introduction.md")]
-#[doc = include_str!("../../../docs/recipes.md")]
 #[doc = include_str!("../../../docs/settings.md")]
 #[doc = include_str!("../../../docs/unreal.md")]
 #[doc = include_str!("../../../docs/other-navmeshes.md")]

@@ -1,4 +1,7 @@
-//! Detour's tile bytes and RecastDemo's sets of them, as `docs/detour-files.md` describes.
+//! Detour's tile bytes and RecastDemo's sets of them. `layout` lists the fields of each record.
+//!
+//! A set is a header with the grid, and then each tile after its reference and its size. A tile is a header and
+//! arrays: vertices, polygons, a pool that Detour fills on loading, the detail mesh, a search tree and links.
 
 pub(crate) mod bytes;
 #[cfg(feature = "foreign")]
