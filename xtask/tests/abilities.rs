@@ -178,7 +178,9 @@ fn declared(source: &str) -> BTreeSet<String> {
             && (!line.contains('(') || line.starts_with("class") || line.starts_with("def"))
         {
             owner = own;
-            names.extend(line.starts_with("def").then(|| key(own)));
+            if line.starts_with("def") {
+                names.insert(key(own));
+            }
         } else if !line.ends_with(':') {
             names.insert(key(&name));
         }

@@ -196,7 +196,9 @@ pub(crate) fn apply(mut navigation: ResMut<Navigation>, mut wanted: ResMut<Wante
         wanted.marks.give_all(editor);
         editor.commit()
     } else {
-        changed.into_iter().for_each(|id| wanted.marks.give(editor, id, false));
+        for id in changed {
+            wanted.marks.give(editor, id, false);
+        }
         editor.update(TILES_IN_A_FRAME)
     };
     if let Err(error) = rebuilt {

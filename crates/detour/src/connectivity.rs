@@ -307,10 +307,12 @@ impl Connectivity {
     }
 
     fn roles(&self, edge: Edge) -> [Role; 2] {
-        match edge.both_ways {
-            false => [Role::Leaving, Role::Arriving],
-            true if self.vertex(edge.from).block == self.vertex(edge.to).block => [Role::Inner; 2],
-            true => [Role::Outer; 2],
+        if !edge.both_ways {
+            [Role::Leaving, Role::Arriving]
+        } else if self.vertex(edge.from).block == self.vertex(edge.to).block {
+            [Role::Inner; 2]
+        } else {
+            [Role::Outer; 2]
         }
     }
 

@@ -29,9 +29,9 @@ impl HalfPlane {
             if here >= 0.0 {
                 kept.push(start);
             }
-            kept.extend(
-                (here * there < 0.0).then(|| start + (end - start) * (here / (here - there))),
-            );
+            if here * there < 0.0 {
+                kept.push(start + (end - start) * (here / (here - there)));
+            }
         }
         let area: f64 =
             kept.windows(2).map(|pair| (pair[0] - kept[0]).perp_dot(pair[1] - kept[0])).sum();

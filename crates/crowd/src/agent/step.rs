@@ -156,10 +156,12 @@ impl Agent {
 
     fn intent(&self, wish: &Wish) -> Intent<'_> {
         let is_driven = matches!(self.task, Task::Drive(_));
-        let seniority = match wish.velocity == Vec2::ZERO {
-            true => Seniority::NONE,
-            false if is_driven => Seniority::DRIVEN,
-            false => self.progress.seniority,
+        let seniority = if wish.velocity == Vec2::ZERO {
+            Seniority::NONE
+        } else if is_driven {
+            Seniority::DRIVEN
+        } else {
+            self.progress.seniority
         };
         Intent {
             settings: &self.settings,

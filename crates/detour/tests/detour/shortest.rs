@@ -29,7 +29,9 @@ impl Visibility {
                 let start = places.len();
                 places.extend(ends);
                 jumps.push((start, start + 1));
-                jumps.extend(link.link().unwrap().both_ways().then_some((start + 1, start)));
+                if link.link().unwrap().both_ways() {
+                    jumps.push((start + 1, start));
+                }
             }
         }
         // A clear ray may end on another floor, or on ground that only touches the goal's at a point.

@@ -286,13 +286,13 @@ impl<'a> Heights<'a> {
             let mut sides = Side::ALL;
             // The last one is taken from the stack first.
             sides.swap(towards as usize, Side::ALL.len() - 1);
-            sides.into_iter().for_each(|side| {
+            for side in sides {
                 self.patch.reach(
                     regions,
                     self.patch.beside(place, side),
                     regions.field.neighbor(span as usize, side),
-                )
-            });
+                );
+            }
         }
         Some(last)
     }

@@ -36,7 +36,9 @@ pub(super) fn prune(world: &mut World, mut with_jumps: World) -> Result<()> {
             Vec::from_iter(places.iter().filter_map(|&place| pruned.mesh.tile(place).cloned()));
         let lost = whole.link_polygons().filter_map(|it| it.link()).map(|link| link.id());
         let lost = Vec::from_iter(lost.filter(|&id| pruned.mesh.link(id).is_none()));
-        lost.into_iter().for_each(|id| _ = whole.remove_link(id));
+        for id in lost {
+            _ = whole.remove_link(id);
+        }
         whole.update_tiles(places, tiles)?;
         islands.into_values().for_each(|parts| world.scene.push_dropped(Dropped { agent, parts }));
     }

@@ -142,7 +142,9 @@ impl<'a> Sections<'a> {
         for volume in self.take_list::<level::Volume>(VOLUMES)? {
             scene.push_volume(volume)?;
         }
-        self.take_list(DROPPED)?.into_iter().for_each(|island| scene.push_dropped(island));
+        for island in self.take_list(DROPPED)? {
+            scene.push_dropped(island);
+        }
         for (id, obstacle) in self.take_list::<(u32, Obstacle)>(OBSTACLES)? {
             scene.set_obstacle(id, Placed::new(obstacle, &scene.plan.settings)?);
         }

@@ -40,9 +40,9 @@ impl Facet {
                 if here >= 0.0 {
                     corners.push(from);
                 }
-                corners.extend(
-                    (here * there < 0.0).then(|| from + (to - from) * (here / (here - there))),
-                );
+                if here * there < 0.0 {
+                    corners.push(from + (to - from) * (here / (here - there)));
+                }
             }
         }
         let Self { area, is_solid, .. } = self;

@@ -67,7 +67,9 @@ impl Scene {
         let keys = Vec::from_iter(
             self.dropped.within(area).into_iter().filter(|it| meets(it.1)).map(|it| it.0),
         );
-        keys.into_iter().for_each(|key| self.dropped.remove(key));
+        for key in keys {
+            self.dropped.remove(key);
+        }
     }
 
     /// How far from its navmesh geometry bears on an agent: sideways, and up and down.

@@ -50,7 +50,9 @@ fn cheapest(
         points.extend(ends.map(|it| (it.point().into(), vec![it.polygon()])));
         let cost = link.unit_cost(filter) * points[first].0.distance(points[first + 1].0);
         jumps.insert(first, (first + 1, cost));
-        jumps.extend(link.link().unwrap().both_ways().then_some((first + 1, (first, cost))));
+        if link.link().unwrap().both_ways() {
+            jumps.insert(first + 1, (first, cost));
+        }
     }
     let mut on = BTreeMap::<_, Vec<_>>::new();
     (0..points.len())

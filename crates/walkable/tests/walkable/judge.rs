@@ -33,8 +33,12 @@ fn distance_to(triangle: [Vec3; 3], place: Vec2, [low, high]: [f32; 2]) -> f32 {
         let whole = std::mem::take(&mut part);
         for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
             let [here, there] = [from, to].map(|corner| sign * (corner.y - limit));
-            part.extend((here >= 0.0).then_some(from));
-            part.extend((here * there < 0.0).then(|| from + (to - from) * (here / (here - there))));
+            if here >= 0.0 {
+                part.push(from);
+            }
+            if here * there < 0.0 {
+                part.push(from + (to - from) * (here / (here - there)));
+            }
         }
     }
     let to_side = |(from, to): (&Vec3, &Vec3)| {

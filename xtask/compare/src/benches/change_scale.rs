@@ -104,9 +104,12 @@ fn barrier() -> Obstacle {
 pub fn obstacle<const CUTS: bool>(_: &Scene, options: &Options) -> Result<Row> {
     let obstacle = || if CUTS { barrier() } else { Obstacle::cylinder(WEST, 0.2, 3.0) };
     compare(options, CUTS.into(), |nav| {
-        Ok(edits(nav.edit(), move |editor, is_made| match is_made {
-            true => editor.add_obstacle(OWN_ID, obstacle()),
-            false => editor.remove_obstacle(OWN_ID),
+        Ok(edits(nav.edit(), move |editor, is_made| {
+            if is_made {
+                editor.add_obstacle(OWN_ID, obstacle())
+            } else {
+                editor.remove_obstacle(OWN_ID)
+            }
         }))
     })
 }
@@ -130,9 +133,12 @@ pub fn link<const JOINS: bool>(_: &Scene, options: &Options) -> Result<Row> {
         if JOINS {
             editor.add_obstacle(OWN_ID, barrier())?;
         }
-        Ok(edits(editor, |editor, is_made| match is_made {
-            true => editor.add_link(Link::new(OWN_ID, WEST, EAST, 0.6)),
-            false => editor.remove_link(OWN_ID),
+        Ok(edits(editor, |editor, is_made| {
+            if is_made {
+                editor.add_link(Link::new(OWN_ID, WEST, EAST, 0.6))
+            } else {
+                editor.remove_link(OWN_ID)
+            }
         }))
     })
 }
@@ -151,9 +157,10 @@ pub fn tile<const CUTS: bool>(_: &Scene, options: &Options) -> Result<Row> {
         let tile = mesh.tile(coord).context("there is no tile to remove")?.clone();
         Ok(move |is_made| {
             let _snapshot = NavMesh::clone(&mesh);
-            match is_made {
-                true => drop(mesh.remove_tile(coord)),
-                false => mesh.add_tile(tile.clone())?,
+            if is_made {
+                mesh.remove_tile(coord);
+            } else {
+                mesh.add_tile(tile.clone())?;
             }
             Ok(mesh.island_count())
         })

@@ -36,7 +36,9 @@ pub fn routes(scene: &Scene, options: &Options) -> Result<Row> {
     while trips.len() < ROUTES {
         let [from, to] = [sampler.location()?.point(), sampler.location()?.point()];
         let is_joined = |nav: &Nav| nav.query().reachable(from, to) == Ok(true);
-        trips.extend((is_joined(&cut) && is_joined(&baked)).then_some([from, to]));
+        if is_joined(&cut) && is_joined(&baked) {
+            trips.push([from, to]);
+        }
     }
     let walk =
         |nav: &Nav| trips.iter().try_for_each(|&[from, to]| Ok(nav.path(from, to).map(drop)?));
