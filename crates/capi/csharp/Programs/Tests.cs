@@ -130,6 +130,7 @@ internal sealed class Tests(string yard)
         Check(editor.Request("""{"op": "reachable", "from": [-8, 0, 0], "to": [8, 0, 0]}""").Contains("true"));
         using var later = new Editor(nav);
         later.Apply(editor.Changes());
+        later.Update();
         Check(later.Nav().Reachable((-8, 0, 0), (8, 0, 0)));
     }
 
@@ -138,7 +139,8 @@ internal sealed class Tests(string yard)
         using var nav = Yard();
         Check(nav.Polygons().Areas.Length == nav.Info().PolygonCount && nav.Draw().Lines.Length > 100);
         Check(nav.TopDown(50).Heights.Max() > 400 && nav.Settings().Contains("frame=unreal"));
-        Check(Nav.Check(new Level { Path = yard }, ["preset=unreal", "agent-radius=120"]).All.Any(it => it.Message != ""));
+        var finding = Nav.Check(new Level { Path = yard }, ["preset=unreal", "agent-climb=15"], (Gate, Upstairs)).All[0];
+        Check(finding is { Kind: "high_step", IsOnTrip: true } && finding.Message.Contains("climb of 15"));
         Mover[] movers = [new(nav, Gate), Mover.FromBytes(new Mover(nav, Gate).ToBytes())];
         nav.SlideAll(movers, [(-9, 0, 0), (-9, 0, 0)]);
         Check(movers[0].Position == movers[1].Position && movers[0].Position.X == 1291);
