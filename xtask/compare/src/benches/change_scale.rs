@@ -21,7 +21,7 @@ const OWN_ID: u32 = u32::MAX;
 /// Points in the middle of the world, where both sizes look alike: on each bank, and on the bridge.
 const WEST: [f32; 3] = [-2.5 * TILE, 0.0, 2.5 * TILE];
 const EAST: [f32; 3] = [2.5 * TILE, 0.0, 2.5 * TILE];
-/// In both sizes, four whole blocks of the index meet beside this tile.
+/// Four whole blocks of the index meet beside this tile.
 const AT_BLOCKS_CORNER: [f32; 3] = [-1.5 * TILE, 0.0, -1.5 * TILE];
 const BRIDGE: [f32; 3] = [0.5 * TILE, 0.0, 0.5 * TILE];
 
@@ -57,20 +57,23 @@ fn furnished(side: i32) -> Result<Nav> {
     Ok(editor.nav().clone())
 }
 
+/// The large world, and the small one.
+fn worlds() -> Result<&'static [Nav; 2]> {
+    static WORLDS: OnceLock<[Nav; 2]> = OnceLock::new();
+    if let Some(worlds) = WORLDS.get() {
+        return Ok(worlds);
+    }
+    let made = [furnished(100)?, furnished(10)?];
+    Ok(WORLDS.get_or_init(|| made))
+}
+
 /// `prepare` gives work that makes a change, or on `false` undoes it, and tells the number of islands.
 fn compare<W: FnMut(bool) -> Result<usize> + 'static>(
     options: &Options,
+    worlds: &[Nav; 2],
     more_islands: isize,
     prepare: impl Fn(&Nav) -> Result<W>,
 ) -> Result<Row> {
-    static WORLDS: OnceLock<[Nav; 2]> = OnceLock::new();
-    let worlds = match WORLDS.get() {
-        Some(worlds) => worlds,
-        None => {
-            let made = [furnished(100)?, furnished(10)?];
-            WORLDS.get_or_init(|| made)
-        }
-    };
     let side = |nav: &Nav| -> Result<Work<'static>> {
         let mut change = prepare(nav)?;
         let islands = change(true)? as isize - change(false)? as isize;
@@ -80,9 +83,8 @@ fn compare<W: FnMut(bool) -> Result<usize> + 'static>(
         }))
     };
     let costs = in_turns(options.seconds, worlds.iter().map(side).collect::<Result<_>>()?)?;
-    let [large, small] = [0, 1].map(|size| worlds[size].mesh().tile_count());
-    let note =
-        format!("{:.2} times as dear among {large} tiles as among {small}", costs[0] / costs[1]);
+    let [first, second] = worlds.each_ref().map(|world| world.mesh().tile_count());
+    let note = format!("{:.2} times as dear; {first} tiles and {second}", costs[0] / costs[1]);
     Ok(Row::new(&costs, 2 * REPEATS, &[], note))
 }
 
@@ -103,7 +105,7 @@ fn barrier() -> Obstacle {
 
 pub fn obstacle<const CUTS: bool>(_: &Scene, options: &Options) -> Result<Row> {
     let obstacle = || if CUTS { barrier() } else { Obstacle::cylinder(WEST, 0.2, 3.0) };
-    compare(options, CUTS.into(), |nav| {
+    compare(options, worlds()?, CUTS.into(), |nav| {
         Ok(edits(nav.edit(), move |editor, is_made| {
             if is_made {
                 editor.add_obstacle(OWN_ID, obstacle())
@@ -114,9 +116,13 @@ pub fn obstacle<const CUTS: bool>(_: &Scene, options: &Options) -> Result<Row> {
     })
 }
 
+/// The large world with the index, against itself without. The small one would get none.
 pub fn indexed<const IS_LINK: bool>(_: &Scene, options: &Options) -> Result<Row> {
-    compare(options, 0, |nav| {
-        Ok(edits(nav.clone().with_index().edit(), |editor, is_made| match (IS_LINK, is_made) {
+    let [large, _] = worlds()?;
+    let pair = [large.clone().with_index(), large.clone()];
+    ensure!(pair[0].mesh().has_index() && !pair[1].mesh().has_index(), "only one must be indexed");
+    compare(options, &pair, 0, |nav| {
+        Ok(edits(nav.edit(), |editor, is_made| match (IS_LINK, is_made) {
             (true, true) => editor.add_link(Link::new(OWN_ID, WEST, EAST, 0.6)),
             (true, false) => editor.remove_link(OWN_ID),
             (false, true) => {
@@ -128,7 +134,7 @@ pub fn indexed<const IS_LINK: bool>(_: &Scene, options: &Options) -> Result<Row>
 }
 
 pub fn link<const JOINS: bool>(_: &Scene, options: &Options) -> Result<Row> {
-    compare(options, -isize::from(JOINS), |nav| {
+    compare(options, worlds()?, -isize::from(JOINS), |nav| {
         let mut editor = nav.edit();
         if JOINS {
             editor.add_obstacle(OWN_ID, barrier())?;
@@ -145,13 +151,13 @@ pub fn link<const JOINS: bool>(_: &Scene, options: &Options) -> Result<Row> {
 
 pub fn flags(_: &Scene, options: &Options) -> Result<Row> {
     let door = [-1.0, 1.0].map(|reach| WEST.map(|at| at + reach));
-    compare(options, 0, |nav| {
+    compare(options, worlds()?, 0, |nav| {
         Ok(edits(nav.edit(), move |editor, is_made| editor.set_flags(door, 0, (!is_made).into())))
     })
 }
 
 pub fn tile<const CUTS: bool>(_: &Scene, options: &Options) -> Result<Row> {
-    compare(options, CUTS.into(), |nav| {
+    compare(options, worlds()?, CUTS.into(), |nav| {
         let mut mesh = nav.mesh().clone();
         let coord = mesh.grid().coord_at(if CUTS { BRIDGE } else { WEST });
         let tile = mesh.tile(coord).context("there is no tile to remove")?.clone();

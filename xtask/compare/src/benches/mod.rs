@@ -161,6 +161,12 @@ const CHANGE_SCALE: Bench = Bench {
     run: change_scale::obstacle::<false>,
     ..EXTRA
 };
+const INDEXED_CHANGE: Bench = Bench {
+    title: "An obstacle, with the index",
+    peer: "Without",
+    run: change_scale::indexed::<false>,
+    ..CHANGE_SCALE
+};
 const STREAM: Bench = Bench {
     name: "stream",
     title: "Opening a region",
@@ -354,12 +360,8 @@ pub static BENCHES: &[Bench] = &[
     Bench { title: "Flags in a large world", run: change_scale::flags, ..CHANGE_SCALE },
     Bench { title: "A tile in a large world", run: change_scale::tile::<false>, ..CHANGE_SCALE },
     Bench { title: "A tile that halves it", run: change_scale::tile::<true>, ..CHANGE_SCALE },
-    Bench {
-        title: "An obstacle, with the index",
-        run: change_scale::indexed::<false>,
-        ..CHANGE_SCALE
-    },
-    Bench { title: "A link, with the index", run: change_scale::indexed::<true>, ..CHANGE_SCALE },
+    INDEXED_CHANGE,
+    Bench { title: "A link, with the index", run: change_scale::indexed::<true>, ..INDEXED_CHANGE },
     STREAM,
     Bench { title: "Memory of a region", unit: Unit::Bytes, run: world::stream::<false>, ..STREAM },
     Bench { name: "reuse", title: "Baking again, with a house moved", run: world::reuse, ..STREAM },
