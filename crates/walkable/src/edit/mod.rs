@@ -197,6 +197,7 @@ impl Editor {
     }
 
     /// Makes changes that are given as values, such as those of [`Nav::changes`]: all, or none.
+    /// Like any others, they show after [`Self::commit`] or [`Self::update`].
     ///
     /// # Errors
     /// That of the first change that is refused.
