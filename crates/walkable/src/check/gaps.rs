@@ -20,7 +20,7 @@ use walkable_bake::{areas_of, triangles_of};
 const ROUNDING: u32 = 2;
 /// In agent heights: a shorter way round is no hindrance.
 const LEAST_DETOUR: f32 = 8.0;
-/// In squares of the agent's height: a smaller island is the top of a crate.
+/// In squares of the agent's height: a smaller island is the top of a crate, unless it leads on.
 const LEAST_AREA: f32 = 2.0;
 /// A way round that takes more nodes than this to find is long enough.
 const SEARCH_BUDGET: usize = 300;
@@ -65,10 +65,13 @@ pub(super) fn find(
         Baker::with_layout(triangles_of(level, areas.as_deref())?, Layout::new(bounds, &smaller)?);
     let volumes: Vec<_> = level.volumes().map(to_volume).collect::<Result<_>>()?;
 
-    let mut judge = Judge { nav, islands, trip, search: Search::new(), path: Path::new() };
+    let mut judge = Judge { nav, islands, search: Search::new(), path: Path::new() };
     let crossings = fringe::crossings(nav.mesh(), &baker, &volumes)?;
-    let mut gaps =
-        in_turns(crossings.into_iter().filter_map(|it| judge.gap(it)).collect(), &agent, trip);
+    let mut gaps = Vec::from_iter(crossings.into_iter().filter_map(|it| judge.gap(it)));
+    if trip.is_none() {
+        drop_dead_ends(&mut gaps, nav, islands);
+    }
+    let mut gaps = in_turns(gaps, &agent, trip);
 
     let trials = Trials {
         mesh: nav.mesh(),
@@ -92,7 +95,21 @@ pub(super) fn find(
     let tried: Vec<_> = (0..gaps.len()).filter(is_affordable).collect();
     let causes = parallel::try_map(&tried, |&gap| trials.run(&gaps[gap].crossing))?;
     tried.iter().zip(causes).for_each(|(&gap, cause)| gaps[gap].cause = cause);
-    Ok(Gaps { untried: gaps.len() - tried.len(), gaps })
+    let untried = gaps.len() - tried.len();
+    if trip.is_none() {
+        // A landing may have led on only through a gap that is really shut.
+        gaps.retain(|gap| gap.cause.is_some());
+        drop_dead_ends(&mut gaps, nav, islands);
+    }
+    Ok(Gaps { gaps, untried })
+}
+
+/// Drops the gaps to small islands from which the others lead nowhere.
+fn drop_dead_ends(gaps: &mut Vec<Gap>, nav: &Nav, islands: &Islands) {
+    let height = nav.agent_size().height();
+    let pairs = Vec::from_iter(gaps.iter().map(|gap| gap.islands));
+    let is_worth = islands.worth_reaching(LEAST_AREA * height * height, &pairs);
+    gaps.retain(|&Gap { islands: [a, b], .. }| a == b || (is_worth[a] && is_worth[b]));
 }
 
 fn agent_of(nav: &Nav) -> recast::Settings {
@@ -102,7 +119,6 @@ fn agent_of(nav: &Nav) -> recast::Settings {
 struct Judge<'a> {
     nav: &'a Nav,
     islands: &'a Islands,
-    trip: Option<&'a Trip>,
     search: Search,
     path: Path,
 }
@@ -127,8 +143,7 @@ impl Judge<'_> {
             let is_complete = self.path.status() == PathStatus::Complete;
             Some(if is_complete { walked } else { walked.max(least) }).filter(|&it| it >= least)?
         } else {
-            let area = self.islands.0[first].area.min(self.islands.0[second].area);
-            Some(area).filter(|&it| it >= LEAST_AREA * height * height || self.trip.is_some())?
+            self.islands.0[first].area.min(self.islands.0[second].area)
         };
         Some(Gap { crossing, islands, gain, cause: None })
     }

@@ -1,7 +1,10 @@
 //! The size and the place of each island.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
+use crate::detour::collections::DisjointSets;
 use crate::detour::{Location, NavMesh, Polygon};
 use crate::places::{Bounds, bounds_of, union};
 
@@ -46,5 +49,25 @@ impl Islands {
             }
         }
         Self(islands.into_iter().flatten().collect())
+    }
+
+    /// Which islands have this area, or lie between two that do, as the landings of a stair, if
+    /// these pairs were joined.
+    pub(super) fn worth_reaching(&self, least_area: f32, pairs: &[[usize; 2]]) -> Vec<bool> {
+        let is_large = |island: usize| self.0[island].area >= least_area;
+        let mut groups = DisjointSets::new(self.0.len());
+        for &[first, second] in pairs {
+            if !is_large(first) && !is_large(second) {
+                groups.join(first, second);
+            }
+        }
+        let mut large_beside = vec![BTreeSet::new(); self.0.len()];
+        for [from, to] in pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
+            if is_large(to) {
+                large_beside[groups.lowest(from)].insert(to);
+            }
+        }
+        let is_worth = |island| is_large(island) || large_beside[groups.lowest(island)].len() > 1;
+        (0..self.0.len()).map(is_worth).collect()
     }
 }

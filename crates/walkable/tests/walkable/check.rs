@@ -69,6 +69,28 @@ fn a_step_or_a_ceiling_is_found_if_it_misses_by_less_than_a_cell() {
 }
 
 #[test]
+fn high_steps_are_found_across_small_landings_only_if_those_lead_somewhere() {
+    // Landings in a row from the room's side, each a step over the last. Then a terrace.
+    let stairs = |landings: usize, last_step: f32| {
+        let landing = |shapes: Shapes, number: usize| {
+            let west = 10.0 + 3.0 * number as f32;
+            shapes.floor([west, 3.0], [west + 3.0, 6.0], 1.03 * (number + 1) as f32)
+        };
+        let (west, top) = (10.0 + 3.0 * landings as f32, 1.03 * landings as f32 + last_step);
+        let shapes = (0..landings).fold(Shapes::room(10.0), landing);
+        found(&shapes.floor([west, 0.0], [west + 10.0, 10.0], top).level(), &Settings::default())
+    };
+    for landings in 1..=2 {
+        let found = stairs(landings, 1.03);
+        assert_eq!(found.len(), landings + 1, "{found:?}");
+        assert!(found.iter().all(|it| it.0 == FindingKind::HighStep), "{found:?}");
+        // A step that is no near miss, and one that is out of all reach.
+        assert_eq!(stairs(landings, 1.18), []);
+        assert_eq!(stairs(landings, 5.0), []);
+    }
+}
+
+#[test]
 fn solids_are_judged_by_their_winding() {
     let block =
         Shapes::default().block(Vec3::new(10.0, 0.0, 10.0), Vec3::new(6.0, 3.0, 6.0), 0.3, 0.0);
